@@ -1,0 +1,1 @@
+"""Everything that Sightwalk computes. Nothing here needs a display."""

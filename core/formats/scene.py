@@ -1,0 +1,35 @@
+"""What every reader returns: named parts, in the file's own units and axes."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A piece of a model (triangles) or of a drawing (lines)."""
+
+    name: str
+    triangles: Array = field(default_factory=lambda: np.empty((0, 3, 3)))
+    """(n, 3, 3) float64."""
+    lines: Array = field(default_factory=lambda: np.empty((0, 2, 2)))
+    """(n, 2, 2) float64."""
+    material: str = ""
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A file's parts, with whatever the file itself says of its units and its up axis."""
+
+    name: str
+    parts: tuple[Part, ...]
+    metres_per_unit: float | None = None
+    up: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def is_drawing(self) -> bool:
+        return not any(len(part.triangles) for part in self.parts)

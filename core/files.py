@@ -1,0 +1,43 @@
+"""Reading and writing files, with failures that users can act on."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from sightwalk.core.errors import InputError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Check the file's name and its permissions."
+        ) from error
+
+
+@contextmanager
+def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
+    """A binary stream whose contents replace `path` only if the block ends without an error."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".sightwalk-{secrets.token_hex(6)}.tmp"
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror or error}. Choose another name or folder, "
+            "or close the file if another program has it open."
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

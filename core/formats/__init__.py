@@ -1,0 +1,56 @@
+"""From a file to named parts: one reader a module, chosen by extension."""
+
+from dataclasses import replace
+from importlib import import_module, resources
+from pathlib import Path
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.tables import read_points
+
+__all__ = ["READERS", "SAMPLES", "Part", "Scene", "read_scene", "sample_walk"]
+
+READERS = {".obj": "sightwalk.core.formats.obj"}
+"""The module whose `read(path) -> Scene` opens each extension. It is imported on first use."""
+
+SAMPLES = {"savoye": "Villa Savoye"}
+_SAMPLE_PREFIX = "sample:"
+
+
+def read_scene(source: str | Path) -> Scene:
+    """Read a file, or a sample such as "sample:savoye"."""
+    if (sample := _sample_name(source)) is not None:
+        return replace(read_scene(_asset(f"{sample}.obj")), name=SAMPLES[sample], up="y")
+    path = Path(source)
+    extension = path.suffix.lower()
+    kinds = ", ".join(READERS)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Choose a model file in it ({kinds}).")
+    if extension not in READERS:
+        raise InputError(
+            f"{path.name} is not a kind of file that Sightwalk opens. Export the model as {kinds}."
+        )
+    scene: Scene = import_module(READERS[extension]).read(path)
+    return scene
+
+
+def sample_walk(source: str | Path) -> Array | None:
+    """The (n, 3) waypoints of a sample's promenade, in metres. None for any other source."""
+    sample = _sample_name(source)
+    return None if sample is None else read_points(_asset(f"{sample}_promenade.csv"))
+
+
+def _sample_name(source: str | Path) -> str | None:
+    text = str(source).lower()
+    if not text.startswith(_SAMPLE_PREFIX):
+        return None
+    name = text.removeprefix(_SAMPLE_PREFIX)
+    if name not in SAMPLES:
+        choices = ", ".join(_SAMPLE_PREFIX + known for known in SAMPLES)
+        raise InputError(f'There is no sample called "{name}". Choose from: {choices}.')
+    return name
+
+
+def _asset(name: str) -> Path:
+    return Path(str(resources.files("sightwalk.assets") / name))

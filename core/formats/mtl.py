@@ -1,0 +1,70 @@
+"""The opacity of an OBJ file's materials."""
+
+import re
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+
+_STATEMENT = re.compile(r"^[ \t]*(newmtl|d|tr)[ \t]+(?:-halo[ \t]+)?(.*\S)", re.M | re.I)
+
+
+def find_opacities(
+    model: Path, libraries: list[str], used: set[str]
+) -> tuple[dict[str, float], list[str]]:
+    """Opacity by material name, and notes on what had to be assumed.
+
+    Files get renamed after export, so where the `libraries` that the model names are missing,
+    the neighbouring MTL file that defines most of the `used` materials stands in.
+    """
+    named = [model.parent / name for line in libraries for name in _spellings(line)]
+    opacities = {name: value for path in named for name, value in _read(path).items()}
+    if not used or used & opacities.keys():
+        return opacities, _undefined(used - opacities.keys())
+
+    wanted = f"The material file {libraries[0]}" if libraries else "A material file"
+    neighbours = {path: _read(path) for path in sorted(model.parent.glob("*.[mM][tT][lL]"))}
+    twin_names = {path.name.lower() for path in (*named, model.with_suffix(".mtl"))}
+
+    def fit(path: Path) -> tuple[bool, int]:
+        shared = len(used & neighbours[path].keys())
+        return shared > 0 and path.name.lower() in twin_names, shared
+
+    best = max(neighbours, key=fit, default=None)
+    if best is None or not (fit(best)[0] or used <= neighbours[best].keys()):
+        return {}, [f"{wanted} is missing or empty, so no material is known to be transparent."]
+    note = f"{wanted} was not found, so {best.name} was used."
+    return neighbours[best], [note, *_undefined(used - neighbours[best].keys())]
+
+
+def _spellings(line: str) -> list[str]:
+    """An mtllib line holds one name with spaces or several names, maybe from another computer."""
+    names = [name.strip('"') for name in (line, *line.split())]
+    paths = [PureWindowsPath(name) for name in names]
+    relative = [path.as_posix() for path in paths if not path.anchor]
+    return list(dict.fromkeys([path.name for path in paths] + relative))
+
+
+def _undefined(names: set[str]) -> list[str]:
+    if not names:
+        return []
+    listed = ", ".join(sorted(names)[:3]) + (" and others" if len(names) > 3 else "")
+    return [f"Materials that the material file does not define are taken as opaque: {listed}."]
+
+
+def _read(path: Path) -> dict[str, float]:
+    try:
+        text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+    except (OSError, ValueError):
+        return {}
+    materials: dict[str, dict[str, float]] = {}
+    stated: dict[str, float] = {}
+    for keyword, value in _STATEMENT.findall(text):
+        if keyword.lower() == "newmtl":
+            stated = materials[value] = {}
+        else:
+            with suppress(ValueError):
+                stated[keyword.lower()] = float(value.split()[0].replace(",", "."))
+    # Exporters disagree on which way Tr runs, so d wins where both are given.
+    return {
+        name: max(0.0, min(1.0, given.get("d", 1 - given.get("tr", 0.0))))
+        for name, given in materials.items()
+    }

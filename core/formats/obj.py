@@ -1,0 +1,177 @@
+"""Wavefront OBJ. All lines of one kind are parsed at once, as arrays."""
+
+import codecs
+import re
+from pathlib import Path
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.files import read_bytes
+from sightwalk.core.formats.mtl import find_opacities
+from sightwalk.core.formats.polygons import triangulate
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.units import metres_per
+from sightwalk.core.work import checkpoint
+
+_STAGE = "Reading the model"
+_REMEDY = "Export or copy the model again."
+_UNITS_COMMENT = re.compile(rb"^#.*?\b(?:units?\s*[=:]\s*(\w+)|uses (\w+) as units)", re.M | re.I)
+
+
+class _Lines:
+    """The lines of a file, found by keyword without a Python loop over them."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        data = data.replace(b"\r\n", b"\n").translate(bytes.maketrans(b"\r\t", b"\n "))
+        if b"\\\n" in data:
+            data = re.sub(rb"(?<=[ \d])\\\n", b" ", data)
+        self.name = name
+        self.ends_mid_line = not data.rstrip(b" ").endswith(b"\n")
+        self.data = re.sub(rb"\n +", b"\n", data.lstrip(b" ")) + b"\n"
+        self.codes = np.frombuffer(self.data, np.uint8)
+        self.ends = np.flatnonzero(self.codes == ord("\n"))
+        self.starts = np.r_[0, self.ends[:-1] + 1]
+
+    def find(self, keyword: str) -> Array:
+        """The numbers of the lines that start with this word."""
+        rows = np.flatnonzero(self.codes[self.starts] == ord(keyword[0]))
+        for offset, letter in enumerate(keyword[1:], 1):
+            rows = rows[self.codes[self.starts[rows] + offset] == ord(letter)]
+        return rows[self.codes[self.starts[rows] + len(keyword)] <= ord(" ")]
+
+    def text(self, row: int) -> str:
+        return self.data[self.starts[row] : self.ends[row]].decode("utf-8", "replace")
+
+    def argument(self, row: int) -> str:
+        return self.text(row).partition(" ")[2].strip()
+
+    def numbers(self, rows: Array, dtype: type) -> tuple[Array, Array]:
+        """The numbers after a one-letter keyword on these lines, and how many each line has.
+
+        Of a corner such as 7/2/5, only the first number is kept.
+        """
+        chosen = np.zeros(len(self.starts), bool)
+        chosen[rows] = True
+        mask = np.repeat(chosen, self.ends - self.starts + 1)
+        mask[self.starts[rows]] = False
+        block = self.codes[mask].tobytes().replace(b",", b".")
+        block = re.sub(rb"/[^ \n]*", b"", re.sub(rb"#.*", b"", block))
+        codes = np.frombuffer(block, np.uint8)
+        blank = codes <= ord(" ")
+        word_starts = np.flatnonzero(blank[:-1] & ~blank[1:])
+        counts = np.diff(np.searchsorted(word_starts, np.flatnonzero(codes == 10)), prepend=0)
+        if (counts < 3).any():
+            raise self.damaged(rows[np.argmax(counts < 3)], "is incomplete")
+        if (values := _parse(block, dtype, len(word_starts))) is not None:
+            return values, counts
+        lines = zip(rows, block.split(b"\n"), counts, strict=False)
+        row = next((row for row, line, n in lines if _parse(line, dtype, n) is None), rows[-1])
+        raise self.damaged(row, "holds something other than numbers")
+
+    def damaged(self, row: int, fault: str) -> InputError:
+        return InputError(
+            f'{self.name} is cut short or damaged: line {row + 1} ("{self.text(row)[:60]}") '
+            f"{fault}. {_REMEDY}"
+        )
+
+
+def read(path: Path) -> Scene:
+    checkpoint(_STAGE)
+    data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+    if not data or data.isspace():
+        raise InputError(f"{path.name} is empty. {_REMEDY}")
+    lines = _Lines(path.name, data)
+    vertex_rows, face_rows = lines.find("v"), lines.find("f")
+    if b"\0" in data[:1024] or not len(vertex_rows):
+        raise InputError(
+            f"{path.name} is not a Wavefront OBJ model: it lists no vertices as plain text. "
+            "Export the model as OBJ; renaming a file does not convert it."
+        )
+    if not len(face_rows):
+        raise InputError(
+            f"{path.name} has vertices but no faces, so it is cut short or holds only points "
+            "and curves. Export the model again, as a polygon mesh."
+        )
+    vertices = _vertices(lines, vertex_rows)
+    checkpoint(_STAGE, 0.4)
+    corners, sizes = _faces(lines, face_rows, vertex_rows)
+    ending_notes = _check_ending(lines, vertex_rows, face_rows)
+    checkpoint(_STAGE, 0.7)
+    triangles, face_of = triangulate(vertices, corners, sizes)
+
+    labels, label_of = _labels(lines, face_rows)
+    label_of = label_of[face_of]
+    order = np.argsort(label_of, kind="stable")
+    present, firsts = np.unique(label_of[order], return_index=True)
+    labels = [labels[index] for index in present]
+    libraries = [lines.argument(row) for row in lines.find("mtllib")]
+    opacities, notes = find_opacities(path, libraries, {material for _, material in labels} - {""})
+    pieces = np.split(vertices[triangles[order]], firsts[1:])
+    parts = tuple(
+        Part(name or path.stem, piece, material=material, opacity=opacities.get(material, 1.0))
+        for (name, material), piece in zip(labels, pieces, strict=True)
+    )
+    stated = _UNITS_COMMENT.search(lines.data[: min(lines.starts[vertex_rows[0]], 4096)])
+    scale = metres_per((stated[1] or stated[2]).decode()) if stated else None
+    return Scene(path.stem, parts, scale, notes=(*ending_notes, *notes))
+
+
+def _parse(block: bytes, dtype: type, count: int) -> Array | None:
+    try:
+        values: Array = np.fromstring(block, dtype, sep=" ")
+    except ValueError:
+        return None
+    return values if len(values) == count and np.isfinite(values).all() else None
+
+
+def _vertices(lines: _Lines, rows: Array) -> Array:
+    """(n, 3), without the weights or colours that may follow x, y and z."""
+    values, counts = lines.numbers(rows, np.float64)
+    return values[(np.cumsum(counts) - counts)[:, None] + np.arange(3)]
+
+
+def _faces(lines: _Lines, rows: Array, vertex_rows: Array) -> tuple[Array, Array]:
+    """The vertex of every corner, counted from 0, and the number of corners of each face."""
+    numbers, sizes = lines.numbers(rows, np.int64)
+    so_far = np.repeat(np.searchsorted(vertex_rows, rows), sizes)
+    corners = np.where(numbers < 0, so_far + numbers, numbers - 1)
+    missing = (corners < 0) | (corners >= len(vertex_rows))
+    if missing.any():
+        first = missing.argmax()
+        fault = f"uses vertex {numbers[first]}, but the file has {len(vertex_rows)} vertices"
+        raise lines.damaged(np.repeat(rows, sizes)[first], fault)
+    return corners, sizes
+
+
+def _check_ending(lines: _Lines, vertex_rows: Array, face_rows: Array) -> list[str]:
+    """OBJ has no end mark. Refuse a last line that is plainly cut, and note one that may be."""
+    row = len(lines.starts) - 1
+    if lines.ends_mid_line and not lines.text(row).startswith("#"):
+        keyword, *words = lines.text(row).partition("#")[0].split() or [""]
+        forms = {re.sub(r"-?\d+", "1", word) for word in words}
+        if keyword not in ("f", "l", "p", "s", "g", "end") or (keyword == "f" and len(forms) > 1):
+            raise lines.damaged(row, "is where the file stops")
+        return ["The file's last line has no line break. Check that the model is complete."]
+    drawn = np.concatenate([face_rows[-1:], lines.find("l"), lines.find("p")])
+    if vertex_rows[-1] > drawn.max():
+        return ["The file ends with vertices that no face uses. Check that the model is complete."]
+    return []
+
+
+def _labels(lines: _Lines, face_rows: Array) -> tuple[list[tuple[str, str]], Array]:
+    """The distinct (name, material) pairs, and which of them each face has."""
+    state = {"o": "", "g": "", "usemtl": ""}
+    changes = sorted((row, keyword) for keyword in state for row in lines.find(keyword).tolist())
+    numbers = {("", ""): 0}
+    in_force = [0]
+    for row, keyword in changes:
+        if keyword == "o":
+            state["g"] = ""
+        state[keyword] = lines.argument(row)
+        name = " ".join(dict.fromkeys(filter(None, (state["o"], state["g"]))))
+        material = "" if state["usemtl"] in ("(null)", "None") else state["usemtl"]
+        in_force.append(numbers.setdefault((name, material), len(numbers)))
+    latest = np.searchsorted([row for row, _ in changes], face_rows)
+    return list(numbers), np.array(in_force)[latest]

@@ -1,0 +1,173 @@
+"""The one reader of CSV tables, as people and spreadsheets save them."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.errors import InputError
+from sightwalk.core.files import read_bytes
+from sightwalk.core.formats.units import metres_per
+
+Row = tuple[int, list[str]]
+"""A line number and the cells on that line."""
+
+_SEPARATORS = ",;\t"
+_HEADER_WITHIN = 50
+_UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+
+def read_points(path: str | Path) -> Array:
+    """(n, 3) metres from the columns x, y and z, with z NaN where it is not given."""
+    table = read_table(path, ("x", "y"), ("z",), lengths=("x", "y", "z"))
+    return np.column_stack([table["x"], table["y"], table.get("z", table["x"] * np.nan)])
+
+
+def read_table(
+    path: str | Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    text: Collection[str] = (),
+    lengths: Collection[str] = (),
+    synonyms: Mapping[str, Sequence[str]] | None = None,
+) -> Table:
+    """Read the named columns as float64, or as strings for those in `text`.
+
+    An optional column is left out if it is absent, and has NaN for its empty cells. Columns in
+    `lengths` come back in metres, from the unit in their heading if there is one: "x (mm)".
+    `synonyms` gives other headings for a column, which count where its own is absent.
+    """
+    path = Path(path)
+    content = read_bytes(path).decode("utf-8-sig", "replace")
+    headings = {name: (name, *(synonyms or {}).get(name, ())) for name in (*required, *optional)}
+    try:
+        separator, header, rows = _split(content, headings, required)
+        places = _places(header, headings)
+        if not rows:
+            raise InputError("there are no rows below the header. Add at least one.")
+        _check_widths(header, rows, separator)
+        cells = {
+            name: [(line, row[place] if place < len(row) else "") for line, row in rows]
+            for name, place in places.items()
+        }
+        _check_decimal_marks([cells[name] for name in cells if name not in text], separator)
+        table = {name: _column(name, cells[name], name in text, name in required) for name in cells}
+        for name in table.keys() & set(lengths):
+            table[name] *= _scale(header[places[name]])
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    except csv.Error as error:
+        raise InputError(f"{path.name} is not a CSV table ({error}). Save it as CSV.") from error
+    return table
+
+
+def _rows(content: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(content, None), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        cells = [cell.strip() for cell in row]
+        if any(cells):
+            yield reader.line_num, cells
+
+
+def _split(
+    content: str, headings: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> tuple[str, list[str], list[Row]]:
+    """The separator, the header and the rows below it. The header has every required column."""
+    if "\0" in content:
+        raise InputError('this is not a plain CSV table. Save it as "CSV UTF-8".')
+    for separator in _SEPARATORS:
+        rows = _rows(content, separator)
+        for _, header in islice(rows, _HEADER_WITHIN):
+            keys = {_key(cell) for cell in header}
+            if all(keys & set(map(_key, headings[name])) for name in required):
+                return separator, header, [row for row in rows if row[1] != header]
+    first = content.strip().splitlines()[:1]
+    found = f'It starts with "{first[0][:60]}"' if first else "The file is empty"
+    raise InputError(
+        f"no header names the columns {', '.join(required)}. {found}. "
+        f'Put a line such as "{",".join(required)}" above the values.'
+    )
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\s_#-]", "", _UNIT.sub("", heading).casefold())
+
+
+def _places(header: list[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    keys = [_key(cell) for cell in header]
+    places = {}
+    for name, spellings in headings.items():
+        key = next((key for key in map(_key, spellings) if key in keys), None)
+        if key is None:
+            continue
+        if keys.count(key) > 1:
+            raise InputError(f"more than one column is called {name}. Rename or remove the others.")
+        places[name] = keys.index(key)
+    return places
+
+
+def _check_widths(header: list[str], rows: list[Row], separator: str) -> None:
+    for line, row in rows:
+        if any(row[len(header) :]):
+            raise InputError(
+                f'line {line} ("{separator.join(row)[:60]}") has more cells than the header. '
+                "Name every column, and write decimals with a point."
+            )
+
+
+def _check_decimal_marks(columns: list[list[tuple[int, str]]], separator: str) -> None:
+    """Refuse a number such as 1,250 unless the table shows which mark is the decimal one."""
+    doubtful: dict[str, tuple[int, str]] = {}
+    certain = set()
+    for column in columns:
+        for line, cell in column:
+            mark = "," if "," in cell else "." if "." in cell else None
+            if mark and _MAYBE_THOUSANDS.fullmatch(cell):
+                doubtful.setdefault(mark, (line, cell))
+            elif mark:
+                certain.add(mark)
+    usual = {",", "."} if separator == ";" and len(doubtful) == 1 else {"."}
+    for mark, (line, cell) in doubtful.items():
+        if (certain or usual) != {mark} and (certain or mark not in usual):
+            raise InputError(
+                f'line {line} has "{cell}", which could be {cell.replace(",", ".")} or '
+                f"{cell.replace(mark, '')}. Write decimals with a point and no thousands marks."
+            )
+
+
+def _column(name: str, cells: list[tuple[int, str]], is_text: bool, required: bool) -> Array:
+    values: list[float | str] = []
+    for line, cell in cells:
+        if required and not cell:
+            raise InputError(f"line {line} has no value for {name}. Fill it in or remove the row.")
+        if is_text:
+            values.append(cell)
+        elif not required and cell.lower() in _NO_VALUE:
+            values.append(math.nan)
+        else:
+            plain = cell.replace("−", "-").replace(",", ".")
+            if not _NUMBER.fullmatch(plain) or math.isinf(number := float(plain)):
+                raise InputError(
+                    f'line {line} has "{cell[:40]}" for {name}. Write a plain number such as '
+                    "1250.5, with no unit or thousands mark, or remove the row."
+                )
+            values.append(number)
+    return np.array(values)
+
+
+def _scale(heading: str) -> float:
+    unit = _UNIT.search(heading)
+    scale = metres_per(unit[1]) if unit else 1.0
+    if scale is None:
+        raise InputError(f'the unit of "{heading}" is not known. Use m, cm, mm, ft or in.')
+    return scale

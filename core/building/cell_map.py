@@ -1,0 +1,38 @@
+"""Values on the cells of a grid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building.grid import Grid
+
+
+@dataclass(frozen=True, eq=False)
+class CellMap:
+    grid: Grid
+    layers: Table
+    """One value a cell in each layer."""
+
+    def table(self, storey: int | None = None) -> Table:
+        x, y, z = self.grid.points.T
+        columns = {"x": x, "y": y, "z": z, "storey": self.grid.storey, **self.layers}
+        if storey is None:
+            return columns
+        return {name: values[self.grid.storey == storey] for name, values in columns.items()}
+
+    def image(self, layer: str, storey: int) -> tuple[Array, tuple[float, float, float, float]]:
+        """A layer's pixels, NaN off the floor and least y first, with their extent in metres."""
+        cells, extent = self.grid.raster(storey)
+        return np.append(self.layers[layer], np.nan).astype(np.float32)[cells], extent
+
+    def colour_range(self, layer: str) -> tuple[float, float]:
+        """One range for all storeys, which a few extreme cells cannot wash out."""
+        values = self.layers[layer]
+        values = values[np.isfinite(values)]
+        if not len(values):
+            return 0.0, 1.0
+        low, high = float(values.min()), float(np.quantile(values, 0.99))
+        if 0 <= low < 0.2 * high:
+            low = 0.0
+        return low, high if high > low else max(float(values.max()), low + 1.0)

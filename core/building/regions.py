@@ -1,0 +1,120 @@
+"""Which parts of the walkable surface are the building: rooms and terraces, not roofs or lawns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.footing import COVERED, IN_SOLID, LEVEL
+from sightwalk.core.building.storeys import find_elevations, nearest_storey
+from sightwalk.core.building.surface import NODE_AREA, Surface
+from sightwalk.core.errors import InputError
+
+_SMALLEST_ROOM = 0.8
+_NARROWEST_ROOM_CLEARANCE = 0.44
+_LARGEST_FURNITURE = 8.0
+_EAVES = 1.2
+"""Ground that is covered no deeper than this is still outdoors."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    walkable: Array
+    """True for nodes that routes may use: those mapped, and the ground around them."""
+    label: Array
+    """Each node's connected mapped part, largest first, or -1."""
+    elevations: Array
+
+    @property
+    def mapped(self) -> Array:
+        return self.label >= 0
+
+    @property
+    def areas(self) -> Array:
+        return np.bincount(self.label[self.mapped]) * NODE_AREA
+
+
+def find_regions(surface: Surface) -> Regions:
+    piece = surface.graph.components()
+    area = np.bincount(piece) * NODE_AREA
+    roomy = np.bincount(piece, surface.clearance >= _NARROWEST_ROOM_CLEARANCE) > 0
+    roomy &= area >= _SMALLEST_ROOM
+    if not roomy.any():
+        raise InputError(
+            "There is no floor with room for a person to stand. Check the scale and the up axis."
+        )
+    covered = surface.traits & COVERED > 0
+    indoors = _indoors(surface, covered, roomy[piece])
+    sheltered = np.bincount(piece, indoors) * NODE_AREA
+    roofed = sheltered.sum() >= max(2.0, 0.02 * area[roomy].max())
+    if not roofed:
+        sheltered = area * roomy
+
+    # Walls bound a room, and drops bound a roof, a ceiling or a table.
+    walled = _share(piece, surface.beside_wall, surface.rim) >= 0.5
+    hollow = _share(piece, surface.traits & IN_SOLID > 0) < 0.5
+    main = sheltered >= 0.5 * sheltered.max()
+    kept = (sheltered >= 0.5 * _SMALLEST_ROOM) & (main | (walled & hollow))
+    if not roofed:
+        kept &= walled | (sheltered == sheltered.max())
+
+    mapped = kept[piece]
+    if roofed:
+        mapped &= ~_open_ground(surface, covered, indoors & mapped)
+    z, level = surface.nodes.z, surface.traits & LEVEL > 0
+    elevations = find_elevations(z[mapped], level[mapped])
+    on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
+    kept &= (area > _LARGEST_FURNITURE) | (_share(piece, on_storey) > 0.5) | main
+    return Regions(kept[piece], _label_by_size(surface, mapped & kept[piece]), elevations)
+
+
+def _share(label: Array, has: Array, among: Array | None = None) -> Array:
+    """For each label, the share of its nodes (`among` them) that `has` marks."""
+    among = np.ones(len(label), bool) if among is None else among
+    return np.bincount(label, has & among) / np.maximum(np.bincount(label, among), 1)
+
+
+def _within(surface: Surface, seeds: Array, distance: float, through: Array) -> Array:
+    """The nodes of `through` that lie within a walking distance of the mask `seeds`."""
+    if not seeds.any() or not (through & ~seeds).any():
+        return seeds & through
+    tree = surface.graph.by_length().tree(np.flatnonzero(seeds), seeds | through, distance)
+    return through & (tree.source >= 0)
+
+
+def _indoors(surface: Surface, covered: Array, roomy: Array) -> Array:
+    """Covered floor, less what is only under eaves, lintels or lamps."""
+    covered = covered & roomy
+    deep = covered & ~_within(surface, roomy & ~covered, _EAVES, covered)
+    return _within(surface, deep, 1.6 * _EAVES, covered)
+
+
+def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
+    """Outdoor floor that lies around the building, rather than on it or within it."""
+    outdoors = ~indoors
+    patch = surface.graph.components(outdoors)[outdoors]
+    points = surface.points[outdoors]
+    if not len(points) or indoors.sum() < 2:
+        return np.zeros_like(indoors)
+    footprint = shapely.linestrings(surface.points[indoors, :2]).convex_hull
+    shapely.prepare(footprint)
+    beyond = ~shapely.intersects_xy(footprint, points[:, 0], points[:, 1])
+    low = points[:, 2] < np.quantile(surface.nodes.z[indoors], 0.05) + 1.5
+    wide = np.bincount(patch, beyond) * NODE_AREA > 0.3 * footprint.area
+    is_ground = (_share(patch, beyond) > 0.25) & (wide | (_share(patch, low) > 0.25))
+    ground = outdoors.copy()
+    ground[outdoors] = is_ground[patch]
+    # An outside stair may lead from the lawn to a terrace: that has a room beneath it.
+    column = surface.nodes.column_of_each()
+    ground[1:] &= ~(indoors[:-1] & (column[1:] == column[:-1]))
+    return ground
+
+
+def _label_by_size(surface: Surface, mapped: Array) -> Array:
+    label = surface.graph.components(mapped)
+    area = np.bincount(label[mapped]) * NODE_AREA
+    rank = np.argsort(np.argsort(-area, kind="stable"))
+    rank[area < min(_SMALLEST_ROOM, area.max())] = -1
+    label[mapped] = rank[label[mapped]]
+    return label

@@ -1,0 +1,21 @@
+"""What users choose about a walk and about a map."""
+
+from dataclasses import dataclass
+
+from sightwalk.core.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class WalkSettings(Settings):
+    stride: float = setting(
+        0.6, "Stride", "Distance walked between two looks.", unit="m", low=0.2, high=10
+    )
+
+
+@dataclass(frozen=True)
+class MapSettings(Settings):
+    spacing: float = setting(0.25, "Spacing", "Width of a map cell.", unit="m", low=0.05, high=10)
+    visitors: int = setting(
+        64, "Visitors", "How many visitors the map averages, in each region.", low=1, high=4096
+    )
+    seed: int = setting(0, "Seed", "Picks where the visitors start.", low=0, high=2**31 - 1)

@@ -1,0 +1,86 @@
+"""One visitor's walk: where the steps fall, and the surprise at each."""
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
+from sightwalk.core.errors import InputError
+from sightwalk.core.memory import AssociativeMemory, MemorySettings
+from sightwalk.core.memory.associative import surprise_table
+from sightwalk.core.surprise.settings import MapSettings, WalkSettings
+from sightwalk.core.surprise.views import views_at
+from sightwalk.core.work import checkpoint
+
+MAX_STEPS = 100_000
+_CHUNK = 256
+_DEFAULT_MEMORY = MemorySettings()
+
+
+def walk_surprise(
+    building: Building, points: Array, memory: MemorySettings = _DEFAULT_MEMORY
+) -> Table:
+    """Present the view from each of (n, 3) points underfoot, in order, to an empty memory."""
+    points = np.asarray(points, float)
+    _check_steps(len(points))
+    if points.shape[1:] != (3,) or not np.isfinite(points).all():
+        raise InputError("Each point of a walk needs a finite x, y and z.")
+    views, visitor = views_at(building, points), AssociativeMemory(memory)
+    imb, amb = np.empty((2, len(points)))
+    for first in range(0, len(points), _CHUNK):
+        checkpoint("Walking", first / len(points))
+        chunk = slice(first, first + _CHUNK)
+        imb[chunk] = visitor.imb.present(views.shapes[chunk])["surprise"]
+        amb[chunk] = visitor.amb.present(views.features[chunk])["surprise"]
+    return {
+        "step": np.arange(len(points)),
+        **dict(zip("xyz", points.T.copy(), strict=True)),
+        **surprise_table(imb, amb),
+        "area": views.area,
+        "circularity": views.features[:, 1],
+        "eccentricity": views.features[:, 2],
+    }
+
+
+def steps_along(polyline: Array, stride: float) -> Array:
+    """(n, 3): the start of an (m, 3) polyline, and a point after every whole stride along it."""
+    WalkSettings(stride)
+    polyline = np.asarray(polyline, float)
+    if not len(polyline):
+        return np.empty((0, 3))
+    walked = np.r_[0, np.linalg.norm(np.diff(polyline, axis=0), axis=1).cumsum()]
+    count = int(walked[-1] / stride + 1e-6) + 1
+    return np.column_stack([np.interp(np.arange(count) * stride, walked, v) for v in polyline.T])
+
+
+def random_tour(
+    building: Building, steps: int, stride: float = 0.6, seed: int = 0, storey: int | None = None
+) -> Array:
+    """(steps, 3): strides along the cheapest routes from one random cell to the next.
+
+    The tour keeps to the largest region. With `storey`, every cell that it makes for is on it.
+    """
+    _check_steps(steps)
+    WalkSettings(stride)
+    grid = building.grid(MapSettings(seed=seed).spacing)
+    cells = np.arange(len(grid.points)) if storey is None else np.flatnonzero(grid.storey == storey)
+    if len(cells):
+        cells = cells[grid.region[cells] == np.bincount(grid.region[cells]).argmax()]
+    random = np.random.default_rng(seed)
+    route, length = [int(random.choice(cells))] if len(cells) else [], 0.0
+    while not route or length < (steps - 1) * stride:
+        checkpoint("Planning a tour", length / (steps * stride))
+        tree = grid.graph.tree(np.array(route[-1:], np.int64))
+        if not len(goals := cells[tree.parent[cells] >= 0]):
+            where = "in this building" if storey is None else f"on storey {storey}"
+            raise InputError(f"There is no room for a tour {where}. Check the storey and scale.")
+        leg = [int(random.choice(goals))]
+        while tree.parent[leg[-1]] >= 0:
+            leg.append(int(tree.parent[leg[-1]]))
+        length += np.linalg.norm(np.diff(grid.points[leg], axis=0), axis=1).sum()
+        route += leg[-2::-1]
+    return steps_along(grid.points[route], stride)[:steps]
+
+
+def _check_steps(count: int) -> None:
+    if not 1 <= count <= MAX_STEPS:
+        raise InputError(f"A walk must have between 1 and {MAX_STEPS:,} steps, not {count:,}.")

@@ -18,8 +18,9 @@ GRID = 2.0**-30  # m; corners and viewpoints are rounded to this, so that equal 
 TOUCH = 4e-9  # m; a ray that passes this near a corner stops at it
 ON_WALL = 2e-8  # m; a viewpoint this near a wall stands on it...
 STEP_OFF = 2e-7  # m; ...and looks from this far to one side
-SLIT = 4e-7  # m; nothing is seen through a gap this narrow...
+SLIT = 5e-8  # m; nothing is seen through a gap this narrow...
 SLIT_ANGLE = 2e-5  # rad; ...unless the eye is right at it
+STEPPED_SLIT = 2.5 * STEP_OFF  # m; stepping off a wall must not open a gap between corners in line
 
 MEASURES = (
     "area",
@@ -79,7 +80,14 @@ def fill_buckets(edges: Array, links: Array, buckets: Array, frame: Array) -> No
 
 @_lean
 def _expand(
-    edges: Array, links: Array, triangle: int, x: float, y: float, cones: Array, pieces: Array
+    edges: Array,
+    links: Array,
+    triangle: int,
+    x: float,
+    y: float,
+    slit: float,
+    cones: Array,
+    pieces: Array,
 ) -> int:
     """Fill `pieces` with what is seen from (x, y) in `triangle`. Returns their number."""
     for side in range(3):
@@ -101,7 +109,7 @@ def _expand(
                 width = rx * ly - ry * lx
                 if width < SLIT_ANGLE * (rx * lx + ry * ly):
                     reach = max(rx * rx + ry * ry, lx * lx + ly * ly)
-                    if width * width < SLIT * SLIT * reach:
+                    if width * width < slit * slit * reach:
                         break
                 narrowed = False
             budget -= 1
@@ -187,10 +195,12 @@ def _cast(pieces: Array, count: int, out: Array, row: int) -> None:
         ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
         cross, dx, dy = ax * by - ay * bx, bx - ax, by - ay
         cos, sin = _COS[_index(ray)], _SIN[_index(ray)]
-        at_start = cos * ay - sin * ax >= -TOUCH and cos * ax + sin * ay > 0
+        touch = min(TOUCH, 1e-3 * (abs(ax) + abs(ay)))  # well under a degree, however near
+        at_start = cos * ay - sin * ax >= -touch and cos * ax + sin * ay > 0
         if at_start:
             corner = min(corner, cos * ax + sin * ay)
-        while cos * by - sin * bx > TOUCH or cos * bx + sin * by < 0:
+        touch = min(TOUCH, 1e-3 * (abs(bx) + abs(by)))
+        while cos * by - sin * bx > touch or cos * bx + sin * by < 0:
             length = corner if at_start else min(corner, abs(cross / (cos * dy - sin * dx)))
             out[_index(row), _index(ray)] = length
             left -= 1
@@ -199,7 +209,7 @@ def _cast(pieces: Array, count: int, out: Array, row: int) -> None:
             ray = ray + 1 if ray < RAY_COUNT - 1 else 0
             cos, sin = _COS[_index(ray)], _SIN[_index(ray)]
             corner, at_start = math.inf, False
-        if cos * by - sin * bx >= -TOUCH:
+        if cos * by - sin * bx >= -touch:
             corner = min(corner, cos * bx + sin * by)
     for _ in range(left):  # only an isovist smaller than TOUCH leaves any
         out[row, ray] = 0.0
@@ -234,8 +244,10 @@ def _step_off(
             scale = step / max(math.sqrt(ux * ux + uy * uy), 1e-300)
             px, py = x + scale * ux, y + scale * uy
             triangle = _walk(edges, links, near, px, py)
-            count = _expand(edges, links, triangle, px, py, cones, pieces) if triangle >= 0 else 0
-            if count <= 0:
+            if triangle < 0:
+                continue
+            count = _expand(edges, links, triangle, px, py, STEPPED_SLIT, cones, pieces)
+            if count < 0:
                 continue
             _measure(pieces, count, trial, trial.shape[1] - 1)
             if trial[6, 0] < ON_WALL or trial[0, 0] <= most * (1 + 1e-6):
@@ -284,7 +296,7 @@ def survey(
         triangle = _walk(edges, links, np.int64(buckets[line, column]), x, y)
         on_wall = triangle < 0
         if not on_wall:
-            count = _expand(edges, links, triangle, x, y, cones, pieces)
+            count = _expand(edges, links, triangle, x, y, SLIT, cones, pieces)
             on_wall = count < 0
             for e in range(3 * triangle, 3 * triangle + 3):
                 ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
@@ -297,7 +309,7 @@ def survey(
             triangle = _walk(edges, links, near, x, y)
             if triangle < 0:
                 return row, OUTSIDE, x, y
-            count = _expand(edges, links, triangle, x, y, cones, pieces)
+            count = _expand(edges, links, triangle, x, y, STEPPED_SLIT, cones, pieces)
             if count < 0:
                 return row, count, x, y
         if measures.size:

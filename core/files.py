@@ -20,6 +20,20 @@ def read_bytes(path: Path) -> bytes:
         ) from error
 
 
+def check_writable(path: Path) -> None:
+    """Raise InputError if `atomic_write` is sure to fail, or would replace what it should not."""
+    target = Path(os.path.realpath(path))
+    if not os.access(target.parent, os.F_OK) or not target.parent.is_dir():
+        problem = f"the folder {path.parent} does not exist. Create it or choose another"
+    elif not os.access(target.parent, os.W_OK):
+        problem = "its folder is read-only. Choose another folder"
+    elif os.access(target, os.F_OK) and not (target.is_file() and os.access(target, os.W_OK)):
+        problem = "a folder or a read-only file has that name. Choose another name"
+    else:
+        return
+    raise InputError(f"Cannot write {path}: {problem}.")
+
+
 @contextmanager
 def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
     """A binary stream whose contents replace `path` only if the block ends without an error."""

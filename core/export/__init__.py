@@ -1,0 +1,82 @@
+"""Results as files. The extension picks the format, and a failed export leaves no file behind."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sightwalk.core.arrays import Table
+from sightwalk.core.errors import InputError
+from sightwalk.core.export.csv_table import write_csv
+from sightwalk.core.files import atomic_write, check_writable
+
+if TYPE_CHECKING:
+    from sightwalk.core.building import Building, CellMap
+
+__all__ = [
+    "MAP_EXTENSIONS",
+    "TABLE_EXTENSIONS",
+    "WALK_EXTENSIONS",
+    "check_output",
+    "export_map",
+    "export_table",
+    "export_walk",
+    "write_csv",
+]
+
+TABLE_EXTENSIONS = (".csv",)
+MAP_EXTENSIONS = (".png", ".csv")
+WALK_EXTENSIONS = (".png", ".csv")
+
+
+def check_output(path: str | Path, extensions: Sequence[str]) -> None:
+    """Refuse a file that could not be written, before any work is spent on it."""
+    path = Path(path)
+    if path.suffix.lower() not in extensions:
+        raise InputError(f"Cannot write {path}: end the name with {' or '.join(extensions)}.")
+    check_writable(path)
+
+
+def export_table(path: str | Path, table: Table) -> None:
+    check_output(path, TABLE_EXTENSIONS)
+    text = io.StringIO()
+    write_csv(table, text)
+    with atomic_write(path) as stream:
+        stream.write(text.getvalue().encode())
+
+
+def export_map(
+    path: str | Path,
+    building: "Building",
+    cell_map: "CellMap",
+    layer: str = "surprise",
+    storey: int | None = None,
+) -> None:
+    """A figure of one layer, or a table of all layers; of one storey, or of all for None."""
+    check_output(path, MAP_EXTENSIONS)
+    if storey is not None and not 0 <= storey < len(building.storeys):
+        raise InputError(f"There is no storey {storey}. Choose 0 to {len(building.storeys) - 1}.")
+    if _is_table(path):
+        table = cell_map.table()
+        rows = slice(None) if storey is None else table["storey"] == storey
+        export_table(path, {name: column[rows] for name, column in table.items()})
+        return
+    if layer not in cell_map.layers:
+        raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
+    from sightwalk.core.export.map_figure import map_figure
+
+    map_figure(building, cell_map, layer, storey).save(path)
+
+
+def export_walk(path: str | Path, building: "Building", table: Table) -> None:
+    check_output(path, WALK_EXTENSIONS)
+    if _is_table(path):
+        export_table(path, table)
+        return
+    from sightwalk.core.export.walk_figure import walk_figure
+
+    walk_figure(building, table).save(path)
+
+
+def _is_table(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in TABLE_EXTENSIONS

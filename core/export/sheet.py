@@ -1,0 +1,138 @@
+"""The page that figures share: a title, plans at one scale, a scale bar and a colour bar.
+
+Lengths on the page are inches from its top left corner. Nothing here touches pyplot or rcParams,
+so figures can be made on any thread.
+"""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building
+from sightwalk.core.export.plan_drawing import INK, draw_plan
+from sightwalk.core.files import atomic_write
+from sightwalk.core.layers import LAYERS
+
+MUTED = "#5d6570"
+_DPI = 250
+_MARGIN, _GAP, _CAPTION, _LEGEND = 0.4, 0.25, 0.3, 0.95
+_PLANS_WIDTH, _PLANS_HEIGHT = 10.0, 7.0
+_LEAST_WIDTH, _LEAST_PANEL = 6.4, 1.35
+
+
+def layer_label(layer: str) -> str:
+    if layer not in LAYERS:
+        return layer
+    label, unit = LAYERS[layer].label, LAYERS[layer].unit
+    return f"{label} ({unit})" if unit else label
+
+
+def arrange(count: int, width: float, height: float) -> tuple[int, float]:
+    """The number of columns that shows `count` plans largest, and its inches per metre."""
+
+    def scale(columns: int) -> float:
+        rows = math.ceil(count / columns)
+        across = (_PLANS_WIDTH - _GAP * (columns - 1)) / columns
+        down = max(_PLANS_HEIGHT / rows - _CAPTION - _GAP, 1.0)
+        return min(across / width, down / height)
+
+    # A slightly smaller scale is a fair price for leaving no hole in the last row.
+    best = max(range(1, count + 1), key=lambda n: scale(n) * (1 if count % n else 1.15))
+    return best, scale(best)
+
+
+class Sheet:
+    """`plans` holds each storey's axes, in metres from `origin`, which keeps drawing precise."""
+
+    def __init__(
+        self,
+        building: Building,
+        storeys: Sequence[int],
+        subtitle: str,
+        bounds: Array,
+        room_below: float = 0.0,
+    ) -> None:
+        self.origin = bounds[0]
+        pad = 0.015 * max(np.ptp(bounds, axis=0).max(), 1.0)
+        width, height = np.ptp(bounds, axis=0) + 2 * pad
+        columns, self.scale = arrange(len(storeys), width, height)
+        pitch_x = max(width * self.scale, _LEAST_PANEL) + _GAP
+        pitch_y = height * self.scale + _CAPTION + _GAP
+        plans_width = columns * pitch_x - _GAP
+        self.left, self.width = _MARGIN, max(plans_width, _LEAST_WIDTH)
+        title = textwrap.wrap(building.name, int(self.width * 6), max_lines=2) or [""]
+        top = _MARGIN + 0.27 * len(title) + 0.35
+        self.legend_top = top + math.ceil(len(storeys) / columns) * pitch_y
+        self.below = self.legend_top + _LEGEND - 0.15
+        size = (self.width + 2 * _MARGIN, self.legend_top + _LEGEND + room_below)
+        self.figure = Figure(size, dpi=_DPI, facecolor="white")
+
+        self.text(self.left, _MARGIN - 0.05, "\n".join(title), size=15, weight="bold")
+        self.text(self.left, top - 0.36, subtitle, size=9.5, color=MUTED)
+        self.plans: dict[int, Axes] = {}
+        for place, storey in enumerate(storeys):
+            x = self.left + (self.width - plans_width) / 2 + place % columns * pitch_x
+            y = top + place // columns * pitch_y
+            elevation = round(building.storeys[storey].elevation, 2) + 0.0
+            self.text(x, y + 0.1, f"Storey {storey}  {elevation:+.2f} m", size=9)
+            axes = self.axes(x, y + _CAPTION, width * self.scale, height * self.scale)
+            axes.set(xlim=(-pad, width - pad), ylim=(-pad, height - pad))
+            axes.set_axis_off()
+            draw_plan(axes, building.plan(storey), self.origin, self.scale)
+            self.plans[storey] = axes
+        self._scale_bar()
+
+    def axes(self, x: float, y: float, width: float, height: float) -> Axes:
+        across, down = self.figure.get_size_inches()
+        box = (x / across, 1 - (y + height) / down, width / across, height / down)
+        axes = self.figure.add_axes(box)
+        axes.tick_params(labelsize=8, length=2.5, width=0.5, colors=INK)
+        for spine in axes.spines.values():
+            spine.set(linewidth=0.5, color=INK)
+        return axes
+
+    def text(self, x: float, y: float, text: str, color: str = INK, **style: Any) -> None:
+        across, down = self.figure.get_size_inches()
+        self.figure.text(
+            x / across, 1 - y / down, text, color=color, va="top", parse_math=False, **style
+        )
+
+    def colour_bar(self, colours: ScalarMappable, label: str, values: Array) -> None:
+        """Its ends are pointed where `values` run past them."""
+        low, high = colours.get_clim()
+        beyond = int((values < low).any()) + 2 * int((values > high).any())
+        axes = self.axes(self.left + self.width - 3.3, self.legend_top, 3.2, 0.13)
+        bar = self.figure.colorbar(
+            colours,
+            cax=axes,
+            orientation="horizontal",
+            extend=("neither", "min", "max", "both")[beyond],
+            ticks=MaxNLocator(6, steps=[1, 2, 5, 10]),
+            format="%g",
+        )
+        bar.set_label(label, size=9, color=INK, parse_math=False)
+        axes.spines["outline"].set_linewidth(0.5)
+
+    def save(self, path: str | Path) -> None:
+        with atomic_write(path) as stream:
+            self.figure.savefig(stream, format=Path(path).suffix[1:].lower(), dpi=_DPI)
+
+    def _scale_bar(self) -> None:
+        longest = 2.2 / self.scale
+        power = 10 ** math.floor(math.log10(longest))
+        digit = max(digit for digit in (1, 2, 5) if digit * power <= longest * (1 + 1e-9))
+        metres, blocks = digit * power, 4 if digit == 2 else 5
+        axes = self.axes(self.left + 0.05, self.legend_top + 0.06, metres * self.scale, 0.07)
+        axes.set(xlim=(0, metres), ylim=(0, 1), yticks=[], label="scale bar")
+        axes.set_xticks([0, metres], ["0", f"{metres:g} m"])
+        block = metres / blocks
+        axes.broken_barh([(n * block, block) for n in range(0, blocks, 2)], (0, 1), color=INK, lw=0)

@@ -1,0 +1,106 @@
+"""A walk: its path on each storey that it touches, and its surprise step by step."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
+from sightwalk.core.errors import InputError
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
+from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
+
+_CURVES = {"imb": "#d55e00", "amb": "#0072b2"}
+_CURVE_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.2, 0.35, 0.45
+
+
+def walk_figure(building: Building, table: Table) -> Sheet:
+    steps, surprise = table["step"], table["surprise"]
+    if not len(steps):
+        raise InputError("The walk has no steps to draw. Add waypoints first.")
+    points = np.column_stack([table["x"], table["y"]])
+    storeys = building.storey_of(table["z"])
+    shown = np.vstack([building.bounds, points])
+    sheet = Sheet(
+        building,
+        np.unique(storeys).tolist(),
+        f"Surprise along a walk of {len(steps):,} step{'s' if len(steps) > 1 else ''}",
+        np.array([shown.min(axis=0), shown.max(axis=0)]),
+        room_below=len(_CURVES) * (_CURVE_HEIGHT + _CURVE_GAP) + _AXIS_ROOM - 0.2,
+    )
+    # A few spikes would otherwise leave the rest of the path black.
+    top = np.nanpercentile(surprise, 98) or np.nanmax(surprise) or 1.0
+    colours = ScalarMappable(Normalize(0, top), "inferno")
+    points = points - sheet.origin
+    # Each step colours the path from halfway back to halfway on.
+    halfway = np.vstack([points[:1], (points[:-1] + points[1:]) / 2, points[-1:]])
+    pieces = np.stack([halfway[:-1], points, halfway[1:]], axis=1)
+    pen = float(np.clip(sheet.scale * 72 * 0.3, 1.5, 3.5))
+    for storey, axes in sheet.plans.items():
+        here = storeys == storey
+        _draw_path(axes, pieces[here], np.asarray(colours.to_rgba(surprise[here])), pen)
+    _mark(sheet.plans[storeys[0]], points[0], "Start", "o")
+    if len(steps) > 1:
+        _mark(sheet.plans[storeys[-1]], points[-1], "End", "s")
+    sheet.colour_bar(colours, layer_label("surprise"), surprise)
+
+    for row, (layer, colour) in enumerate(_CURVES.items()):
+        y = sheet.below + 0.2 + row * (_CURVE_HEIGHT + _CURVE_GAP)
+        axes = sheet.axes(sheet.left + 0.35, y, sheet.width - 0.45, _CURVE_HEIGHT)
+        sheet.text(sheet.left + 0.35, y - 0.2, layer_label(layer), color=colour, size=9)
+        _draw_curve(axes, steps, table[layer], colour)
+        _mark_storeys(axes, steps, storeys, labelled=row == 0)
+        axes.tick_params(labelbottom=row == len(_CURVES) - 1)
+    axes.set_xlabel("Step", size=9, color=INK)
+    return sheet
+
+
+def _draw_path(axes: Axes, pieces: Array, colours: Array, pen: float) -> None:
+    # The dark casing keeps the palest yellow visible on a pale floor.
+    for colour, width in ((INK, pen + 0.8), (colours, pen)):
+        path = LineCollection(
+            list(pieces), colors=colour, linewidths=width, capstyle="round", zorder=ABOVE_PLAN
+        )
+        axes.add_collection(path, autolim=False)
+
+
+def _mark(axes: Axes, point: Array, label: str, marker: str) -> None:
+    axes.plot(*point, marker, ms=6, mfc="white", mec=INK, zorder=ABOVE_PLAN + 1, clip_on=False)
+    axes.annotate(
+        label,
+        tuple(point),
+        (0, -13 if label == "Start" else 7),
+        textcoords="offset points",
+        ha="center",
+        size=8,
+        color=INK,
+        zorder=ABOVE_PLAN + 1,
+        path_effects=[withStroke(linewidth=2.5, foreground="white")],
+    )
+
+
+def _draw_curve(axes: Axes, steps: Array, values: Array, colour: str) -> None:
+    axes.fill_between(steps, values, color=colour, alpha=0.15, lw=0)
+    axes.plot(steps, values, color=colour, lw=1.0 if len(steps) < 1000 else 0.5)
+    axes.set_xlim(steps[0], max(steps[-1], steps[0] + 1))
+    axes.set_ylim(0, 1.2 * np.nanmax(values) or 1.0)
+    axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _mark_storeys(axes: Axes, steps: Array, storeys: Array, labelled: bool) -> None:
+    changes = np.flatnonzero(np.diff(storeys)) + 1
+    if not len(changes):
+        return
+    edges = np.r_[steps[0], steps[changes] - 0.5, steps[-1]]
+    across = axes.get_xaxis_transform()
+    axes.vlines(edges[1:-1], 0, 1, transform=across, colors=MUTED, lw=0.5, linestyles="dotted")
+    for start, end, storey in zip(edges, edges[1:], storeys[np.r_[0, changes]], strict=False):
+        if labelled and end - start > 0.09 * (edges[-1] - edges[0]):
+            middle, name = (start + end) / 2, f"Storey {storey}"
+            axes.text(middle, 0.9, name, transform=across, ha="center", size=8, color=MUTED)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -60,8 +60,6 @@ def arrival_map(
 ) -> CellMap:
     """Layers imb, amb and surprise, in nats."""
     output = building.grid(settings.spacing)
-    if not len(output.points):
-        raise InputError(f"No cell fits at a spacing of {settings.spacing} m. Try a finer one.")
     grid = output if settings.spacing <= walk.stride / 2 else building.grid(walk.stride / 2)
     if len(grid.points) > MAX_CELLS:
         raise InputError(
@@ -77,9 +75,7 @@ def arrival_map(
 
 def random_starts(graph: Graph, settings: MapSettings) -> Array:
     """(visitors, regions) cells. More visitors leave the starts of the earlier ones as they are."""
-    from scipy.sparse.csgraph import connected_components
-
-    region = connected_components(_adjacency(graph), directed=False)[1]
+    region = graph.components()
     cells, sizes = np.argsort(region, kind="stable"), np.bincount(region)
     draws = np.random.default_rng(int(settings.seed)).random((int(settings.visitors), len(sizes)))
     return cells[sizes.cumsum() - sizes + (draws * sizes).astype(np.int64)]
@@ -140,11 +136,21 @@ def _looks(parent: Array, order: Array, walked: Array, stride: float) -> tuple[A
     return cells[:count], previous[:count]
 
 
-def _adjacency(graph: Graph) -> Any:
-    from scipy.sparse import csr_array
-
-    count = len(graph.start) - 1
-    return csr_array((np.ones(len(graph.target)), graph.target, graph.start), (count, count))
+@kernel
+def _fill_gaps(start: Array, target: Array, means: Array, known: Array) -> None:
+    """Spread the known means outward, one ring of neighbours at a time."""
+    spreading = True
+    while spreading:
+        spreading, before = False, known.copy()
+        for cell in range(len(known)):
+            if not before[cell]:
+                count, imb, amb = 0, 0.0, 0.0
+                for other in target[start[cell] : start[cell + 1]]:
+                    if before[other]:
+                        count, imb, amb = count + 1, imb + means[0, other], amb + means[1, other]
+                if count:
+                    means[0, cell], means[1, cell] = imb / count, amb / count
+                    known[cell] = spreading = True
 
 
 def _means(graph: Graph, totals: Array, counts: Array) -> Array:
@@ -152,11 +158,6 @@ def _means(graph: Graph, totals: Array, counts: Array) -> Array:
 
     A region too small for a single stride holds nothing to be surprised by, and stays at 0.
     """
-    means, known = totals / np.maximum(counts, 1), counts > 0
-    gaps = np.flatnonzero(~known)
-    links = _adjacency(graph)[gaps]
-    while (ready := (neighbours := links @ known) > 0).any():
-        means[:, gaps[ready]] = (links @ means.T)[ready].T / neighbours[ready]
-        known[gaps[ready]] = True
-        gaps, links = gaps[~ready], links[np.flatnonzero(~ready)]
+    means = totals / np.maximum(counts, 1)
+    _fill_gaps(graph.start, graph.target, means, counts > 0)
     return means

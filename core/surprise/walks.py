@@ -73,11 +73,9 @@ def random_tour(
         if not len(goals := cells[tree.parent[cells] >= 0]):
             where = "in this building" if storey is None else f"on storey {storey}"
             raise InputError(f"There is no room for a tour {where}. Check the storey and scale.")
-        leg = [int(random.choice(goals))]
-        while tree.parent[leg[-1]] >= 0:
-            leg.append(int(tree.parent[leg[-1]]))
+        leg = tree.path_to(int(random.choice(goals)))
         length += np.linalg.norm(np.diff(grid.points[leg], axis=0), axis=1).sum()
-        route += leg[-2::-1]
+        route += leg[1:].tolist()
     return steps_along(grid.points[route], stride)[:steps]
 
 

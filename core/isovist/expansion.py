@@ -293,7 +293,7 @@ def survey(
             return row, OUTSIDE, x, y
         column = int(min(max((x - frame[0]) * frame[2], 0.0), buckets.shape[1] - 1.0))
         line = int(min(max((y - frame[1]) * frame[3], 0.0), buckets.shape[0] - 1.0))
-        triangle = _walk(edges, links, np.int64(buckets[line, column]), x, y)
+        triangle = _walk(edges, links, buckets[line, column], x, y)
         on_wall = triangle < 0
         if not on_wall:
             count = _expand(edges, links, triangle, x, y, SLIT, cones, pieces)

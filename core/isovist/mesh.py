@@ -8,9 +8,11 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist.expansion import GRID, HULL, TOUCH, WALL, fill_buckets
+from sightwalk.core.isovist.expansion import GRID, HULL, WALL, fill_buckets
+from sightwalk.core.isovist.noding import noded, numbered
 
 MARGIN = 3e-8  # m; the hull is grown by this, so that a wall along it is met first
+CACHED_EDGES = 10_000
 MAX_SPAN = 1e6  # m; beyond this, float64 cannot hold the grid
 
 
@@ -27,6 +29,14 @@ class Mesh(NamedTuple):
     """(4,): x and y of the buckets' first corner, then buckets per metre in x and y."""
     origin: Array
 
+    def by_place(self, points: Array, rows: Array) -> Array:
+        """`rows` of `points`, with neighbours together if the mesh outgrows the CPU's cache."""
+        if len(self.edges) < CACHED_EDGES:
+            return rows
+        across = (points[rows, :2] - self.origin - self.frame[:2]) * self.frame[2:]
+        tiles = (np.clip(across / self.buckets.shape[::-1], 0, 1) * 63).astype(np.uint16)
+        return rows[np.argsort(tiles[:, 0] // 4 * 64 + tiles[:, 1], kind="stable")]
+
 
 def build_mesh(segments: Array, hull: Array) -> Mesh:
     """Triangulate the convex `hull` (m, 2) along whatever of `segments` (n, 2, 2) lies in it."""
@@ -38,60 +48,46 @@ def build_mesh(segments: Array, hull: Array) -> Mesh:
         raise InputError("The model covers no area in plan. Check its up axis.")
     if np.ptp(hull, axis=0).max() > MAX_SPAN:
         raise InputError(f"The model is over {MAX_SPAN / 1000:.0f} km across. Check its scale.")
-    rim = shapely.get_coordinates(footprint.buffer(MARGIN, join_style="mitre"))[:-1]
-    walls = _noded(segments - origin, footprint.buffer(MARGIN / 2, join_style="mitre"))
-    try:
-        # Cuts through triangulated faces leave straight walls in many parts.
-        straightened = shapely.simplify(shapely.line_merge(walls), TOUCH, preserve_topology=False)
-        corners, triangles, fixed = _triangulate(straightened, rim)
-    except RuntimeError:  # straightening made two walls cross that were nanometres apart
-        corners, triangles, fixed = _triangulate(walls, rim)
-    edges, links = _link(corners, triangles, fixed)
-    return Mesh(edges, links, *_buckets(corners, edges, links), origin)
+    rim = shapely.get_coordinates(footprint.buffer(MARGIN, join_style="mitre"))
+    outline, inside = (
+        np.stack([rim[:-1], rim[1:]], axis=1),
+        footprint.buffer(MARGIN / 2, join_style="mitre"),
+    )
+    # Rounding can leave walls crossing that were nanometres apart. A coarser grid joins them.
+    for grid in GRID * np.array([1, 4, 16, 128]):
+        try:
+            corners, barriers = numbered(
+                np.concatenate([noded(segments - origin, inside, grid), outline])
+            )
+            triangles, barriers = _triangulate(corners, barriers)
+        except (RuntimeError, shapely.errors.GEOSException):
+            continue
+        edges, links = _link(corners, triangles, barriers)
+        return Mesh(edges, links, *_buckets(corners, edges, links), origin)
+    raise InputError("Many walls lie almost on top of each other. Remove the duplicates.")
 
 
-def _noded(segments: Array, footprint: shapely.Geometry) -> shapely.Geometry:
-    """Lines within the footprint that meet only at their ends, each once."""
-    lines = shapely.linestrings(segments)
-    shapely.prepare(footprint)
-    leaving = ~shapely.contains_xy(footprint, segments[..., 0], segments[..., 1]).all(axis=1)
-    if leaving.any():
-        lines[leaving] = shapely.intersection(lines[leaving], footprint)
-        lines = shapely.get_parts(lines)
-        lines = lines[shapely.length(lines) > 0]
-    if not len(lines):
-        return shapely.MultiLineString()
-    return shapely.union_all(shapely.multilinestrings(lines), grid_size=GRID)
-
-
-def _triangulate(walls: shapely.Geometry, rim: Array) -> tuple[Array, Array, Array]:
-    """Corners (v, 2), the library's records of triangles, and the fixed edges (w, 2)."""
-    points, line = shapely.get_coordinates(shapely.get_parts(walls), return_index=True)
-    along, around = np.flatnonzero(line[1:] == line[:-1]), len(points) + np.arange(len(rim))
-    unique, number = np.unique(np.vstack([points, rim]).view(np.complex128), return_inverse=True)
-    corners = unique.view(np.float64).reshape(-1, 2)
-    starts, ends = np.concatenate([along, around]), np.concatenate([along + 1, np.roll(around, 1)])
-    fixed = number.ravel()[np.column_stack([starts, ends])]
-    fixed = fixed[fixed[:, 0] != fixed[:, 1]]
+def _triangulate(corners: Array, barriers: Array) -> tuple[Array, Array]:
+    """The library's records of the triangles within the rim, and the sorted barriers among them."""
     mesh = cdt.Triangulation(
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0.0
     )
-    mesh.insert_vertices(corners)
-    mesh.insert_edges(fixed.astype(np.uint32))
+    mesh.insert_vertices(corners.data)
+    mesh.insert_edges(barriers.astype(np.uint32).data)
     mesh.erase_outer_triangles()
-    # An edge is split where it runs through a corner.
-    fixed = np.array([(edge.v1, edge.v2) for edge in mesh.fixed_edges_iter()])
-    return corners, mesh.triangles_array(), fixed
+    if mesh.piece_to_originals_count():  # a barrier ran through a corner and was split there
+        barriers = np.array(sorted((edge.v1, edge.v2) for edge in mesh.fixed_edges_iter()))
+    return mesh.triangles_array(), barriers
 
 
-def _link(corners: Array, triangles: Array, fixed: Array) -> tuple[Array, Array]:
+def _link(corners: Array, triangles: Array, barriers: Array) -> tuple[Array, Array]:
     vertices = triangles["vertices"].astype(np.int64)
     start, end = vertices.ravel(), vertices[:, [1, 2, 0]].ravel()
     beyond = triangles["neighbors"].ravel().astype(np.int32)  # NO_NEIGHBOR becomes -1
     side = (vertices[beyond] == end[:, None]).argmax(axis=1)
     right, left = 3 * beyond + (side + 1) % 3, 3 * beyond + (side + 2) % 3
     size = len(corners)
-    walls = np.sort(fixed.min(axis=1) * size + fixed.max(axis=1))
+    walls = barriers[:, 0] * size + barriers[:, 1]
     keys = np.minimum(start, end) * size + np.maximum(start, end)
     right[walls.take(np.searchsorted(walls, keys), mode="clip") == keys] = WALL
     right[beyond < 0] = HULL
@@ -106,6 +102,6 @@ def _buckets(corners: Array, edges: Array, links: Array) -> tuple[Array, Array]:
     span = np.maximum(high - low, 1e-3)
     count = len(edges) // 2
     shape = np.clip(np.sqrt(count * span / span[::-1]), 1, count).astype(int)
-    buckets, frame = np.empty(shape[::-1], np.int32), np.concatenate([low, shape / span])
+    buckets, frame = np.empty(shape[::-1], np.int64), np.concatenate([low, shape / span])
     fill_buckets(edges, links, buckets, frame)
     return buckets, frame

@@ -12,7 +12,7 @@ from sightwalk.core.isovist.expansion import MEASURES, OUTSIDE, RAY_COUNT, TOUCH
 from sightwalk.core.isovist.mesh import build_mesh
 from sightwalk.core.work import in_chunks
 
-CHUNK = 8192
+CHUNK = 16384
 STAGE = "Finding isovists"
 _NO_MEASURES = np.empty((len(MEASURES), 0))
 _NO_RAYS = np.empty((0, RAY_COUNT), np.float32)
@@ -91,10 +91,11 @@ class Section(Viewable):
         return Isovist(viewpoint, corners[real] + eye + self._mesh.origin, is_wall[real])
 
     def look(self, points: Array, rows: Array, measures: Array, rays: Array) -> tuple[Array, Array]:
-        """Run `survey` on this thread. Returns the pieces and the eye of the last row."""
+        """Run `survey` on this thread. Returns the pieces and the eye of the last row seen."""
         # A corner splits the view once at most, and there are fewer corners than this.
         cones, pieces = np.empty((2, len(self._mesh.edges) + 8, 5))
         trial = np.empty((len(MEASURES), 1))
+        rows = self._mesh.by_place(points, rows)
         row, count, x, y = survey(*self._mesh, points, rows, cones, pieces, trial, measures, rays)
         if count == OUTSIDE:
             raise InputError(

@@ -6,7 +6,7 @@ from pytest import approx
 
 from sightwalk.core import work
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist import MEASURES, Section
+from sightwalk.core.isovist import MEASURES, Section, mesh, noding
 
 DEGREES = np.radians(np.arange(360))
 ROOM = box(0, 0, 10, 6)
@@ -213,3 +213,20 @@ def test_plans_match_depthmapx(shared, plan, spacing):
     for name, values in found.items():
         column = table["Isovist_" + theirs.get(name, name.title())]
         assert values == approx(column, rel=1e-5, abs=1e-7), name
+
+
+def test_a_wall_in_many_straight_parts_is_one_edge():
+    corners = box(1, 1, 4, 3) @ np.array([[0.8, 0.6], [-0.6, 0.8]]) + (3, 0)
+    outline = np.concatenate([np.linspace(a, b, 7, endpoint=False) for a, b in ring(corners)])
+    isovist = Section(ring(outline), ROOM).isovist(corners.mean(axis=0))
+    assert len(isovist.polygon) == 4 and isovist.is_wall.all()
+    assert shapely.Polygon(isovist.polygon).area == approx(6)
+
+
+def test_walls_that_still_cross_after_rounding_are_joined_on_a_coarser_grid(monkeypatch):
+    def noded_only_when_coarse(segments, footprint, grid):
+        return noding.noded(segments, footprint, grid) if grid > 1e-8 else segments
+
+    monkeypatch.setattr(mesh, "noded", noded_only_when_coarse)
+    section = Section([[(3, 0), (3, 6)], [(0, 2), (10, 2)]], ROOM)
+    assert section.measures([(1, 1)])["area"] == approx([6])

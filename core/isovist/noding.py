@@ -1,0 +1,63 @@
+"""Tidying a soup of segments into lines that meet only at their ends."""
+
+import math
+
+import numpy as np
+import shapely
+
+from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.isovist.expansion import GRID
+
+
+def noded(segments: Array, footprint: shapely.Geometry, grid: float) -> Array:
+    """The parts (m, 2, 2) of `segments` within `footprint`, each once, with corners on `grid`."""
+    segments = _straightened(np.rint(segments / GRID) * GRID)
+    lines = shapely.linestrings(segments)
+    shapely.prepare(footprint)
+    leaving = ~shapely.contains_xy(footprint, segments[..., 0], segments[..., 1]).all(axis=1)
+    if leaving.any():
+        lines[leaving] = shapely.intersection(lines[leaving], footprint)
+        lines = lines[shapely.length(lines) > 0]
+    if not len(lines):
+        return np.empty((0, 2, 2))
+    union = shapely.union_all(shapely.multilinestrings(lines), grid_size=grid)
+    points, line = shapely.get_coordinates(shapely.get_parts(union), return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[line[1:] == line[:-1]]
+
+
+def numbered(segments: Array) -> tuple[Array, Array]:
+    """Corners (v, 2) sorted by x then y, and each distinct segment as a sorted pair of them."""
+    points = np.ascontiguousarray(segments).view(np.complex128).ravel()
+    unique, number = np.unique(points, return_inverse=True)
+    a, b = number[::2], number[1::2]
+    keys = np.unique((np.minimum(a, b) * len(unique) + np.maximum(a, b))[a != b])
+    return unique.view(np.float64).reshape(-1, 2), np.column_stack(np.divmod(keys, len(unique)))
+
+
+def _straightened(segments: Array) -> Array:
+    """Join the parts that a cut through triangulated faces makes of one straight wall."""
+    corners, pairs = numbered(segments)
+    onward = np.full(len(corners), -1)
+    onward[pairs[:, 0]] = np.arange(len(pairs))
+    onward[np.bincount(pairs.ravel(), minlength=len(corners)) != 2] = -1
+    _join(corners, pairs, onward)
+    return corners[pairs[pairs[:, 0] >= 0]]
+
+
+@kernel
+def _join(corners: Array, pairs: Array, onward: Array) -> None:
+    """Extend each pair over the `onward` pairs in line with it, and mark those with -1."""
+    for first in range(len(pairs)):
+        start = pairs[first, 0]
+        while start >= 0:
+            joint = pairs[first, 1]
+            following = onward[joint]
+            if following < 0:
+                break
+            end = pairs[following, 1]
+            jx, jy = corners[joint, 0] - corners[start, 0], corners[joint, 1] - corners[start, 1]
+            ex, ey = corners[end, 0] - corners[start, 0], corners[end, 1] - corners[start, 1]
+            doubles_back = jx * (ex - jx) + jy * (ey - jy) <= 0
+            if doubles_back or abs(jx * ey - jy * ex) > 2 * GRID * math.hypot(ex, ey):
+                break
+            pairs[first, 1], pairs[following, 0] = end, -1

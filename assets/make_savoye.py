@@ -167,7 +167,7 @@ def roof() -> Iterator[Solid]:
     terraces = box(10.8, 6.3, 19, 15.45) | box(9.65, 6.3, 10.8, RAMP_FOOT) | box(0.2, 6, 3.4, 8.87)
     sky = terraces | RAMP_WELL
     yield Solid("slab", FOOTPRINT - sky - Polygon(stair_outline(0.9)), ROOF - SLAB, ROOF)
-    yield Solid("parapet", FOOTPRINT - inside, ROOF, ROOF + 0.45)
+    yield Solid("parapet", FOOTPRINT - inside, ROOF, ROOF + 0.6)
     ramp_head = box(8.4, RAMP_FOOT - 0.2, 9.5, RAMP_FOOT + 0.1)
     guard = (sky.buffer(0.1, join_style="mitre") & inside) - sky - ramp_head
     yield Solid("rail", guard, ROOF, ROOF + RAIL)

@@ -57,9 +57,7 @@ def export_map(
     if storey is not None and not 0 <= storey < len(building.storeys):
         raise InputError(f"There is no storey {storey}. Choose 0 to {len(building.storeys) - 1}.")
     if _is_table(path):
-        table = cell_map.table()
-        rows = slice(None) if storey is None else table["storey"] == storey
-        export_table(path, {name: column[rows] for name, column in table.items()})
+        export_table(path, cell_map.table(storey))
         return
     if layer not in cell_map.layers:
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")

@@ -24,7 +24,7 @@ from sightwalk.core.layers import LAYERS
 
 MUTED = "#5d6570"
 _DPI = 250
-_MARGIN, _GAP, _CAPTION, _LEGEND = 0.4, 0.25, 0.3, 0.95
+_MARGIN, _GAP, _CAPTION, _LEGEND = 0.4, 0.25, 0.3, 0.8
 _PLANS_WIDTH, _PLANS_HEIGHT = 10.0, 7.0
 _LEAST_WIDTH, _LEAST_PANEL = 6.4, 1.35
 

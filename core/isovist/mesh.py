@@ -1,6 +1,6 @@
 """From a soup of segments to the triangulation that isovists expand through."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pythoncdt as cdt
@@ -72,8 +72,8 @@ def _triangulate(corners: Array, barriers: Array) -> tuple[Array, Array]:
     mesh = cdt.Triangulation(
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0.0
     )
-    mesh.insert_vertices(corners.data)
-    mesh.insert_edges(barriers.astype(np.uint32).data)
+    mesh.insert_vertices(cast(Any, corners))  # its stubs do not know arrays for buffers
+    mesh.insert_edges(cast(Any, barriers.astype(np.uint32)))
     mesh.erase_outer_triangles()
     if mesh.piece_to_originals_count():  # a barrier ran through a corner and was split there
         barriers = np.array(sorted((edge.v1, edge.v2) for edge in mesh.fixed_edges_iter()))

@@ -13,7 +13,8 @@ from sightwalk.core.work import checkpoint, in_chunks
 
 HEADROOM = 1.7
 BODY_RADIUS = 0.2
-MAX_RISER = 0.26
+MAX_RISER = 0.32
+"""Above the odd tall step at the head of a modelled stair, and below seats and low tables."""
 WIDEST_CRACK = 0.35
 """A gap in a floor that is stepped over, such as the missing strip under a doorway."""
 
@@ -42,7 +43,7 @@ class Footing(NamedTuple):
 def find_footing(triangles: Array, lattice: Lattice, bridge_cracks: bool = False) -> Footing:
     stage = "Finding the floors"
     checkpoint(stage)
-    column, z, slope = _cast(triangles, lattice)
+    column, z, slope = cast_down(triangles, lattice)
     first, heights, traits = _floors(column, z, slope, lattice.size)
     if bridge_cracks:
         checkpoint(stage, 0.5)
@@ -104,7 +105,7 @@ def _columns_near(corners: Array, lattice: Lattice, row: int, reach: float) -> t
 
 
 @kernel
-def _cast(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
+def cast_down(triangles: Array, lattice: Lattice) -> tuple[Array, Array, Array]:
     """Column, height and slope traits of every crossing of a column and a triangle."""
     corners = np.empty((3, 3))
     count = 0
@@ -215,15 +216,19 @@ def _cracks(first: Array, z: Array, lattice: Lattice) -> tuple[Array, Array]:
 
 @kernel
 def on_ledges(first: Array, z: Array, lattice: Lattice) -> Array:
-    """True for floors beside a drop. Without them, the top of a parapet is no path."""
-    ledge = np.zeros(len(z), np.bool_)
-    for column in range(len(first) - 1):
-        row, i = column // lattice.columns, column % lattice.columns
-        inner = 0 < row < lattice.rows - 1 and 0 < i < lattice.columns - 1
-        for floor in range(first[column], first[column + 1]):
-            for stride in (1, -1, lattice.columns, -lattice.columns):
-                if not inner or _step_to(first, z, column + stride, z[floor]) < 0:
-                    ledge[floor] = True
+    """True for floors under three columns wide, such as the top of a parapet, which are no path."""
+    ledge = np.ones(len(z), np.bool_)
+    around = np.empty(9, np.int64)
+    for row in range(1, lattice.rows - 1):
+        for column in range(row * lattice.columns + 1, (row + 1) * lattice.columns - 1):
+            for floor in range(first[column], first[column + 1]):
+                for k in range(9):
+                    beside = column + (k // 3 - 1) * lattice.columns + k % 3 - 1
+                    around[k] = _step_to(first, z, beside, z[floor])
+                if min(around[1], around[3], around[5], around[7]) >= 0:
+                    for each in around:
+                        if each >= 0:
+                            ledge[each] = False
     return ledge
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.footing import cast_down
+from sightwalk.core.building.lattice import Lattice
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.formats.scene import Scene
 
@@ -36,9 +38,6 @@ def find_frame(scene: Scene, settings: ImportSettings) -> Frame:
     if scene.is_drawing:
         return Frame(settings.scale or scene.metres_per_unit or 1.0, "z")
     triangles = np.concatenate([part.triangles for part in scene.parts])
-    if len(triangles) > _SAMPLED_TRIANGLES:
-        chosen = np.random.default_rng(0).choice(len(triangles), _SAMPLED_TRIANGLES, replace=False)
-        triangles = triangles[chosen]
     notes = []
     up = settings.up or scene.up
     if up is None:
@@ -46,9 +45,15 @@ def find_frame(scene: Scene, settings: ImportSettings) -> Frame:
         notes.append(f"The file does not say which way is up; {up} fits its floors and walls.")
     scale = settings.scale or scene.metres_per_unit
     if scale is None:
-        scale = _guess_scale(Frame(1.0, up).to_metres(triangles))
+        scale = _guess_scale(Frame(1.0, up).to_metres(_sample(triangles)))
         notes.append(f"The file names no unit; {unit_name(scale)} fit the height of its walls.")
     return Frame(scale, up, tuple(notes))
+
+
+def _sample(triangles: Array) -> Array:
+    if len(triangles) <= _SAMPLED_TRIANGLES:
+        return triangles
+    return triangles[np.random.default_rng(0).choice(len(triangles), _SAMPLED_TRIANGLES, False)]
 
 
 def _area_vectors(triangles: Array) -> Array:
@@ -56,17 +61,39 @@ def _area_vectors(triangles: Array) -> Array:
 
 
 def _guess_up(triangles: Array) -> str:
-    """A building is wider than tall, and its corners gather at a few heights."""
-    weights = np.repeat(np.linalg.norm(_area_vectors(triangles), axis=1) ** 0.5, 3) + 1e-30
+    """Rooms are wider than high, corners gather at a few heights, and walls stand upright."""
+    sample = _sample(triangles)
+    vectors = _area_vectors(sample)
+    areas = np.linalg.norm(vectors, axis=1) + 1e-30
+
+    def misfit(axis: int) -> float:
+        along = np.abs(vectors[:, axis]) / areas
+        leaning = np.average((along > 0.02) & (along < 0.998), weights=areas)
+        scatter = _scatter(sample[:, :, axis].ravel(), np.repeat(areas**0.5, 3))
+        return 2 * np.log(_free_run(triangles, axis)) + 0.5 * scatter + 4 * leaning
+
+    return "y" if misfit(1) <= misfit(2) else "z"
+
+
+def _scatter(values: Array, weights: Array) -> float:
+    """The entropy of coordinates, in nats."""
+    _, level = np.unique(np.round(values / (np.ptp(values) / 500 or 1.0)), return_inverse=True)
+    shares = np.bincount(level, weights) / weights.sum()
+    return float(-(shares * np.log(shares)).sum())
+
+
+def _free_run(triangles: Array, axis: int) -> float:
+    """The typical length of empty space along an axis, within the model's bounding box."""
     corners = triangles.reshape(-1, 3)
-    step = np.ptp(corners, axis=0).max() / 2000 or 1.0
-
-    def spread(axis: int) -> float:
-        _, level = np.unique(np.round(corners[:, axis] / step), return_inverse=True)
-        shares = np.bincount(level, weights) / weights.sum()
-        return np.log(np.ptp(corners[:, axis]) + step) - (shares * np.log(shares)).sum()
-
-    return "y" if spread(1) <= spread(2) else "z"
+    low, size = corners.min(axis=0), np.ptp(corners, axis=0)
+    if not size.all():
+        return float(size[axis]) + 1e-30
+    in_unit_box = ((triangles - low) / size)[..., np.roll([1, 2, 0], -axis)]
+    probes = Lattice(0.0113, 0.0137, 1 / 40, 40, 40)
+    column, along, _ = cast_down(np.ascontiguousarray(in_unit_box), probes)
+    stops = np.sort(np.concatenate([column + along, np.arange(probes.size + 1)]))
+    runs = np.diff(stops) + 1e-12
+    return float(np.exp(np.average(np.log(runs), weights=runs)) * size[axis])
 
 
 def _guess_scale(triangles: Array) -> float:

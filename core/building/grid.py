@@ -40,7 +40,7 @@ class Grid:
 
     @cached_property
     def graph(self) -> Graph:
-        """Steps to the eight neighbours, and through any doorway or stair that the lattice misses."""
+        """Steps to the eight neighbours, and through any door or stair that these miss."""
         pairs = _lattice_pairs(self._lattice, *self._cells, MAX_RISER + 1.5 * self.spacing)
         pairs = pairs[np.isfinite(self._surface.straight_costs(self._anchor[pairs]))]
         weight = self._surface.weight[self._anchor]

@@ -27,7 +27,7 @@ class Lattice(NamedTuple):
 
 def lattice_over(bounds: Array, step: float) -> Lattice:
     """Cell borders fall on multiples of `step`, so two designs of one site share their cells."""
-    low = np.floor(bounds[0] / step) - 1
+    low = np.floor(bounds[0] / step) - 1  # an empty border spares the kernels bounds checks
     columns, rows = np.ceil(bounds[1] / step) + 1 - low
     x, y = (low + 0.5) * step
     return Lattice(float(x), float(y), float(step), int(columns), int(rows))

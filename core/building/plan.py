@@ -27,7 +27,7 @@ class Plan:
 def floor_outline(raster: Raster) -> shapely.Geometry:
     mask = np.pad(raster.cells >= 0, 1).astype(float)
     corner = np.array(raster.extent[::2]) - PIXEL / 2
-    rings, offsets = contour_generator(z=mask, fill_type="OuterOffset").filled(0.5, 1.5)
+    rings, offsets = contour_generator(z=mask, fill_type="OuterOffset").filled(0.5, 1.5)[:2]
     polygons = []
     for points, starts in zip(rings, offsets, strict=True):
         shell, *holes = np.split(np.asarray(points) * PIXEL + corner, np.asarray(starts)[1:-1])

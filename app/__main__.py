@@ -1,0 +1,3 @@
+from sightwalk.app.cli import main
+
+main()

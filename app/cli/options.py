@@ -1,0 +1,73 @@
+"""Flags that commands share, and flags made from `Settings` classes."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sightwalk.core.settings import Settings, Spec
+from sightwalk.core.work import MAX_THREADS, set_threads
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+
+def settings_options(keyword: str, group: type[Settings], *only: str) -> Decorator:
+    """A flag for each setting (or `only` some). The command gets the settings as `keyword`."""
+    specs = {name: spec for name, spec in group.specs() if not only or name in only}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_settings(**flags: Any) -> None:
+            given = {name: flags.pop(name) for name in specs}
+            chosen = {name: value for name, value in given.items() if value is not None}
+            command(**flags, **{keyword: group(**chosen)})
+
+        for name, spec in reversed(specs.items()):
+            _option(name, spec, getattr(group, name))(with_settings)
+        return with_settings
+
+    return decorate
+
+
+def _option(name: str, spec: Spec, default: Any) -> Decorator:
+    facts = [spec.unit, "" if default is None else f"default: {default}"]
+    suffix = "; ".join(filter(None, facts))
+    return click.option(
+        "--" + name.replace("_", "-"),
+        type=click.Choice(spec.choices, case_sensitive=False) if spec.choices else spec.kind,
+        default=None,
+        help=f"{spec.help} [{suffix}]" if suffix else spec.help,
+    )
+
+
+def file_option(flag: str, help: str) -> Decorator:
+    return click.option(flag, type=click.Path(path_type=Path), metavar="CSV", help=help)
+
+
+outputs_option = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write here; the extension picks the format. May repeat. [default: CSV to the screen]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+storey_option = click.option("--storey", type=int, help="Use this storey alone, counting from 0.")
+threads_option = click.option(
+    "--threads",
+    type=click.IntRange(1, MAX_THREADS),
+    expose_value=False,
+    callback=lambda context, parameter, count: set_threads(count) if count else None,
+    help="Results do not depend on it. [default: all cores]",
+)
+
+
+def at_most_one(**flags: object) -> None:
+    given = [f"--{name}" for name, value in flags.items() if value is not None]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} cannot be used together. Choose one.")

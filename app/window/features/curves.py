@@ -1,0 +1,76 @@
+"""IMB and AMB surprise along the walk, with the time cursor on them."""
+
+import pyqtgraph
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+
+from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.theme import pen, translucent
+from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.workspace import Workspace
+
+CURVES = ("imb", "amb")
+
+
+class Curves(pyqtgraph.PlotWidget):
+    """Pressing or dragging anywhere scrubs the walk."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(enableMenu=False)
+        self._workspace = workspace
+        self._walks = workspace.shared(Walks)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.setCursor(Qt.CursorShape.SplitHCursor)
+        self.setAccessibleName("Surprise along the walk")
+        self.getAxis("left").setWidth(44)
+        self.curves = {name: pyqtgraph.PlotCurveItem(antialias=True) for name in CURVES}
+        self._now = pyqtgraph.InfiniteLine()
+        for item in (*self.curves.values(), self._now):
+            self.addItem(item)
+        cursor = workspace.view.cursor
+        follow(lambda: self._now.setPos(cursor.value), cursor.changed)
+        follow(self._colour, workspace.theme.changed)
+        follow(self._draw, self._walks.experience.changed)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        route = self._walks.route.value
+        if route is not None and event.buttons() & Qt.MouseButton.LeftButton:
+            spot = self.mapToScene(event.position().toPoint())
+            metres = self.getViewBox().mapSceneToView(spot).x()
+            self._workspace.view.playing.set(False)
+            self._workspace.view.cursor.set(min(max(metres, 0.0), route.length))
+
+    def _colour(self) -> None:
+        colours = self._workspace.theme.colours
+        self.setBackground(colours.panel)
+        self._now.setPen(pen(colours.text))
+        for side, unit in (("left", "nats"), ("bottom", "")):
+            axis = self.getAxis(side)
+            axis.setPen(pen(colours.faint))
+            axis.setTextPen(pen(colours.muted))
+            axis.setStyle(maxTickLevel=0, tickLength=3)
+            axis.enableAutoSIPrefix(False)
+            axis.setLabel(unit or None, color=colours.muted)
+        for name, curve in self.curves.items():
+            curve.setPen(pen(getattr(colours, name)))
+            curve.setBrush(translucent(getattr(colours, name), 0.16))
+            curve.setFillLevel(0)
+
+    def _draw(self) -> None:
+        experience = self._walks.experience.value
+        self._now.setVisible(experience is not None)
+        length = top = 1.0
+        for name, curve in self.curves.items():
+            curve.setVisible(experience is not None)
+            if experience is not None:
+                curve.setData(experience.walked, experience.table[name])
+                length = max(length, experience.route.length)
+                top = max(top, float(experience.table[name].max()))
+        self.setRange(xRange=(0, length * 1.005), yRange=(0, top * 1.08), padding=0)

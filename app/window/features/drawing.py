@@ -1,0 +1,87 @@
+"""The architect's plan: a faint floor under the maps, and walls and glass over them."""
+
+from PySide6.QtGui import QColor, QPainter
+
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.keys import ScaleBar
+from sightwalk.app.window.plan.parts import Drawing, StillLayer
+from sightwalk.app.window.results.models import Models, Sheet
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.theme import pen
+from sightwalk.app.window.workspace import Workspace
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    model = workspace.shared(Models).model
+    for layer in (Floor, Fittings, Walls, ScaleBar):
+        shell.add_layer(layer(workspace, model.changed))
+
+    def frame() -> None:
+        if model.value is not None:
+            (x0, y0), (x1, y1) = model.value.building.bounds.tolist()
+            shell.plan.frame((x0, x1, y0, y1))
+
+    model.changed.connect(frame)
+
+
+def _sheet(workspace: Workspace) -> Sheet | None:
+    model = workspace.shared(Models).model.value
+    return model and model.sheets[workspace.view.storey.value]
+
+
+class Floor(StillLayer):
+    z = 0
+
+    def still(self) -> Drawing | None:
+        colours = self.workspace.theme.colours
+        if (sheet := _sheet(self.workspace)) is None:
+            return None
+
+        def draw(painter: QPainter, camera: Camera) -> None:
+            painter.setTransform(camera.transform())
+            for area in sheet.floor:
+                painter.fillPath(area, QColor(colours.floor))
+
+        return draw
+
+
+class Fittings(StillLayer):
+    title = "Rails and furniture"
+    z = 20
+
+    def still(self) -> Drawing | None:
+        colours = self.workspace.theme.colours
+        if (sheet := _sheet(self.workspace)) is None:
+            return None
+
+        def draw(painter: QPainter, camera: Camera) -> None:
+            painter.setTransform(camera.transform())
+            painter.setPen(pen(colours.low, 0.8))
+            for batch in sheet.low:
+                painter.drawLines(batch)
+
+        return draw
+
+
+class Walls(StillLayer):
+    title = "Walls and glass"
+    z = 30
+
+    def still(self) -> Drawing | None:
+        colours = self.workspace.theme.colours
+        if (sheet := _sheet(self.workspace)) is None:
+            return None
+
+        def draw(painter: QPainter, camera: Camera) -> None:
+            painter.setTransform(camera.transform())
+            painter.setPen(pen(colours.glass))
+            for batch in sheet.glass:
+                painter.drawLines(batch)
+            for area in sheet.walls:
+                painter.fillPath(area, QColor(colours.wall))
+            painter.setPen(pen(colours.wall))
+            for batch in sheet.lines:
+                painter.drawLines(batch)
+
+        return draw

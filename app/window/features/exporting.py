@@ -1,0 +1,65 @@
+"""Writing the map and the walk to files."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import ask_to_save, follow
+from sightwalk.core.export import MAP_EXTENSIONS, WALK_EXTENSIONS, export_map, export_walk
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    arrival, experience = workspace.shared(Maps).arrival, workspace.shared(Walks).experience
+
+    def save_map() -> None:
+        layer = workspace.view.layer.value
+        if mapped := arrival.value:
+            export(
+                shell,
+                "Map",
+                MAP_EXTENSIONS,
+                lambda path: export_map(path, mapped.building, mapped.cells, layer),
+            )
+
+    def save_walk() -> None:
+        if walk := experience.value:
+            export(
+                shell,
+                "Walk",
+                WALK_EXTENSIONS,
+                lambda path: export_walk(path, walk.route.building, walk.table),
+            )
+
+    map_action = shell.add_command(
+        "File", "&Export Map…", save_map, icon="tray-arrow-down", shortcut="Ctrl+E", toolbar=True
+    )
+    walk_action = shell.add_command(
+        "File", "Export &Walk…", save_walk, icon="chart-line", shortcut="Ctrl+Shift+E", toolbar=True
+    )
+    follow(lambda: map_action.setEnabled(arrival.is_current), arrival.changed)
+    follow(lambda: walk_action.setEnabled(experience.is_current), experience.changed)
+
+
+def export(
+    shell: Shell, what: str, extensions: Iterable[str], write: Callable[[str], object]
+) -> None:
+    """Ask for a file, and `write` it as a job."""
+    workspace = shell.workspace
+
+    def start(path: str) -> None:
+        # A slot for each file, so that one export never cancels another.
+        workspace.jobs.submit(
+            f"export {path}",
+            lambda: write(path),
+            lambda _: workspace.told.emit(f"Saved {path}"),
+            title=f"Writing {Path(path).name}",
+        )
+
+    scene = workspace.document.state.scene
+    stem = f"{scene.name if scene else ''} {what.lower()}".strip()
+    pictures_first = sorted(extensions, key=lambda extension: extension != ".png")
+    kinds = {extension: extension[1:].upper() for extension in pictures_first}
+    ask_to_save(shell, f"Export {what}", stem, kinds, start)

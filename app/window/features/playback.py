@@ -1,0 +1,150 @@
+"""The timeline: play, pause and scrub the walk. The plan follows the visitor's storey."""
+
+from PySide6.QtCore import QElapsedTimer, QMargins, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from sightwalk.app.window.features.curves import CURVES, Curves
+from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.core.layers import LAYERS
+from sightwalk.core.surprise import WalkSettings
+
+WALKING_PACE = 1.4  # metres a second
+SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    player, playing = workspace.shared(Player), workspace.view.playing
+    route = workspace.shared(Walks).route
+    play = shell.add_command("Walk", "&Play", player.toggle, shortcut="Space", tip="Play or pause")
+    rewind = shell.add_command(
+        "Walk", "Back to &Start", lambda: player.seek(0.0), icon="skip-previous", shortcut="Home"
+    )
+    back = shell.add_command("Walk", "Step &Back", lambda: player.step(-1), shortcut=",")
+    forward = shell.add_command("Walk", "Step &Forward", lambda: player.step(1), shortcut=".")
+
+    def show_state() -> None:
+        play.setText("&Pause" if playing.value else "&Play")
+        play.setIcon(workspace.theme.icon("pause" if playing.value else "play"))
+        for action in (play, rewind, back, forward):
+            action.setEnabled(route.value is not None and route.value.length > 0)
+
+    follow(show_state, playing.changed, route.changed, workspace.theme.changed)
+    timeline = Timeline(workspace, rewind, play)
+    dock = shell.add_dock("Timeline", timeline, Qt.DockWidgetArea.BottomDockWidgetArea)
+    shell.resizeDocks([dock], [160], Qt.Orientation.Vertical)
+
+
+class Player(QObject):
+    """Moves the time cursor by the clock, so that a slow frame does not slow the visitor."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.speed = Watched(2.0, self)
+        self._document, self._view = workspace.document, workspace.view
+        self._route = workspace.shared(Walks).route
+        self._clock = QElapsedTimer()
+        self._frames = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._frames.timeout.connect(self._advance)
+        self._view.playing.changed.connect(self._start_or_stop)
+        self._view.cursor.changed.connect(self._follow_visitor)
+        self._route.changed.connect(self._stay_on_route)
+        self._document.changed.connect(self._stay_on_route)
+
+    @property
+    def _length(self) -> float:
+        return self._route.value.length if self._route.value else 0.0
+
+    def toggle(self) -> None:
+        if not self._view.playing.value and self._view.cursor.value >= self._length:
+            self.seek(0.0)
+        self._view.playing.set(not self._view.playing.value)
+
+    def seek(self, metres: float) -> None:
+        self._view.cursor.set(min(max(metres, 0.0), self._length))
+        self._follow_visitor()
+
+    def step(self, strides: int) -> None:
+        stride = self._document.state.get(WalkSettings).stride
+        self._view.playing.set(False)
+        self.seek((round(self._view.cursor.value / stride) + strides) * stride)
+
+    def _start_or_stop(self) -> None:
+        self._clock.start()
+        if self._view.playing.value:
+            self._frames.start()
+        else:
+            self._frames.stop()
+
+    def _advance(self) -> None:
+        seconds = self._clock.restart() / 1000
+        self.seek(self._view.cursor.value + seconds * WALKING_PACE * self.speed.value)
+        if self._view.cursor.value >= self._length:
+            self._view.playing.set(False)
+
+    def _follow_visitor(self) -> None:
+        if self._route.value is not None:
+            self._view.storey.set(self._route.value.storey_at(self._view.cursor.value))
+
+    def _stay_on_route(self) -> None:
+        if self._route.value is not None or not self._document.state.walk.waypoints:
+            self._view.cursor.set(min(self._view.cursor.value, self._length))
+
+
+class Timeline(QWidget):
+    def __init__(self, workspace: Workspace, *actions: QAction) -> None:
+        super().__init__()
+        self._workspace, self._walks = workspace, workspace.shared(Walks)
+        row = QHBoxLayout()
+        for action in actions:
+            button = QToolButton(iconSize=QSize(22, 22), focusPolicy=Qt.FocusPolicy.NoFocus)
+            button.setDefaultAction(action)
+            row.addWidget(button)
+        speed = workspace.shared(Player).speed
+        self.speeds = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.speeds.setToolTip(f"Speed, in multiples of a walking pace of {WALKING_PACE} m/s")
+        self.speeds.addItems([f"{each:g}×" for each in SPEEDS])
+        self.speeds.setCurrentIndex(SPEEDS.index(speed.value))
+        self.speeds.currentIndexChanged.connect(lambda index: speed.set(SPEEDS[index]))
+        self.position = label(role="muted")
+        self.position.setIndent(8)
+        self.position.setMinimumWidth(1)
+        row.addWidget(self.speeds)
+        row.addWidget(self.position, 1)
+        self._readings = {name: label() for name in CURVES}
+        for name, reading in self._readings.items():
+            reading.setToolTip(LAYERS[name].help)
+            reading.setFixedWidth(reading.fontMetrics().horizontalAdvance("— AMB 000.0"))
+            row.addWidget(reading)
+        self.curves = Curves(workspace)
+        self.curves.setMinimumHeight(90)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(QMargins(10, 4, 14, 2))
+        layout.setSpacing(2)
+        layout.addLayout(row)
+        layout.addWidget(self.curves)
+        follow(self._colour, workspace.theme.changed)
+        follow(
+            self._read,
+            workspace.view.cursor.changed,
+            self._walks.route.changed,
+            self._walks.experience.changed,
+        )
+
+    def _colour(self) -> None:
+        for name, reading in self._readings.items():
+            reading.setStyleSheet(f"color: {getattr(self._workspace.theme.colours, name)}")
+
+    def _read(self) -> None:
+        route, experience = self._walks.route.value, self._walks.experience.value
+        metres = self._workspace.view.cursor.value
+        self.position.setText(
+            f"{metres:.1f} of {route.length:.1f} m" if route else "Click the plan to start a walk."
+        )
+        for name, reading in self._readings.items():
+            value = f"{experience.value_at(name, metres):.1f}" if experience else ""
+            reading.setText(f"— {name.upper()} {value}")

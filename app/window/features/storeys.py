@@ -1,0 +1,53 @@
+"""The left side: which storey and which layers the plan shows."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget
+
+from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.workspace import Workspace
+
+MOST_ROWS = 7
+
+
+def install(shell: Shell) -> None:
+    storeys = StoreyList(shell.workspace)
+    shell.add_panel("left", "Storeys", storeys)
+    shell.add_panel("left", "Layers", shell.layer_switches)
+    shell.add_command("View", "Storey &Above", lambda: storeys.climb(1), shortcut="PgUp")
+    shell.add_command("View", "Storey &Below", lambda: storeys.climb(-1), shortcut="PgDown")
+
+
+class StoreyList(QListWidget):
+    """Top storey first, as in a section."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._model = workspace.shared(Models).model
+        self._storey = workspace.view.storey
+        self.setAccessibleName("Storeys")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.currentRowChanged.connect(lambda row: self._storey.set(self.count() - 1 - row))
+        self._storey.changed.connect(self._select)
+        follow(self._fill, self._model.changed)
+
+    def climb(self, storeys: int) -> None:
+        if 0 <= self._storey.value + storeys < self.count():
+            self._storey.set(self._storey.value + storeys)
+
+    def _fill(self) -> None:
+        self.blockSignals(True)
+        self.clear()
+        for index, storey in enumerate(self._model.value.storeys if self._model.value else ()):
+            height = round(storey.elevation, 2) + 0.0  # never "-0.00"
+            self.insertItem(0, f"Storey {index}\u2003{height:+.2f} m")
+            self.item(0).setToolTip(f"{storey.walkable_area:,.0f} m² to walk")
+        self.blockSignals(False)
+        self.setFixedHeight(min(self.count(), MOST_ROWS) * self.sizeHintForRow(0) + 4)
+        self._select()
+
+    def _select(self) -> None:
+        self.blockSignals(True)
+        self.setCurrentRow(self.count() - 1 - self._storey.value)
+        self.blockSignals(False)

@@ -1,0 +1,68 @@
+"""What features add to the plan: layers that draw, and tools that use the mouse."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QPointF, Qt, Signal, SignalInstance
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QCheckBox
+
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.workspace import Watched, Workspace
+
+Drawing = Callable[[QPainter, Camera], None]
+
+
+class Layer(QObject):
+    """Draws in pixels, above layers of lower `z`, and again after any signal that it follows."""
+
+    changed = Signal()
+    title = ""
+    z = 0
+
+    def __init__(self, workspace: Workspace, *follows: SignalInstance) -> None:
+        super().__init__(workspace)
+        self.workspace = workspace
+        self.visible = Watched(True, self)
+        always = self.visible.changed, workspace.theme.changed, workspace.view.storey.changed
+        for signal in (*always, *follows):
+            signal.connect(self.changed)
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """Called for every frame, so it must be quick."""
+
+    def still(self) -> Drawing | None:
+        """A `StillLayer`'s drawing."""
+        return None
+
+    def switch(self) -> QCheckBox:
+        box = QCheckBox(self.title)
+        box.toggled.connect(self.visible.set)
+        follow(lambda: box.setChecked(self.visible.value), self.visible.changed)
+        return box
+
+
+class StillLayer(Layer):
+    """May be slow: the drawing that `still` returns is run as a job, into a cached picture.
+
+    That picture lies under all that `paint` draws. The drawing must use only what it captured.
+    """
+
+
+class Tool:
+    """Hears the left button. Unless `press` claims a drag, dragging pans."""
+
+    hint = "Drag to pan. Scroll to zoom."
+    cursor = Qt.CursorShape.OpenHandCursor
+
+    def click(self, pixel: QPointF, camera: Camera) -> None: ...
+
+    def hover(self, pixel: QPointF, camera: Camera) -> None: ...
+
+    def press(self, pixel: QPointF, camera: Camera) -> bool:
+        """Return True to be sent `drag` and `release` in place of `click`."""
+        return False
+
+    def drag(self, pixel: QPointF, camera: Camera) -> None: ...
+
+    def release(self, pixel: QPointF, camera: Camera) -> None: ...

@@ -1,0 +1,45 @@
+"""Arrays and shapely geometry as things that Qt can draw. Safe to call from a job."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainterPath, QPolygonF
+
+from sightwalk.app.window.theme import ramp
+from sightwalk.core.arrays import Array
+
+BATCH = 500  # lines a call: Qt holds the GIL while it draws
+
+
+def polygon(points: Array) -> QPolygonF:
+    """From (n, 2) points."""
+    result = create_qpolygonf(len(points))
+    ndarray_from_qpolygonf(result)[:] = points
+    return result
+
+
+def line_batches(segments: Array) -> list[list[QLineF]]:
+    """From (n, 2, 2) segments."""
+    lines = [QLineF(*ends) for ends in np.reshape(segments, (-1, 4)).tolist()]
+    return [lines[start : start + BATCH] for start in range(0, len(lines), BATCH)]
+
+
+def areas(geometry: Any) -> list[QPainterPath]:
+    """One path, with its holes, for each polygon in a shapely geometry or a sequence of them."""
+    paths = []
+    for part in shapely.get_parts(shapely.get_parts(geometry)):
+        path = QPainterPath()
+        for ring in shapely.get_rings(part):
+            path.addPolygon(polygon(shapely.get_coordinates(ring)))
+        paths.append(path)
+    return paths
+
+
+def shades(values: Array, low: float, high: float) -> Array:
+    """Each value's uint8 index in the theme's ramp. NaN gets the index past its end."""
+    top = len(ramp()) - 1
+    share = np.clip((values - low) / ((high - low) or 1.0), 0, 1)
+    return np.where(np.isnan(values), top + 1, np.rint(share * top)).astype(np.uint8)

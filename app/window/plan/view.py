@@ -1,0 +1,163 @@
+"""The plan widget: pan, zoom, and a cached picture of whatever stands still."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.parts import Drawing, Layer, StillLayer, Tool
+from sightwalk.app.window.workspace import Workspace
+from sightwalk.core.work import checkpoint
+
+OVERSCAN = 200  # pixels drawn beyond each edge, for panning into
+REDRAW_MILLISECONDS = 80
+
+
+class PlanView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.camera = Camera()
+        self.layers: list[Layer] = []
+        self.tool = Tool()
+        self._workspace = workspace
+        self._subject: tuple[float, float, float, float] | None = None
+        self._fitted = True
+        self._picture: tuple[QImage, Camera] | None = None
+        self._grip: QPointF | None = None
+        self._gesture = ""
+        self._redraw = QTimer(self, singleShot=True)
+        self._redraw.timeout.connect(self._draw_still_layers)
+        self.setMouseTracking(True)
+        self.setMinimumSize(320, 220)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def add(self, layer: Layer) -> None:
+        self.layers = sorted([*self.layers, layer], key=lambda each: each.z)
+        layer.changed.connect(self._invalidate if isinstance(layer, StillLayer) else self.update)
+        self._invalidate()
+
+    def use(self, tool: Tool) -> None:
+        self.tool, self._gesture = tool, ""
+        self.setCursor(tool.cursor)
+
+    def frame(self, extent: tuple[float, float, float, float]) -> None:
+        """Say what `fit` shows, as (x0, x1, y0, y1), and fit it if it is new."""
+        if extent != self._subject:
+            self._subject, self._picture = extent, None
+            self.fit()
+
+    def fit(self) -> None:
+        if self._subject is not None:
+            self.look(self.camera.fitted(*self._subject))
+        self._fitted = True
+
+    def zoom(self, factor: float) -> None:
+        self.look(self.camera.zoomed(factor, QPointF(self.width() / 2, self.height() / 2)))
+
+    def look(self, camera: Camera) -> None:
+        self.camera, self._fitted = camera, False
+        if not self._redraw.isActive():
+            self._redraw.start(REDRAW_MILLISECONDS)
+        self.update()
+
+    @property
+    def is_drawn(self) -> bool:
+        return not self._redraw.isActive() and not self._workspace.jobs.is_busy("plan picture")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self._workspace.theme.colours.paper))
+            if self._picture is not None:
+                image, taken_with = self._picture
+                place = self.camera.rectangle(*taken_with.extent())
+                if taken_with.scale == self.camera.scale:
+                    painter.drawImage(place.topLeft(), image)
+                else:
+                    painter.drawImage(place, image)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _draw([each.paint for each in self.layers if each.visible.value], painter, self.camera)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fitted = self._fitted
+        self.look(replace(self.camera, width=self.width(), height=self.height()))
+        if fitted:
+            self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.look(self.camera.zoomed(1.0015 ** event.angleDelta().y(), event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position()
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._gesture = "pan"
+        else:
+            self._gesture = "drag" if self.tool.press(self._grip, self.camera) else "click"
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click of the two has done the work."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None:
+            self.tool.hover(event.position(), self.camera)
+            return
+        moved = event.position() - self._grip
+        if self._gesture == "click" and moved.manhattanLength() >= QApplication.startDragDistance():
+            self._gesture = "pan"
+        if self._gesture == "drag":
+            self.tool.drag(event.position(), self.camera)
+        elif self._gesture == "pan":
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._grip = event.position()
+            self.look(self.camera.panned(moved))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self._gesture, self._grip = self._gesture, "", None
+        self.setCursor(self.tool.cursor)
+        if gesture == "click":
+            self.tool.click(event.position(), self.camera)
+        elif gesture == "drag":
+            self.tool.release(event.position(), self.camera)
+
+    def _invalidate(self) -> None:
+        self._redraw.start(0)
+
+    def _draw_still_layers(self) -> None:
+        stills = [layer.still() for layer in self.layers if layer.visible.value]
+        drawings = [drawing for drawing in stills if drawing is not None]
+        width, height = self.width() + 2 * OVERSCAN, self.height() + 2 * OVERSCAN
+        camera = replace(self.camera, width=width, height=height)
+        ratio, paper = self.devicePixelRatioF(), self._workspace.theme.colours.paper
+
+        def draw() -> tuple[QImage, Camera]:
+            image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(ratio)
+            image.fill(QColor(paper))
+            with QPainter(image) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                _draw(drawings, painter, camera)
+            return image, camera
+
+        self._workspace.jobs.submit("plan picture", draw, self._show_picture, let_finish=True)
+
+    def _show_picture(self, picture: tuple[QImage, Camera]) -> None:
+        self._picture = picture
+        self.update()
+
+
+def _draw(drawings: list[Drawing], painter: QPainter, camera: Camera) -> None:
+    for drawing in drawings:
+        checkpoint("Drawing")
+        painter.save()
+        drawing(painter, camera)
+        painter.restore()

@@ -1,0 +1,161 @@
+"""The frame of the window. It knows no analysis: features fill its menus, panels and plan."""
+
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QMainWindow,
+    QScrollArea,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sightwalk.app.window.plan.parts import Layer, Tool
+from sightwalk.app.window.plan.view import PlanView
+from sightwalk.app.window.status import JobProgress, MessageBar
+from sightwalk.app.window.widgets import column, follow, label
+from sightwalk.app.window.workspace import Workspace
+
+Shortcut = str | QKeySequence.StandardKey
+Area = Qt.DockWidgetArea
+
+
+class Shell(QMainWindow):
+    open_requested = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Sightwalk")
+        self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize()))
+        self.workspace = Workspace(self)
+        self.plan = PlanView(self.workspace)
+        self.views = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.views.addTab(self.plan, "Plan")
+        self.setCentralWidget(column(self.views))
+        self.messages = MessageBar(self.workspace, self.centralWidget())
+        self.commands: dict[str, QAction] = {}
+        self.menus = {
+            name: self.menuBar().addMenu(f"&{name}")
+            for name in ("File", "Edit", "View", "Walk", "Map", "Help")
+        }
+        self.toolbar = self.addToolBar("Toolbar")
+        self.toolbar.setObjectName("toolbar")
+        self.toolbar.setMovable(False)
+        self.toolbar.setIconSize(QSize(20, 20))
+        self.toolbar.setMinimumHeight(38)
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._tools = QActionGroup(self)
+        self.docks: list[QDockWidget] = []
+        self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        self._sides = {
+            "left": self._add_side("Storeys and Layers", Area.LeftDockWidgetArea, 200),
+            "right": self._add_side("Settings", Area.RightDockWidgetArea, 296),
+        }
+        self.layer_switches = column()
+        self.hint = label(role="muted")
+        self.hint.setIndent(8)
+        self.hint.setMinimumWidth(1)
+        self.progress = JobProgress(self.workspace.jobs)
+        self.statusBar().addWidget(self.hint, 1)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.progress.hide()
+
+    def start(self, source: str | None) -> None:
+        """Import the features, and with them the core, in the background. Then open `source`."""
+
+        def install(features: ModuleType) -> None:
+            features.install(self)
+            self.plan.setFocus()
+            if source:
+                self.open_requested.emit(source)
+
+        self.workspace.jobs.submit(
+            "start", lambda: import_module(f"{__package__}.features"), install, title="Starting"
+        )
+
+    def add_command(
+        self,
+        menu: str,
+        text: str,
+        run: Callable[[], object],
+        *,
+        icon: str = "",
+        shortcut: Shortcut = "",
+        tip: str = "",
+        toolbar: bool = False,
+    ) -> QAction:
+        """Add a menu item, which `commands` lists under its bare text."""
+        action = QAction(text, self)
+        action.triggered.connect(lambda: run())
+        if isinstance(shortcut, str):
+            action.setShortcut(QKeySequence(shortcut))
+        else:
+            action.setShortcuts(shortcut)
+        name = action.iconText().removesuffix("…")
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setIconText(name)
+        action.setToolTip(f"{tip or name} ({keys})" if keys else tip or name)
+        if icon:
+            theme = self.workspace.theme
+            follow(lambda: action.setIcon(theme.icon(icon)), theme.changed)
+        self.menus[menu].addAction(action)
+        if toolbar:
+            self.toolbar.addAction(action)
+        self.commands[name] = action
+        return action
+
+    def add_tool(self, menu: str, text: str, tool: Tool, *, icon: str, shortcut: str) -> QAction:
+        """Offer one more use of the mouse in the plan. One tool is in use at a time."""
+
+        def use() -> None:
+            self.plan.use(tool)
+            self.hint.setText(tool.hint)
+
+        action = self.add_command(menu, text, use, icon=icon, shortcut=shortcut, toolbar=True)
+        action.setCheckable(True)
+        self._tools.addAction(action)
+        return action
+
+    def add_layer(self, layer: Layer) -> None:
+        """Draw `layer` in the plan. One with a title gets a switch in the Layers panel."""
+        self.plan.add(layer)
+        if layer.title and (layout := self.layer_switches.layout()) is not None:
+            layout.addWidget(layer.switch())
+
+    def add_panel(self, side: str, title: str, *widgets: QWidget) -> QWidget:
+        """Add a section to the "left" or "right" side, below those already there."""
+        panel = column(label(title, "heading"), *widgets)
+        layout = self._sides[side]
+        layout.insertWidget(layout.count() - 1, panel)
+        return panel
+
+    def add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setTitleBarWidget(QWidget())
+        dock.setWidget(widget)
+        self.addDockWidget(area, dock)
+        self.docks.append(dock)
+        return dock
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.view.playing.set(False)
+        self.workspace.jobs.close()
+        super().closeEvent(event)
+
+    def _add_side(self, title: str, area: Qt.DockWidgetArea, width: int) -> QVBoxLayout:
+        content = QWidget()
+        layout = QVBoxLayout(content)
+        layout.setContentsMargins(14, 12, 14, 10)
+        layout.setSpacing(16)
+        layout.addStretch()
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(content)
+        scroll.setMinimumWidth(width)
+        self.resizeDocks([self.add_dock(title, scroll, area)], [width], Qt.Orientation.Horizontal)
+        return layout

@@ -1,0 +1,61 @@
+"""What every view shares: the document, the jobs, the theme and where the user is looking."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from sightwalk.app.window.document import Document
+from sightwalk.app.window.jobs import JobRunner
+from sightwalk.app.window.theme import Theme
+
+Value = TypeVar("Value")
+
+
+class Watched(QObject, Generic[Value]):
+    """One value that several views show and set."""
+
+    changed = Signal()
+
+    def __init__(self, value: Value, parent: QObject) -> None:
+        super().__init__(parent)
+        self.value = value
+
+    def set(self, value: Value) -> None:
+        if value != self.value:
+            self.value = value
+            self.changed.emit()
+
+
+class ViewState:
+    """Links the views. It is no part of the document, so undo leaves it alone."""
+
+    def __init__(self, parent: QObject) -> None:
+        self.storey = Watched(0, parent)
+        self.cursor = Watched(0.0, parent)
+        """The time cursor, in metres along the walk."""
+        self.playing = Watched(False, parent)
+        self.layer = Watched("surprise", parent)
+        """The column that colours the map and the path."""
+
+
+class Workspace(QObject):
+    told = Signal(str)
+    warned = Signal(str)
+    """Both carry plain text to the message bar."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.document = Document(self)
+        self.jobs = JobRunner(self)
+        self.theme = Theme(window)
+        self.view = ViewState(self)
+        self._shared: dict[Any, Any] = {}
+        self.jobs.failed.connect(self.warned)
+
+    def shared(self, kind: Callable[["Workspace"], Value]) -> Value:
+        """This workspace's one `kind(workspace)`, made on first use: how features share results."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        return self._shared[kind]

@@ -57,7 +57,7 @@ class _Lines:
         mask = np.repeat(chosen, self.ends - self.starts + 1)
         mask[self.starts[rows]] = False
         block = self.codes[mask].tobytes().replace(b",", b".")
-        block = re.sub(rb"/[^ \n]*", b"", re.sub(rb"#.*", b"", block))
+        block = _before_slashes(re.sub(rb"#.*", b"", block))
         codes = np.frombuffer(block, np.uint8)
         blank = codes <= ord(" ")
         word_starts = np.flatnonzero(blank[:-1] & ~blank[1:])
@@ -97,7 +97,7 @@ def read(path: Path) -> Scene:
     vertices = _vertices(lines, vertex_rows)
     checkpoint(_STAGE, 0.4)
     corners, sizes = _faces(lines, face_rows, vertex_rows)
-    ending_notes = _check_ending(lines, vertex_rows, face_rows)
+    ending_notes = _check_ending(lines, vertex_rows, face_rows, corners)
     checkpoint(_STAGE, 0.7)
     triangles, face_of = triangulate(vertices, corners, sizes)
 
@@ -116,6 +116,16 @@ def read(path: Path) -> Scene:
     stated = _UNITS_COMMENT.search(lines.data[: min(lines.starts[vertex_rows[0]], 4096)])
     scale = metres_per((stated[1] or stated[2]).decode()) if stated else None
     return Scene(path.stem, parts, scale, notes=(*ending_notes, *notes))
+
+
+def _before_slashes(block: bytes) -> bytes:
+    """Cut each word at its first slash, several times faster than a regular expression."""
+    if b"/" not in block:
+        return block
+    codes = np.frombuffer(block, np.uint8)
+    breaks = np.flatnonzero((codes <= ord(" ")) | (codes == ord("/")))
+    keep = np.repeat(codes[breaks] != ord("/"), np.diff(breaks, append=len(codes)))
+    return codes[keep].tobytes()
 
 
 def _parse(block: bytes, dtype: type, count: int) -> Array | None:
@@ -145,17 +155,20 @@ def _faces(lines: _Lines, rows: Array, vertex_rows: Array) -> tuple[Array, Array
     return corners, sizes
 
 
-def _check_ending(lines: _Lines, vertex_rows: Array, face_rows: Array) -> list[str]:
-    """OBJ has no end mark. Refuse a last line that is plainly cut, and note one that may be."""
+def _check_ending(lines: _Lines, vertex_rows: Array, face_rows: Array, corners: Array) -> list[str]:
+    """OBJ has no end mark. Refuse a file that is plainly cut, and note one that may be."""
+    earlier_face = face_rows[face_rows < vertex_rows[-1]].max(initial=-1)
+    has_curves = any((lines.find(kind) > earlier_face).any() for kind in ("l", "p", "curv"))
+    awaits_faces = corners.max() < len(vertex_rows) - 1 and not has_curves
+
     row = len(lines.starts) - 1
     if lines.ends_mid_line and not lines.text(row).startswith("#"):
         keyword, *words = lines.text(row).partition("#")[0].split() or [""]
-        forms = {re.sub(r"-?\d+", "1", word) for word in words}
-        if keyword not in ("f", "l", "p", "s", "g", "end") or (keyword == "f" and len(forms) > 1):
+        corner_forms = {re.sub(r"-?\d+", "1", word) for word in words if keyword == "f"}
+        if awaits_faces or len(corner_forms) > 1 or keyword not in ("f", "l", "p", "s", "g", "end"):
             raise lines.damaged(row, "is where the file stops")
         return ["The file's last line has no line break. Check that the model is complete."]
-    drawn = np.concatenate([face_rows[-1:], lines.find("l"), lines.find("p")])
-    if vertex_rows[-1] > drawn.max():
+    if awaits_faces:
         return ["The file ends with vertices that no face uses. Check that the model is complete."]
     return []
 

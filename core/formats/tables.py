@@ -23,6 +23,7 @@ _HEADER_WITHIN = 50
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
 _NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
@@ -60,6 +61,8 @@ def read_table(
             name: [(line, row[place] if place < len(row) else "") for line, row in rows]
             for name, place in places.items()
         }
+        for name in cells.keys() - set(text):
+            cells[name] = [(line, _ungrouped(cell)) for line, cell in cells[name]]
         _check_decimal_marks([cells[name] for name in cells if name not in text], separator)
         table = {name: _column(name, cells[name], name in text, name in required) for name in cells}
         for name in table.keys() & set(lengths):
@@ -125,6 +128,13 @@ def _check_widths(header: list[str], rows: list[Row], separator: str) -> None:
             )
 
 
+def _ungrouped(cell: str) -> str:
+    """The number without its thousands marks, where they can be nothing else."""
+    cell = cell.replace("−", "-")
+    grouped = _GROUPED.fullmatch(cell)
+    return cell.replace(grouped[1], "") if grouped and not _NUMBER.fullmatch(cell) else cell
+
+
 def _check_decimal_marks(columns: list[list[tuple[int, str]]], separator: str) -> None:
     """Refuse a number such as 1,250 unless the table shows which mark is the decimal one."""
     doubtful: dict[str, tuple[int, str]] = {}
@@ -138,7 +148,8 @@ def _check_decimal_marks(columns: list[list[tuple[int, str]]], separator: str) -
                 certain.add(mark)
     usual = {",", "."} if separator == ";" and len(doubtful) == 1 else {"."}
     for mark, (line, cell) in doubtful.items():
-        if (certain or usual) != {mark} and (certain or mark not in usual):
+        is_decimal = certain == {mark} if certain else mark in usual
+        if not is_decimal:
             raise InputError(
                 f'line {line} has "{cell}", which could be {cell.replace(",", ".")} or '
                 f"{cell.replace(mark, '')}. Write decimals with a point and no thousands marks."
@@ -155,11 +166,11 @@ def _column(name: str, cells: list[tuple[int, str]], is_text: bool, required: bo
         elif not required and cell.lower() in _NO_VALUE:
             values.append(math.nan)
         else:
-            plain = cell.replace("−", "-").replace(",", ".")
+            plain = cell.replace(",", ".")
             if not _NUMBER.fullmatch(plain) or math.isinf(number := float(plain)):
                 raise InputError(
                     f'line {line} has "{cell[:40]}" for {name}. Write a plain number such as '
-                    "1250.5, with no unit or thousands mark, or remove the row."
+                    "1250.5, with no unit, or remove the row."
                 )
             values.append(number)
     return np.array(values)

@@ -116,7 +116,7 @@ def test_a_missing_material_file_is_noted(read):
     [("# File units = inches", 0.0254), ("# File units = millimeters", 0.001), ("# Rhino", None)],
 )
 def test_units_comment(read, header, metres):
-    scene = read(f"{header}\n{SQUARE}f 1 2 3\n")
+    scene = read(f"{header}\n{SQUARE}f 1 2 3 4\n")
     assert (scene.metres_per_unit, scene.up) == (metres, None)
 
 
@@ -131,6 +131,7 @@ def test_units_comment(read, header, metres):
         (SQUARE + "f 1/1/1 2/2/2 3/", "line 5.*stops"),
         (SQUARE + "f 1 2 3\nv 1 2 3.1", "line 6.*stops"),
         (SQUARE + "f 1 2 3\nf 1 2 9\n", "line 6.*vertex 9"),
+        (SQUARE + "f 1 2 3", "line 5.*stops"),
         (SQUARE + "f 0 1 2\n", "vertex 0"),
         (SQUARE + "f 1 2 x\n", "line 5.*numbers"),
         (SQUARE + "v nan 0 0\nf 1 2 3\n", "line 5.*numbers"),

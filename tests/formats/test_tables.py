@@ -32,6 +32,11 @@ def test_spellings_of_two_points(saved, text):
     np.testing.assert_allclose(read_points(saved(text)), [[1.5, -2, np.nan], [3, 4.25, np.nan]])
 
 
+@pytest.mark.parametrize("cell", ["1,234,567.5", "1.234.567,5", "1 234 567,5", "1'234'567.5"])
+def test_thousands_marks(saved, cell):
+    assert read_points(saved(f"x;y\n{cell};0\n"))[0, 0] == 1234567.5
+
+
 def test_text_columns_and_synonyms(saved):
     table = read_table(
         saved("Rat;Trial;Error percent (%)\n007;1;40,5\nZoë;2;30\n"),

@@ -111,8 +111,9 @@ class Block(ABC):
     def _follow(self, patterns: Array, rows: Array, depths: Array, out: Array) -> None: ...
 
     def _allocate(self, steps: int, width: int) -> State:
-        columns = (np.zeros(steps, kind) for kind in (UNIT, ENTRY, UNIT, float, float))
-        return State(np.empty((steps, width), self._dtype), *columns)
+        columns = (np.zeros(steps, kind) for kind in (UNIT, ENTRY, UNIT, float))
+        centres = shapes.empty_rows(steps, width, self._dtype)
+        return State(centres, *columns, *np.zeros((2, steps, 2)))
 
     def _reserve(self, steps: int, width: int) -> None:
         room, known = self._state.centres.shape
@@ -143,7 +144,7 @@ class ShapeBlock(Block):
         return shapes.decode_shapes(patterns) if len(patterns) else np.empty((0, 360), complex)
 
     def _follow(self, patterns: Array, rows: Array, depths: Array, out: Array) -> None:
-        if patterns.shape[1] != shapes.WIDTH:
+        if patterns.shape[1] != kernels.WIDTH:
             raise ValueError("Shapes must be encoded before they are presented.")
         tables = shapes.turns(), shapes.scratch()
         kernels.present_shapes(

@@ -4,12 +4,16 @@ The overlaps are the inverse Fourier transform of a product of spectra. A librar
 few points spends most of its time on set-up, so this one is written out for LLVM, eight numbers
 to an instruction. As 360 = 8 × 9 × 5 has coprime factors, it is three small transforms with no
 twiddles between them (Good and Thomas), provided the frequencies lie in the order `FREQUENCIES`.
+A sketch of the 56 = 8 × 7 lowest frequencies goes through the same code at an eighth of the cost.
 
 numba's cache misses edits to this file: delete `__pycache__` beside it after one.
 """
 
 import cmath
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,10 +32,15 @@ FREQUENCIES = (40 * _nine + 72 * _five + 45 * _eight) % POINTS
 """A spectrum is stored as the real parts of these frequencies, then their imaginary parts."""
 
 _shift = np.arange(POINTS)
-_row = _shift % 9 * 5 + _shift % 5
+_row = _shift % 5 * 9 + _shift % 9
 POWER_OF_SHIFT = _row // LANES * 64 + _shift % 8 * LANES + _row % LANES
-"""Where `overlap_powers` writes the result for each shift."""
-POWERS = 384
+"""Where `peak_power` writes the result for each shift."""
+POWERS = (3 * 48 + 1) * LANES  # with room to work in
+
+SKETCH_POINTS = 56
+_seven, _eight = np.indices((7, 8)).reshape(2, -1)
+SKETCH_OFFSETS = (8 * _seven + 7 * _eight + 28) % SKETCH_POINTS - 28
+"""The frequencies of a sketch, less 1, which is that of a circle. It follows the spectrum."""
 
 
 @dataclass
@@ -78,7 +87,7 @@ class _Complex:
         if turns == 0:
             return self
         if turns == 0.25:
-            return _Complex(self.im * -1.0, self.re)
+            return _Complex(_Lanes(self.im.code, self.im.code.fneg(self.im.value)), self.re)
         by = cmath.exp(2j * cmath.pi * turns)
         return _Complex(
             self.re * by.real - self.im * by.imag, self.re * by.imag + self.im * by.real
@@ -122,49 +131,121 @@ def _transpose(rows: list[_Lanes]) -> list[_Lanes]:
     return rows
 
 
-def _emit_overlap_powers(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+@dataclass
+class _Rows:
+    """Floats in memory, read and written a row of eight at a time."""
+
+    code: Any
+    data: Any
+    gap: int = 0  # rows from a real part to its imaginary part
+
+    def from_row(self, row: Any, stride: int = 1) -> "_Rows":
+        row = row if isinstance(row, ir.Value) else _INDEX(row)
+        at = self.code.mul(row, row.type(stride * LANES))
+        return _Rows(self.code, self.code.gep(self.data, [at]), self.gap)
+
+    def _address(self, row: int) -> Any:
+        return self.code.bitcast(self.from_row(row).data, _VECTOR.as_pointer())
+
+    def load(self, row: int) -> _Lanes:
+        return _Lanes(self.code, self.code.load(self._address(row), align=4, typ=_VECTOR))
+
+    def store(self, row: int, lanes: _Lanes) -> None:
+        self.code.store(lanes.value, self._address(row), align=4)
+
+    def __getitem__(self, row: int) -> _Complex:
+        return _Complex(self.load(row), self.load(self.gap + row))
+
+    def __setitem__(self, row: int, value: _Complex) -> None:
+        self.store(row, value.re)
+        self.store(self.gap + row, value.im)
+
+
+def _products(shape: _Rows, centre: _Rows, side: _Lanes, count: int) -> list[_Complex]:
+    pairs = ((_Complex(shape[n].re, shape[n].im * side), centre[n]) for n in range(count))
+    return [_Complex(x.re * c.re + x.im * c.im, x.im * c.re - x.re * c.im) for x, c in pairs]
+
+
+def _powers_across(square: list[_Complex]) -> list[_Lanes]:
+    """Transform across the lanes of eight rows, and square the sizes."""
+    columns = _transpose([z.re for z in square]), _transpose([z.im for z in square])
+    return [z.re * z.re + z.im * z.im for z in _transform(list(map(_Complex, *columns)))]
+
+
+def _greatest(rows: list[_Lanes]) -> _Lanes:
+    while len(rows) > 1:  # in pairs, so that the comparisons need not wait for each other
+        rows = list(map(_Lanes.greater, rows[::2], rows[1::2]))
+    return rows[0]
+
+
+@contextmanager
+def _loop(code: Any, count: int) -> Iterator[Any]:
+    """A loop that stays rolled: unrolled, its values overflow the sixteen registers."""
+    before, body, after = code.block, code.append_basic_block(), code.append_basic_block()
+    code.branch(body)
+    code.position_at_end(body)
+    index = code.phi(_INDEX)
+    yield index
+    following = code.add(index, _INDEX(1))
+    index.add_incoming(_INDEX(0), before)
+    index.add_incoming(following, code.block)
+    code.cbranch(code.icmp_signed("<", following, _INDEX(count)), body, after)
+    code.position_at_end(after)
+
+
+def _emit_sketch(shape: _Rows, centre: _Rows, side: _Lanes) -> _Lanes:
+    shape, centre = (replace(s.from_row(2 * s.gap), gap=7) for s in (shape, centre))
+    rows = _transform(_products(shape, centre, side, 7))
+    return _greatest(_powers_across(rows + rows[-1:]))
+
+
+def _emit_spectrum(shape: _Rows, centre: _Rows, side: _Lanes, powers: _Rows) -> _Lanes:
+    code, work = shape.code, replace(powers.from_row(48), gap=48)
+    with _loop(code, 9) as nine:
+        terms = _products(shape.from_row(nine, 5), centre.from_row(nine, 5), side, 5)
+        for five, value in enumerate(_transform(terms)):
+            work.from_row(nine)[five * 9] = value
+    with _loop(code, 5) as five:
+        run = work.from_row(five, 9)
+        for nine, value in enumerate(_transform([run[n] for n in range(9)])):
+            run[nine] = value
+    for row in (45, 46, 47):  # these fill the last square of eight
+        work[row] = work[44]
+    work.store(96, _Lanes(code, _VECTOR(None)))
+    with _loop(code, 6) as square:
+        found = _powers_across([work.from_row(square, LANES)[n] for n in range(LANES)])
+        for row, power in enumerate(found):
+            powers.from_row(square, LANES).store(row, power)
+        work.store(96, work.load(96).greater(_greatest(found)))
+    return work.load(96)
+
+
+def _emit(sketch: bool, context: Any, code: Any, signature: Any, arguments: Any) -> Any:
     shape, centre, powers = (
-        context.make_array(kind)(context, code, array).data
+        _Rows(code, context.make_array(kind)(context, code, array).data, POINTS // LANES)
         for kind, array in zip(signature.args[:3], arguments[:3], strict=True)
     )
-
-    def address(data: Any, at: int) -> Any:
-        return code.bitcast(code.gep(data, [_INDEX(at)]), _VECTOR.as_pointer())
-
-    def load(data: Any, at: int) -> _Lanes:
-        return _Lanes(code, code.load(address(data, at), align=4, typ=_VECTOR))
-
     side = _Lanes(code, code.insert_element(_VECTOR(None), arguments[3], _INDEX(0)))
     side = side.shuffle(side, [0] * LANES)
-
-    def product(at: int) -> _Complex:
-        x = _Complex(load(shape, at), load(shape, POINTS + at) * side)
-        c = _Complex(load(centre, at), load(centre, POINTS + at))
-        return _Complex(x.re * c.re + x.im * c.im, x.im * c.re - x.re * c.im)
-
-    fives = [_transform([product((a * 5 + b) * LANES) for b in range(5)]) for a in range(9)]
-    nines = [_transform([five[b] for five in fives]) for b in range(5)]
-    rows = [nines[b][a] for a in range(9) for b in range(5)]
-    rows += rows[-1:] * 3  # fills the last square of eight
-    peak = _Lanes(code, _VECTOR(None))
-    for first in range(0, len(rows), LANES):
-        square = rows[first : first + LANES]
-        columns = _transpose([z.re for z in square]), _transpose([z.im for z in square])
-        for k, z in enumerate(_transform(list(map(_Complex, *columns)))):
-            power = z.re * z.re + z.im * z.im
-            code.store(power.value, address(powers, (first + k) * LANES), align=4)
-            peak = peak.greater(power)
+    peak = (
+        _emit_sketch(shape, centre, side) if sketch else _emit_spectrum(shape, centre, side, powers)
+    )
     for gap in (4, 2, 1):
         peak = peak.greater(peak.shuffle(peak, [n ^ gap for n in range(LANES)]))
     return code.extract_element(peak.value, _INDEX(0))
 
 
-@intrinsic
-def overlap_powers(typing: Any, shape: Any, centre: Any, powers: Any, side: Any) -> Any:
-    """In a kernel: write |<shifted shape, centre>|² to `powers`, and return the greatest.
+def _peak_finder(sketch: bool) -> Any:
+    def peak_power(typing: Any, shape: Any, centre: Any, powers: Any, side: Any) -> Any:
+        if all(a.dtype == types.float32 and a.layout == "C" for a in (shape, centre, powers)):
+            return types.float32(shape, centre, powers, types.float32), partial(_emit, sketch)
+        return None
 
-    The arrays are contiguous float32. `side` is 1 for the shape itself, -1 for its mirror image.
-    """
-    if all(a.dtype == types.float32 and a.layout == "C" for a in (shape, centre, powers)):
-        return types.float32(shape, centre, powers, types.float32), _emit_overlap_powers
-    return None
+    return intrinsic(peak_power)
+
+
+peak_power = _peak_finder(sketch=False)
+"""In a kernel, of contiguous float32 (shape, centre, powers) and a side, 1 or -1 for the mirror
+image: writes |<shifted shape, centre>|² to `powers`, and returns the greatest."""
+sketch_peak_power = _peak_finder(sketch=True)
+"""The same for the two sketches, at 56 even shifts. It leaves `powers` alone."""

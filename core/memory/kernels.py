@@ -5,22 +5,37 @@ its centres and of its journal, and no step overwrites a centre, so `rewind` res
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.memory.correlation import FREQUENCIES, POINTS, POWER_OF_SHIFT, overlap_powers
+from sightwalk.core.memory.correlation import (
+    FREQUENCIES,
+    POINTS,
+    POWER_OF_SHIFT,
+    SKETCH_OFFSETS,
+    SKETCH_POINTS,
+    peak_power,
+    sketch_peak_power,
+)
 
 RECALL, ADAPT, GROW = range(3)
 NEW_RADIUS = 0.1
-TOLERANCE = 5e-4
-"""The most, in nats, by which the units that are too far to measure could change a surprise."""
 
+# A shape is its spectrum, its sketch, and the sizes of the sketch's frequencies and of the rest.
 SPECTRUM = 2 * POINTS
-SKETCH = 64
-"""After its spectrum, a shape holds the sizes of its lowest frequencies and of all the rest."""
-_LOWEST = np.argsort((FREQUENCIES - 1 + SKETCH // 2 - 1) % POINTS)[: SKETCH - 1].astype(np.uint32)
+_SIZES = SPECTRUM + 2 * SKETCH_POINTS
+WIDTH = _SIZES + 64
+_SKETCHED = np.argsort(FREQUENCIES)[SKETCH_OFFSETS + 1].astype(np.uint32)
+_MISSED = np.r_[(np.pi * SKETCH_OFFSETS / SKETCH_POINTS) ** 2 / 2, np.ones(8)].astype(np.float32)
+"""How much of each size a sketch's peak can miss, between its shifts or beyond its frequencies."""
+
+# Shares of that worst miss: the one that an estimate assumes, and the further one seldom passed.
+_USUAL_MISS, _LARGE_MISS = 0.15, 0.35
+# How many nats under the most active unit another must lie to be estimated, not measured: after
+# the worst miss, and after a large one. Under the third, it is left out of the mean.
+_SMALL, _NEGLIGIBLE, _VANISHING = 5.0, 9.0, 18.0
 
 UNIT = np.dtype(
     [("radius", "f8"), ("learned", "i4"), ("moved", "i4"), ("used", "i4")], align=True
@@ -31,8 +46,8 @@ RESPONSE = np.dtype(
     align=True,
 )
 
-# These kernels allocate nothing, and counting references would take a third of their time.
-_lean = kernel(_nrt=False)
+# These kernels allocate nothing, so they need not count references to the arrays that they pass.
+_lean = kernel(_nrt=False, fastmath=False)  # said, or the first caller's would be inherited
 _vectorised = kernel(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
 
 
@@ -51,7 +66,8 @@ class State(NamedTuple):
     journal: Array  # ENTRY: the unit that each step used, and how many there were afterwards
     before: Array  # UNIT: that unit as the step found it
     distances: Array  # from the present pattern to each unit; infinite where it cannot matter
-    ceilings: Array  # the most that each unit's log activation can be
+    overlaps: Array  # (·, 2) of a shape, and of its mirror image, with each unit
+    slack: Array  # (·, 2) how much more each overlap could be; 0 once it is exact
 
 
 @_lean
@@ -154,11 +170,16 @@ def present_vectors(
 @_vectorised
 def _sketch(shape: Array) -> None:
     rest = np.float32(1 + 1e-6)  # a little over, lest rounding make a bound too tight
-    for k in range(SKETCH - 1):
-        power = shape[_LOWEST[k]] ** 2 + shape[POINTS + _LOWEST[k]] ** 2
-        shape[SPECTRUM + k] = np.sqrt(power)
+    for k in range(SKETCH_POINTS):
+        shape[SPECTRUM + k] = shape[_SKETCHED[k]]
+        shape[SPECTRUM + SKETCH_POINTS + k] = shape[POINTS + _SKETCHED[k]]
+    for k in range(SKETCH_POINTS):
+        power = shape[SPECTRUM + k] ** 2 + shape[SPECTRUM + SKETCH_POINTS + k] ** 2
+        shape[_SIZES + k] = np.sqrt(power)
         rest -= power
-    shape[SPECTRUM + SKETCH - 1] = np.sqrt(max(rest, np.float32(0)))
+    for k in range(_SIZES + SKETCH_POINTS, WIDTH):
+        shape[k] = 0
+    shape[WIDTH - 1] = np.sqrt(max(rest, np.float32(0)))
 
 
 @_lean
@@ -168,63 +189,86 @@ def sketch_shapes(shapes: Array) -> None:
 
 
 @_vectorised
-def _least_distance(shape: Array, centre: Array) -> float:
-    """No shift, turn or mirroring gives more overlap than if all frequencies were in phase."""
-    overlap = np.float32(0)
-    for k in range(SPECTRUM, SPECTRUM + SKETCH):
-        overlap += shape[k] * centre[k]
-    return max(1.0 - overlap * overlap, 0.0)
+def _bounds(shape: Array, centre: Array) -> tuple[Any, Any]:
+    """The overlap if all frequencies were in phase, and the most that a sketch's peak can miss."""
+    in_phase = missed = np.float32(0)
+    for k in range(WIDTH - _SIZES):
+        in_phase += shape[_SIZES + k] * centre[_SIZES + k]
+        missed += shape[_SIZES + k] * centre[_SIZES + k] * _MISSED[k]
+    return in_phase, missed
 
 
 @_lean
-def _overlap(shape: Array, centre: Array, powers: Array, side: float) -> float:
-    return overlap_powers(shape, centre, powers, side)  # type: ignore[call-arg]
+def _peak(shape: Array, centre: Array, powers: Array, mirrored: int) -> float:
+    return peak_power(shape, centre, powers, 1 - 2 * mirrored)
 
 
 @_lean
-def _measure_shapes(state: State, step: int, rule: Rule, shape: Array, powers: Array) -> None:
-    """Fill `state.distances` for the units that could win, or could matter to the mean."""
-    units, centres, distances, ceilings = (
-        state.units,
-        state.centres,
-        state.distances,
-        state.ceilings,
-    )
-    count, nearest = unit_count(state.journal, step), 0
-    for i in range(count):
-        least = _least_distance(shape, centres[units[i]["moved"]])
-        distances[i], ceilings[i] = math.inf, _log_activation(units[i], step, least, rule)
-        if ceilings[i] > ceilings[nearest]:
-            nearest = i
-    greatest, likeliest = -math.inf, nearest
-    # The likeliest unit; then any that could recall or adapt instead; then the rest of the mean.
-    for sweep in range(3 if count else 0):
-        if sweep == 2 and _case(units[nearest], greatest, rule) != GROW:
-            break
-        margin = math.log(count / TOLERANCE) if sweep == 2 else 0.0
-        floor = rule.log_average if sweep == 1 else -math.inf
-        for i in range(count - 1, -1, -1) if sweep else range(likeliest, likeliest + 1):
-            if ceilings[i] >= max(greatest - margin, floor) and distances[i] == math.inf:
-                centre = centres[units[i]["moved"]]
-                overlap = _overlap(shape, centre, powers, 1.0)
-                overlap = max(overlap, _overlap(shape, centre, powers, -1.0))
-                distances[i] = max(1.0 - overlap, 0.0)
-                level = _log_activation(units[i], step, distances[i], rule)
-                if level > greatest:
-                    nearest, greatest = i, level
+def _level(unit: np.void, step: int, overlap: float, rule: Rule) -> float:
+    return _log_activation(unit, step, max(1.0 - overlap * overlap, 0.0), rule)
+
+
+@_lean
+def _measure_shapes(
+    state: State, step: int, rule: Rule, shape: Array, powers: Array, growing: bool
+) -> bool:
+    """Fill `state.distances` well enough to choose the case, or, next, for the mean of growing.
+
+    Any unit that could be the most active is measured exactly, as is any that weighs in the mean.
+    The sketches' estimate serves for the rest. Returns whether the block must grow.
+    """
+    units, centres, distances = state.units, state.centres, state.distances
+    overlaps, slack, count = state.overlaps, state.slack, unit_count(state.journal, step)
+    floor = -math.inf if growing else rule.log_average
+    likeliest, hope = -1, -math.inf
+    for i in range(count - 1, -1, -1):
+        if not growing or distances[i] == math.inf:
+            centre, distances[i] = centres[units[i]["moved"]], math.inf
+            in_phase, missed = _bounds(shape, centre)
+            if _level(units[i], step, in_phase, rule) < max(floor, hope - _VANISHING):
+                continue
+            for side in range(2):
+                peak = math.sqrt(sketch_peak_power(shape, centre, powers, 1 - 2 * side))
+                overlaps[i, side] = peak + _USUAL_MISS * missed
+                slack[i, side] = (1 - _USUAL_MISS) * missed + 1e-6
+            distances[i] = 1.0 - max(overlaps[i, 0], overlaps[i, 1]) ** 2
+        level = _log_activation(units[i], step, distances[i], rule)
+        if level > hope:
+            likeliest, hope = i, level
+    if likeliest < 0:
+        return True
+    nearest, greatest = likeliest, -math.inf
+    for turn in range(-1, count):
+        i = turn if turn >= 0 else likeliest
+        if turn == likeliest or distances[i] == math.inf:
+            continue
+        known, first = 0.0, int(overlaps[i, 1] > overlaps[i, 0])
+        for side in (first, 1 - first):
+            overlap, spare = overlaps[i, side], slack[i, side]
+            most, large = overlap + spare, overlap + _LARGE_MISS * spare
+            least = greatest - _SMALL if growing else max(floor, greatest)
+            matters = most > known and _level(units[i], step, most, rule) >= least
+            if growing and not matters and large > known:
+                matters = _level(units[i], step, large, rule) > greatest - _NEGLIGIBLE
+            if matters and spare:
+                overlap = math.sqrt(_peak(shape, centres[units[i]["moved"]], powers, side))
+                overlaps[i, side], slack[i, side] = overlap, 0.0
+            if not slack[i, side]:
+                known = max(known, overlap)
+        distances[i] = max(1.0 - max(overlaps[i, 0], overlaps[i, 1]) ** 2, 0.0)
+        level = _log_activation(units[i], step, distances[i], rule)
+        if level > greatest:
+            nearest, greatest = i, level
+    return _case(units[nearest], greatest, rule) == GROW
 
 
 @_vectorised
 def align_shape(
-    shape: Array, centre: Array, turns: Array, powers: Array, out: Array
-) -> tuple[float, int, bool]:
-    """Shift, mirror and turn a shape onto a centre. Returns (overlap, shift, mirrored)."""
-    mirror_peak = _overlap(shape, centre, powers, -1.0)
-    peak = _overlap(shape, centre, powers, 1.0)
-    side = np.float32(1)
-    if mirror_peak > peak:
-        side = np.float32(-1)
-        peak = _overlap(shape, centre, powers, -1.0)
+    shape: Array, centre: Array, mirrored: int, turns: Array, powers: Array, out: Array
+) -> tuple[float, int]:
+    """Shift and turn a shape, or its mirror image, onto a centre. Returns (overlap, shift)."""
+    peak = _peak(shape, centre, powers, mirrored)
+    side = np.float32(1 - 2 * mirrored)
     shift = 0
     while shift < POINTS - 1 and powers[POWER_OF_SHIFT[shift]] != peak:
         shift += 1
@@ -241,7 +285,7 @@ def align_shape(
         for k in range(POINTS):
             x, y = out[k], out[POINTS + k]
             out[k], out[POINTS + k] = x * real + y * imaginary, y * real - x * imaginary
-    return min(overlap, 1.0), shift, side < 0
+    return min(overlap, 1.0), shift
 
 
 @_vectorised
@@ -272,15 +316,19 @@ def present_shapes(
     for n in range(len(rows)):
         rewind(state, step, steps[n])
         step, shape, response = steps[n], shapes[rows[n]], out[n]
-        _measure_shapes(state, step, rule, shape, powers)
+        for growing in (False, True):
+            if not _measure_shapes(state, step, rule, shape, powers, growing):
+                break
         judge(state, step, rule, response)
         new, overlap = state.centres[step], 1.0
         if response["case"] == GROW:
-            for k in range(SPECTRUM + SKETCH):
+            for k in range(WIDTH):
                 new[k] = shape[k]
         elif response["case"] == ADAPT:
-            centre = state.centres[state.units[response["unit"]]["moved"]]
-            overlap = align_shape(shape, centre, turns, powers, new)[0]
+            unit = response["unit"]
+            centre = state.centres[state.units[unit]["moved"]]
+            mirrored = int(state.overlaps[unit, 1] > state.overlaps[unit, 0])
+            overlap = align_shape(shape, centre, mirrored, turns, powers, new)[0]
             _merge(new, centre)
         # The mean of two aligned shapes is aligned with both, and halves the angle between them.
         learn(state, step, rule, response, (1 - overlap) / 2, (1 - overlap) / 2)

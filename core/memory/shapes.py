@@ -8,9 +8,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory.correlation import FREQUENCIES, POINTS, POWERS
-from sightwalk.core.memory.kernels import SKETCH, SPECTRUM, align_shape, sketch_shapes
-
-WIDTH = SPECTRUM + SKETCH
+from sightwalk.core.memory.kernels import SPECTRUM, WIDTH, align_shape, sketch_shapes
 
 
 class Alignment(NamedTuple):
@@ -29,7 +27,7 @@ def encode_shapes(outlines: Array) -> Array:
         raise InputError(f"A shape must be {POINTS} finite points, given as complex numbers.")
     centred = (outlines - outlines.mean(axis=1, keepdims=True)).astype(np.complex64, copy=False)
     spectra = fft(centred, overwrite_x=True).take(FREQUENCIES, axis=1)
-    shapes = np.empty((len(outlines), WIDTH), np.float32)
+    shapes = empty_rows(len(outlines))
     parts = shapes[:, :SPECTRUM]
     parts[:, :POINTS], parts[:, POINTS:] = spectra.real, spectra.imag
     parts[~parts.any(axis=1), :POINTS] = FREQUENCIES == 1  # a point is the smallest of circles
@@ -48,9 +46,19 @@ def decode_shapes(shapes: Array) -> Array:
 def align(outline: Array, onto: Array) -> Alignment:
     """Shift, mirror and turn one (360,) complex outline to fit another best."""
     shape, centre = encode_shapes(np.array([outline, onto]))
-    aligned = np.empty_like(shape)
-    overlap, shift, mirrored = align_shape(shape, centre, turns(), scratch(), aligned)
-    return Alignment(decode_shapes(aligned[None])[0], 1 - overlap**2, shift, mirrored)
+    aligned = np.empty((2, WIDTH), np.float32)
+    fits = [align_shape(shape, centre, side, turns(), scratch(), aligned[side]) for side in (0, 1)]
+    side = int(fits[1][0] > fits[0][0])
+    overlap, shift = fits[side]
+    return Alignment(decode_shapes(aligned)[side], 1 - overlap**2, shift, bool(side))
+
+
+def empty_rows(count: int, width: int = WIDTH, dtype: type = np.float32) -> Array:
+    """An array that starts on a cache line, as a vector load across two lines is slow."""
+    size = count * width * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype).reshape(count, width)
 
 
 @cache
@@ -61,4 +69,4 @@ def turns() -> Array:
 
 
 def scratch() -> Array:
-    return np.empty(POWERS, np.float32)
+    return empty_rows(1, POWERS)[0]

@@ -9,7 +9,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.isovist import sight_of
-from sightwalk.core.memory.shapes import WIDTH, encode_shapes
+from sightwalk.core.memory.shapes import empty_rows, encode_shapes
 from sightwalk.core.work import in_chunks
 
 _DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
@@ -19,7 +19,7 @@ _CHUNK = 256
 
 
 class Views(NamedTuple):
-    shapes: Array  # (n, WIDTH) float32 patterns for the IMB
+    shapes: Array  # (n, ·) encoded patterns for the IMB
     features: Array  # (n, 3) patterns for the AMB: 0.1 ln area, circularity, eccentricity
 
     @property
@@ -36,7 +36,7 @@ def views_of_rays(rays: Array) -> Views:
 def views_at(building: Building, points: Array) -> Views:
     """From (n, 3) points underfoot."""
     sight, count = sight_of(building), len(points)
-    views = Views(np.empty((count, WIDTH), np.float32), np.empty((count, 3)))
+    views = Views(empty_rows(count), np.empty((count, 3)))
     by_height = np.argsort(points[:, 2], kind="stable")  # so that each section is built once
 
     def look(chunk: slice) -> None:

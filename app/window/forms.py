@@ -29,8 +29,8 @@ class Editor:
 class SettingsForm(QWidget):
     """Shows one group of the document's settings, and edits it.
 
-    `names` picks the fields, `editors` replaces the usual editor of some, and `apply(edit name,
-    settings)` replaces the usual edit. `widgets` has each field's widget by name.
+    `names` picks the fields, `editors` and `labels` replace those of some, and `apply(edit name,
+    settings)` replaces the usual edit. Each field's widget has the field's name.
     """
 
     def __init__(
@@ -40,6 +40,7 @@ class SettingsForm(QWidget):
         names: Iterable[str] | None = None,
         editors: Mapping[str, Editor] | None = None,
         apply: Callable[[str, Any], None] | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__()
         self._workspace, self._kind, self._apply = workspace, kind, apply or self._edit
@@ -50,19 +51,19 @@ class SettingsForm(QWidget):
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(0, 1)
         for row, name in enumerate(specs if names is None else names):
-            spec = specs[name]
+            spec = replace(specs[name], label=(labels or {}).get(name, specs[name].label))
             editor = (editors or {}).get(name) or _editor(spec, getattr(kind(), name))
             caption = label(spec.label, wrap=True)
             for place, widget in enumerate((caption, editor.widget)):
                 widget.setToolTip(tooltip(spec))
                 grid.addWidget(widget, row, place)
+            editor.widget.setObjectName(name)
             editor.widget.setFixedWidth(FIELD_WIDTH)
             editor.widget.setAccessibleName(spec.label)
             editor.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             editor.widget.installEventFilter(self)
             editor.edited.connect(lambda *_, spec=spec: self._commit(spec))
             self._editors[name] = editor
-        self.widgets = {name: editor.widget for name, editor in self._editors.items()}
         follow(self.show_state, workspace.document.changed)
 
     def show_state(self) -> None:

@@ -36,8 +36,9 @@ class Shell(QMainWindow):
         self.plan = PlanView(self.workspace)
         self.views = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.views.addTab(self.plan, "Plan")
-        self.setCentralWidget(column(self.views))
-        self.messages = MessageBar(self.workspace, self.centralWidget())
+        centre = column(self.views)
+        self.setCentralWidget(centre)
+        self.messages = MessageBar(self.workspace, centre)
         self.commands: dict[str, QAction] = {}
         self.menus = {
             name: self.menuBar().addMenu(f"&{name}")
@@ -153,7 +154,7 @@ class Shell(QMainWindow):
         layout = QVBoxLayout(content)
         layout.setContentsMargins(14, 12, 14, 10)
         layout.setSpacing(16)
-        layout.addStretch()
+        layout.addStretch(1)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(content)
         scroll.setMinimumWidth(width)

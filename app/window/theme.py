@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
 COLOUR_MAP = "inferno"
+_RAMP_START = 0.1  # its blackest part would swallow the walls
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,9 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QToolTip {{ background: {field}; color: {text}; border: 1px solid {rule}; padding: 5px; }}
 QCheckBox::indicator:unchecked {{ background: {field}; border: 1px solid {faint};
                                   border-radius: 2px; width: 12px; height: 12px; }}
+QRadioButton::indicator {{ background: {field}; border: 1px solid {faint};
+                           border-radius: 7px; width: 12px; height: 12px; }}
+QRadioButton::indicator:checked {{ border: 4px solid {accent}; width: 6px; height: 6px; }}
 QLabel[role="heading"] {{ font-weight: 600; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QPushButton[role="primary"] {{ background: {accent}; color: {on_accent}; border: none;
@@ -131,4 +135,4 @@ def ramp() -> tuple[QColor, ...]:
     """The colours of values, from low to high. There are 255, to leave an index for "none"."""
     from pyqtgraph import colormap
 
-    return tuple(colormap.get(COLOUR_MAP).getLookupTable(nPts=255, mode="qcolor"))
+    return tuple(colormap.get(COLOUR_MAP).getLookupTable(_RAMP_START, 1, 255, mode="qcolor"))

@@ -24,9 +24,9 @@ FEATURES = (
     waypoints,
     path,
     playback,
+    storeys,
     mapping,
     memory,
-    storeys,
     exporting,
     viewing,
 )
@@ -34,7 +34,9 @@ FEATURES = (
 
 def install(shell: Shell) -> None:
     for feature in FEATURES:
+        before = shell.toolbar.actions()
         feature.install(shell)
-        shell.toolbar.addSeparator()  # Qt shows a run of these as one
+        if before and (added := shell.toolbar.actions()[len(before) :]):
+            shell.toolbar.insertSeparator(added[0])
         for menu in shell.menus.values():
-            menu.addSeparator()
+            menu.addSeparator()  # a menu shows a run of these as one

@@ -12,11 +12,16 @@ from sightwalk.app.window.workspace import Workspace
 CURVES = ("imb", "amb")
 
 
+class _Metres(pyqtgraph.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [f"{value:g} m" for value in values]
+
+
 class Curves(pyqtgraph.PlotWidget):
     """Pressing or dragging anywhere scrubs the walk."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={"bottom": _Metres("bottom")})
         self._workspace = workspace
         self._walks = workspace.shared(Walks)
         self.setMouseEnabled(False, False)

@@ -5,10 +5,9 @@ from PySide6.QtGui import QColor, QPainter
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
-from sightwalk.app.window.results.models import Models, Sheet
+from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
-from sightwalk.app.window.workspace import Workspace
 
 
 def install(shell: Shell) -> None:
@@ -25,17 +24,12 @@ def install(shell: Shell) -> None:
     model.changed.connect(frame)
 
 
-def _sheet(workspace: Workspace) -> Sheet | None:
-    model = workspace.shared(Models).model.value
-    return model and model.sheets[workspace.view.storey.value]
-
-
 class Floor(StillLayer):
     z = 0
 
     def still(self) -> Drawing | None:
         colours = self.workspace.theme.colours
-        if (sheet := _sheet(self.workspace)) is None:
+        if (sheet := self.workspace.shared(Models).sheet) is None:
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:
@@ -52,7 +46,7 @@ class Fittings(StillLayer):
 
     def still(self) -> Drawing | None:
         colours = self.workspace.theme.colours
-        if (sheet := _sheet(self.workspace)) is None:
+        if (sheet := self.workspace.shared(Models).sheet) is None:
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:
@@ -70,7 +64,7 @@ class Walls(StillLayer):
 
     def still(self) -> Drawing | None:
         colours = self.workspace.theme.colours
-        if (sheet := _sheet(self.workspace)) is None:
+        if (sheet := self.workspace.shared(Models).sheet) is None:
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:

@@ -14,6 +14,7 @@ def install(shell: Shell) -> None:
     form: SettingsForm = SettingsForm(
         shell.workspace,
         ImportSettings,
+        labels={"scale": "Units"},
         editors={"scale": choice_editor({AUTOMATIC: None, **UNITS})},
         apply=lambda edit, settings: models.reimport(edit, settings, refused=form.show_state),
     )

@@ -1,7 +1,7 @@
 """Mapping the whole building, and the map as an overlay."""
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QPushButton, QRadioButton
 
 from sightwalk.app.window.forms import SettingsForm
@@ -12,7 +12,7 @@ from sightwalk.app.window.plan.shapes import shades
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import ramp
+from sightwalk.app.window.theme import pen, ramp
 from sightwalk.app.window.widgets import column, follow, label
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.layers import LAYERS
@@ -82,7 +82,8 @@ class Overlay(StillLayer):
     def still(self) -> Drawing | None:
         mapped, view = self._arrival.value, self.workspace.view
         layer, storey = view.layer.value, view.storey.value
-        if mapped is None or layer not in mapped.ranges:
+        sheet, paper = self.workspace.shared(Models).sheet, self.workspace.theme.colours.paper
+        if mapped is None or sheet is None or layer not in mapped.ranges:
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:
@@ -93,6 +94,12 @@ class Overlay(StillLayer):
             image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(camera.rectangle(*extent), image)
+            # A rim of paper sets the walls off from any colour. Thin pens are far the quickest.
+            painter.setPen(pen(paper))
+            for shift in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                painter.setTransform(camera.transform() * QTransform.fromTranslate(*shift))
+                for batch in sheet.lines:
+                    painter.drawLines(batch)
 
         return draw
 

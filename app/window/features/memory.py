@@ -1,4 +1,4 @@
-"""The Visitor panel: the stride and the memory, which walks and maps share."""
+"""The Memory panel: the stride and the memory, which walks and maps share."""
 
 from dataclasses import replace
 
@@ -26,5 +26,5 @@ def install(shell: Shell) -> None:
     follow(
         lambda: switch.setChecked(document.state.get(MemorySettings).forget > 0), document.changed
     )
-    forms = [SettingsForm(workspace, kind) for kind in (MemorySettings, WalkSettings)]
-    shell.add_panel("right", "Memory", switch, *forms)
+    memory = SettingsForm(workspace, MemorySettings, labels={"forget": "Forgetting rate"})
+    shell.add_panel("right", "Memory", switch, memory, SettingsForm(workspace, WalkSettings))

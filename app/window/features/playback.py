@@ -1,6 +1,6 @@
 """The timeline: play, pause and scrub the walk. The plan follows the visitor's storey."""
 
-from PySide6.QtCore import QElapsedTimer, QMargins, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
@@ -101,11 +101,12 @@ class Timeline(QWidget):
         self._workspace, self._walks = workspace, workspace.shared(Walks)
         row = QHBoxLayout()
         for action in actions:
-            button = QToolButton(iconSize=QSize(22, 22), focusPolicy=Qt.FocusPolicy.NoFocus)
+            button = QToolButton()
+            button.setIconSize(QSize(22, 22))
             button.setDefaultAction(action)
             row.addWidget(button)
         speed = workspace.shared(Player).speed
-        self.speeds = QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.speeds = QComboBox()
         self.speeds.setToolTip(f"Speed, in multiples of a walking pace of {WALKING_PACE} m/s")
         self.speeds.addItems([f"{each:g}×" for each in SPEEDS])
         self.speeds.setCurrentIndex(SPEEDS.index(speed.value))
@@ -123,7 +124,7 @@ class Timeline(QWidget):
         self.curves = Curves(workspace)
         self.curves.setMinimumHeight(90)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(QMargins(10, 4, 14, 2))
+        layout.setContentsMargins(10, 4, 14, 2)
         layout.setSpacing(2)
         layout.addLayout(row)
         layout.addWidget(self.curves)

@@ -41,4 +41,6 @@ class Maps:
 
     def _inputs(self) -> Inputs | None:
         building, state = self._models.building, self._document.state
-        return building and (building, *map(state.get, (MapSettings, MemorySettings, WalkSettings)))
+        if building is None:
+            return None
+        return building, state.get(MapSettings), state.get(MemorySettings), state.get(WalkSettings)

@@ -68,6 +68,12 @@ class Models:
         """The building of the document's present state, once it is ready."""
         return self.model.value.building if self.model.value and self.model.is_current else None
 
+    @property
+    def sheet(self) -> Sheet | None:
+        """The plan of the storey on show."""
+        model = self.model.value
+        return model.sheets[self._workspace.view.storey.value] if model else None
+
     def open(self, source: str) -> None:
         def load() -> tuple[State, Model]:
             scene = read_scene(source)

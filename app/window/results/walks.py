@@ -150,4 +150,4 @@ class Walks:
 
     def _glimpse_inputs(self) -> Inputs | None:
         route, metres = self.route.value, self._workspace.view.cursor.value
-        return route and (route.building, route.at(metres), route.storey_at(metres))
+        return (route.building, route.at(metres), route.storey_at(metres)) if route else None

@@ -1,0 +1,105 @@
+import gc
+import logging
+import threading
+
+import made
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
+
+from sightwalk.app.window.jobs import THREAD_PREFIX
+from sightwalk.app.window.shell import Shell
+
+PATIENCE = 240_000  # milliseconds: the first test may have to compile the core
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture(autouse=True)
+def tidy(qtbot, caplog):
+    """Fails on a leaked job thread or a fault in a job. `qtbot` fails on an exception in a slot."""
+    yield
+    assert not [each for each in threading.enumerate() if each.name.startswith(THREAD_PREFIX)]
+    assert not [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()  # here, so that no later job's thread destroys widgets
+
+
+class User:
+    """Works the window with the mouse and keys."""
+
+    def __init__(self, qtbot, shell):
+        self.qtbot, self.shell, self.workspace = qtbot, shell, shell.workspace
+        self.view = self.workspace.view
+
+    @property
+    def state(self):
+        return self.workspace.document.state
+
+    @property
+    def message(self):
+        return self.shell.messages.label.text() if self.shell.messages.isVisible() else ""
+
+    def wait(self):
+        self.qtbot.waitUntil(
+            lambda: self.workspace.jobs.is_idle and self.shell.plan.is_drawn, timeout=PATIENCE
+        )
+
+    def find(self, name):
+        return self.shell.findChild(QWidget, name)
+
+    def click(self, widget, **where):
+        self.qtbot.mouseClick(widget, LEFT, **where)
+
+    def tick(self, name):
+        box = self.find(name)
+        self.click(box, pos=QPoint(6, box.height() // 2))
+
+    def press(self, command):
+        """Click the button of a command."""
+        owners = self.shell.commands[command].associatedObjects()
+        self.click(next(owner for owner in owners if owner.inherits("QToolButton")))
+
+    def type(self, name, text):
+        box = self.find(name)
+        box.selectAll()
+        self.qtbot.keyClicks(box, text)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+
+    def choose_file(self, command, path):
+        self.press(command)
+        dialog = next(each for each in self.shell.findChildren(QFileDialog) if each.isVisible())
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.click(dialog.findChild(QDialogButtonBox).buttons()[0])
+        self.wait()
+
+    def pixel(self, x, y):
+        return self.shell.plan.camera.to_screen(x, y).toPoint()
+
+    def click_plan(self, x, y):
+        self.click(self.shell.plan, pos=self.pixel(x, y))
+
+    def colour_at(self, x, y):
+        return self.shell.plan.grab().toImage().pixelColor(self.pixel(x, y)).name()
+
+
+@pytest.fixture
+def user(qtbot, tidy):
+    """At an empty window."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    shell = Shell()
+    shell.resize(1366, 768)
+    shell.show()
+    shell.start(None)
+    user = User(qtbot, shell)
+    user.wait()
+    yield user
+    shell.close()
+    shell.workspace.jobs.join()
+    shell.deleteLater()
+
+
+@pytest.fixture
+def rooms(user, tmp_path):
+    """At a window on two rooms, 8 × 4 m in all, with a doorway in the wall at x = 4."""
+    user.choose_file("Open", made.write_obj(tmp_path / "rooms.obj", made.two_rooms()))
+    return user

@@ -1,0 +1,47 @@
+import made
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from sightwalk.app.window.plan.keys import round_length
+from sightwalk.app.window.theme import DARK, LIGHT
+
+
+@pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])
+def test_walls_and_floor_are_drawn_in_place_far_from_the_origin(user, tmp_path, colours):
+    x, y = 500_000, 5_000_000
+    solids = [made.moved(solid, offset=(x, y)) for solid in made.two_rooms()]
+    user.workspace.theme.use(colours)
+    user.choose_file("Open", made.write_obj(tmp_path / "far.obj", solids))
+    assert user.colour_at(x + 2, y + 2) == colours.floor
+    assert user.colour_at(x + 4, y + 3) == colours.wall
+    assert user.colour_at(x + 4, y + 1.85) != colours.wall
+
+
+def test_dragging_pans_and_adds_no_waypoint(rooms, qtbot):
+    plan, start = rooms.shell.plan, rooms.pixel(2, 2)
+    end = start + QPoint(70, -40)
+    qtbot.mousePress(plan, Qt.MouseButton.LeftButton, pos=start)
+    qtbot.mouseMove(plan, end)
+    qtbot.mouseRelease(plan, Qt.MouseButton.LeftButton, pos=end)
+    rooms.wait()
+    assert rooms.pixel(2, 2) == end
+    assert not rooms.state.walk.waypoints
+    rooms.press("Fit")
+    assert rooms.pixel(2, 2) == start
+
+
+def test_the_wheel_zooms_about_the_pointer(rooms):
+    plan, spot = rooms.shell.plan, QPointF(200, 150)
+    before = plan.camera
+    unpressed = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    phase = Qt.ScrollPhase.NoScrollPhase
+    turn = QWheelEvent(spot, spot, QPoint(), QPoint(0, 240), *unpressed, phase, False)
+    QApplication.sendEvent(plan, turn)
+    assert plan.camera.scale > before.scale
+    assert plan.camera.to_world(spot) == pytest.approx(before.to_world(spot))
+
+
+def test_scale_bars_have_round_lengths():
+    assert [round_length(most) for most in (0.07, 1, 4.9, 730)] == pytest.approx([0.05, 1, 2, 500])

@@ -5,7 +5,7 @@ its centres and of its journal, and no step overwrites a centre, so `rewind` res
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from sightwalk.core.memory.correlation import (
     peak_power,
     sketch_peak_power,
 )
+from sightwalk.core.memory.lanes import dot_product
 
 RECALL, ADAPT, GROW = range(3)
 NEW_RADIUS = 0.1
@@ -47,8 +48,8 @@ RESPONSE = np.dtype(
 )
 
 # These kernels allocate nothing, so they need not count references to the arrays that they pass.
-_lean = kernel(_nrt=False, fastmath=False)  # said, or the first caller's would be inherited
-_vectorised = kernel(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
+_lean = kernel(_nrt=False)
+_dot_sizes, _dot_part = dot_product(WIDTH - _SIZES), dot_product(POINTS)
 
 
 class Rule(NamedTuple):
@@ -167,35 +168,24 @@ def present_vectors(
         step += 1
 
 
-@_vectorised
+@_lean
 def _sketch(shape: Array) -> None:
-    rest = np.float32(1 + 1e-6)  # a little over, lest rounding make a bound too tight
     for k in range(SKETCH_POINTS):
         shape[SPECTRUM + k] = shape[_SKETCHED[k]]
         shape[SPECTRUM + SKETCH_POINTS + k] = shape[POINTS + _SKETCHED[k]]
     for k in range(SKETCH_POINTS):
         power = shape[SPECTRUM + k] ** 2 + shape[SPECTRUM + SKETCH_POINTS + k] ** 2
         shape[_SIZES + k] = np.sqrt(power)
-        rest -= power
     for k in range(_SIZES + SKETCH_POINTS, WIDTH):
         shape[k] = 0
-    shape[WIDTH - 1] = np.sqrt(max(rest, np.float32(0)))
+    rest = 1 + 1e-6 - _dot_sizes(shape[_SIZES:], shape[_SIZES:])  # rounding must not shrink it
+    shape[WIDTH - 1] = math.sqrt(max(rest, 0.0))
 
 
 @_lean
 def sketch_shapes(shapes: Array) -> None:
     for n in range(len(shapes)):
         _sketch(shapes[n])
-
-
-@_vectorised
-def _bounds(shape: Array, centre: Array) -> tuple[Any, Any]:
-    """The overlap if all frequencies were in phase, and the most that a sketch's peak can miss."""
-    in_phase = missed = np.float32(0)
-    for k in range(WIDTH - _SIZES):
-        in_phase += shape[_SIZES + k] * centre[_SIZES + k]
-        missed += shape[_SIZES + k] * centre[_SIZES + k] * _MISSED[k]
-    return in_phase, missed
 
 
 @_lean
@@ -219,14 +209,18 @@ def _measure_shapes(
     """
     units, centres, distances = state.units, state.centres, state.distances
     overlaps, slack, count = state.overlaps, state.slack, unit_count(state.journal, step)
+    misses = powers  # free until the exact measurements begin
     floor = -math.inf if growing else rule.log_average
+    for k in range(WIDTH - _SIZES):
+        misses[k] = shape[_SIZES + k] * _MISSED[k]
     likeliest, hope = -1, -math.inf
     for i in range(count - 1, -1, -1):
         if not growing or distances[i] == math.inf:
             centre, distances[i] = centres[units[i]["moved"]], math.inf
-            in_phase, missed = _bounds(shape, centre)
+            in_phase = _dot_sizes(shape[_SIZES:], centre[_SIZES:])  # no overlap can be more
             if _level(units[i], step, in_phase, rule) < max(floor, hope - _VANISHING):
                 continue
+            missed = _dot_sizes(misses, centre[_SIZES:])
             for side in range(2):
                 peak = math.sqrt(sketch_peak_power(shape, centre, powers, 1 - 2 * side))
                 overlaps[i, side] = peak + _USUAL_MISS * missed
@@ -262,7 +256,7 @@ def _measure_shapes(
     return _case(units[nearest], greatest, rule) == GROW
 
 
-@_vectorised
+@_lean
 def align_shape(
     shape: Array, centre: Array, mirrored: int, turns: Array, powers: Array, out: Array
 ) -> tuple[float, int]:
@@ -272,13 +266,13 @@ def align_shape(
     shift = 0
     while shift < POINTS - 1 and powers[POWER_OF_SHIFT[shift]] != peak:
         shift += 1
-    turn, real, imaginary = turns[shift], np.float32(0), np.float32(0)
+    turn = turns[shift]
     for k in range(POINTS):
         x, y = shape[k], shape[POINTS + k] * side
-        x, y = x * turn[k] - y * turn[POINTS + k], x * turn[POINTS + k] + y * turn[k]
-        real += x * centre[k] + y * centre[POINTS + k]
-        imaginary += y * centre[k] - x * centre[POINTS + k]
-        out[k], out[POINTS + k] = x, y
+        out[k] = x * turn[k] - y * turn[POINTS + k]
+        out[POINTS + k] = x * turn[POINTS + k] + y * turn[k]
+    real = _dot_part(out, centre) + _dot_part(out[POINTS:], centre[POINTS:])
+    imaginary = _dot_part(out[POINTS:], centre) - _dot_part(out, centre[POINTS:])
     overlap = np.sqrt(real * real + imaginary * imaginary)
     if overlap > 0:
         real, imaginary = real / overlap, imaginary / overlap
@@ -288,12 +282,11 @@ def align_shape(
     return min(overlap, 1.0), shift
 
 
-@_vectorised
+@_lean
 def _merge(aligned: Array, centre: Array) -> None:
-    power = np.float32(0)
     for k in range(SPECTRUM):
         aligned[k] += centre[k]
-        power += aligned[k] * aligned[k]
+    power = _dot_part(aligned, aligned) + _dot_part(aligned[POINTS:], aligned[POINTS:])
     scale = np.float32(1) / np.sqrt(power)
     for k in range(SPECTRUM):
         aligned[k] *= scale

@@ -112,6 +112,7 @@ def test_an_unreachable_waypoint_is_refused_and_quick_clicks_are_kept(user, tmp_
     assert [round(x) for x, _, _ in user.state.walk.waypoints] == [1, 3]
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has no other constructor
 def test_a_drop_opens_a_model_and_undo_brings_back_the_last(rooms, tmp_path):
     rooms.click_plan(1, 1)
     rooms.wait()

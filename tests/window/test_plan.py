@@ -1,10 +1,13 @@
 import made
+import numpy as np
 import pytest
+import shapely
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from sightwalk.app.window.plan.keys import round_length
+from sightwalk.app.window.plan.shapes import areas
 from sightwalk.app.window.theme import DARK, LIGHT
 
 
@@ -45,3 +48,13 @@ def test_the_wheel_zooms_about_the_pointer(rooms):
 
 def test_scale_bars_have_round_lengths():
     assert [round_length(most) for most in (0.07, 1, 4.9, 730)] == pytest.approx([0.05, 1, 2, 500])
+
+
+def test_a_wall_too_intricate_to_fill_at_once_is_covered_exactly():
+    rooms = [shapely.box(i + 0.1, j + 0.1, i + 0.9, j + 0.9) for i in range(30) for j in range(30)]
+    wall = shapely.box(0, 0, 30, 30).difference(shapely.MultiPolygon(rooms))
+    paths = areas(wall)
+    assert len(paths) > 1
+    for x, y in np.random.default_rng(0).uniform(-1, 31, (300, 2)):
+        filled = any(path.contains(QPointF(x, y)) for path in paths)
+        assert filled == shapely.contains_xy(wall, x, y)

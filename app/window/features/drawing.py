@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar
-from sightwalk.app.window.plan.parts import Drawing, StillLayer
+from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
@@ -60,7 +60,7 @@ class Fittings(StillLayer):
 
 class Walls(StillLayer):
     title = "Walls and glass"
-    z = 30
+    z = INK
 
     def still(self) -> Drawing | None:
         colours = self.workspace.theme.colours

@@ -23,7 +23,7 @@ def install(shell: Shell) -> None:
     def describe() -> None:
         model = models.model.value
         form.setEnabled(model is not None)
-        summary.setText(_summary(model) if model else "Open a model, or drop one here.")
+        summary.setText(_summary(model) if model else "No model is open.")
         notes.setText("\n".join(model.building.notes) if model else "")
         notes.setVisible(bool(notes.text()))
 

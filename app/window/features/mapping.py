@@ -103,7 +103,7 @@ class Overlay(StillLayer):
 
         return draw
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
         mapped, layer = self._arrival.value, self.workspace.view.layer.value
         if mapped is not None and layer in mapped.ranges:
             name, unit, _ = LAYERS[layer]

@@ -6,13 +6,15 @@ from PySide6.QtGui import QColor, QPainter, QRadialGradient
 
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import paint_colour_bar
-from sightwalk.app.window.plan.parts import Drawing, Layer, StillLayer
+from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon, shades
+from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, ramp, translucent
 from sightwalk.app.window.workspace import Workspace
+from sightwalk.core.isovist import Isovist
 from sightwalk.core.layers import LAYERS
 
 WAYPOINT_RADIUS = 7.5
@@ -25,7 +27,7 @@ def install(shell: Shell) -> None:
 
 class Path(StillLayer):
     title = "Walk"
-    z = 40
+    z = INK + 10
 
     def __init__(self, workspace: Workspace) -> None:
         self._walks = walks = workspace.shared(Walks)
@@ -75,7 +77,7 @@ class Path(StillLayer):
 
         return draw
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
         experience, layer = self._walks.experience.value, self.workspace.view.layer.value
         if experience is not None and layer in experience.table:
             name, unit, _ = LAYERS[layer]
@@ -85,24 +87,32 @@ class Path(StillLayer):
 
 class Visitor(Layer):
     title = "Visitor and isovist"
-    z = 35
+    z = INK + 20
 
     def __init__(self, workspace: Workspace) -> None:
         self._glimpse = workspace.shared(Walks).glimpse
+        self._map = workspace.shared(Maps).arrival
         super().__init__(workspace, self._glimpse.changed)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        glimpse, colours = self._glimpse.value, self.workspace.theme.colours
-        if glimpse is None or glimpse.storey != self.workspace.view.storey.value:
+        if (isovist := self._isovist()) is None:
             return
-        eye = camera.to_screen(*glimpse.isovist.viewpoint)
-        outline = camera.transform().map(polygon(glimpse.isovist.polygon))
-        glow = QRadialGradient(eye, 12 * camera.scale)
-        glow.setColorAt(0, translucent(colours.isovist, 0.3))
-        glow.setColorAt(1, translucent(colours.isovist, 0.1))
-        painter.setBrush(glow)
-        painter.setPen(pen(translucent(colours.isovist, 0.75)))
-        painter.drawPolygon(outline)
-        painter.setBrush(QColor(colours.accent))
-        painter.setPen(pen(colours.paper, 2.5))
-        painter.drawEllipse(eye, 8, 8)
+        colour = self.workspace.theme.colours.isovist
+        if self._map.value is None:  # a tint would falsify the map's colours
+            glow = QRadialGradient(camera.to_screen(*isovist.viewpoint), 12 * camera.scale)
+            glow.setColorAt(0, translucent(colour, 0.34))
+            glow.setColorAt(1, translucent(colour, 0.12))
+            painter.setBrush(glow)
+        painter.setPen(pen(translucent(colour, 0.85)))
+        painter.drawPolygon(camera.transform().map(polygon(isovist.polygon)))
+
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
+        if (isovist := self._isovist()) is not None:
+            colours = self.workspace.theme.colours
+            painter.setBrush(QColor(colours.accent))
+            painter.setPen(pen(colours.paper, 2.5))
+            painter.drawEllipse(camera.to_screen(*isovist.viewpoint), 8, 8)
+
+    def _isovist(self) -> Isovist | None:
+        glimpse, storey = self._glimpse.value, self.workspace.view.storey.value
+        return glimpse.isovist if glimpse and glimpse.storey == storey else None

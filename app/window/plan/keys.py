@@ -17,9 +17,7 @@ KEY_HEIGHT = 56
 class ScaleBar(Layer):
     z = 100
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
-        if self.workspace.document.state.scene is None:
-            return
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
         colours = self.workspace.theme.colours
         metres = round_length(130 / camera.scale)
         bar = QRectF(MARGIN, camera.height - MARGIN - 4, metres * camera.scale, 4)

@@ -11,6 +11,7 @@ from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Watched, Workspace
 
 Drawing = Callable[[QPainter, Camera], None]
+INK = 50
 
 
 class Layer(QObject):
@@ -29,7 +30,10 @@ class Layer(QObject):
             signal.connect(self.changed)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        """Called for every frame, so it must be quick."""
+        """Called for every frame, so it must be quick. Draws over the floor, under the walls."""
+
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
+        """Like `paint`, but over everything: for markers and keys."""
 
     def still(self) -> Drawing | None:
         """A `StillLayer`'s drawing."""
@@ -45,7 +49,8 @@ class Layer(QObject):
 class StillLayer(Layer):
     """May be slow: the drawing that `still` returns is run as a job, into a cached picture.
 
-    That picture lies under all that `paint` draws. The drawing must use only what it captured.
+    It lies under all that `paint` draws, or over it from a `z` of `INK` up. The drawing must use
+    only what it captured.
     """
 
 

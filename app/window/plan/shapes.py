@@ -1,5 +1,6 @@
 """Arrays and shapely geometry as things that Qt can draw. Safe to call from a job."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from sightwalk.app.window.theme import ramp
 from sightwalk.core.arrays import Array
 
 BATCH = 500  # lines a call: Qt holds the GIL while it draws
+SEAM = 0.25  # metres
 
 
 def polygon(points: Array) -> QPolygonF:
@@ -28,14 +30,28 @@ def line_batches(segments: Array) -> list[list[QLineF]]:
 
 
 def areas(geometry: Any) -> list[QPainterPath]:
-    """One path, with its holes, for each polygon in a shapely geometry or a sequence of them."""
+    """Paths that fill a shapely geometry, or a sequence of them."""
     paths = []
-    for part in shapely.get_parts(shapely.get_parts(geometry)):
+    for part in _small_pieces(geometry):
         path = QPainterPath()
         for ring in shapely.get_rings(part):
             path.addPolygon(polygon(shapely.get_coordinates(ring)))
         paths.append(path)
     return paths
+
+
+def _small_pieces(geometry: Any) -> Iterator[shapely.Polygon]:
+    """Polygons, halved until each is quick to fill. Halves overlap, so that no seam shows."""
+    for part in shapely.get_parts(shapely.get_parts(geometry)):
+        low, high = np.reshape(part.bounds, (2, 2))
+        axis = int(np.argmax(high - low))
+        if shapely.get_num_coordinates(part) <= 4 * BATCH or (high - low)[axis] < 10 * SEAM:
+            yield part
+            continue
+        stop, start = high + 1, low - 1
+        stop[axis], start[axis] = (low + high)[axis] / 2 + np.array([SEAM, -SEAM])
+        for corners in ((*low - 1, *stop), (*start, *high + 1)):
+            yield from _small_pieces(shapely.clip_by_rect(part, *corners))
 
 
 def shades(values: Array, low: float, high: float) -> Array:

@@ -1,5 +1,6 @@
 """The plan widget: pan, zoom, and a cached picture of whatever stands still."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -15,12 +16,17 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.parts import Drawing, Layer, StillLayer, Tool
+from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer, Tool
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.work import checkpoint
 
 OVERSCAN = 200  # pixels drawn beyond each edge, for panning into
 REDRAW_MILLISECONDS = 80
+EMPTY = "Open a model, or drop one here."
+BUSY = "Getting ready…\nThe very first start compiles the analysis code, and takes longer."
+
+Picture = tuple[QImage, QImage, Camera]
+"""The still layers under and over the moving ones, and the camera that saw them."""
 
 
 class PlanView(QWidget):
@@ -32,11 +38,12 @@ class PlanView(QWidget):
         self._workspace = workspace
         self._subject: tuple[float, float, float, float] | None = None
         self._fitted = True
-        self._picture: tuple[QImage, Camera] | None = None
+        self._picture: Picture | None = None
         self._grip: QPointF | None = None
         self._gesture = ""
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._draw_still_layers)
+        workspace.jobs.changed.connect(self.update)
         self.setMouseTracking(True)
         self.setMinimumSize(320, 220)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -54,7 +61,7 @@ class PlanView(QWidget):
     def frame(self, extent: tuple[float, float, float, float]) -> None:
         """Say what `fit` shows, as (x0, x1, y0, y1), and fit it if it is new."""
         if extent != self._subject:
-            self._subject, self._picture = extent, None
+            self._subject = extent
             self.fit()
 
     def fit(self) -> None:
@@ -76,17 +83,24 @@ class PlanView(QWidget):
         return not self._redraw.isActive() and not self._workspace.jobs.is_busy("plan picture")
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        colours = self._workspace.theme.colours
+        layers = [layer for layer in self.layers if layer.visible.value]
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._workspace.theme.colours.paper))
-            if self._picture is not None:
-                image, taken_with = self._picture
-                place = self.camera.rectangle(*taken_with.extent())
-                if taken_with.scale == self.camera.scale:
-                    painter.drawImage(place.topLeft(), image)
-                else:
-                    painter.drawImage(place, image)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _draw([each.paint for each in self.layers if each.visible.value], painter, self.camera)
+            painter.fillRect(self.rect(), QColor(colours.paper))
+            if self._picture is None:
+                busy = self._subject or any(job.title for job in self._workspace.jobs.active())
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, BUSY if busy else EMPTY)
+                return
+            under, over, taken_with = self._picture
+            place = self.camera.rectangle(*taken_with.extent())
+            for image, drawings in (
+                (under, [layer.paint for layer in layers]),
+                (over, [layer.annotate for layer in layers]),
+            ):
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.drawImage(place, image)
+                _draw(drawings, painter, self.camera)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         fitted = self._fitted
@@ -133,29 +147,34 @@ class PlanView(QWidget):
         self._redraw.start(0)
 
     def _draw_still_layers(self) -> None:
-        stills = [layer.still() for layer in self.layers if layer.visible.value]
-        drawings = [drawing for drawing in stills if drawing is not None]
+        stills = [(layer.z, layer.still()) for layer in self.layers if layer.visible.value]
+        under = [drawing for z, drawing in stills if drawing and z < INK]
+        over = [drawing for z, drawing in stills if drawing and z >= INK]
         width, height = self.width() + 2 * OVERSCAN, self.height() + 2 * OVERSCAN
-        camera = replace(self.camera, width=width, height=height)
-        ratio, paper = self.devicePixelRatioF(), self._workspace.theme.colours.paper
+        camera, ratio = replace(self.camera, width=width, height=height), self.devicePixelRatioF()
 
-        def draw() -> tuple[QImage, Camera]:
-            image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(ratio)
-            image.fill(QColor(paper))
-            with QPainter(image) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                _draw(drawings, painter, camera)
-            return image, camera
+        def draw() -> Picture:
+            return _image(under, camera, ratio), _image(over, camera, ratio), camera
 
         self._workspace.jobs.submit("plan picture", draw, self._show_picture, let_finish=True)
 
-    def _show_picture(self, picture: tuple[QImage, Camera]) -> None:
-        self._picture = picture
+    def _show_picture(self, picture: Picture) -> None:
+        self._picture = picture if self._subject else None
         self.update()
 
 
-def _draw(drawings: list[Drawing], painter: QPainter, camera: Camera) -> None:
+def _image(drawings: list[Drawing], camera: Camera, ratio: float) -> QImage:
+    width, height = round(camera.width * ratio), round(camera.height * ratio)
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        _draw(drawings, painter, camera)
+    return image
+
+
+def _draw(drawings: Sequence[Drawing], painter: QPainter, camera: Camera) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for drawing in drawings:
         checkpoint("Drawing")
         painter.save()

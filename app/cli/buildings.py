@@ -18,10 +18,11 @@ from sightwalk.app.cli.options import (
     threads_option,
 )
 from sightwalk.core import export
-from sightwalk.core.building import Building, CellMap, ImportSettings, open_building, unit_name
+from sightwalk.core.building import Building, CellMap, ImportSettings, unit_name
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.tables import read_points
 from sightwalk.core.isovist import sight_of
+from sightwalk.core.sources import open_building
 from sightwalk.core.surprise import (
     MapSettings,
     MemorySettings,

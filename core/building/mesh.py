@@ -73,6 +73,14 @@ def sheet(outline: shapely.Geometry, height: float) -> Array:
     return np.concatenate([corners, np.full((len(corners), 3, 1), height)], axis=2)
 
 
+def outline_segments(areas: shapely.Geometry) -> Array:
+    """The (n, 2, 2) sides of polygons, holes included."""
+    points, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(areas)), return_index=True
+    )
+    return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+
+
 def convex_hull(points: Array) -> Array:
     hull = shapely.linestrings(points).convex_hull if len(points) > 1 else None
     if not isinstance(hull, shapely.Polygon):

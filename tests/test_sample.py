@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sightwalk.assets import make_savoye
-from sightwalk.core.building import open_building
 from sightwalk.core.formats import read_scene, sample_walk
+from sightwalk.core.sources import open_building
 
 FLOORS = (0.15, 3.45, 6.75)
 ROOMS = {

@@ -1,6 +1,6 @@
 """From a file's parts to a building: units, roles, storeys, the walkable surface and sections."""
 
-from sightwalk.core.building.building import Building, open_building
+from sightwalk.core.building.building import Building
 from sightwalk.core.building.cell_map import CellMap
 from sightwalk.core.building.frame import UNITS, unit_name
 from sightwalk.core.building.graph import Graph, Tree
@@ -24,7 +24,6 @@ __all__ = [
     "Role",
     "Storey",
     "Tree",
-    "open_building",
     "scene_from_segments",
     "unit_name",
 ]

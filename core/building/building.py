@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,7 +20,6 @@ from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.storeys import Storey, nearest_storey
 from sightwalk.core.building.surface import NODE_AREA, Surface, build_surface
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats import read_scene
 from sightwalk.core.formats.scene import Scene
 
 Value = TypeVar("Value")
@@ -181,8 +179,3 @@ class Building:
         others = [entry for entry in self._grids.items() if entry[0] != spacing]
         self._grids = dict([*others, (spacing, grid)][-_GRIDS_KEPT:])
         return grid
-
-
-def open_building(source: str | Path, settings: ImportSettings | None = None) -> Building:
-    """Read a file, or a sample such as "sample:savoye"."""
-    return Building(read_scene(source), settings)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import shapely
 
-from sightwalk.core.building import Building, open_building
+from sightwalk.core.building import Building
+from sightwalk.core.sources import open_building
 
 HALL = (10.5, 7.5, 0.1)
 ROOMS = [(15, 4, 3.35), (11, 20.5, 3.35), (16.3, 19.5, 3.35), (9, 5, 6.9)]

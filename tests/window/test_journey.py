@@ -15,7 +15,8 @@ from sightwalk.app.window.features.storeys import StoreyList
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
-from sightwalk.core.building import ImportSettings, open_building
+from sightwalk.core.building import ImportSettings
+from sightwalk.core.sources import open_building
 from sightwalk.core.surprise import MapSettings, MemorySettings, arrival_map, walk_surprise
 
 

@@ -85,9 +85,7 @@ def in_chunks(stage: str, work: Callable[[slice], object], count: int, size: int
         pass
 
 
-def _pooled(
-    work: Callable[[Item], Result], items: Sequence[Item]
-) -> Generator[Result, None, None]:
+def _pooled(work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[Result, None, None]:
     running = threading.Semaphore(_threads)
     abandoned = threading.Event()
 

@@ -1,5 +1,7 @@
 """Small buildings that the tests make themselves, in metres with z up."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from sightwalk.core.building import Building, ImportSettings
@@ -79,6 +81,28 @@ def scene(solids, degrees=0.0, offset=(0.0, 0.0), glass=()):
 
 def building(solids, degrees=0.0, offset=(0.0, 0.0), glass=()):
     return Building(scene(solids, degrees, offset, glass), ImportSettings(scale=1.0, up="z"))
+
+
+def block(columns, rows, storeys, pieces=1):
+    """Storeys of 5 m rooms with doorways, joined by one stair. Each solid is cut into `pieces`."""
+    width, depth = 5.0 * columns, 5.0 * rows
+    solids = shell(width, depth, storeys * STOREY)
+    for level in STOREY * np.arange(storeys):
+        top = level + STOREY - 0.2
+        for i, j in np.ndindex(columns, rows):
+            x, y = 5.0 * i, 5.0 * j
+            for low, high in ((0, 3), (4, 5)):
+                for a, b in pairwise(np.linspace(low, high, pieces + 1)):
+                    solids += [box(x - 0.05, x + 0.05, y + a, y + b, level, top)] * (i > 0)
+                    solids += [box(x + a, x + b, y - 0.05, y + 0.05, level, top)] * (j > 0)
+        if level:
+            solids += [box(0, width, 0.9, depth, level - 0.2, level)]
+            solids += [box(4.2, width, 0, 0.9, level - 0.2, level)]
+            solids += [box(0, 0.7, 0, 0.9, level - 0.2, level)]
+            for k in range(14):
+                tread = level - STOREY + 0.2 * (k + 1)
+                solids += [box(0.7 + 0.25 * k, 0.95 + 0.25 * k, 0, 0.9, tread - 0.2, tread)]
+    return solids
 
 
 def write_obj(path, solids):

@@ -5,20 +5,24 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
+import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.frame import find_frame
+from sightwalk.core.building.floorless import lay_ground
+from sightwalk.core.building.footing import Ground
 from sightwalk.core.building.grid import Grid, build_grid
 from sightwalk.core.building.mesh import build_mesh
-from sightwalk.core.building.plan import Plan, floor_outline, wall_fill
+from sightwalk.core.building.plan import Plan, wall_fill
 from sightwalk.core.building.raster import Raster, floor_raster
+from sightwalk.core.building.reading import interpret
 from sightwalk.core.building.regions import Regions, find_regions
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.routes import find_route
-from sightwalk.core.building.sections import cut, sight_levels
+from sightwalk.core.building.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.storeys import Storey, nearest_storey
-from sightwalk.core.building.surface import NODE_AREA, Surface, build_surface
+from sightwalk.core.building.surface import NODE_AREA, Surface, build_surface, check_extent
+from sightwalk.core.building.triangles import spans
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 
@@ -40,10 +44,10 @@ class Building:
         self.scene = scene
         self.name = scene.name
         self.settings = settings or ImportSettings()
-        self.frame = find_frame(scene, self.settings)
+        self.reading = interpret(scene, self.settings)
+        self.frame = self.reading.frame
         self.metres_per_unit, self.up = self.frame.metres_per_unit, self.frame.up
-        self.notes = scene.notes + self.frame.notes
-        self.mesh = build_mesh(scene, self.frame)
+        self.mesh = build_mesh(scene, self.reading, self.settings)
         self.hull = self.mesh.hull
         self.bounds = np.array([self.hull.min(axis=0), self.hull.max(axis=0)])
         self._built: dict[Hashable, Any] = {}
@@ -58,12 +62,31 @@ class Building:
         return self._built[key]
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed about the file."""
+        notes = self.scene.notes + self.reading.notes + self.mesh.notes
+        if self.scene.is_drawing or not len(levels := np.unique(self.ground.laid[:, 0, 2])):
+            return notes
+        heights = ", ".join(f"{level:.2f}" for level in levels)
+        return (*notes, f"The walls stand on nothing, so a floor is laid at {heights} m.")
+
+    @property
+    def ground(self) -> Ground:
+        def lay() -> Ground:
+            check_extent(self.bounds)
+            return lay_ground(self.scene, self.reading, self.mesh, self.settings)
+
+        return self._once("ground", lay)
+
+    @property
     def surface(self) -> Surface:
-        return self._once("surface", lambda: build_surface(self.mesh.obstacles, self.bounds))
+        return self._once("surface", lambda: build_surface(self.ground, self.bounds))
 
     @property
     def layout(self) -> Regions:
-        return self._once("layout", lambda: find_regions(self.surface))
+        return self._once(
+            "layout", lambda: find_regions(self.surface, self.ground.levels, self.settings)
+        )
 
     @property
     def elevations(self) -> Array:
@@ -105,10 +128,25 @@ class Building:
     def plan(self, storey: int) -> Plan:
         def draw() -> Plan:
             lines, glass, low = self._cuts(storey)
-            floor = floor_outline(self._floor_raster(storey))
-            return Plan(floor, wall_fill(lines, floor), lines, glass, low)
+            raster = self._floor_raster(storey)
+            floor, sealed = raster.outline(), raster.outline(self.layout.sealed)
+            doors = self.section(self.elevation(storey) + self.settings.eye_height, Role.DOOR)
+            return Plan(floor, wall_fill(lines, floor), lines, glass, low, doors, sealed)
 
         return self._once(("plan", storey), draw)
+
+    def spare_floor(self, storey: int) -> shapely.Geometry:
+        """Unmapped floor near a storey's level, which `ImportSettings.include` can add."""
+        level = self.elevation(storey)
+        shown = self.layout.spare & (np.abs(self.surface.nodes.z - level) < 1.0)
+        walls = np.concatenate(self._cuts(storey))
+        return floor_raster(self.surface, shown, level, walls).outline()
+
+    def section_parts(self, height: float) -> tuple[Array, Array]:
+        """A section through all parts, whatever their role: segments, and the part of each."""
+        bottom, top = spans(self.mesh.triangles, 2)
+        crossing = (bottom <= height + HAIR) & (height + HAIR < top)
+        return cut(self.mesh.triangles, crossing, height), self.mesh.part[crossing]
 
     def _cuts(self, storey: int) -> tuple[Array, Array, Array]:
         floor = self.elevation(storey)
@@ -174,7 +212,7 @@ class Building:
     def grid(self, spacing: float) -> Grid:
         """The mapped cells of every storey."""
         grid = self._grids.get(spacing) or build_grid(
-            self.mesh.obstacles, self.surface, self.layout, spacing, self._floor_raster
+            self.ground, self.surface, self.layout, spacing, self._floor_raster
         )
         others = [entry for entry in self._grids.items() if entry[0] != spacing]
         self._grids = dict([*others, (spacing, grid)][-_GRIDS_KEPT:])

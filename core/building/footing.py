@@ -24,6 +24,7 @@ _LEG_RADIUS = 0.1
 _STEEPEST_NZ = 0.7
 _LEVEL_NZ = 0.9995
 _SAME_SHEET = 0.002
+_LOWEST_ROOM = 2.0
 
 # Bits of `Footing.traits`.
 WALKABLE = 1
@@ -31,6 +32,19 @@ LEVEL = 2
 COVERED = 4
 IN_SOLID = 8
 """Doubled underfoot, with an odd number of faces above: as inside a block standing on a slab."""
+LOW = 16
+"""Too little headroom for a room, as in a crawl space or above a ceiling."""
+LAID = 32
+"""A floor that the file lacks. It has no stairwells, so stairs pass through it."""
+
+
+class Ground(NamedTuple):
+    obstacles: Array
+    """The triangles that carry or stop a walker."""
+    laid: Array
+    """Triangles that stand in for missing floors."""
+    levels: tuple[float, ...] = ()
+    """Where a model with missing floors has its storeys, rising."""
 
 
 class Footing(NamedTuple):
@@ -40,10 +54,13 @@ class Footing(NamedTuple):
     """True where the body would touch something."""
 
 
-def find_footing(triangles: Array, lattice: Lattice, bridge_cracks: bool = False) -> Footing:
+def find_footing(ground: Ground, lattice: Lattice, bridge_cracks: bool = False) -> Footing:
     stage = "Finding the floors"
     checkpoint(stage)
-    column, z, slope = cast_down(triangles, lattice)
+    triangles = ground.obstacles
+    real, laid = cast_down(triangles, lattice), cast_down(ground.laid, lattice)
+    laid[2][:] |= LAID
+    column, z, slope = (np.concatenate(pair) for pair in zip(real, laid, strict=True))
     first, heights, traits = _floors(column, z, slope, lattice.size)
     if bridge_cracks:
         checkpoint(stage, 0.5)
@@ -167,10 +184,17 @@ def _floors(column: Array, z: Array, slope: Array, size: int) -> tuple[Array, Ar
             gap = z[order[k + 1]] - z[order[k]] if above else np.inf
             if gap < _SAME_SHEET:
                 continue
-            if gap >= HEADROOM and found & WALKABLE:
+            overhead = k + 1
+            while overhead < stop and slope[order[overhead]] & LAID and gap > _LEG_RADIUS:
+                overhead += 1
+            headroom = z[order[overhead]] - z[order[k]] if overhead < stop else np.inf
+            if headroom >= HEADROOM and found & WALKABLE:
                 heights[count] = z[order[k]]
                 traits[count] = (
-                    found + COVERED * (above > 0) + IN_SOLID * (sheets > 1) * (above % 2)
+                    found
+                    + COVERED * (above > 0)
+                    + IN_SOLID * (sheets > 1 and not found & LAID) * (above % 2)
+                    + LOW * (gap < _LOWEST_ROOM)
                 )
                 count += 1
             sheets = found = 0

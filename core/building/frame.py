@@ -8,6 +8,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.footing import cast_down
 from sightwalk.core.building.lattice import Lattice
 from sightwalk.core.building.settings import ImportSettings
+from sightwalk.core.building.triangles import area_vectors, box_of
 from sightwalk.core.formats.scene import Scene
 
 UNITS = {"metres": 1.0, "centimetres": 0.01, "millimetres": 0.001, "inches": 0.0254, "feet": 0.3048}
@@ -34,20 +35,48 @@ def unit_name(metres_per_unit: float) -> str:
     return f"{metres_per_unit:.4g} m per unit"
 
 
-def find_frame(scene: Scene, settings: ImportSettings) -> Frame:
-    if scene.is_drawing:
-        return Frame(settings.scale or scene.metres_per_unit or 1.0, "z")
-    triangles = np.concatenate([part.triangles for part in scene.parts])
+def find_frame(triangles: Array, scene: Scene, settings: ImportSettings) -> Frame:
+    """The frame of a model, from its solid `triangles` in the file's own units."""
     notes = []
     up = settings.up or scene.up
     if up is None:
         up = _guess_up(triangles)
         notes.append(f"The file does not say which way is up; {up} fits its floors and walls.")
-    scale = settings.scale or scene.metres_per_unit
-    if scale is None:
-        scale = _guess_scale(Frame(1.0, up).to_metres(_sample(triangles)))
+    if settings.scale:
+        return Frame(settings.scale, up, tuple(notes))
+    sample, stated = Frame(1.0, up).to_metres(_sample(triangles)), scene.metres_per_unit
+    if stated and _is_plausible(sample * stated):
+        return Frame(stated, up, tuple(notes))
+    scale = _guess_scale(sample)
+    if not _is_plausible(sample * scale):
+        scale = stated or scale
+        notes.append(f"No usual unit makes a building of this; {unit_name(scale)} are assumed.")
+    elif stated:
+        notes.append(
+            f"The file says {unit_name(stated)}, which makes no building of it; "
+            f"{unit_name(scale)} fit the height of its walls."
+        )
+    else:
         notes.append(f"The file names no unit; {unit_name(scale)} fit the height of its walls.")
     return Frame(scale, up, tuple(notes))
+
+
+def _is_plausible(triangles: Array) -> bool:
+    """Whether a person could stand in it, and is not a speck in it. Flat ground always is."""
+    size = np.ptp(triangles.reshape(-1, 3), axis=0)
+    if (wall := _wall_height(triangles)) is None:
+        return True
+    return size[:2].max() > 2 and size[2] > 1.2 and min(wall, _free_run(triangles, 2)) < 25
+
+
+def _wall_height(triangles: Array) -> float | None:
+    vectors = area_vectors(triangles)
+    areas = np.linalg.norm(vectors, axis=1)
+    upright = np.abs(vectors[:, 2]) < 0.1 * areas
+    if not upright.any():
+        return None
+    heights = np.ptp(triangles[upright, :, 2], axis=1)
+    return float(np.quantile(heights, 0.6, weights=areas[upright], method="inverted_cdf"))
 
 
 def _sample(triangles: Array) -> Array:
@@ -56,14 +85,10 @@ def _sample(triangles: Array) -> Array:
     return triangles[np.random.default_rng(0).choice(len(triangles), _SAMPLED_TRIANGLES, False)]
 
 
-def _area_vectors(triangles: Array) -> Array:
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
-
-
 def _guess_up(triangles: Array) -> str:
     """Rooms are wider than high, corners gather at a few heights, and walls stand upright."""
     sample = _sample(triangles)
-    vectors = _area_vectors(sample)
+    vectors = area_vectors(sample)
     areas = np.linalg.norm(vectors, axis=1) + 1e-30
 
     def misfit(axis: int) -> float:
@@ -84,13 +109,15 @@ def _scatter(values: Array, weights: Array) -> float:
 
 def _free_run(triangles: Array, axis: int) -> float:
     """The typical length of empty space along an axis, within the model's bounding box."""
-    corners = triangles.reshape(-1, 3)
-    low, size = corners.min(axis=0), np.ptp(corners, axis=0)
+    low, high = box_of(triangles)
+    size = high - low
     if not size.all():
         return float(size[axis]) + 1e-30
-    in_unit_box = ((triangles - low) / size)[..., np.roll([1, 2, 0], -axis)]
+    in_unit_box = np.empty_like(triangles)
+    for place, own in enumerate(np.roll([1, 2, 0], -axis)):
+        in_unit_box[..., place] = (triangles[..., own] - low[own]) / size[own]
     probes = Lattice(0.0113, 0.0137, 1 / 40, 40, 40)
-    column, along, _ = cast_down(np.ascontiguousarray(in_unit_box), probes)
+    column, along, _ = cast_down(in_unit_box, probes)
     stops = np.sort(np.concatenate([column + along, np.arange(probes.size + 1)]))
     runs = np.diff(stops) + 1e-12
     return float(np.exp(np.average(np.log(runs), weights=runs)) * size[axis])
@@ -98,14 +125,10 @@ def _free_run(triangles: Array, axis: int) -> float:
 
 def _guess_scale(triangles: Array) -> float:
     """The unit in which walls are about a storey high and the plan about a building wide."""
-    vectors = _area_vectors(triangles)
-    areas = np.linalg.norm(vectors, axis=1)
-    upright = np.abs(vectors[:, 2]) < 0.1 * areas
     width = np.ptp(triangles.reshape(-1, 3)[:, :2], axis=0).max() or 1.0
     scales = np.array(list(UNITS.values()))
-    misfit = (np.log(width * scales / 20) / 1.1) ** 2
-    if upright.any():
-        heights = np.ptp(triangles[upright, :, 2], axis=1)
-        wall = np.quantile(heights, 0.6, weights=areas[upright], method="inverted_cdf")
+    # Terrain can make a plan of any width, so too wide a plan counts for little.
+    misfit = np.minimum(np.log(width * scales / 20) / 1.1, 2.5) ** 2
+    if wall := _wall_height(triangles):
         misfit += (np.log(wall * scales / 2.8) / 0.45) ** 2
     return float(scales[misfit.argmin()])

@@ -14,7 +14,7 @@ class Tree(NamedTuple):
     parent: Array
     """-1 at a source, and where no route leads."""
     order: Array
-    """The nodes that were reached, cheapest first, so parents come before children."""
+    """The nodes that were reached, with parents before their children."""
     walked: Array
     """Metres along the route."""
     cost: Array
@@ -89,57 +89,64 @@ def _search(
     limit: float,
     goal: int,
 ) -> tuple[Array, Array, Array, Array, Array]:
-    """Dijkstra's search. SciPy's holds the GIL, which would stall the window."""
+    """Dial's form of Dijkstra's search. SciPy's holds the GIL, which would stall the window.
+
+    Nodes wait in buckets as wide as the cheapest edge, so none can improve another in its bucket.
+    """
     size = len(start) - 1
-    parent = np.full(size, -1, np.int32)
-    source = np.full(size, -1, np.int32)
-    cost = np.full(size, np.inf)
-    walked = np.full(size, np.inf)
+    least, most = np.float32(np.inf), np.float32(0)
+    for each in edge_cost:
+        least, most = min(least, each), max(most, each)
+    per_cost = 1.0001 / max(np.float64(least), 1e-6 * np.float64(most), 1e-30)
+    ring = 1 << int(np.log2(most * per_cost + 2) + 1)
+    # Circular lists, one a bucket. Entries from `size` on are their heads.
+    after, before = np.empty(size + ring, np.int32), np.empty(size + ring, np.int32)
+    after[size:] = before[size:] = np.arange(size, size + ring)
+    parent, source = np.full(size, -1, np.int32), np.full(size, -1, np.int32)
+    cost, walked = np.full(size, np.inf), np.full(size, np.inf)
     order = np.empty(size, np.int32)
-    heap = np.empty(size, np.int32)
-    keys = np.empty(size)
-    slot = np.full(size, -1, np.int32)
-    waiting = reached = 0
+    waiting = reached = bucket = 0
     for index, node in enumerate(sources):
         if within[node] and source[node] < 0:
-            cost[node] = walked[node] = keys[waiting] = 0.0
-            source[node], heap[waiting], slot[node] = index, node, waiting
+            cost[node], walked[node], source[node] = 0.0, 0.0, index
+            _append(after, before, size, node)
             waiting += 1
     while waiting:
-        node = heap[0]
-        order[reached] = node
-        reached += 1
+        node = after[size + (bucket & (ring - 1))]
+        if node >= size:
+            bucket += 1
+            continue
+        _remove(after, before, node)
+        before[node], order[reached] = -1, node
+        waiting, reached = waiting - 1, reached + 1
         if node == goal:
             break
-        waiting -= 1
-        last, key = heap[waiting], keys[waiting]
-        hole = 0
-        while 2 * hole + 1 < waiting:
-            child = 2 * hole + 1
-            child += keys[child + 1] < keys[child]
-            if keys[child] >= key:
-                break
-            heap[hole], keys[hole], slot[heap[child]] = heap[child], keys[child], hole
-            hole = child
-        heap[hole], keys[hole], slot[last] = last, key, hole
         for edge in range(start[node], start[node + 1]):
             other = target[edge]
             key = cost[node] + edge_cost[edge]
             if key >= cost[other] or key > limit or not within[other]:
                 continue
+            if source[other] < 0:
+                waiting += 1
+            elif before[other] < 0:
+                continue
+            else:
+                _remove(after, before, other)
             cost[other], walked[other] = key, walked[node] + length[edge]
             parent[other], source[other] = node, source[node]
-            hole = slot[other]
-            if hole < 0:
-                hole = waiting
-                waiting += 1
-            while hole and keys[(hole - 1) // 2] > key:
-                above = (hole - 1) // 2
-                slot[heap[above]] = hole
-                heap[hole], keys[hole] = heap[above], keys[above]
-                hole = above
-            heap[hole], keys[hole], slot[other] = other, key, hole
+            _append(after, before, size + (int(key * per_cost) & (ring - 1)), other)
     return parent, order[:reached], walked, cost, source
+
+
+@kernel(inline="always")
+def _append(after: Array, before: Array, head: int, node: int) -> None:
+    last = before[head]
+    after[last], before[node], after[node], before[head] = node, last, head, node
+
+
+@kernel(inline="always")
+def _remove(after: Array, before: Array, node: int) -> None:
+    after[before[node]], before[after[node]] = after[node], before[node]
 
 
 @kernel
@@ -155,20 +162,25 @@ def _path_to(parent: Array, node: int) -> Array:
 
 @kernel
 def _components(start: Array, target: Array, within: Array) -> Array:
+    """Union-find in the nodes' own order, which spares the cache. A part's root is its first."""
     label = np.full(len(within), -1, np.int32)
-    stack = np.empty(len(within), np.int32)
-    count = 0
-    for seed in range(len(within)):
-        if label[seed] >= 0 or not within[seed]:
+    for node in range(len(within)):
+        if not within[node]:
             continue
-        label[seed], stack[0], depth = count, seed, 1
-        while depth:
-            depth -= 1
-            node = stack[depth]
-            for edge in range(start[node], start[node + 1]):
-                other = target[edge]
-                if within[other] and label[other] < 0:
-                    label[other], stack[depth] = count, other
-                    depth += 1
-        count += 1
+        root = label[node] = node
+        for edge in range(start[node], start[node + 1]):
+            other = target[edge]
+            if other < node and within[other]:
+                while label[other] != other:
+                    label[other] = label[label[other]]
+                    other = label[other]
+                label[max(root, other)] = min(root, other)
+                root = min(root, other)
+    count = 0
+    for node in range(len(within)):
+        if label[node] == node:
+            label[node] = count
+            count += 1
+        elif within[node]:
+            label[node] = label[label[node]]
     return label

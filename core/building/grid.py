@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.building.footing import BODY_RADIUS, MAX_RISER, find_footing
+from sightwalk.core.building.footing import BODY_RADIUS, MAX_RISER, Ground, find_footing
 from sightwalk.core.building.graph import Graph, Tree, graph_from_pairs
 from sightwalk.core.building.lattice import Lattice, Stacks, lattice_over
 from sightwalk.core.building.raster import PIXEL, Raster
@@ -80,7 +80,7 @@ class Grid:
 
 
 def build_grid(
-    triangles: Array,
+    ground: Ground,
     surface: Surface,
     regions: Regions,
     spacing: float,
@@ -94,7 +94,7 @@ def build_grid(
         )
     footprint = surface.points[mapped, :2]
     lattice = lattice_over(np.array([footprint.min(axis=0), footprint.max(axis=0)]), spacing)
-    floors, _, blocked = find_footing(triangles, lattice)
+    floors, _, blocked = find_footing(ground, lattice)
     points = np.column_stack([lattice.positions(floors.column_of_each()), floors.z])
     anchor = surface.nearest(points, 1.45 * STEP)
     keep = ~blocked & (anchor >= 0) & mapped[anchor]

@@ -4,15 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.roles import Role, role_of
+from sightwalk.core.building.reading import Reading
+from sightwalk.core.building.roles import Role
+from sightwalk.core.building.settings import ImportSettings
+from sightwalk.core.building.strays import without_strays
+from sightwalk.core.building.triangles import convex_hull, cropped, extrude, spans
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part, Scene
 
 DRAWN_WALL_HEIGHT = 3.0
+_GROUNDS = 30.0
+"""How much terrain is kept round the outermost walls, in metres."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +25,9 @@ class Mesh:
     """(n, 3, 3) metres, z up."""
     roles: Array
     """(n,) `Role` values."""
+    part: Array
+    """(n,) the index of the part that each came from."""
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def obstacles(self) -> Array:
@@ -33,6 +40,10 @@ class Mesh:
         """(m, 2) corners of the convex footprint, anticlockwise."""
         return convex_hull(self.obstacles[:, :, :2].reshape(-1, 2))
 
+    def having(self, triangles: Array, source: Array, *notes: str) -> "Mesh":
+        """A mesh of other triangles, each with the role and part of the one at `source`."""
+        return Mesh(triangles, self.roles[source], self.part[source], self.notes + notes)
+
 
 def scene_from_segments(segments: Array, name: str = "Plan") -> Scene:
     """A drawing of walls from (n, 2, 2) or (n, 4) end points in metres."""
@@ -40,49 +51,48 @@ def scene_from_segments(segments: Array, name: str = "Plan") -> Scene:
     return Scene(name, (Part("walls", lines=lines),), metres_per_unit=1.0)
 
 
-def build_mesh(scene: Scene, frame: Frame) -> Mesh:
-    pieces = [
-        extrude(part.lines * frame.metres_per_unit, 0.0, DRAWN_WALL_HEIGHT)
-        if scene.is_drawing
-        else frame.to_metres(part.triangles)
-        for part in scene.parts
-    ]
-    roles = np.repeat([role_of(part) for part in scene.parts], [len(each) for each in pieces])
-    mesh = Mesh(np.concatenate(pieces), roles.astype(np.uint8))
-    if not scene.is_drawing:
+def build_mesh(scene: Scene, reading: Reading, settings: ImportSettings) -> Mesh:
+    frame, is_drawing = reading.frame, scene.is_drawing
+    if is_drawing:
+        lines = np.concatenate([part.lines for part in reading.parts]) * frame.metres_per_unit
+        triangles = extrude(lines, 0.0, DRAWN_WALL_HEIGHT)
+        counts = [2 * len(part.lines) for part in reading.parts]
+    else:
+        triangles = frame.to_metres(np.concatenate([part.triangles for part in reading.parts]))
+        counts = [len(part.triangles) for part in reading.parts]
+    part = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    mesh = Mesh(triangles, reading.roles[part], part)
+    if settings.crop is None:
+        mesh = _without_strays(mesh, is_drawing)
+        return mesh if is_drawing else _without_far_terrain(mesh)
+    mesh = mesh.having(*cropped(triangles, np.reshape(settings.crop, (2, 2))))
+    if not len(mesh.obstacles):
+        raise InputError("The crop holds nothing solid. Draw it round the building.")
+    return mesh
+
+
+def _without_strays(mesh: Mesh, is_drawing: bool) -> Mesh:
+    shapes = mesh.obstacles[::2, :2, :2] if is_drawing else mesh.obstacles
+    near = without_strays(shapes)
+    if near.all():
         return mesh
-    floor = sheet(shapely.Polygon(mesh.hull), 0.0)
-    return Mesh(
-        np.concatenate([mesh.triangles, floor]),
-        np.concatenate([mesh.roles, np.full(len(floor), Role.SOLID, np.uint8)]),
-    )
+    kept = np.ones(len(mesh.triangles), bool)
+    kept[mesh.roles <= Role.GLASS] = np.repeat(near, 2) if is_drawing else near
+    note = "Something small lies far from the building, and is left out. A crop overrules this."
+    return mesh.having(mesh.triangles[kept], kept, note)
 
 
-def extrude(lines: Array, bottom: float, top: float) -> Array:
-    """Two upright triangles for each of (n, 2, 2) lines."""
-    triangles = np.empty((len(lines), 6, 3))
-    triangles[:, :, :2] = lines[:, [0, 1, 1, 0, 1, 0]]
-    triangles[:, :, 2] = [bottom, bottom, top, bottom, top, top]
-    return triangles.reshape(-1, 3, 3)
-
-
-def sheet(outline: shapely.Geometry, height: float) -> Array:
-    """Level triangles that fill a polygon."""
-    rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(outline))
-    corners = rings.reshape(-1, 4, 2)[:, :3]
-    return np.concatenate([corners, np.full((len(corners), 3, 1), height)], axis=2)
-
-
-def outline_segments(areas: shapely.Geometry) -> Array:
-    """The (n, 2, 2) sides of polygons, holes included."""
-    points, ring = shapely.get_coordinates(
-        shapely.get_rings(shapely.get_parts(areas)), return_index=True
-    )
-    return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
-
-
-def convex_hull(points: Array) -> Array:
-    hull = shapely.linestrings(points).convex_hull if len(points) > 1 else None
-    if not isinstance(hull, shapely.Polygon):
-        raise InputError("The model covers no area in plan. Check its up axis and its parts.")
-    return shapely.get_coordinates(shapely.orient_polygons(hull))[:-1]
+def _without_far_terrain(mesh: Mesh) -> Mesh:
+    solid = mesh.obstacles
+    low, high = np.array([spans(solid, axis) for axis in range(3)]).swapaxes(0, 1)
+    # Slivers of wall count, since a curved wall is made of them. No slope of terrain is this steep.
+    u, v = solid[:, 1, :2] - solid[:, 0, :2], solid[:, 2, :2] - solid[:, 0, :2]
+    in_plan = np.abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0])
+    walls = in_plan < 0.02 * (high[2] - low[2]) * (high[:2] - low[:2]).max(axis=0)
+    if not walls.any():
+        return mesh
+    site = np.array([low[:2, walls].min(axis=1) - _GROUNDS, high[:2, walls].max(axis=1) + _GROUNDS])
+    if (low[:2].min(axis=1) >= site[0]).all() and (high[:2].max(axis=1) <= site[1]).all():
+        return mesh
+    note = f"Ground more than {_GROUNDS:g} m beyond the walls is left out. A crop overrules this."
+    return mesh.having(*cropped(mesh.triangles, site), note)

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import shapely
-from contourpy import contour_generator
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.raster import PIXEL, Raster
 
 _THICKEST_WALL = 0.8
 
@@ -22,17 +19,10 @@ class Plan:
     glass: Array
     low: Array
     """(n, 2, 2) things seen over: sills, rails and furniture."""
-
-
-def floor_outline(raster: Raster) -> shapely.Geometry:
-    mask = np.pad(raster.cells >= 0, 1).astype(float)
-    corner = np.array(raster.extent[::2]) - PIXEL / 2
-    rings, offsets = contour_generator(z=mask, fill_type="OuterOffset").filled(0.5, 1.5)[:2]
-    polygons = []
-    for points, starts in zip(rings, offsets, strict=True):
-        shell, *holes = np.split(np.asarray(points) * PIXEL + corner, np.asarray(starts)[1:-1])
-        polygons.append(shapely.Polygon(shell, holes))
-    return shapely.MultiPolygon(polygons).simplify(0.8 * PIXEL)
+    doors: Array
+    """(n, 2, 2) door leaves and swings, which block nothing."""
+    sealed: shapely.Geometry
+    """Mapped floor that no route joins to the largest region."""
 
 
 def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:

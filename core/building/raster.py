@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+import shapely
+from contourpy import contour_generator
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building.footing import MAX_RISER
@@ -19,6 +21,24 @@ class Raster(NamedTuple):
     """(rows, columns) indices, or -1 for no floor. Row 0 has the least y."""
     extent: tuple[float, float, float, float]
     """Left, right, bottom and top, in metres."""
+
+    def outline(self, where: Array | None = None) -> shapely.Geometry:
+        """The pixels that hold an index, or those whose index the mask `where` marks."""
+        shown = self.cells >= 0
+        if where is not None:
+            shown &= where[self.cells]
+        return outline_of(shown, np.array(self.extent[::2]), PIXEL)
+
+
+def outline_of(mask: Array, corner: Array, pixel: float) -> shapely.Geometry:
+    """The polygons of a (y, x) mask whose first pixel has its low `corner` there."""
+    contours = contour_generator(z=np.pad(mask, 1).astype(float), fill_type="OuterOffset")
+    polygons = []
+    for points, starts in zip(*contours.filled(0.5, 1.5)[:2], strict=True):
+        ring_points = (np.asarray(points) - 0.5) * pixel + corner
+        shell, *holes = np.split(ring_points, np.asarray(starts)[1:-1])
+        polygons.append(shapely.Polygon(shell, holes))
+    return shapely.MultiPolygon(polygons).simplify(0.8 * pixel)
 
 
 def floor_raster(surface: Surface, shown: Array, elevation: float, walls: Array) -> Raster:

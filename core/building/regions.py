@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.footing import COVERED, IN_SOLID, LEVEL
+from sightwalk.core.building.footing import COVERED, IN_SOLID, LAID, LEVEL, LOW
+from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.building.storeys import find_elevations, nearest_storey
 from sightwalk.core.building.surface import NODE_AREA, Surface
 from sightwalk.core.errors import InputError
@@ -25,6 +26,10 @@ class Regions:
     label: Array
     """Each node's connected mapped part, largest first, or -1."""
     elevations: Array
+    spare: Array
+    """True for nodes that are not mapped, but have room for a person and could be."""
+    sealed: Array
+    """True for mapped nodes that no route joins to the largest region."""
 
     @property
     def mapped(self) -> Array:
@@ -35,7 +40,7 @@ class Regions:
         return np.bincount(self.label[self.mapped]) * NODE_AREA
 
 
-def find_regions(surface: Surface) -> Regions:
+def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSettings) -> Regions:
     piece = surface.graph.components()
     area = np.bincount(piece) * NODE_AREA
     roomy = np.bincount(piece, surface.clearance >= _NARROWEST_ROOM_CLEARANCE) > 0
@@ -44,12 +49,33 @@ def find_regions(surface: Surface) -> Regions:
         raise InputError(
             "There is no floor with room for a person to stand. Check the scale and the up axis."
         )
-    covered = surface.traits & COVERED > 0
+    mapped = _chosen(surface, _rooms(surface, piece, roomy, np.array(levels)), settings)
+    elevations = np.unique(settings.floors) if settings.floors else _elevations(surface, mapped)
+    label = _label_by_size(surface, mapped)
+    walkable = np.bincount(piece, label >= 0) > 0
+    sealed = (label >= 0) & (piece != piece[np.argmax(label == 0)])
+    return Regions(walkable[piece], label, elevations, roomy[piece] & (label < 0), sealed)
+
+
+def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array:
+    """The nodes that seem to be the building, among those of the `roomy` pieces."""
+    area = np.bincount(piece) * NODE_AREA
+    laid = surface.traits & LAID > 0
+    if (tall := roomy & (_share(piece, surface.traits & LOW > 0) < 0.7)).any():
+        roomy = tall
+    covered = laid | (surface.traits & COVERED > 0)
     indoors = _indoors(surface, covered, roomy[piece])
     sheltered = np.bincount(piece, indoors) * NODE_AREA
-    roofed = sheltered.sum() >= max(2.0, 0.02 * area[roomy].max())
+    by_walls = surface.points[surface.beside_wall & roomy[piece], :2]
+    built = np.ptp(by_walls, axis=0).prod() if len(by_walls) else np.inf
+    roofed = sheltered.sum() >= max(2.0, 0.02 * min(area[roomy].max(), built))
     if not roofed:
         sheltered = area * roomy
+    z = surface.nodes.z
+    if len(levels):
+        # In a model without floors, the level faces between the storeys are ceilings.
+        floors = _share(piece, np.abs(z - levels[nearest_storey(levels, z)]) < 0.5) > 0.2
+        sheltered *= floors if (sheltered * floors).any() else 1
 
     # Walls bound a room, and drops bound a roof, a ceiling or a table.
     walled = _share(piece, surface.beside_wall, surface.rim) >= 0.5
@@ -62,11 +88,30 @@ def find_regions(surface: Surface) -> Regions:
     mapped = kept[piece]
     if roofed:
         mapped &= ~_open_ground(surface, covered, indoors & mapped)
-    z, level = surface.nodes.z, surface.traits & LEVEL > 0
-    elevations = find_elevations(z[mapped], level[mapped])
+    elevations = _elevations(surface, mapped)
     on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
     kept &= (area > _LARGEST_FURNITURE) | (_share(piece, on_storey) > 0.5) | main
-    return Regions(kept[piece], _label_by_size(surface, mapped & kept[piece]), elevations)
+    return mapped & kept[piece]
+
+
+def _elevations(surface: Surface, among: Array) -> Array:
+    return find_elevations(surface.nodes.z[among], surface.traits[among] & LEVEL > 0)
+
+
+def _chosen(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
+    """`mapped`, after the regions that users have put in or left out."""
+
+    def patches(places: tuple[Place, ...], within: Array) -> Array:
+        if not places:
+            return np.zeros_like(within)
+        nodes = surface.nearest(np.array(places), 0.5, 1.0)
+        patch = surface.graph.components(within)
+        return within & np.isin(patch, patch[nodes[nodes >= 0]])
+
+    mapped = (mapped & ~patches(settings.exclude, mapped)) | patches(settings.include, ~mapped)
+    if not mapped.any():
+        raise InputError("Every region is left out. Keep at least one.")
+    return mapped
 
 
 def _share(label: Array, has: Array, among: Array | None = None) -> Array:
@@ -108,7 +153,18 @@ def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
     # An outside stair may lead from the lawn to a terrace: that has a room beneath it.
     column = surface.nodes.column_of_each()
     ground[1:] &= ~(indoors[:-1] & (column[1:] == column[:-1]))
-    return ground
+    return ground & ~_podium(surface, ground, indoors)
+
+
+def _podium(surface: Surface, ground: Array, indoors: Array) -> Array:
+    """Paving that is level with the rooms and stands well above the ground round it."""
+    z = surface.nodes.z
+    if not (ground.any() and indoors.any()):
+        return ground
+    floors = _elevations(surface, indoors)
+    raised = ground & (z > z[ground].min() + 1.0) & (surface.traits & LEVEL > 0)
+    raised &= np.abs(z - floors[nearest_storey(floors, z)]) < 0.05
+    return raised & (raised.sum() < 3 * indoors.sum())
 
 
 def _label_by_size(surface: Surface, mapped: Array) -> Array:

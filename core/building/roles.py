@@ -1,8 +1,15 @@
-"""What each part of a file does to sight and to walking."""
+"""What each part of a file does to sight and to walking, from its type, opacity and name."""
 
 import re
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from fnmatch import fnmatchcase
+from functools import lru_cache
 
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part
 
 
@@ -16,11 +23,110 @@ class Role(IntEnum):
     IGNORED = 3
 
 
+ROLE_NAMES = tuple(role.name.lower() for role in Role)
+LABELS = ("kind", "layer", "material", "name")
+"""The fields of a `Part` by which users can give it a role."""
+
 _SEE_THROUGH_BELOW = 0.85
-_GLASS = re.compile(r"glass|glazing|translucent", re.IGNORECASE)
+
+_KINDS = {
+    Role.SOLID: "IfcWall IfcWallStandardCase IfcSlab IfcRoof IfcStair IfcStairFlight IfcRamp "
+    "IfcRampFlight IfcColumn IfcBeam IfcCovering",
+    Role.GLASS: "IfcWindow IfcWindowStandardCase",
+    Role.DOOR: "IfcDoor IfcDoorStandardCase swing",
+    Role.IGNORED: "IfcSpace IfcOpeningElement IfcOpeningStandardCase IfcAnnotation IfcGrid "
+    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout",
+}
+_ROLE_OF_KIND = {kind: role for role, kinds in _KINDS.items() for kind in kinds.split()}
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b")
+
+
+_STRUCTURE = _any_of(
+    "walls? floors? slabs? roofs? ceilings? stairs? ramps? columns? cols? partitions? "
+    r"\w*wand wände murs? muros? pared(es)? paredes? paret[ei] muri"
+)
+_DOOR = _any_of(
+    r"doors? \w*tür(en)? \w*tuer(en)? portes? puertas? portas? deur(en)? dörr drzwi двер\w+ 门 "
+    r"on\shinge on\srail"
+)
+_GLASS = _any_of(
+    r"glass glas glaz(ed|ing)? translucent verre vitre vidrio vetro vidro windows? fenster "
+    r"fen[eê]tres? ventanas? finestr[ae] janelas? окн[оа] 窗 curtain\swalls?"
+)
+_WATER = _any_of("water wasser agua eau acqua")
+_MARKUP = _any_of(
+    r"anno(tations?)? dims? dimensions? te?xt notes? labels? tags? iden hatch(ing|es)? patt "
+    r"defpoints grids? axis axes title(block)? ttlb symb(ols?)? legend viewports? "
+    r"cotas? cotes? bema(ss|ß)ung schraffur"
+)
+_NOT_AT_EYE_LEVEL = _any_of(
+    "furn(iture|ishings?)? fixt(ures?)? case(work)? appl(iances?)? sanitary plumbing "
+    "elec(trical)? lite lighting footers? footings? fndn foundations? slabs? roofs? ceilings? "
+    "clng overhead ovhd headers? beams? stairs? strs area möbel mobilier mobiliario"
+)
+
+
+@lru_cache(maxsize=2**14)
+def _words(label: str) -> str:
+    """ "xref|A-DoorFrame_02" as "a door frame"."""
+    own = re.split(r"\||\$\d+\$", label)[-1]
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own))).lower()
 
 
 def role_of(part: Part) -> Role:
-    if part.opacity < _SEE_THROUGH_BELOW or _GLASS.search(part.material):
+    """A part's role by its labels alone."""
+    stated = _ROLE_OF_KIND.get(part.kind)
+    if part.hidden:
+        return Role.IGNORED
+    if stated is not None and stated is not Role.SOLID:
+        return stated
+    named = [] if stated is not None else [_words(part.name), _words(part.layer)]
+    if not len(part.triangles):
+        return _role_of_lines(named)
+    if any(_DOOR.search(words) and not _STRUCTURE.search(words) for words in named):
+        return Role.DOOR
+    if _WATER.search(_words(part.material)):
+        return Role.IGNORED
+    if part.opacity < _SEE_THROUGH_BELOW or _GLASS.search(_words(part.material)):
+        return Role.GLASS
+    if any(_GLASS.search(words) and not _is_structure(words) for words in named):
         return Role.GLASS
     return Role.SOLID
+
+
+def _is_structure(words: str) -> bool:
+    return bool(_STRUCTURE.search(re.sub(r"(glass|curtain) wall", "", words)))
+
+
+def _role_of_lines(named: Sequence[str]) -> Role:
+    for pattern, role in ((_MARKUP, Role.IGNORED), (_NOT_AT_EYE_LEVEL, Role.IGNORED)):
+        if any(pattern.search(words) for words in named):
+            return role
+    for pattern, role in ((_DOOR, Role.DOOR), (_GLASS, Role.GLASS)):
+        if any(pattern.search(words) and not _is_structure(words) for words in named):
+            return role
+    return Role.SOLID
+
+
+def matching(parts: Sequence[Part], pattern: str) -> Array:
+    """A mask of the parts named by "layer:A-WALL", or by "*wall*" in any label and case."""
+    field, _, text = pattern.partition(":")
+    fields, text = ((field.lower(),), text) if field.lower() in LABELS else (LABELS, pattern)
+    text = text.casefold()
+    labels = [[getattr(part, field).casefold() for field in fields] for part in parts]
+    distinct = {label for own in labels for label in own}
+    named = {text} & distinct or {label for label in distinct if fnmatchcase(label, text)}
+    return np.array([not named.isdisjoint(own) for own in labels], bool)
+
+
+def overruled(parts: Sequence[Part], roles: Array, rules: Iterable[tuple[str, str]]) -> Array:
+    """`roles` after users' (pattern, role name) rules. The last rule that fits a part wins."""
+    roles = roles.copy()
+    for pattern, name in rules:
+        if name not in ROLE_NAMES:
+            raise InputError(f"A role is one of {', '.join(ROLE_NAMES)}, not {name!r}.")
+        roles[matching(parts, pattern)] = ROLE_NAMES.index(name)
+    return roles

@@ -4,6 +4,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 
+HAIR = 1e-5
+"""Cuts lie this much higher, so that a sill at eye height never blocks by the luck of rounding."""
 _LEVEL_STEP = 0.1
 
 
@@ -15,8 +17,7 @@ def sight_levels(z: Array, floors: Array, eye_height: float) -> Array:
 
 def cut(triangles: Array, chosen: Array, height: float) -> Array:
     """(n, 2, 2) segments where the `chosen` triangles cross a height."""
-    # A sill drawn at exactly this height must not block by the luck of rounding.
-    return _cut(triangles, chosen, height + 1e-5)
+    return _cut(triangles, chosen, height + HAIR)
 
 
 @kernel

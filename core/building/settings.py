@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from sightwalk.core.errors import InputError
 from sightwalk.core.settings import Settings, setting
+
+Place = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -31,3 +36,20 @@ class ImportSettings(Settings):
         low=0.1,
         high=2.5,
     )
+    roles: tuple[tuple[str, str], ...] = ()
+    """(pattern, role name) rules, such as ("layer:A-FURN", "solid"). The last that fits wins."""
+    floors: tuple[float, ...] = ()
+    """The storeys' elevations in metres. Found from the model when there are none."""
+    crop: tuple[float, float, float, float] | None = None
+    """Left, bottom, right and top of the part of the plan to keep, in metres."""
+    include: tuple[Place, ...] = ()
+    """Places whose connected floor is mapped, whatever it seems to be."""
+    exclude: tuple[Place, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        numbers = [*self.floors, *(self.crop or ()), *np.ravel(self.include + self.exclude)]
+        if not np.isfinite(numbers).all():
+            raise InputError("Storeys, the crop and chosen regions need ordinary numbers.")
+        if self.crop and not (self.crop[0] < self.crop[2] and self.crop[1] < self.crop[3]):
+            raise InputError("A crop is left, bottom, right, top, with left and bottom the less.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.building.footing import BODY_RADIUS, MAX_RISER, find_footing, on_ledges
+from sightwalk.core.building.footing import BODY_RADIUS, MAX_RISER, Ground, find_footing, on_ledges
 from sightwalk.core.building.graph import Graph, weighted
 from sightwalk.core.building.lattice import Lattice, Stacks, lattice_over
 from sightwalk.core.errors import InputError
@@ -16,7 +16,7 @@ from sightwalk.core.work import checkpoint
 
 STEP = 0.1
 NODE_AREA = STEP**2
-MAX_COLUMNS = 40_000_000
+MAX_AREA = 400_000
 _AMPLE_CLEARANCE = 1.5
 
 
@@ -57,15 +57,18 @@ class Surface:
         return _straight_costs(self.lattice, *self.nodes, self.points, self.clearance, pairs)
 
 
-def build_surface(triangles: Array, bounds: Array) -> Surface:
-    lattice = lattice_over(bounds, STEP)
-    if lattice.size > MAX_COLUMNS:
-        width, depth = bounds[1] - bounds[0]
+def check_extent(bounds: Array) -> None:
+    width, depth = bounds[1] - bounds[0]
+    if width * depth > MAX_AREA or max(width, depth) > MAX_AREA / 10:
         raise InputError(
             f"The model measures {width:,.0f} × {depth:,.0f} m, past the limit of "
-            f"{MAX_COLUMNS * NODE_AREA:,.0f} m² in plan. Check its scale, or export less of it."
+            f"{MAX_AREA:,} m² in plan. Check its scale, or crop it."
         )
-    floors, traits, blocked = find_footing(triangles, lattice, bridge_cracks=True)
+
+
+def build_surface(ground: Ground, bounds: Array) -> Surface:
+    lattice = lattice_over(bounds + np.array([[-2 * STEP], [2 * STEP]]), STEP)
+    floors, traits, blocked = find_footing(ground, lattice, bridge_cracks=True)
     checkpoint("Joining the floors")
     free = ~blocked & ~on_ledges(*floors, lattice)
     nodes = floors.select(free)

@@ -18,6 +18,11 @@ class Part:
     """(n, 2, 2) float64."""
     material: str = ""
     opacity: float = 1.0
+    layer: str = ""
+    kind: str = ""
+    """What the file says that it is: an IFC class, or a word such as "hatch" or "dimension"."""
+    hidden: bool = False
+    """Hidden, frozen or switched off in the file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,8 @@ class Scene:
     metres_per_unit: float | None = None
     up: str | None = None
     notes: tuple[str, ...] = ()
+    floor: Array | None = None
+    """(n, 3, 2) triangles of free floor, if a drawing states it, as a robot's map does."""
 
     @property
     def is_drawing(self) -> bool:

@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from sightwalk.core.building import Building
-from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT, extrude, outline_segments, sheet
+from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT
+from sightwalk.core.building.triangles import extrude, outline_segments, sheet
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze.layout import CELL, Maze
 

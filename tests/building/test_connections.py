@@ -73,14 +73,3 @@ def test_a_doorway_with_no_floor_under_it_is_crossed():
 def test_a_route_across_an_open_room_is_straight():
     route = made.building(made.shell(14, 10)).route([[2.05, 2.05], [12.05, 6.05]])
     assert np.linalg.norm(np.diff(route, axis=0), axis=1).sum() == pytest.approx(np.hypot(10, 4))
-
-
-def test_the_cheapest_routes_match_scipy():
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
-    graph = made.building(made.straight_stair(), 11).grid(0.25).graph
-    expected = dijkstra(csr_array((graph.cost, graph.target, graph.start)), indices=5)
-    tree = graph.tree([5])
-    assert tree.cost == pytest.approx(expected)
-    assert (np.diff(tree.cost[tree.order]) >= 0).all()

@@ -1,0 +1,64 @@
+"""What users choose about the agent and about an experiment."""
+
+from dataclasses import dataclass
+
+from sightwalk.core.errors import InputError
+from sightwalk.core.settings import Settings, setting
+
+FEATURES = ("percept", "depth", "heading", "isovist")
+
+
+@dataclass(frozen=True)
+class AgentSettings(Settings):
+    memory: str = setting(
+        "rbmm", "Memory", "The model that remembers the turns.", choices=("rbmm", "minerva", "none")
+    )
+    default_sigma: float = setting(
+        2.2, "Default sigma", "The radius of a trace in the first attempt.", low=0.1, high=10
+    )
+    sigma_scalar: float = setting(
+        0.3, "Sigma scalar", "How fast a trace narrows when it misleads.", low=0, high=1
+    )
+    utility_scalar: float = setting(
+        0.4, "Utility scalar", "How fast feedback changes a trace's utility.", low=0, high=1
+    )
+    learning_rate: float = setting(
+        1.0, "Learning rate", "L, the chance that each component is stored.", low=0, high=1
+    )
+    features: tuple[str, ...] = setting(
+        ("percept", "depth"), "Features", "What the agent senses.", choices=FEATURES
+    )
+    choice: str = setting(
+        "chance",
+        "Choice",
+        "Draw a turn in proportion to its echo, or take the greatest.",
+        choices=("chance", "greatest"),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.features:
+            raise InputError(f"The agent needs a feature. Choose from {', '.join(FEATURES)}.")
+        # One order, so that the same choice of features makes equal settings.
+        object.__setattr__(self, "features", tuple(f for f in FEATURES if f in self.features))
+
+
+PRESETS = {
+    "average": AgentSettings(),
+    "fast": AgentSettings(
+        default_sigma=2.4,
+        sigma_scalar=0.7,
+        utility_scalar=0.7,
+        features=("percept", "depth", "heading"),
+    ),
+    "slow": AgentSettings(default_sigma=2.6, sigma_scalar=0.25),
+}
+
+
+@dataclass(frozen=True)
+class ExperimentSettings(Settings):
+    runs: int = setting(
+        1200, "Runs", "How many agents in all, spread evenly over the mazes.", low=1, high=1_000_000
+    )
+    attempts: int = setting(6, "Attempts", "How often each agent walks its maze.", low=1, high=100)
+    seed: int = setting(0, "Seed", "Picks the agents' random numbers.", low=0, high=2**31 - 1)

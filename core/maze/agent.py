@@ -1,0 +1,97 @@
+"""An agent set down in one maze, ready to make any of its runs."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.maze import agent_kernel
+from sightwalk.core.maze.agent_kernel import ACTIONS, FORK, MEMORIES, MOMENT, Ground, Log, Rules
+from sightwalk.core.maze.features import senses_of
+from sightwalk.core.maze.layout import STEPS, Maze
+from sightwalk.core.maze.settings import AgentSettings
+from sightwalk.core.memory.trace_kernels import Store, new_store
+
+MAX_JUNCTIONS = 2_000
+MAX_TURNS_PER_RUN = 30_000
+_ACTION_COMPONENTS = 4
+_SLOTS = 1021
+
+
+@lru_cache(maxsize=64)
+def _survey(maze: Maze) -> tuple[Ground, int, int]:
+    """The maze for the kernel, its junctions, and the ways that lead on from them."""
+    maze.check_solvable()
+    columns = maze.passages.shape[1]
+    is_goal = np.zeros(maze.passages.size, bool)
+    is_goal[[row * columns + column for column, row in maze.goals]] = True
+    passages = maze.passages.ravel().astype(np.int64)
+    start = int(maze.start[1] * columns + maze.start[0])
+    onward = (passages[:, None] >> np.arange(4) & 1).sum(axis=1) - 1
+    onward[start] += 1
+    onward = onward[(onward > 1) & (maze.distances().ravel() >= 0)]
+    ground = Ground(passages, is_goal, np.array(STEPS) @ (1, columns), start, maze.heading)
+    return ground, len(onward), int(onward.sum())
+
+
+class Agent:
+    def __init__(self, maze: Maze, settings: AgentSettings, attempts: int, seed: int) -> None:
+        self._ground, self.junctions, ways = _survey(maze)
+        if self.junctions > MAX_JUNCTIONS:
+            raise InputError(
+                f"{maze.name} has {self.junctions:,} junctions, past the agent's limit of "
+                f"{MAX_JUNCTIONS:,}. Use a smaller maze."
+            )
+        if ways * attempts > MAX_TURNS_PER_RUN:
+            raise InputError(
+                f"{attempts} attempts at {maze.name} could take more than the limit of "
+                f"{MAX_TURNS_PER_RUN:,} turns. Use at most {MAX_TURNS_PER_RUN // ways} attempts."
+            )
+        self._attempts, self._seed = int(attempts), int(seed)
+        self._senses = senses_of(maze, settings, self.junctions)
+        self._width = sum(table.shape[1] for table in self._senses)
+        self._rules = Rules(
+            MEMORIES.index(settings.memory),
+            float(settings.default_sigma),
+            float(settings.sigma_scalar),
+            float(settings.utility_scalar),
+            float(settings.learning_rate),
+            settings.choice == "greatest",
+        )
+        # Each way is taken at most once an attempt, and may end in a dead end.
+        self._most_moments = self._attempts * (2 * ways + 1)
+        turns = self._attempts * (ways + 1)
+        forgets = settings.learning_rate < 1
+        pair = {"rbmm": 4 if forgets else 1, "minerva": 10 if forgets else 1, "none": 0}
+        self.effort = turns * (100 + turns * pair[settings.memory])
+        """The work of one run, in comparisons of a probe with a trace, roughly."""
+
+    def run(self, runs: Array, record: bool = False, pause: int = -1) -> tuple[Log, Store]:
+        """Make the runs with these numbers. `record` and `pause` are for a single one."""
+        cells, shape = len(self._ground.passages), (len(runs), self._attempts)
+        # With nothing forgotten, an action's components are all alike and one can stand for them.
+        components = _ACTION_COMPONENTS if self._rules.learning_rate < 1 else 1
+        capacity = self._most_moments + agent_kernel.SPARE_PATTERNS
+        store = new_store(self._width, len(ACTIONS), components, capacity, _SLOTS)
+        scratch = agent_kernel.Scratch(
+            np.zeros(cells, np.int64),
+            np.empty(cells, np.int64),
+            np.empty(self.junctions + 1, FORK),
+            np.empty(self._width),
+            np.empty(4, np.int64),
+            np.empty(4),
+        )
+        log = Log(
+            np.empty(shape),
+            np.empty(shape, np.int64),
+            np.zeros((2, self._attempts, self.junctions), np.int64),
+            np.zeros(self._most_moments, MOMENT),
+            np.empty(2 * cells * self._attempts if record else 0, np.int64),
+        )
+        log.moments["attempt"] = log.moments["chances"] = -1
+        numbers = np.array(runs, np.int64)
+        agent_kernel.walk(
+            self._ground, self._senses, self._rules, store, scratch, log, self._seed, numbers, pause
+        )
+        return log, store

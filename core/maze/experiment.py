@@ -1,0 +1,91 @@
+"""Many agents, each with an empty memory, and their learning curves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.errors import InputError
+from sightwalk.core.maze.agent import Agent
+from sightwalk.core.maze.agent_kernel import Log
+from sightwalk.core.maze.layout import Maze
+from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
+from sightwalk.core.work import in_parallel
+
+MAX_EFFORT = 10**11
+MAX_ATTEMPTS_IN_ALL = 10_000_000
+_CHUNK_EFFORT = 3 * 10**7
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    mazes: tuple[Maze, ...]
+    maze: Array
+    """(runs,) the index of each run's maze."""
+    error_percent: Array
+    """(runs, attempts)"""
+    steps: Array
+    """(runs, attempts)"""
+    turns: Array
+    """(2, attempts, depths): how many decisions there were, and how many were wrong."""
+
+    def curve(self) -> Table:
+        return {
+            "attempt": np.arange(1, self.steps.shape[1] + 1),
+            "error_percent": self.error_percent.mean(axis=0),
+            "sd": self.error_percent.std(axis=0, ddof=int(len(self.maze) > 1)),
+            "steps": self.steps.mean(axis=0),
+        }
+
+    def per_run(self) -> Table:
+        """Runs count from 0, as in `watch_run`."""
+        run, attempt = np.indices(self.steps.shape).reshape(2, -1)
+        return {
+            "run": run,
+            "maze": np.array([maze.name for maze in self.mazes])[self.maze[run]],
+            "attempt": attempt + 1,
+            "error_percent": self.error_percent.ravel(),
+            "steps": self.steps.ravel(),
+        }
+
+    def by_junction(self) -> Table:
+        """A row for each attempt and depth at which some run made a decision."""
+        decisions, wrong = self.turns
+        attempt, depth = made = np.nonzero(decisions)
+        return {
+            "attempt": attempt + 1,
+            "junction": depth + 1,
+            "error_percent": 100 * wrong[made] / decisions[made],
+        }
+
+
+def run_experiment(
+    mazes: Sequence[Maze], agent: AgentSettings, experiment: ExperimentSettings
+) -> Experiment:
+    """Run r uses `mazes[r % len(mazes)]`, and random numbers that no parameter changes."""
+    if not mazes:
+        raise InputError("An experiment needs a maze. Choose at least one.")
+    runs, attempts = int(experiment.runs), int(experiment.attempts)
+    agents = [Agent(maze, agent, attempts, experiment.seed) for maze in mazes]
+    effort = sum(each.effort for each in agents) // len(agents)
+    most = min(MAX_EFFORT // effort, MAX_ATTEMPTS_IN_ALL // attempts)
+    if runs > most:
+        raise InputError(
+            f"{runs:,} runs of {attempts} attempts are past the limit for mazes of this size. "
+            f"Use at most {most:,} runs, or fewer attempts."
+        )
+    chunks: list[tuple[Agent, Array]] = []
+    for index, each in enumerate(agents):
+        own, size = np.arange(index, runs, len(agents)), max(_CHUNK_EFFORT // each.effort, 1)
+        chunks += [(each, own[at : at + size]) for at in range(0, len(own), size)]
+
+    def make(chunk: tuple[Agent, Array]) -> tuple[Array, Log]:
+        return chunk[1], chunk[0].run(chunk[1])[0]
+
+    errors, steps = np.empty((runs, attempts)), np.empty((runs, attempts), np.int64)
+    turns = np.zeros((2, attempts, max(each.junctions for each in agents)), np.int64)
+    for rows, log in in_parallel("Walking the mazes", make, chunks):
+        errors[rows], steps[rows] = log.error_percent, log.steps
+        turns[..., : log.turns.shape[2]] += log.turns
+    return Experiment(tuple(mazes), np.arange(runs) % len(mazes), errors, steps, turns)

@@ -1,14 +1,39 @@
 """The `sightwalk` command."""
 
+from importlib import import_module
+
 import click
 
-from sightwalk.app.cli import buildings
 from sightwalk.core.errors import InputError
+
+# A command's module loads only when it runs, which keeps the help and the window quick to start.
+_COMMANDS = {
+    "info": ("buildings", "info", "Say what was read from a model."),
+    "walk": ("buildings", "walk", "Measure surprise along a walk."),
+    "map": ("buildings", "surprise_map", "Map the surprise of arriving at each place."),
+    "isovists": ("buildings", "isovists", "Measure exact isovists."),
+    "maze": ("mazes", "maze", "Measure how the agent learns a maze."),
+    "fit": ("mazes", "fit", "Fit the agent's three parameters to people's errors."),
+}
 
 
 class _Sightwalk(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *_COMMANDS]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return super().get_command(ctx, cmd_name)
+        module, function, _ = _COMMANDS[cmd_name]
+        return getattr(import_module(f"{__name__}.{module}"), function)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [(name, each.get_short_help_str(70)) for name, each in self.commands.items()]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows + [(name, text) for name, (*_, text) in _COMMANDS.items()])
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or not (args[0] in self.commands or args[0].startswith("-")):
+        if not args or not (args[0] in self.list_commands(ctx) or args[0].startswith("-")):
             args = ["open", *args]
         return super().parse_args(ctx, args)
 
@@ -35,7 +60,3 @@ def open_window(file: str | None) -> None:
     from sightwalk.app.window import launch
 
     raise SystemExit(launch(file))
-
-
-for _command in buildings.COMMANDS:
-    main.add_command(_command)

@@ -1,6 +1,7 @@
 """Flags that commands share, and flags made from `Settings` classes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,13 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 
-def settings_options(keyword: str, group: type[Settings], *only: str) -> Decorator:
-    """A flag for each setting (or `only` some). The command gets the settings as `keyword`."""
+def settings_options(
+    keyword: str, group: type[Settings], *only: str, presets: Mapping[str, Settings] | None = None
+) -> Decorator:
+    """A flag for each setting (or `only` some). The command gets the settings as `keyword`.
+
+    With `presets`, --preset picks the settings that the other flags then change.
+    """
     specs = {name: spec for name, spec in group.specs() if not only or name in only}
 
     def decorate(command: Command) -> Command:
@@ -23,24 +29,42 @@ def settings_options(keyword: str, group: type[Settings], *only: str) -> Decorat
         def with_settings(**flags: Any) -> None:
             given = {name: flags.pop(name) for name in specs}
             chosen = {name: value for name, value in given.items() if value is not None}
-            command(**flags, **{keyword: group(**chosen)})
+            base = presets[flags.pop("preset")] if presets else group()
+            command(**flags, **{keyword: replace(base, **chosen)})
 
         for name, spec in reversed(specs.items()):
             _option(name, spec, getattr(group, name))(with_settings)
+        if presets:
+            click.option(
+                "--preset",
+                type=click.Choice(list(presets), case_sensitive=False),
+                default=next(iter(presets)),
+                show_default=True,
+                help="Start from these settings. Other flags override them.",
+            )(with_settings)
         return with_settings
 
     return decorate
 
 
 def _option(name: str, spec: Spec, default: Any) -> Decorator:
+    kind: Any = click.Choice(spec.choices, case_sensitive=False) if spec.choices else spec.kind
+    metavar = None
+    if spec.kind is tuple:
+        kind, metavar, default = _names, ",".join(spec.choices), ",".join(default)
     facts = [spec.unit, "" if default is None else f"default: {default}"]
     suffix = "; ".join(filter(None, facts))
     return click.option(
         "--" + name.replace("_", "-"),
-        type=click.Choice(spec.choices, case_sensitive=False) if spec.choices else spec.kind,
+        type=kind,
+        metavar=metavar,
         default=None,
         help=f"{spec.help} [{suffix}]" if suffix else spec.help,
     )
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.lower().replace(",", " ").split())
 
 
 def file_option(flag: str, help: str) -> Decorator:

@@ -1,7 +1,7 @@
 """Results as files. The extension picks the format, and a failed export leaves no file behind."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,20 +12,28 @@ from sightwalk.core.files import atomic_write, check_writable
 
 if TYPE_CHECKING:
     from sightwalk.core.building import Building, CellMap
+    from sightwalk.core.maze import Experiment
+    from sightwalk.core.maze.fitting import Fit
+    from sightwalk.core.maze.people import People
 
 __all__ = [
+    "CURVE_EXTENSIONS",
     "MAP_EXTENSIONS",
     "TABLE_EXTENSIONS",
     "WALK_EXTENSIONS",
     "check_output",
+    "export_curves",
+    "export_fits",
     "export_map",
     "export_table",
     "export_walk",
+    "is_table",
     "write_csv",
 ]
 
 TABLE_EXTENSIONS = (".csv",)
 MAP_EXTENSIONS = (".png", ".csv")
+CURVE_EXTENSIONS = (".png", ".svg", ".pdf", ".csv")
 WALK_EXTENSIONS = (".png", ".csv")
 
 
@@ -56,7 +64,7 @@ def export_map(
     check_output(path, MAP_EXTENSIONS)
     if storey is not None and not 0 <= storey < len(building.storeys):
         raise InputError(f"There is no storey {storey}. Choose 0 to {len(building.storeys) - 1}.")
-    if _is_table(path):
+    if is_table(path):
         export_table(path, cell_map.table(storey))
         return
     if layer not in cell_map.layers:
@@ -68,7 +76,7 @@ def export_map(
 
 def export_walk(path: str | Path, building: "Building", table: Table) -> None:
     check_output(path, WALK_EXTENSIONS)
-    if _is_table(path):
+    if is_table(path):
         export_table(path, table)
         return
     from sightwalk.core.export.walk_figure import walk_figure
@@ -76,5 +84,42 @@ def export_walk(path: str | Path, building: "Building", table: Table) -> None:
     walk_figure(building, table).save(path)
 
 
-def _is_table(path: str | Path) -> bool:
+def export_curves(
+    path: str | Path,
+    experiment: "Experiment",
+    people: "People | None" = None,
+    fits: "Mapping[str, Fit] | None" = None,
+) -> None:
+    """The agent's mean curve as a table, or a figure that also shows the people and the fits."""
+    if is_table(path):
+        export_table(path, experiment.curve())
+    else:
+        _save_curves(path, experiment, people, fits or {})
+
+
+def export_fits(path: str | Path, people: "People", fits: "Mapping[str, Fit]") -> None:
+    """The fitted parameters as a table, or a figure of each fit against its data."""
+    from sightwalk.core.maze.fitting import fits_table
+
+    if is_table(path):
+        export_table(path, fits_table(fits))
+    else:
+        _save_curves(path, None, people, fits)
+
+
+def _save_curves(
+    path: str | Path,
+    experiment: "Experiment | None",
+    people: "People | None",
+    fits: "Mapping[str, Fit]",
+) -> None:
+    check_output(path, CURVE_EXTENSIONS)
+    from sightwalk.core.export.curve_figure import curve_figure
+
+    figure = curve_figure(experiment, people, fits)
+    with atomic_write(path) as stream:
+        figure.savefig(stream, format=Path(path).suffix[1:].lower())
+
+
+def is_table(path: str | Path) -> bool:
     return Path(path).suffix.lower() in TABLE_EXTENSIONS

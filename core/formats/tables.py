@@ -20,6 +20,7 @@ Row = tuple[int, list[str]]
 
 _SEPARATORS = ",;\t"
 _HEADER_WITHIN = 50
+_MOST_COUNTED = 12
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -40,12 +41,14 @@ def read_table(
     *,
     text: Collection[str] = (),
     lengths: Collection[str] = (),
+    percents: Collection[str] = (),
     synonyms: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
     """Read the named columns as float64, or as strings for those in `text`.
 
     An optional column is left out if it is absent, and has NaN for its empty cells. Columns in
     `lengths` come back in metres, from the unit in their heading if there is one: "x (mm)".
+    Columns in `percents` may have % signs, and are refused if they might be in another unit.
     `synonyms` gives other headings for a column, which count where its own is absent.
     """
     path = Path(path)
@@ -61,12 +64,17 @@ def read_table(
             name: [(line, row[place] if place < len(row) else "") for line, row in rows]
             for name, place in places.items()
         }
+        written = {name: cells[name] for name in cells.keys() & set(percents)}
+        for name, column in written.items():
+            cells[name] = [(line, cell.removesuffix("%").rstrip()) for line, cell in column]
         for name in cells.keys() - set(text):
             cells[name] = [(line, _ungrouped(cell)) for line, cell in cells[name]]
         _check_decimal_marks([cells[name] for name in cells if name not in text], separator)
         table = {name: _column(name, cells[name], name in text, name in required) for name in cells}
         for name in table.keys() & set(lengths):
             table[name] *= _scale(header[places[name]])
+        for name, column in written.items():
+            table[name] = _as_percent(header[places[name]], column, table[name])
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except csv.Error as error:
@@ -174,6 +182,28 @@ def _column(name: str, cells: list[tuple[int, str]], is_text: bool, required: bo
                 )
             values.append(number)
     return np.array(values)
+
+
+def _as_percent(heading: str, cells: list[tuple[int, str]], values: Array) -> Array:
+    signed = np.array([cell.endswith("%") for _, cell in cells])
+    if re.search("fraction|proportion", heading, re.IGNORECASE):
+        return np.where(signed, values, values * 100)
+    largest = np.nanmax(values[~signed], initial=0)
+    if not largest > 0:
+        return values
+    line, cell = cells[int(np.flatnonzero(~signed & (values == largest))[0])]
+    if largest <= 1:
+        raise InputError(
+            f'line {line} has "{cell}", which could be {largest:g}% or {100 * largest:g}%. Write '
+            "a % sign after each value or, for fractions, end the heading with (fraction)."
+        )
+    is_named = signed.any() or re.search("%|percent|pct", heading, re.IGNORECASE)
+    if not is_named and largest <= _MOST_COUNTED:
+        raise InputError(
+            f'the values under "{heading}" are at most {cell}, so they could be counts. Give '
+            "percentages, and put (%) in the heading."
+        )
+    return values
 
 
 def _scale(heading: str) -> float:

@@ -1,0 +1,184 @@
+"""The commands of the maze lab."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sightwalk.app.cli.console import deliver, note, progress_bar
+from sightwalk.app.cli.options import (
+    file_option,
+    json_option,
+    outputs_option,
+    settings_options,
+    threads_option,
+)
+from sightwalk.core import export
+from sightwalk.core.errors import InputError
+from sightwalk.core.maze import (
+    MAZE_EXTENSIONS,
+    TWELVE,
+    Cell,
+    Maze,
+    open_maze,
+    run_experiment,
+    save_maze,
+)
+from sightwalk.core.maze.people import GROUPINGS, read_people
+from sightwalk.core.maze.settings import PRESETS, AgentSettings, ExperimentSettings
+
+if TYPE_CHECKING:
+    from sightwalk.core.maze.fitting import Fit
+
+
+def _cell(context: click.Context, parameter: click.Parameter, text: str | None) -> Cell | None:
+    if text is None:
+        return None
+    if not (numbers := re.fullmatch(r"\s*(\d+)\s*[, ]\s*(\d+)\s*", text)):
+        raise click.BadParameter(f"{text!r} is not a cell. Give COLUMN,ROW, such as 7,7.")
+    return int(numbers[1]), int(numbers[2])
+
+
+_goal_option = click.option(
+    "--goal",
+    metavar="COLUMN,ROW",
+    callback=_cell,
+    help="The goal's cell, counting from 0 at the bottom left. It replaces the maze's own.",
+)
+
+
+def _open(layouts: Sequence[str], goal: Cell | None) -> list[Maze]:
+    if goal and not layouts:
+        raise click.UsageError("--goal needs a layout. Name the maze that it belongs to.")
+    return [open_maze(layout, goal) for layout in layouts or TWELVE]
+
+
+def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> None:
+    """Refuse outputs that cannot be written, or that would replace the data or each other."""
+    taken = {data.resolve()} if data else set()
+    for path, extensions in outputs:
+        if path:
+            export.check_output(path, extensions)
+            if path.resolve() in taken:
+                raise InputError(f"{path} is named twice, and would be overwritten. Rename one.")
+            taken.add(path.resolve())
+
+
+@click.command()
+@click.argument("layouts", nargs=-1, metavar="[LAYOUT]...")
+@_goal_option
+@settings_options("agent", AgentSettings, presets=PRESETS)
+@settings_options("experiment", ExperimentSettings)
+@threads_option
+@file_option("--people", "Draw these people's errors on the figure.")
+@file_option("--per-run", "Write each run's error and steps here.")
+@file_option("--by-junction", "Write the error at each junction here.")
+@click.option(
+    "--save-maze",
+    "maze_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the layout here, as a maze file.",
+)
+@outputs_option
+def maze(
+    layouts: Sequence[str],
+    goal: Cell | None,
+    agent: AgentSettings,
+    experiment: ExperimentSettings,
+    people: Path | None,
+    per_run: Path | None,
+    by_junction: Path | None,
+    maze_file: Path | None,
+    outputs: Sequence[Path],
+) -> None:
+    """Measure how the agent learns a maze.
+
+    A LAYOUT is turns such as LRRLLR, a maze file, or generate:COLUMNSxROWS[:SEED[:LOOPS]]. With
+    none, the agent walks the twelve mazes.
+    """
+    _check(
+        people,
+        *((path, export.CURVE_EXTENSIONS) for path in outputs),
+        (per_run, export.TABLE_EXTENSIONS),
+        (by_junction, export.TABLE_EXTENSIONS),
+        (maze_file, MAZE_EXTENSIONS),
+    )
+    if maze_file and len(layouts) != 1:
+        raise click.UsageError("--save-maze writes one maze. Give exactly one layout.")
+    if people and all(map(export.is_table, outputs)):
+        raise click.UsageError("--people is drawn on a figure. Ask for one, as in -o curve.png.")
+    overlay = read_people(people) if people else None
+    mazes = _open(layouts, goal)
+    with progress_bar():
+        result = run_experiment(mazes, agent, experiment)
+    deliver(outputs, result.curve(), lambda path: export.export_curves(path, result, overlay))
+    for path, table in ((per_run, result.per_run), (by_junction, result.by_junction)):
+        if path:
+            export.export_table(path, table())
+            note(f"Wrote {path}")
+    if maze_file:
+        save_maze(maze_file, mazes[0])
+        note(f"Wrote {maze_file}")
+
+
+@click.command()
+@click.argument("data", type=click.Path(path_type=Path), metavar="CURVE.csv")
+@click.argument("layouts", nargs=-1, metavar="[LAYOUT]...")
+@click.option(
+    "--by",
+    type=click.Choice(GROUPINGS, case_sensitive=False),
+    default="all",
+    show_default=True,
+    help="Fit everyone's mean, fast and slow learners, or each subject.",
+)
+@_goal_option
+@settings_options("agent", AgentSettings, "features", "learning_rate", "choice")
+@settings_options("experiment", ExperimentSettings, "seed")
+@threads_option
+@json_option
+@outputs_option
+def fit(
+    data: Path,
+    layouts: Sequence[str],
+    by: str,
+    goal: Cell | None,
+    agent: AgentSettings,
+    experiment: ExperimentSettings,
+    as_json: bool,
+    outputs: Sequence[Path],
+) -> None:
+    """Fit the agent's three parameters to people's errors.
+
+    CURVE.csv has the columns attempt and error_percent, and may have subject. Give each LAYOUT
+    that the people walked, unless they walked the twelve mazes.
+    """
+    from sightwalk.core.maze.fitting import PARAMETERS, fit_groups, fits_table
+
+    _check(data, *((path, export.CURVE_EXTENSIONS) for path in outputs))
+    people = read_people(data)
+    with progress_bar():
+        fits = fit_groups(people, agent, by, _open(layouts, goal), experiment.seed)
+    for each in fits.values():
+        note(f"{each.people.name}: RMSE {each.rmse:.2f} points; 95% intervals in brackets")
+        for name in PARAMETERS:
+            note(f"  {name:<15}{each.describe(name)}")
+    if outputs or not as_json:
+        deliver(outputs, fits_table(fits), lambda path: export.export_fits(path, people, fits))
+    if as_json:
+        facts = {name: _facts(each) for name, each in fits.items()}
+        click.echo(json.dumps(facts["all"] if by == "all" else facts, indent=2))
+
+
+def _facts(fit: "Fit") -> dict[str, object]:
+    return {
+        **{name: getattr(fit.agent, name) for name in fit.intervals},
+        "rmse": round(fit.rmse, 3),
+        "intervals": fit.intervals,
+        "limits_reached": {name: fit.limits_reached(name) for name in fit.intervals},
+        "features": fit.agent.features,
+        "error_percent": fit.curve["error_percent"].round(2).tolist(),
+    }

@@ -1,0 +1,31 @@
+"""A smooth estimate of a noisy simulation, from samples of it: Gaussian-process regression."""
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.spatial.distance import cdist
+
+from sightwalk.core.arrays import Array
+
+_REACH = 0.6
+"""The distance in the unit cube over which curves stay alike."""
+_SPREAD = 15.0
+"""How far errors vary over the cube, in percentage points."""
+
+
+class Emulator:
+    """Learns `curves` (n, attempts) at `points` (n, 3), each with its noise's variance."""
+
+    def __init__(self, points: Array, curves: Array, variances: Array) -> None:
+        self._points, self._mean = points, curves.mean(axis=0)
+        covariance = _likeness(points, points) + np.diag(variances / _SPREAD**2)
+        self._weights = cho_solve(cho_factor(covariance), curves - self._mean)
+
+    def __call__(self, points: Array) -> Array:
+        blocks = np.array_split(points, len(points) // 256 + 1)  # small enough for the cache
+        return self._mean + np.vstack([_likeness(b, self._points) @ self._weights for b in blocks])
+
+
+def _likeness(these: Array, those: Array) -> Array:
+    """The Matérn 3/2 kernel."""
+    distance = cdist(these, those) * (3**0.5 / _REACH)
+    return (1 + distance) * np.exp(-distance)

@@ -1,0 +1,220 @@
+"""Fitting the agent's three parameters to people. docs/fitting.md gives the method.
+
+The search works in a unit cube, whose axes span the parameters' whole ranges.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import stdtrit
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.errors import InputError
+from sightwalk.core.maze.emulator import Emulator
+from sightwalk.core.maze.experiment import run_experiment
+from sightwalk.core.maze.layout import Maze
+from sightwalk.core.maze.people import People
+from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
+from sightwalk.core.maze.turns import TWELVE, turn_maze
+from sightwalk.core.work import Watcher, checkpoint, in_parallel, watching
+
+PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
+_SPECS = {name: spec for name, spec in AgentSettings.specs() if name in PARAMETERS}
+_LOW = np.array([_SPECS[name].low for name in PARAMETERS])
+_HIGH = np.array([_SPECS[name].high for name in PARAMETERS])
+
+_SURVEY_SIDES, _SURVEY_RUNS = (9, 6, 6), 180
+_ROUNDS, _ROUND_POINTS, _ROUND_RUNS = 2, 40, 600
+_FINALISTS, _FINAL_RUNS, _FRESH_RUNS = 4, 9_600, 24_000
+_GRID_SIDES = (41, 21, 21)
+_RUN_SD = 20.0
+"""About how far one run's error lies from the mean, in percentage points."""
+_EMULATOR_SD = 0.5
+_NORMAL_95 = 1.96
+
+
+@dataclass(frozen=True)
+class Fit:
+    agent: AgentSettings
+    rmse: float
+    """In percentage points, from runs that played no part in the search."""
+    curve: Table
+    intervals: dict[str, tuple[float, float]]
+    """Approximate 95% intervals, each with the other two parameters free."""
+    people: People
+
+    def limits_reached(self, name: str) -> tuple[str, ...]:
+        """Which of "lower" and "upper" the data leaves open."""
+        low, high = self.intervals[name]
+        spec = _SPECS[name]
+        return ("lower",) * (low <= spec.low) + ("upper",) * (high >= spec.high)
+
+    def describe(self, name: str) -> str:
+        """A parameter's value and interval, and what the data cannot say about it."""
+        low, high = self.intervals[name]
+        limits = self.limits_reached(name)
+        doubt = f", reaches the {limits[0]} limit" if limits else ""
+        if len(limits) == 2:
+            doubt = ", not pinned down"
+        return f"{getattr(self.agent, name):.2f} ({low:.2f} to {high:.2f}{doubt})"
+
+
+def fit_agent(
+    people: People, agent: AgentSettings, mazes: Sequence[Maze] | None = None, seed: int = 0
+) -> Fit:
+    """`agent` gives everything but the three parameters. The mazes default to the twelve."""
+    return fit_groups(people, agent, "all", mazes, seed)["all"]
+
+
+def fit_groups(
+    people: People,
+    agent: AgentSettings,
+    by: str = "all",
+    mazes: Sequence[Maze] | None = None,
+    seed: int = 0,
+) -> dict[str, Fit]:
+    """A fit for "all", for fast and slow "learners", or for each "subject"."""
+    if agent.memory != "rbmm":
+        raise InputError("Only the RBMM has the three parameters. Choose rbmm as the memory.")
+    groups = people.groups(by)
+    for group in groups.values():
+        if group.attempts[-1] < 2:
+            raise InputError(f"{group.name} has only attempt 1, which is guessing. Add later ones.")
+    experiment = ExperimentSettings(attempts=int(people.attempts[-1]), seed=seed)
+    search = _Search(mazes or [turn_maze(turns) for turns in TWELVE], agent, experiment)
+    survey = search.survey()
+    return {name: search.fit(group, survey) for name, group in groups.items()}
+
+
+def fits_table(fits: Mapping[str, Fit]) -> Table:
+    columns: dict[str, list[object]] = {"group": list(fits)}
+    for name in PARAMETERS:
+        columns[name] = [getattr(fit.agent, name) for fit in fits.values()]
+    columns["rmse"] = [round(fit.rmse, 3) for fit in fits.values()]
+    for name, (side, end) in product(PARAMETERS, enumerate(("low", "high"))):
+        columns[f"{name}_{end}"] = [fit.intervals[name][side] for fit in fits.values()]
+    return {name: np.array(column) for name, column in columns.items()}
+
+
+_Sample = tuple[Array, Array, float]
+"""A point in the cube, the mean curve simulated there, and the variance of that mean."""
+
+
+@dataclass(frozen=True)
+class _Search:
+    mazes: Sequence[Maze]
+    agent: AgentSettings
+    experiment: ExperimentSettings
+
+    def survey(self) -> list[_Sample]:
+        return self._sample("Surveying the parameters", _lattice(_SURVEY_SIDES), _SURVEY_RUNS, 0)
+
+    def fit(self, people: People, survey: list[_Sample]) -> Fit:
+        stage, samples, grid = f"Fitting {people.name}", list(survey), _lattice(_GRID_SIDES)
+        target, columns = people.curve()["error_percent"], people.attempts - 1
+        random = np.random.default_rng(self.experiment.seed)
+
+        def emulator() -> Emulator:
+            points, curves, variances = map(np.array, zip(*samples, strict=True))
+            return Emulator(points, curves[:, columns], variances)
+
+        def misfit(curves: Array) -> Array:
+            return ((curves - target) ** 2).sum(axis=-1)
+
+        for _ in range(_ROUNDS):
+            # Look harder wherever the curve may fit, however far apart those places are.
+            errors = misfit(emulator()(grid))
+            near = np.flatnonzero(errors <= errors.min() + len(target))
+            if len(near) < _ROUND_POINTS:
+                near = np.argsort(errors)[:_ROUND_POINTS]
+            chosen = random.choice(near, _ROUND_POINTS, replace=False)
+            samples += self._sample(stage, grid[chosen], _ROUND_RUNS, len(samples))
+
+        start = grid[misfit(emulator()(grid)).argmin()]
+        common, finalists = len(samples), []
+        for _ in range(_FINALISTS):
+            # The finalists share their random numbers, so that luck does not pick the winner.
+            start = _descend(emulator(), target, start)
+            curve = self._curve(stage, start, _FINAL_RUNS, common)["error_percent"]
+            samples.append((start, curve, _RUN_SD**2 / _FINAL_RUNS))
+            finalists.append((misfit(curve[columns]), start))
+        best = min(finalists, key=lambda finalist: finalist[0])[1]
+
+        fresh = self._curve(stage, best, _FRESH_RUNS, common + 1)
+        error = float(misfit(fresh["error_percent"][columns]))
+        checkpoint(stage, 1.0)
+        candidates = np.vstack([grid, best])
+        errors = misfit(emulator()(candidates))
+        plausible = candidates[errors <= errors[-1] + _allowance(people, error)]
+        rmse = math.sqrt(error / len(target))
+        return Fit(self._agent(best), rmse, fresh, _intervals(plausible), people)
+
+    def _agent(self, point: Array) -> AgentSettings:
+        first, second, third = _parameters(point).round(3).tolist()
+        return replace(self.agent, default_sigma=first, sigma_scalar=second, utility_scalar=third)
+
+    def _curve(self, stage: str, point: Array, runs: int, stream: int) -> Table:
+        """Each `stream` has random numbers of its own."""
+        seed = np.random.SeedSequence([self.experiment.seed, stream]).generate_state(1)[0] >> 1
+        evenly = math.ceil(runs / len(self.mazes)) * len(self.mazes)
+        experiment = replace(self.experiment, runs=evenly, seed=int(seed))
+        return run_experiment(self.mazes, self._agent(point), experiment).curve()
+
+    def _sample(self, stage: str, points: Array, runs: int, stream: int) -> list[_Sample]:
+        def sample(index: int) -> _Sample:
+            with watching(Watcher()):  # progress counts points, not the runs within one
+                curve = self._curve(stage, points[index], runs, stream + index)
+            return points[index], curve["error_percent"], _RUN_SD**2 / runs
+
+        return list(in_parallel(stage, sample, range(len(points))))
+
+
+def _parameters(points: Array) -> Array:
+    """The cube's axes are bent, to give more room to where the curve changes fastest."""
+    shares = np.array(points, float)
+    shares[..., 0] = np.expm1(2.5 * shares[..., 0]) / np.expm1(2.5)
+    shares[..., 1:] **= 1.5
+    return _LOW + shares * (_HIGH - _LOW)
+
+
+def _lattice(sides: Sequence[int]) -> Array:
+    return np.array(list(product(*(np.linspace(0, 1, side) for side in sides))))
+
+
+def _descend(emulator: Emulator, target: Array, start: Array) -> Array:
+    def residuals(point: Array) -> Array:
+        # A slight pull to the start keeps the search from sliding far along a level valley.
+        return np.r_[emulator(point[None])[0] - target, point - start]
+
+    return least_squares(residuals, start, bounds=(0, 1), max_nfev=30).x
+
+
+def _allowance(people: People, error: float) -> float:
+    """How far the sum of squared errors may rise before the data speaks against it, at 95%."""
+    samples = people.samples()
+    counts = np.isfinite(samples).sum(axis=0)
+    spare = len(counts) - len(PARAMETERS)
+    repeated = counts > 1
+    if repeated.any():
+        # A person's errors go together, so take the noise along its widest direction.
+        deviations = np.nan_to_num(samples - np.nanmean(samples, axis=0))[:, repeated]
+        scaled = deviations / np.sqrt(counts * (counts - 1))[repeated]
+        noise = (stdtrit(len(samples) - 1, 0.975) * np.linalg.norm(scaled, 2)) ** 2
+        noise = max(noise, _NORMAL_95**2 * error / max(spare, 1))
+    elif spare > 0:
+        noise = stdtrit(spare, 0.975) ** 2 * error / spare
+    else:
+        return math.inf
+    return float(noise + (_NORMAL_95 * _EMULATOR_SD) ** 2)
+
+
+def _intervals(plausible: Array) -> dict[str, tuple[float, float]]:
+    """The extent of the plausible points, out to the next line of the grid."""
+    step = 1 / (np.array(_GRID_SIDES) - 1)
+    low = np.floor(100 * _parameters(np.maximum(plausible.min(axis=0) - step, 0)) + 1e-6) / 100
+    high = np.ceil(100 * _parameters(np.minimum(plausible.max(axis=0) + step, 1)) - 1e-6) / 100
+    return dict(zip(PARAMETERS, zip(low.tolist(), high.tolist(), strict=True), strict=True))

@@ -12,7 +12,7 @@ from sightwalk.core.maze.layout import Maze, centres
 from sightwalk.core.maze.settings import AgentSettings
 
 DEAD_END, GOAL = 8, 9
-"""Percepts. Those below are junctions: bits 0, 1 and 2 are set if left, ahead and right are open."""
+"""Percepts. Lower ones are junctions, whose bits 0 to 2 say if left, ahead and right are open."""
 PERCEPTS = 10
 _DEPTH_ONES, _DEPTH_SLIDE = 10, 2
 

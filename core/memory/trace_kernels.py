@@ -56,6 +56,17 @@ def new_store(width: int, actions: int, components: int, capacity: int, slots: i
     )
 
 
+def enlarged(store: Store) -> Store:
+    """A copy with room for twice as many traces."""
+    fixed = ("counts", "slots")
+    return Store(
+        *(
+            part if name in fixed else np.concatenate([part, part], axis=-1)
+            for name, part in store._asdict().items()
+        )
+    )
+
+
 @lean_kernel
 def branch(key: int, number: int) -> int:
     """The key of one of the independent random streams under `key` (SplitMix64)."""

@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 if TYPE_CHECKING:
     from sightwalk.core.formats.scene import Scene
+    from sightwalk.core.maze import Maze
 
 Group = TypeVar("Group")
 Point = tuple[float, float, float]
@@ -26,6 +27,8 @@ class Walk:
 class State:
     source: str = ""
     scene: Scene | None = None
+    maze: Maze | None = None
+    """What is open is a scene or a maze, never both."""
     walks: tuple[Walk, ...] = (Walk(),)
     current_walk: int = 0
     groups: frozenset[Any] = frozenset()
@@ -40,6 +43,10 @@ class State:
     def having(self, group: Any) -> State:
         others = frozenset(other for other in self.groups if type(other) is not type(group))
         return replace(self, groups=others if group == type(group)() else others | {group})
+
+    @property
+    def subject(self) -> Scene | Maze | None:
+        return self.maze or self.scene
 
     @property
     def walk(self) -> Walk:

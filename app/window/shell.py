@@ -8,8 +8,10 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
+    QHBoxLayout,
     QMainWindow,
     QScrollArea,
+    QTabBar,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -19,10 +21,12 @@ from sightwalk.app.window.plan.parts import Layer, Tool
 from sightwalk.app.window.plan.view import PlanView
 from sightwalk.app.window.status import JobProgress, MessageBar
 from sightwalk.app.window.widgets import column, follow, label
-from sightwalk.app.window.workspace import Workspace
+from sightwalk.app.window.workspace import MAZE, Workspace
 
 Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
+PAGES = ("Agent", "People", "Surprise")
+"""A maze has too many settings for one page. A building has only the last."""
 
 
 class Shell(QMainWindow):
@@ -36,13 +40,17 @@ class Shell(QMainWindow):
         self.plan = PlanView(self.workspace)
         self.views = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.views.addTab(self.plan, "Plan")
-        centre = column(self.views)
+        centre = QWidget()
+        self.beside_views = QHBoxLayout(centre)
+        self.beside_views.setContentsMargins(0, 0, 0, 0)
+        self.beside_views.setSpacing(0)
+        self.beside_views.addWidget(self.views, 1)
         self.setCentralWidget(centre)
         self.messages = MessageBar(self.workspace, centre)
         self.commands: dict[str, QAction] = {}
         self.menus = {
-            name: self.menuBar().addMenu(f"&{name}")
-            for name in ("File", "Edit", "View", "Walk", "Map", "Help")
+            name.replace("&", ""): self.menuBar().addMenu(name)
+            for name in ("&File", "&Edit", "&View", "&Walk", "Ma&ze", "&Map", "&Help")
         }
         self.toolbar = self.addToolBar("Toolbar")
         self.toolbar.setObjectName("toolbar")
@@ -57,6 +65,11 @@ class Shell(QMainWindow):
             "left": self._add_side("Storeys and Layers", Area.LeftDockWidgetArea, 200),
             "right": self._add_side("Settings", Area.RightDockWidgetArea, 296),
         }
+        self.pages = QTabBar(drawBase=False)
+        for page in PAGES:
+            self.pages.addTab(page)
+        self._sides["right"].insertWidget(0, self.pages)
+        self.only_for(MAZE, self.pages, self.menus["Maze"].menuAction())
         self.layer_switches = column()
         self.hint = label(role="muted")
         self.hint.setIndent(8)
@@ -126,13 +139,32 @@ class Shell(QMainWindow):
         """Draw `layer` in the plan. One with a title gets a switch in the Layers panel."""
         self.plan.add(layer)
         if layer.title and (layout := self.layer_switches.layout()) is not None:
-            layout.addWidget(layer.switch())
+            layout.addWidget(switch := layer.switch())
+            self.only_for(layer.only_for, switch)
 
-    def add_panel(self, side: str, title: str, *widgets: QWidget) -> QWidget:
-        """Add a section to the "left" or "right" side, below those already there."""
+    def only_for(self, kind: str, *parts: QWidget | QAction) -> None:
+        """Show `parts` only while a `BUILDING`, or a `MAZE`, is open. "" stands for both."""
+        open_kind = self.workspace.view.kind
+
+        def show() -> None:
+            for part in parts:
+                part.setVisible(kind in ("", open_kind.value))
+
+        follow(show, open_kind.changed)
+
+    def add_panel(self, side: str, title: str, *widgets: QWidget, page: str = "") -> QWidget:
+        """Add a section to the "left" or "right" side, or to one of the right side's `PAGES`."""
         panel = column(label(title, "heading"), *widgets)
         layout = self._sides[side]
         layout.insertWidget(layout.count() - 1, panel)
+        if page:
+            kind = self.workspace.view.kind
+
+            def show() -> None:
+                front = PAGES[self.pages.currentIndex() if kind.value == MAZE else -1]
+                panel.setVisible(page == front)
+
+            follow(show, kind.changed, self.pages.currentChanged)
         return panel
 
     def add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:

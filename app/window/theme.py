@@ -33,19 +33,24 @@ class Palette:
     isovist: str
     imb: str
     amb: str
+    goal: str
+    other: str
+    series: tuple[str, ...]
 
 
 LIGHT = Palette(
     panel="#f4f4f2", field="#ffffff", rule="#dcdcd8", text="#24272b", muted="#666b72",
     faint="#b0b3b6", accent="#1f6f8b", on_accent="#ffffff", tint="#dbe9ee", problem="#b3402e",
     problem_tint="#fcece8", paper="#ffffff", floor="#f1efea", wall="#2b2e33", glass="#62b0d4",
-    low="#aaa8a2", isovist="#1f9bb0", imb="#c8502d", amb="#1f6f8b",
+    low="#aaa8a2", isovist="#1f9bb0", imb="#c8502d", amb="#1f6f8b", goal="#3a8f55",
+    other="#d98a1f", series=("#c8502d", "#7b57b5", "#3a8f55", "#b58a12", "#c2478f", "#6b7280"),
 )  # fmt: skip
 DARK = Palette(
     panel="#24272c", field="#1b1d21", rule="#3a3e45", text="#e4e5e7", muted="#9ca2aa",
     faint="#5f646c", accent="#62b8d6", on_accent="#10222a", tint="#2c424c", problem="#f0907e",
     problem_tint="#432b28", paper="#17191c", floor="#272a2f", wall="#d9dadc", glass="#4f9cc0",
-    low="#666b73", isovist="#55cfe0", imb="#f2935f", amb="#62b8d6",
+    low="#666b73", isovist="#55cfe0", imb="#f2935f", amb="#62b8d6", goal="#6cc48a",
+    other="#e8ab52", series=("#f2935f", "#b49af0", "#6cc48a", "#e0c35a", "#ee8cc3", "#a8b0bc"),
 )  # fmt: skip
 
 _STYLE = """
@@ -63,6 +68,20 @@ QStatusBar::item, QScrollArea, QTabWidget::pane {{ border: none; }}
 QListWidget {{ background: transparent; border: none; outline: none; }}
 QListWidget::item {{ padding: 5px 4px; border-radius: 5px; }}
 QListWidget::item:selected {{ background: {tint}; color: {text}; }}
+QTabBar::tab {{ color: {muted}; padding: 3px 8px 6px; border-bottom: 2px solid {rule}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTableView {{ background: {panel}; border: none; }}
+QHeaderView, QHeaderView::section {{ background: {panel}; color: {muted}; border: none; }}
+QHeaderView::section {{ border-bottom: 1px solid {rule}; padding: 2px 3px; }}
+QScrollBar:vertical {{ background: {panel}; width: 8px; }}
+QScrollBar::handle:vertical {{ background: {faint}; border-radius: 3px; min-height: 24px;
+                               margin-left: 2px; }}
+QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+QPushButton[role="option"] {{ background: {field}; border: 1px solid {rule}; border-radius: 5px;
+                              padding: 4px; }}
+QPushButton[role="option"]:checked {{ background: {tint}; border-color: {accent}; }}
+MindPanel {{ border-left: 1px solid {rule}; }}
 QProgressBar {{ background: {rule}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QToolTip {{ background: {field}; color: {text}; border: 1px solid {rule}; padding: 5px; }}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtWidgets import QFileDialog, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -23,6 +23,26 @@ def column(*widgets: QWidget, spacing: int = 6) -> QWidget:
     layout.setSpacing(spacing)
     for widget in widgets:
         layout.addWidget(widget)
+    return result
+
+
+def row(*widgets: QWidget) -> QWidget:
+    result = QWidget()
+    layout = QHBoxLayout(result)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return result
+
+
+def button(text: str, run: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    """Its object name is its text. `role` may be "primary" or "option"."""
+    result = QPushButton(text)
+    result.setObjectName(text.removesuffix("…"))
+    result.setToolTip(tip)
+    result.setProperty("role", role)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.clicked.connect(lambda: run())
     return result
 
 

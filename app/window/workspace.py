@@ -11,6 +11,7 @@ from sightwalk.app.window.jobs import JobRunner
 from sightwalk.app.window.theme import Theme
 
 Value = TypeVar("Value")
+BUILDING, MAZE = "building", "maze"
 
 
 class Watched(QObject, Generic[Value]):
@@ -32,6 +33,9 @@ class ViewState:
     """Links the views. It is no part of the document, so undo leaves it alone."""
 
     def __init__(self, parent: QObject) -> None:
+        self.kind = Watched(BUILDING, parent)
+        """What is open: `BUILDING` or `MAZE`."""
+        self.attempt = Watched(0, parent)
         self.storey = Watched(0, parent)
         self.cursor = Watched(0.0, parent)
         """The time cursor, in metres along the walk."""
@@ -53,6 +57,9 @@ class Workspace(QObject):
         self.view = ViewState(self)
         self._shared: dict[Any, Any] = {}
         self.jobs.failed.connect(self.warned)
+        self.document.changed.connect(
+            lambda: self.view.kind.set(MAZE if self.document.state.maze else BUILDING)
+        )
 
     def shared(self, kind: Callable[["Workspace"], Value]) -> Value:
         """This workspace's one `kind(workspace)`, made on first use: how features share results."""

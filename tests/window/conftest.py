@@ -55,9 +55,14 @@ class User:
         self.click(box, pos=QPoint(6, box.height() // 2))
 
     def press(self, command):
-        """Click the button of a command."""
-        owners = self.shell.commands[command].associatedObjects()
-        self.click(next(owner for owner in owners if owner.inherits("QToolButton")))
+        """Click the button of a command, or its menu item if it has no button."""
+        action = self.shell.commands[command]
+        owners = action.associatedObjects()
+        if buttons := [owner for owner in owners if owner.inherits("QToolButton")]:
+            self.click(buttons[0])
+        else:
+            owners[0].popup(self.shell.pos())
+            self.click(owners[0], pos=owners[0].actionGeometry(action).center())
 
     def type(self, name, text):
         box = self.find(name)

@@ -1,16 +1,23 @@
 """Each feature is a module with `install(shell)`. Their order is that of the menus and panels."""
 
 from sightwalk.app.window.features import (
+    agent,
     drawing,
     exporting,
     history,
     importing,
+    learning,
     mapping,
+    maze_editing,
+    maze_opening,
     memory,
+    mind,
     opening,
     path,
+    people,
     playback,
     storeys,
+    trail,
     viewing,
     waypoints,
 )
@@ -18,16 +25,23 @@ from sightwalk.app.window.shell import Shell
 
 FEATURES = (
     opening,
+    maze_opening,
     history,
     importing,
     drawing,
     waypoints,
+    maze_editing,
     path,
+    trail,
     playback,
+    mind,
+    learning,
     storeys,
     mapping,
     memory,
     exporting,
+    agent,
+    people,
     viewing,
 )
 
@@ -37,6 +51,10 @@ def install(shell: Shell) -> None:
         before = shell.toolbar.actions()
         feature.install(shell)
         if before and (added := shell.toolbar.actions()[len(before) :]):
-            shell.toolbar.insertSeparator(added[0])
+            separator = shell.toolbar.insertSeparator(added[0])
+            separator.setVisible(added[0].isVisible())
+            added[0].visibleChanged.connect(
+                lambda line=separator, first=added[0]: line.setVisible(first.isVisible())
+            )
         for menu in shell.menus.values():
             menu.addSeparator()  # a menu shows a run of these as one

@@ -5,11 +5,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from sightwalk.app.window.results.walks import Walks
-from sightwalk.app.window.theme import pen, translucent
+from sightwalk.app.window.theme import Palette, pen, translucent
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Workspace
 
 CURVES = ("imb", "amb")
+
+
+def style_axes(chart: pyqtgraph.PlotWidget, colours: Palette, left: str, bottom: str) -> None:
+    chart.setBackground(colours.panel)
+    for side, unit in (("left", left), ("bottom", bottom)):
+        axis = chart.getAxis(side)
+        axis.setPen(pen(colours.faint))
+        axis.setTextPen(pen(colours.muted))
+        axis.setStyle(maxTickLevel=0, tickLength=3)
+        axis.enableAutoSIPrefix(False)
+        axis.setLabel(unit or None, color=colours.muted)
 
 
 class _Metres(pyqtgraph.AxisItem):
@@ -54,15 +65,8 @@ class Curves(pyqtgraph.PlotWidget):
 
     def _colour(self) -> None:
         colours = self._workspace.theme.colours
-        self.setBackground(colours.panel)
         self._now.setPen(pen(colours.text))
-        for side, unit in (("left", "nats"), ("bottom", "")):
-            axis = self.getAxis(side)
-            axis.setPen(pen(colours.faint))
-            axis.setTextPen(pen(colours.muted))
-            axis.setStyle(maxTickLevel=0, tickLength=3)
-            axis.enableAutoSIPrefix(False)
-            axis.setLabel(unit or None, color=colours.muted)
+        style_axes(self, colours, "nats", "")
         for name, curve in self.curves.items():
             curve.setPen(pen(getattr(colours, name)))
             curve.setBrush(translucent(getattr(colours, name), 0.16))

@@ -8,6 +8,7 @@ from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
+from sightwalk.app.window.workspace import BUILDING
 
 
 def install(shell: Shell) -> None:
@@ -17,7 +18,7 @@ def install(shell: Shell) -> None:
         shell.add_layer(layer(workspace, model.changed))
 
     def frame() -> None:
-        if model.value is not None:
+        if model.value is not None and workspace.document.state.maze is None:
             (x0, y0), (x1, y1) = model.value.building.bounds.tolist()
             shell.plan.frame((x0, x1, y0, y1))
 
@@ -25,6 +26,7 @@ def install(shell: Shell) -> None:
 
 
 class Floor(StillLayer):
+    only_for = BUILDING
     z = 0
 
     def still(self) -> Drawing | None:
@@ -41,6 +43,7 @@ class Floor(StillLayer):
 
 
 class Fittings(StillLayer):
+    only_for = BUILDING
     title = "Rails and furniture"
     z = 20
 
@@ -59,6 +62,7 @@ class Fittings(StillLayer):
 
 
 class Walls(StillLayer):
+    only_for = BUILDING
     title = "Walls and glass"
     z = INK
 

@@ -44,7 +44,11 @@ def install(shell: Shell) -> None:
 
 
 def export(
-    shell: Shell, what: str, extensions: Iterable[str], write: Callable[[str], object]
+    shell: Shell,
+    what: str,
+    extensions: Iterable[str],
+    write: Callable[[str], object],
+    verb: str = "Export",
 ) -> None:
     """Ask for a file, and `write` it as a job."""
     workspace = shell.workspace
@@ -58,8 +62,8 @@ def export(
             title=f"Writing {Path(path).name}",
         )
 
-    scene = workspace.document.state.scene
-    stem = f"{scene.name if scene else ''} {what.lower()}".strip()
+    subject = workspace.document.state.subject
+    stem = f"{subject.name if subject else ''} {what.lower()}".strip()
     pictures_first = sorted(extensions, key=lambda extension: extension != ".png")
     kinds = {extension: extension[1:].upper() for extension in pictures_first}
-    ask_to_save(shell, f"Export {what}", stem, kinds, start)
+    ask_to_save(shell, f"{verb} {what}", stem, kinds, start)

@@ -4,6 +4,7 @@ from sightwalk.app.window.forms import AUTOMATIC, SettingsForm, choice_editor
 from sightwalk.app.window.results.models import Model, Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.workspace import BUILDING
 from sightwalk.core.building import UNITS, ImportSettings, unit_name
 
 
@@ -18,7 +19,7 @@ def install(shell: Shell) -> None:
         editors={"scale": choice_editor({AUTOMATIC: None, **UNITS})},
         apply=lambda edit, settings: models.reimport(edit, settings, refused=form.show_state),
     )
-    shell.add_panel("right", "Model", summary, notes, form)
+    shell.only_for(BUILDING, shell.add_panel("right", "Model", summary, notes, form))
 
     def describe() -> None:
         model = models.model.value

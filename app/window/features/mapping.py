@@ -47,7 +47,9 @@ def install(shell: Shell) -> None:
     button.setProperty("role", "primary")
     button.clicked.connect(lambda: (stop if jobs.is_busy(arrival.slot) else run).trigger())
     outdated = label("The map shows earlier settings.", "muted", wrap=True)
-    shell.add_panel("right", "Map", SettingsForm(workspace, MapSettings), button, outdated)
+    shell.add_panel(
+        "right", "Map", SettingsForm(workspace, MapSettings), button, outdated, page="Surprise"
+    )
     choices = [_layer_choice(workspace.view.layer, name) for name in OVERLAYS]
     shell.add_panel("left", "Colour by", column(*choices))
 

@@ -27,4 +27,6 @@ def install(shell: Shell) -> None:
         lambda: switch.setChecked(document.state.get(MemorySettings).forget > 0), document.changed
     )
     memory = SettingsForm(workspace, MemorySettings, labels={"forget": "Forgetting rate"})
-    shell.add_panel("right", "Memory", switch, memory, SettingsForm(workspace, WalkSettings))
+    shell.add_panel(
+        "right", "Memory", switch, memory, SettingsForm(workspace, WalkSettings), page="Surprise"
+    )

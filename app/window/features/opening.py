@@ -7,32 +7,38 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import ask_to_open, follow
 from sightwalk.core.formats import READERS, SAMPLES
+from sightwalk.core.maze import MAZE_EXTENSIONS, TWELVE
+
+EXTENSIONS = (*READERS, *MAZE_EXTENSIONS)
 
 
 def install(shell: Shell) -> None:
     document = shell.workspace.document
     shell.open_requested.connect(shell.workspace.shared(Models).open)
-    patterns = " ".join(f"*{extension}" for extension in READERS)
-    filters = f"Models ({patterns});;All files (*)"
+    patterns = " ".join(f"*{extension}" for extension in EXTENSIONS)
+    filters = f"Models and mazes ({patterns});;All files (*)"
     shell.add_command(
         "File",
         "&Open…",
-        lambda: ask_to_open(shell, "Open a Model", filters, shell.open_requested.emit),
+        lambda: ask_to_open(shell, "Open a Model or a Maze", filters, shell.open_requested.emit),
         icon="folder-open-outline",
         shortcut=QKeySequence.StandardKey.Open,
-        tip="Open a model, or drop one on the window",
+        tip="Open a model or a maze, or drop one on the window",
         toolbar=True,
     )
     samples = shell.menus["File"].addMenu("Open &Sample")
-    for name, title in SAMPLES.items():
-        action = shell.commands[title] = samples.addAction(title)
-        action.triggered.connect(lambda _, name=name: shell.open_requested.emit(f"sample:{name}"))
+    for titles in (SAMPLES, {turns: f"Maze {turns}" for turns in TWELVE}):
+        for name, title in titles.items():
+            action = shell.commands[title] = samples.addAction(title)
+            source = f"sample:{name}"
+            action.triggered.connect(lambda _, source=source: shell.open_requested.emit(source))
+        samples.addSeparator()
     shell.setAcceptDrops(True)
     shell.installEventFilter(_DropCatcher(shell))
 
     def show_name() -> None:
-        scene = document.state.scene
-        shell.setWindowTitle(f"{scene.name} — Sightwalk" if scene else "Sightwalk")
+        subject = document.state.subject
+        shell.setWindowTitle(f"{subject.name} — Sightwalk" if subject else "Sightwalk")
 
     follow(show_name, document.changed)
 

@@ -13,7 +13,7 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, ramp, translucent
-from sightwalk.app.window.workspace import Workspace
+from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.isovist import Isovist
 from sightwalk.core.layers import LAYERS
 
@@ -27,6 +27,7 @@ def install(shell: Shell) -> None:
 
 class Path(StillLayer):
     title = "Walk"
+    only_for = BUILDING
     z = INK + 10
 
     def __init__(self, workspace: Workspace) -> None:
@@ -78,11 +79,15 @@ class Path(StillLayer):
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        experience, layer = self._walks.experience.value, self.workspace.view.layer.value
-        if experience is not None and layer in experience.table:
-            name, unit, _ = LAYERS[layer]
-            colours, span = self.workspace.theme.colours, experience.colour_range(layer)
-            paint_colour_bar(painter, camera, colours, 0, f"Walk: {name}", span, unit)
+        paint_walk_key(painter, camera, self.workspace)
+
+
+def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:
+    experience, layer = workspace.shared(Walks).experience.value, workspace.view.layer.value
+    if experience is not None and layer in experience.table:
+        name, unit, _ = LAYERS[layer]
+        colours, span = workspace.theme.colours, experience.colour_range(layer)
+        paint_colour_bar(painter, camera, colours, 0, f"Walk: {name}", span, unit)
 
 
 class Visitor(Layer):
@@ -107,7 +112,7 @@ class Visitor(Layer):
         painter.drawPolygon(camera.transform().map(polygon(isovist.polygon)))
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        if (isovist := self._isovist()) is not None:
+        if self.workspace.view.kind.value == BUILDING and (isovist := self._isovist()):
             colours = self.workspace.theme.colours
             painter.setBrush(QColor(colours.accent))
             painter.setPen(pen(colours.paper, 2.5))

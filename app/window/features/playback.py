@@ -8,12 +8,13 @@ from sightwalk.app.window.features.curves import CURVES, Curves
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow, label
-from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.app.window.workspace import MAZE, Watched, Workspace
 from sightwalk.core.layers import LAYERS
+from sightwalk.core.maze import CELL
 from sightwalk.core.surprise import WalkSettings
 
 WALKING_PACE = 1.4  # metres a second
-SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
+SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 
 
 def install(shell: Shell) -> None:
@@ -22,10 +23,14 @@ def install(shell: Shell) -> None:
     route = workspace.shared(Walks).route
     play = shell.add_command("Walk", "&Play", player.toggle, shortcut="Space", tip="Play or pause")
     rewind = shell.add_command(
-        "Walk", "Back to &Start", lambda: player.seek(0.0), icon="skip-previous", shortcut="Home"
+        "Walk", "Back to &Start", player.rewind, icon="skip-backward", shortcut="Home"
     )
-    back = shell.add_command("Walk", "Step &Back", lambda: player.step(-1), shortcut=",")
-    forward = shell.add_command("Walk", "Step &Forward", lambda: player.step(1), shortcut=".")
+    back = shell.add_command(
+        "Walk", "Step &Back", lambda: player.step(-1), icon="step-backward", shortcut=","
+    )
+    forward = shell.add_command(
+        "Walk", "Step &Forward", lambda: player.step(1), icon="step-forward", shortcut="."
+    )
 
     def show_state() -> None:
         play.setText("&Pause" if playing.value else "&Play")
@@ -34,9 +39,16 @@ def install(shell: Shell) -> None:
             action.setEnabled(route.value is not None and route.value.length > 0)
 
     follow(show_state, playing.changed, route.changed, workspace.theme.changed)
-    timeline = Timeline(workspace, rewind, play)
+    timeline = Timeline(workspace, rewind, back, play, forward)
     dock = shell.add_dock("Timeline", timeline, Qt.DockWidgetArea.BottomDockWidgetArea)
-    shell.resizeDocks([dock], [160], Qt.Orientation.Vertical)
+    kind = workspace.view.kind
+
+    def suit() -> None:
+        height, speed = (205, 8.0) if kind.value == MAZE else (160, 2.0)
+        shell.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+        player.speed.set(speed)
+
+    follow(suit, kind.changed)
 
 
 class Player(QObject):
@@ -46,7 +58,8 @@ class Player(QObject):
         super().__init__(workspace)
         self.speed = Watched(2.0, self)
         self._document, self._view = workspace.document, workspace.view
-        self._route = workspace.shared(Walks).route
+        self._walks = workspace.shared(Walks)
+        self._route = self._walks.route
         self._clock = QElapsedTimer()
         self._frames = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._advance)
@@ -61,17 +74,40 @@ class Player(QObject):
 
     def toggle(self) -> None:
         if not self._view.playing.value and self._view.cursor.value >= self._length:
-            self.seek(0.0)
+            self.begin_attempt(self._next_attempt())
         self._view.playing.set(not self._view.playing.value)
+
+    def rewind(self) -> None:
+        self.begin_attempt(0)
+
+    def begin_attempt(self, attempt: int) -> None:
+        self.seek(0.0)
+        self._view.attempt.set(attempt)
 
     def seek(self, metres: float) -> None:
         self._view.cursor.set(min(max(metres, 0.0), self._length))
         self._follow_visitor()
 
     def step(self, strides: int) -> None:
-        stride = self._document.state.get(WalkSettings).stride
+        """One stride forward (1) or back (-1), or in a maze one junction, dead end or goal."""
+        stride, now = self._document.state.get(WalkSettings).stride, self._view.cursor.value
         self._view.playing.set(False)
-        self.seek((round(self._view.cursor.value / stride) + strides) * stride)
+        if (route := self._walks.agent_route) is None:
+            self.seek((round(now / stride) + strides) * stride)
+        elif strides < 0 and now == 0 and route.attempt > 0:
+            self._view.attempt.set(route.attempt - 1)
+            self._view.cursor.set(CELL * (len(route.run.attempts[route.attempt - 1].cells) - 1))
+        elif strides < 0:
+            self.seek(float(route.stops[route.stops < now].max(initial=0.0)))
+        elif now >= route.length and self._next_attempt():
+            self.begin_attempt(self._next_attempt())
+        else:
+            self.seek(float(route.stops[route.stops > now].min(initial=route.length)))
+
+    def _next_attempt(self) -> int:
+        """0 when there is none."""
+        route = self._walks.agent_route
+        return (route.attempt + 1) % len(route.run.attempts) if route else 0
 
     def _start_or_stop(self) -> None:
         self._clock.start()
@@ -83,7 +119,11 @@ class Player(QObject):
     def _advance(self) -> None:
         seconds = self._clock.restart() / 1000
         self.seek(self._view.cursor.value + seconds * WALKING_PACE * self.speed.value)
-        if self._view.cursor.value >= self._length:
+        if self._view.cursor.value < self._length:
+            return
+        if self._next_attempt():
+            self.begin_attempt(self._next_attempt())
+        else:
             self._view.playing.set(False)
 
     def _follow_visitor(self) -> None:
@@ -91,7 +131,8 @@ class Player(QObject):
             self._view.storey.set(self._route.value.storey_at(self._view.cursor.value))
 
     def _stay_on_route(self) -> None:
-        if self._route.value is not None or not self._document.state.walk.waypoints:
+        state = self._document.state
+        if self._route.is_current or not (state.walk.waypoints or state.maze):
             self._view.cursor.set(min(self._view.cursor.value, self._length))
 
 
@@ -109,7 +150,7 @@ class Timeline(QWidget):
         self.speeds = QComboBox()
         self.speeds.setToolTip(f"Speed, in multiples of a walking pace of {WALKING_PACE} m/s")
         self.speeds.addItems([f"{each:g}×" for each in SPEEDS])
-        self.speeds.setCurrentIndex(SPEEDS.index(speed.value))
+        follow(lambda: self.speeds.setCurrentIndex(SPEEDS.index(speed.value)), speed.changed)
         self.speeds.currentIndexChanged.connect(lambda index: speed.set(SPEEDS[index]))
         self.position = label(role="muted")
         self.position.setIndent(8)
@@ -132,6 +173,7 @@ class Timeline(QWidget):
         follow(
             self._read,
             workspace.view.cursor.changed,
+            workspace.view.kind.changed,
             self._walks.route.changed,
             self._walks.experience.changed,
         )
@@ -143,9 +185,12 @@ class Timeline(QWidget):
     def _read(self) -> None:
         route, experience = self._walks.route.value, self._walks.experience.value
         metres = self._workspace.view.cursor.value
-        self.position.setText(
-            f"{metres:.1f} of {route.length:.1f} m" if route else "Click the plan to start a walk."
-        )
+        if self._workspace.view.kind.value == MAZE:
+            self.position.setText("")  # the charts leave no room, and the cursor shows it
+        elif route:
+            self.position.setText(f"{metres:.1f} of {route.length:.1f} m")
+        else:
+            self.position.setText("Click the plan to start a walk.")
         for name, reading in self._readings.items():
             value = f"{experience.value_at(name, metres):.1f}" if experience else ""
             reading.setText(f"— {name.upper()} {value}")

@@ -6,17 +6,18 @@ from PySide6.QtWidgets import QListWidget
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
-from sightwalk.app.window.workspace import Workspace
+from sightwalk.app.window.workspace import BUILDING, Workspace
 
 MOST_ROWS = 7
 
 
 def install(shell: Shell) -> None:
     storeys = StoreyList(shell.workspace)
-    shell.add_panel("left", "Storeys", storeys)
+    panel = shell.add_panel("left", "Storeys", storeys)
     shell.add_panel("left", "Layers", shell.layer_switches)
-    shell.add_command("View", "Storey &Above", lambda: storeys.climb(1), shortcut="PgUp")
-    shell.add_command("View", "Storey &Below", lambda: storeys.climb(-1), shortcut="PgDown")
+    up = shell.add_command("View", "Storey &Above", lambda: storeys.climb(1), shortcut="PgUp")
+    down = shell.add_command("View", "Storey &Below", lambda: storeys.climb(-1), shortcut="PgDown")
+    shell.only_for(BUILDING, panel, up, down)
 
 
 class StoreyList(QListWidget):

@@ -20,7 +20,7 @@ def install(shell: Shell) -> None:
         plan.fit,
         icon="fit-to-screen-outline",
         shortcut="Ctrl+0",
-        tip="Show the whole building",
+        tip="Show the whole plan",
         toolbar=True,
     )
     shell.menus["View"].addSeparator()

@@ -7,7 +7,7 @@ from sightwalk.app.window.plan.parts import Tool
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
-from sightwalk.app.window.workspace import Workspace
+from sightwalk.app.window.workspace import BUILDING, Workspace
 
 
 def install(shell: Shell) -> None:
@@ -18,7 +18,8 @@ def install(shell: Shell) -> None:
 
     shell.add_tool("Walk", "P&an", Tool(), icon="hand-back-right-outline", shortcut="H")
     tool = WaypointTool(shell.workspace)
-    shell.add_tool("Walk", "&Waypoints", tool, icon="map-marker-path", shortcut="W").trigger()
+    use = shell.add_tool("Walk", "&Waypoints", tool, icon="map-marker-path", shortcut="W")
+    kind = shell.workspace.view.kind
     shell.menus["Walk"].addSeparator()
     remove = shell.add_command(
         "Walk",
@@ -41,6 +42,8 @@ def install(shell: Shell) -> None:
             action.setEnabled(bool(document.state.walk.waypoints))
 
     follow(enable, document.changed)
+    shell.only_for(BUILDING, use, remove, clear)
+    follow(lambda: use.trigger() if kind.value == BUILDING else None, kind.changed)
 
 
 class WaypointTool(Tool):

@@ -20,14 +20,20 @@ class Layer(QObject):
     changed = Signal()
     title = ""
     z = 0
+    only_for = ""
+    """`BUILDING` or `MAZE`, if it does not apply to both."""
 
     def __init__(self, workspace: Workspace, *follows: SignalInstance) -> None:
         super().__init__(workspace)
         self.workspace = workspace
         self.visible = Watched(True, self)
-        always = self.visible.changed, workspace.theme.changed, workspace.view.storey.changed
-        for signal in (*always, *follows):
+        always = self.visible, workspace.theme, workspace.view.storey, workspace.view.kind
+        for signal in (*(each.changed for each in always), *follows):
             signal.connect(self.changed)
+
+    @property
+    def is_shown(self) -> bool:
+        return self.visible.value and self.only_for in ("", self.workspace.view.kind.value)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """Called for every frame, so it must be quick. Draws over the floor, under the walls."""

@@ -19,7 +19,8 @@ SEAM = 0.25  # metres
 def polygon(points: Array) -> QPolygonF:
     """From (n, 2) points."""
     result = create_qpolygonf(len(points))
-    ndarray_from_qpolygonf(result)[:] = points
+    if len(points):
+        ndarray_from_qpolygonf(result)[:] = points
     return result
 
 

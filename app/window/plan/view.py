@@ -22,7 +22,7 @@ from sightwalk.core.work import checkpoint
 
 OVERSCAN = 200  # pixels drawn beyond each edge, for panning into
 REDRAW_MILLISECONDS = 80
-EMPTY = "Open a model, or drop one here."
+EMPTY = "Open a model or a maze, or drop one here."
 BUSY = "Getting ready…\nThe very first start compiles the analysis code, and takes longer."
 
 Picture = tuple[QImage, QImage, Camera]
@@ -84,7 +84,7 @@ class PlanView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = self._workspace.theme.colours
-        layers = [layer for layer in self.layers if layer.visible.value]
+        layers = [layer for layer in self.layers if layer.is_shown]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
             if self._picture is None:
@@ -147,7 +147,7 @@ class PlanView(QWidget):
         self._redraw.start(0)
 
     def _draw_still_layers(self) -> None:
-        stills = [(layer.z, layer.still()) for layer in self.layers if layer.visible.value]
+        stills = [(layer.z, layer.still()) for layer in self.layers if layer.is_shown]
         under = [drawing for z, drawing in stills if drawing and z < INK]
         over = [drawing for z, drawing in stills if drawing and z >= INK]
         width, height = self.width() + 2 * OVERSCAN, self.height() + 2 * OVERSCAN

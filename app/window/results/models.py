@@ -12,8 +12,10 @@ from sightwalk.app.window.document import State, Walk
 from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings, Storey
-from sightwalk.core.formats import read_scene, sample_walk
+from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.scene import Scene
+from sightwalk.core.maze import Maze, is_maze_source, maze_building, open_maze
+from sightwalk.core.sources import open_scene
 from sightwalk.core.work import checkpoint
 
 
@@ -38,8 +40,8 @@ class Model:
     sheets: tuple[Sheet, ...]
 
 
-def build_model(scene: Scene, settings: ImportSettings) -> Model:
-    building = Building(scene, settings)
+def build_model(subject: Scene | Maze, settings: ImportSettings) -> Model:
+    building = maze_building(subject) if isinstance(subject, Maze) else Building(subject, settings)
     sheets = []
     for storey in range(len(building.storeys)):
         checkpoint("Drawing the plans", storey / len(building.storeys))
@@ -76,11 +78,14 @@ class Models:
 
     def open(self, source: str) -> None:
         def load() -> tuple[State, Model]:
-            scene = read_scene(source)
+            if is_maze_source(source):
+                maze = open_maze(source)
+                return State(source, maze=maze), build_model(maze, ImportSettings())
+            scene = open_scene(source)
             model = build_model(scene, ImportSettings())
             promenade = sample_walk(source)
             points = [] if promenade is None else model.building.stand(promenade).tolist()
-            return State(source, scene, (Walk(waypoints=tuple(map(tuple, points))),)), model
+            return State(source, scene, walks=(Walk(waypoints=tuple(map(tuple, points))),)), model
 
         def show(loaded: tuple[State, Model]) -> None:
             state, model = loaded
@@ -89,9 +94,10 @@ class Models:
             view.playing.set(False)
             view.cursor.set(0.0)
             view.storey.set(0)
+            view.attempt.set(0)
             state = replace(state, groups=before.groups).having(ImportSettings())
             self._adopt(f"Open {model.building.name}", state, model)
-            if before.scene is None:
+            if before.subject is None:
                 self._document.history.clear()
 
         self._workspace.jobs.submit("open", load, show, title=f"Opening {Path(source).name}")
@@ -112,7 +118,7 @@ class Models:
         )
 
     def _adopt(self, edit: str, state: State, model: Model) -> None:
-        self.model.offer((state.scene, state.get(ImportSettings)), model)
+        self.model.offer((state.subject, state.get(ImportSettings)), model)
         self._document.edit(edit, state)
 
     def _keep_storey_in_range(self) -> None:
@@ -122,7 +128,7 @@ class Models:
 
 
 def _inputs(state: State) -> Inputs | None:
-    return None if state.scene is None else (state.scene, state.get(ImportSettings))
+    return None if state.subject is None else (state.subject, state.get(ImportSettings))
 
 
 def _carried_over(walk: Walk, old: Building | None, new: Building) -> Walk:

@@ -6,12 +6,14 @@ import numpy as np
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.document import Point
+from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Isovist, sight_of
+from sightwalk.core.maze import CELL, Moment, Run
 from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along, walk_surprise
 
 
@@ -34,6 +36,24 @@ class Route:
 
     def storey_at(self, metres: float) -> int:
         return int(self.storeys[np.searchsorted(self.walked, min(metres, self.length))])
+
+
+@dataclass(frozen=True, eq=False)
+class AgentRoute(Route):
+    """One attempt at a maze."""
+
+    run: Run
+    attempt: int
+    stops: Array
+    """Metres walked at each of `moments`."""
+
+    @property
+    def moments(self) -> list[Moment]:
+        return self.run.attempts[self.attempt].moments
+
+    def moment_at(self, metres: float) -> int:
+        """The index of the latest moment, or -1 before the first."""
+        return int(np.searchsorted(self.stops, metres + 1e-6)) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +84,15 @@ def find_route(building: Building, waypoints: tuple[Point, ...]) -> Route:
     return Route(building, points, walked, building.storey_of(points[:, 2]))
 
 
+def _route(building: Building, way: tuple[Point, ...] | Run, attempt: int = 0) -> Route:
+    if not isinstance(way, Run):
+        return find_route(building, way)
+    points = way.walk(attempt)
+    walked, storeys = CELL * np.arange(len(points)), np.zeros(len(points), int)
+    stops = walked[[moment.step for moment in way.attempts[attempt].moments]]
+    return AgentRoute(building, points, walked, storeys, way, attempt, stops)
+
+
 def _experience(
     building: Building, route: Route, memory: MemorySettings, walk: WalkSettings
 ) -> Experience:
@@ -79,14 +108,15 @@ class Walks:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._models = workspace.shared(Models)
+        self._run = workspace.shared(Lab).run
         self._clicks: list[tuple[float, float, int]] = []
         jobs, edited = workspace.jobs, workspace.document.changed
         self.route: Derived[Route] = Derived(
             jobs,
             "route",
             self._route_inputs,
-            find_route,
-            [self._models.model.changed, edited],
+            _route,
+            [self._models.model.changed, edited, self._run.changed, workspace.view.attempt.changed],
             title="Finding the route",
         )
         self.glimpse: Derived[Glimpse] = Derived(
@@ -106,6 +136,10 @@ class Walks:
             title="Measuring the walk",
         )
         edited.connect(lambda: jobs.cancel("waypoint"))
+
+    @property
+    def agent_route(self) -> AgentRoute | None:
+        return self.route.value if isinstance(self.route.value, AgentRoute) else None
 
     def add_waypoint(self, x: float, y: float, storey: int) -> None:
         """Extend the walk if the point can be reached. Quick clicks are all kept, in order."""
@@ -140,6 +174,12 @@ class Walks:
 
     def _route_inputs(self) -> Inputs | None:
         building, waypoints = self._models.building, self._workspace.document.state.walk.waypoints
+        if (
+            building
+            and (run := self._run.value)
+            and run.maze == self._workspace.document.state.maze
+        ):
+            return building, run, min(self._workspace.view.attempt.value, len(run.attempts) - 1)
         return (building, waypoints) if building and waypoints else None
 
     def _experience_inputs(self) -> Inputs | None:

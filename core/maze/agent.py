@@ -14,7 +14,7 @@ from sightwalk.core.maze.settings import AgentSettings
 from sightwalk.core.memory.trace_kernels import Store, new_store
 
 MAX_JUNCTIONS = 2_000
-MAX_TURNS_PER_RUN = 30_000
+MAX_BYTES = 2**29
 _ACTION_COMPONENTS = 4
 _SLOTS = 1021
 
@@ -43,11 +43,6 @@ class Agent:
                 f"{maze.name} has {self.junctions:,} junctions, past the agent's limit of "
                 f"{MAX_JUNCTIONS:,}. Use a smaller maze."
             )
-        if ways * attempts > MAX_TURNS_PER_RUN:
-            raise InputError(
-                f"{attempts} attempts at {maze.name} could take more than the limit of "
-                f"{MAX_TURNS_PER_RUN:,} turns. Use at most {MAX_TURNS_PER_RUN // ways} attempts."
-            )
         self._attempts, self._seed = int(attempts), int(seed)
         self._senses = senses_of(maze, settings, self.junctions)
         self._width = sum(table.shape[1] for table in self._senses)
@@ -60,7 +55,14 @@ class Agent:
             settings.choice == "greatest",
         )
         # Each way is taken at most once an attempt, and may end in a dead end.
-        self._most_moments = self._attempts * (2 * ways + 1)
+        moments = 2 * ways + 1
+        most = MAX_BYTES // (8 * (self._width + _SLOTS) * moments)
+        if attempts > most:
+            raise InputError(
+                f"{attempts} attempts at {maze.name} could overfill the agent's memory. "
+                f"Use at most {most} attempts, or a smaller maze."
+            )
+        self._most_moments = self._attempts * moments
         turns = self._attempts * (ways + 1)
         forgets = settings.learning_rate < 1
         pair = {"rbmm": 4 if forgets else 1, "minerva": 10 if forgets else 1, "none": 0}

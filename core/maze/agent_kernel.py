@@ -170,10 +170,9 @@ def _compile(sources: int) -> Callable[..., None]:
                         errors += fork.decided
                         log.turns[1, attempt, depth] += fork.decided
                         if rbmm and fork.moment < count - 2:
-                            # It led to a junction and was rewarded. Undo that, then punish it.
-                            for _ in range(2):
-                                memory.activate(store, probe, slot)
-                                memory.reinforce(store, fork.action, False, *scalars)
+                            # The turn led to another junction, so no dead end has punished it.
+                            memory.activate(store, probe, slot)
+                            memory.reinforce(store, fork.action, False, *scalars)
                         if options == 0:
                             action, length, steps = -1, length - 1, steps + 1
                             cell = trail[length]

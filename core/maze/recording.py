@@ -89,8 +89,9 @@ class Run:
 
 
 def _moment(row: np.void) -> Moment:
-    _, step, percept, depth, heading, action, wrong, intensity, chances = row.item()
-    offered = {ACTIONS[turn]: float(chance) for turn, chance in enumerate(chances) if chance >= 0}
+    _, step, percept, depth, heading, action, wrong, intensity, _ = row.item()
+    chances = enumerate(row["chances"])
+    offered = {ACTIONS[turn]: float(chance) for turn, chance in chances if chance >= 0}
     kind = _KINDS[percept]
     return Moment(step, kind, depth, heading, ACTIONS[action], bool(wrong), offered, intensity)
 

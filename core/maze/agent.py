@@ -60,7 +60,7 @@ class Agent:
         if attempts > most:
             raise InputError(
                 f"{attempts} attempts at {maze.name} could overfill the agent's memory. "
-                f"Use at most {most} attempts, or a smaller maze."
+                f"Use a smaller maze, or fewer attempts: at most {most}."
             )
         self._most_moments = self._attempts * moments
         turns = self._attempts * (ways + 1)

@@ -132,7 +132,7 @@ def test_a_corridor_without_junctions_has_no_errors():
         ([], ExperimentSettings(), "needs a maze"),
         ([MAZES[0].toggled(MAZES[0].start, 1)], ExperimentSettings(), "cannot be reached"),
         ([generate_maze(32, 32)], ExperimentSettings(1_000_000), "at most .* runs"),
-        ([generate_maze(32, 32)], ExperimentSettings(1, 100), "at most .* attempts"),
+        ([generate_maze(32, 32)], ExperimentSettings(1, 100), "fewer attempts: at most"),
         ([generate_maze(50, 50, loops=1)], ExperimentSettings(1), "junctions"),
     ],
 )

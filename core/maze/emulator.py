@@ -6,9 +6,10 @@ from scipy.spatial.distance import cdist
 
 from sightwalk.core.arrays import Array
 
-_REACH = 0.6
-"""The distance in the unit cube over which curves stay alike."""
-_SPREAD = 15.0
+# Both were chosen by marginal likelihood, on surveys of the twelve mazes.
+_REACH = np.array([0.45, 1.0, 1.6])
+"""The distance along each axis of the unit cube over which curves stay alike."""
+_SPREAD = 19.0
 """How far errors vary over the cube, in percentage points."""
 
 
@@ -26,6 +27,6 @@ class Emulator:
 
 
 def _likeness(these: Array, those: Array) -> Array:
-    """The Matérn 3/2 kernel."""
-    distance = cdist(these, those) * (3**0.5 / _REACH)
-    return (1 + distance) * np.exp(-distance)
+    """The Matérn 5/2 kernel."""
+    distance = cdist(these / _REACH, those / _REACH) * 5**0.5
+    return (1 + distance + distance**2 / 3) * np.exp(-distance)

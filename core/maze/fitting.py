@@ -20,16 +20,17 @@ from sightwalk.core.maze.layout import Maze
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
 from sightwalk.core.maze.turns import TWELVE, turn_maze
-from sightwalk.core.work import Watcher, checkpoint, in_parallel, watching
+from sightwalk.core.work import Watcher, in_parallel, watching
 
 PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
 _SPECS = {name: spec for name, spec in AgentSettings.specs() if name in PARAMETERS}
 _LOW = np.array([_SPECS[name].low for name in PARAMETERS])
 _HIGH = np.array([_SPECS[name].high for name in PARAMETERS])
 
-_SURVEY_SIDES, _SURVEY_RUNS = (9, 6, 6), 180
-_ROUNDS, _ROUND_POINTS, _ROUND_RUNS = 2, 40, 600
-_FINALISTS, _FINAL_RUNS, _FRESH_RUNS = 4, 9_600, 24_000
+_SURVEY_SIDES, _SURVEY_RUNS = (10, 4, 4), 240
+_ROUNDS = ((32, 600, 1.0), (20, 1_500, 0.5), (10, 3_600, 0.25))
+"""How many points, the runs at each, and how far from the best fit they may lie, as an RMSE."""
+_FINALISTS, _FINAL_RUNS, _FRESH_RUNS = 3, 7_200, 36_000
 _GRID_SIDES = (41, 21, 21)
 _RUN_SD = 20.0
 """About how far one run's error lies from the mean, in percentage points."""
@@ -125,14 +126,14 @@ class _Search:
         def misfit(curves: Array) -> Array:
             return ((curves - target) ** 2).sum(axis=-1)
 
-        for _ in range(_ROUNDS):
+        for count, runs, slack in _ROUNDS:
             # Look harder wherever the curve may fit, however far apart those places are.
             errors = misfit(emulator()(grid))
-            near = np.flatnonzero(errors <= errors.min() + len(target))
-            if len(near) < _ROUND_POINTS:
-                near = np.argsort(errors)[:_ROUND_POINTS]
-            chosen = random.choice(near, _ROUND_POINTS, replace=False)
-            samples += self._sample(stage, grid[chosen], _ROUND_RUNS, len(samples))
+            near = np.flatnonzero(errors <= errors.min() + len(target) * slack**2)
+            if len(near) < count:
+                near = np.argsort(errors)[:count]
+            chosen = random.choice(near, count, replace=False)
+            samples += self._sample(stage, grid[chosen], runs, len(samples))
 
         start = grid[misfit(emulator()(grid)).argmin()]
         common, finalists = len(samples), []
@@ -140,13 +141,12 @@ class _Search:
             # The finalists share their random numbers, so that luck does not pick the winner.
             start = _descend(emulator(), target, start)
             curve = self._curve(stage, start, _FINAL_RUNS, common)["error_percent"]
-            samples.append((start, curve, _RUN_SD**2 / _FINAL_RUNS))
+            samples.append((start, curve, _RUN_SD**2 * _FINALISTS / _FINAL_RUNS))
             finalists.append((misfit(curve[columns]), start))
         best = min(finalists, key=lambda finalist: finalist[0])[1]
 
         fresh = self._curve(stage, best, _FRESH_RUNS, common + 1)
         error = float(misfit(fresh["error_percent"][columns]))
-        checkpoint(stage, 1.0)
         candidates = np.vstack([grid, best])
         errors = misfit(emulator()(candidates))
         plausible = candidates[errors <= errors[-1] + _allowance(people, error)]

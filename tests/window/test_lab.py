@@ -45,6 +45,7 @@ def mean_curve(agent, **batch):
 
 
 def drawn(user, name):
+    user.qtbot.wait(1)  # charts redraw on the next turn of the event loop
     return user.shell.findChild(ErrorChart).lines[name][1]
 
 
@@ -96,6 +97,7 @@ def test_stepping_and_playing_show_the_recorded_run(lab, qtbot):
     lab.click(attempts.viewport(), pos=attempts.visualItemRect(attempts.item(4)).center())
     lab.wait()
     assert walks.experience.value.route.points == pytest.approx(run.walk(4))
+    assert len(drawn(lab, "run")) == 4
     assert "Attempt&nbsp;5" in lab.shell.findChild(JunctionChart).key.text()
     lab.workspace.shared(Player).speed.set(32.0)
     lab.view.cursor.set(walks.route.value.length - 1)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QWidget
 
 from sightwalk.app.window.features.curves import style_axes
@@ -102,8 +102,12 @@ class _Chart(pyqtgraph.PlotWidget):
         self.setMinimumSize(150, 90)
         self.setAccessibleName(f"Error by {self.along}")
         self.getAxis("left").setWidth(46)
-        always: tuple[Any, ...] = workspace.theme, self.lab.sketch, self.lab.batch
-        follow(self._redraw, *(each.changed for each in (*always, *follows)))
+        theme = workspace.theme
+        follow(lambda: style_axes(self, theme.colours, "", ""), theme.changed)
+        soon = QTimer(self, singleShot=True)  # one edit changes several results
+        soon.timeout.connect(self._redraw)
+        results: tuple[Any, ...] = theme, self.lab.sketch, self.lab.batch, *follows
+        follow(lambda: soon.start(0), *(each.changed for each in results))
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -124,7 +128,6 @@ class _Chart(pyqtgraph.PlotWidget):
     def _redraw(self) -> None:
         self.plotItem.clear()
         self.lines, self._entries = {}, []
-        style_axes(self, self.workspace.theme.colours, "", "")
         self.draw()
         self.key.setText("&nbsp;&nbsp; ".join(self._entries))
         last = max((x.max(initial=2) for x, _ in self.lines.values()), default=6)

@@ -14,7 +14,7 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, ramp
 from sightwalk.app.window.widgets import column, follow, label
-from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.app.window.workspace import MAZE, Watched, Workspace
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.surprise import MapSettings
 
@@ -111,4 +111,5 @@ class Overlay(StillLayer):
             name, unit, _ = LAYERS[layer]
             title = f"Map: {name}" if self._arrival.is_current else "Map: out of date"
             colours = self.workspace.theme.colours
-            paint_colour_bar(painter, camera, colours, 1, title, mapped.ranges[layer], unit)
+            span, sideways = mapped.ranges[layer], self.workspace.view.kind.value == MAZE
+            paint_colour_bar(painter, camera, colours, 1, title, span, unit, sideways)

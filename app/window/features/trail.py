@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -11,6 +12,7 @@ from sightwalk.app.window.features.path import paint_walk_key
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Layer
 from sightwalk.app.window.plan.shapes import polygon, shades
+from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.walks import AgentRoute, Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, ramp
@@ -74,6 +76,10 @@ class Ribbon(_AtCursor):
         ends = [camera.to_screen(place.real, place.imag) for place in places.tolist()]
         inks = shades(table[layer][part], *experience.colour_range(layer))
         width = min(max(camera.scale * 0.24, 1.5), 4)
+        if self.workspace.shared(Maps).arrival.value:  # which has the same colours
+            painter.setPen(pen(self.workspace.theme.colours.paper, width * 1.2 + 2))
+            for before, after in pairwise(ends):
+                painter.drawLine(before, after)
         for before, after, ink in zip(ends, ends[1:], inks[1:], strict=False):
             # Thin where nothing surprised, or it would pass for a wall.
             painter.setPen(pen(ramp()[ink], width * min(0.3 + ink / 128, 1.2)))

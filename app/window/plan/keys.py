@@ -42,10 +42,13 @@ def paint_colour_bar(
     title: str,
     span: tuple[float, float],
     unit: str,
+    sideways: bool = False,
 ) -> None:
-    """Draw a key to the ramp at the bottom right, `row` keys above the lowest."""
-    bottom = camera.height - MARGIN - row * (KEY_HEIGHT + 6)
-    bar = QRectF(camera.width - MARGIN - BAR_WIDTH, bottom - 24, BAR_WIDTH, 8)
+    """Draw a key to the ramp at the bottom right, `row` keys above or left of the first."""
+    up, left = (0, row) if sideways else (row, 0)
+    bottom = camera.height - MARGIN - up * (KEY_HEIGHT + 6)
+    right = camera.width - MARGIN - left * (BAR_WIDTH + 22)
+    bar = QRectF(right - BAR_WIDTH, bottom - 24, BAR_WIDTH, 8)
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 0.92)
     painter.setFont(font)

@@ -90,7 +90,12 @@ class Lab:
             jobs, "sketch", lambda: self._batch_inputs(sketch=True), _batch, edited
         )
         self.batch: Derived[Batch] = Derived(
-            jobs, "batch", self._batch_inputs, _batch, edited, title="Finding the mean curve"
+            jobs,
+            "batch",
+            lambda: self._batch_inputs() if self.sketch.is_current else None,
+            _batch,
+            [*edited, self.sketch.changed],
+            title="Finding the mean curve",
         )
         self.fits: Derived[dict[str, Fit]] = Derived(
             jobs, "fit", self._fit_inputs, _fits, edited, title="Fitting", on_request=True

@@ -216,6 +216,3 @@ def isovists(
             export.export_map(path, building, CellMap(grid, measures), layer, storey)
 
     deliver(outputs, table, write)
-
-
-COMMANDS = (info, walk, surprise_map, isovists)

@@ -11,7 +11,23 @@ from sightwalk.core.formats.tables import read_points
 
 __all__ = ["READERS", "SAMPLES", "Part", "Scene", "read_scene", "sample_walk"]
 
-READERS = {".obj": "sightwalk.core.formats.obj"}
+READERS = {
+    extension: f"sightwalk.core.formats.{module}"
+    for module, extensions in {
+        "skp": ".skp",
+        "obj": ".obj",
+        "dae": ".dae",
+        "gltf": ".glb .gltf",
+        "meshes": ".stl .ply",
+        "ifc": ".ifc",
+        "dxf": ".dxf",
+        "svg": ".svg",
+        "images": ".png .jpg .jpeg",
+        "occupancy": ".pgm .yaml .yml",
+        "segments": ".csv",
+    }.items()
+    for extension in extensions.split()
+}
 """The module whose `read(path) -> Scene` opens each extension. It is imported on first use."""
 
 SAMPLES = {"savoye": "Villa Savoye"}

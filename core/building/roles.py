@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.line_names import names_no_obstacle
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part
 
@@ -32,10 +33,10 @@ _SEE_THROUGH_BELOW = 0.85
 _KINDS = {
     Role.SOLID: "IfcWall IfcWallStandardCase IfcSlab IfcRoof IfcStair IfcStairFlight IfcRamp "
     "IfcRampFlight IfcColumn IfcBeam IfcCovering",
-    Role.GLASS: "IfcWindow IfcWindowStandardCase",
-    Role.DOOR: "IfcDoor IfcDoorStandardCase swing",
+    Role.GLASS: "IfcWindow IfcWindowStandardCase window",
+    Role.DOOR: "IfcDoor IfcDoorStandardCase swing threshold",
     Role.IGNORED: "IfcSpace IfcOpeningElement IfcOpeningStandardCase IfcAnnotation IfcGrid "
-    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout",
+    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout detail",
 }
 _ROLE_OF_KIND = {kind: role for role, kinds in _KINDS.items() for kind in kinds.split()}
 
@@ -57,16 +58,6 @@ _GLASS = _any_of(
     r"fen[eê]tres? ventanas? finestr[ae] janelas? окн[оа] 窗 curtain\swalls?"
 )
 _WATER = _any_of("water wasser agua eau acqua")
-_MARKUP = _any_of(
-    r"anno(tations?)? dims? dimensions? te?xt notes? labels? tags? iden hatch(ing|es)? patt "
-    r"defpoints grids? axis axes title(block)? ttlb symb(ols?)? legend viewports? "
-    r"cotas? cotes? bema(ss|ß)ung schraffur"
-)
-_NOT_AT_EYE_LEVEL = _any_of(
-    "furn(iture|ishings?)? fixt(ures?)? case(work)? appl(iances?)? sanitary plumbing "
-    "elec(trical)? lite lighting footers? footings? fndn foundations? slabs? roofs? ceilings? "
-    "clng overhead ovhd headers? beams? stairs? strs area möbel mobilier mobiliario"
-)
 
 
 @lru_cache(maxsize=2**14)
@@ -102,9 +93,8 @@ def _is_structure(words: str) -> bool:
 
 
 def _role_of_lines(named: Sequence[str]) -> Role:
-    for pattern, role in ((_MARKUP, Role.IGNORED), (_NOT_AT_EYE_LEVEL, Role.IGNORED)):
-        if any(pattern.search(words) for words in named):
-            return role
+    if names_no_obstacle(named):
+        return Role.IGNORED
     for pattern, role in ((_DOOR, Role.DOOR), (_GLASS, Role.GLASS)):
         if any(pattern.search(words) and not _is_structure(words) for words in named):
             return role

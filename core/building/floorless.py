@@ -14,8 +14,9 @@ from sightwalk.core.building.reading import Reading
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.sections import cut
 from sightwalk.core.building.settings import ImportSettings
-from sightwalk.core.building.triangles import area_vectors, cropped, sheet, spans
+from sightwalk.core.building.triangles import area_vectors, cropped, spans
 from sightwalk.core.formats.scene import Scene
+from sightwalk.core.outlines import sheet
 
 _LOWEST_WALL = 1.8
 _STOREY = 2.0

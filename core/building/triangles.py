@@ -44,20 +44,6 @@ def extrude(lines: Array, bottom: float, top: float) -> Array:
     return triangles.reshape(-1, 3, 3)
 
 
-def sheet(outline: shapely.Geometry, height: float) -> Array:
-    """Level triangles that fill a polygon."""
-    rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(outline))
-    return np.insert(rings.reshape(-1, 4, 2)[:, :3], 2, height, axis=2)
-
-
-def outline_segments(areas: shapely.Geometry) -> Array:
-    """The sides of polygons as lines, holes included."""
-    points, ring = shapely.get_coordinates(
-        shapely.get_rings(shapely.get_parts(areas)), return_index=True
-    )
-    return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
-
-
 def convex_hull(points: Array) -> Array:
     """The (m, 2) corners, anticlockwise."""
     hull = shapely.linestrings(_outer(points)).convex_hull if len(points) > 1 else None

@@ -7,9 +7,10 @@ import shapely
 
 from sightwalk.core.building import Building
 from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT
-from sightwalk.core.building.triangles import extrude, outline_segments, sheet
+from sightwalk.core.building.triangles import extrude
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze.layout import CELL, Maze
+from sightwalk.core.outlines import outline_segments, sheet
 
 _WALL_THICKNESS = 0.16
 

@@ -36,6 +36,8 @@ class Scene:
     notes: tuple[str, ...] = ()
     floor: Array | None = None
     """(n, 3, 2) triangles of free floor, if a drawing states it, as a robot's map does."""
+    paper_metres_per_unit: float | None = None
+    """The size of a unit on paper, if a drawing states its sheet. Not the building's scale."""
 
     @property
     def is_drawing(self) -> bool:

@@ -1,0 +1,162 @@
+"""DXF, text and binary: a drawing's lines, or the faces of a 3D model."""
+
+import logging
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import ezdxf
+import numpy as np
+import shapely
+from ezdxf import recover
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.files import read_bytes
+from sightwalk.core.formats.dxf_blocks import FACES, POINTS, SOLIDS, STAGE, Flattener, Group, Groups
+from sightwalk.core.formats.linework import check_size, packed_lines, polylines_of, segments_of
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.work import Cancelled, checkpoint
+
+MOST_MEGABYTES = 200
+
+_AGAIN = "Export or copy the drawing again."
+_MESH_SOLIDS = "Turn them into meshes (MESHSMOOTH in AutoCAD), or export the model as OBJ or STL."
+_METRES = {
+    1: 0.0254,
+    2: 0.3048,
+    4: 1e-3,
+    5: 0.01,
+    6: 1.0,
+    7: 1e3,
+    10: 0.9144,
+    14: 0.1,
+    21: 1200 / 3937,
+}
+"""By the value of $INSUNITS."""
+
+# Without a handler, the library's remarks on each repair would be printed.
+logging.getLogger("ezdxf").addHandler(logging.NullHandler())
+
+
+def read(path: Path) -> Scene:
+    groups, unread, metres = _load(path)
+    faces = {
+        group: points.reshape(-1, 3, 3) for group, points in groups.items() if group.kind == FACES
+    }
+    lines = [
+        _part(group, lines=segments)
+        for group, points in groups.items()
+        if group.kind not in (FACES, POINTS) and len(segments := segments_of(points))
+    ]
+    linework = [part.lines for part in lines if not part.hidden and not part.kind]
+    is_model = _is_model([faces[group] for group in faces if not group.hidden], linework)
+    if is_model:
+        parts = [_part(group._replace(kind=""), triangles=faces[group]) for group in faces]
+    else:
+        outlines = [_part(group._replace(kind=""), lines=_outline(faces[group])) for group in faces]
+        parts = lines + outlines
+    shown = sum(len(part.lines) + len(part.triangles) for part in parts if not part.hidden)
+    if unread[SOLIDS] and shown < 10 * unread[SOLIDS]:
+        raise InputError(f"{path.name} is made of {SOLIDS}, which cannot be read. {_MESH_SOLIDS}")
+    notes = tuple(
+        f"Left out: {what} ({count}). {_remedy(what)}" for what, count in unread.items() if count
+    )
+    if not parts:
+        advice = " ".join(notes) or "If the plan is on a layout, move it to model space."
+        raise InputError(f"{path.name} has no lines or faces in model space. {advice}")
+    return Scene(path.stem, tuple(parts), metres, "z" if is_model else None, notes)
+
+
+def read_paths(path: str | Path) -> list[tuple[str, Array]]:
+    """Each visible line, polyline or curve, as its layer and (n, 3) points in the file's units."""
+    return _visible(Path(path), ("", "dashed"))
+
+
+def read_markers(path: str | Path) -> list[tuple[str, Array]]:
+    """Each visible POINT, as its layer and (3,) position in the file's units."""
+    return [(layer, points[0]) for layer, points in _visible(Path(path), (POINTS,))]
+
+
+def _visible(path: Path, kinds: tuple[str, ...]) -> list[tuple[str, Array]]:
+    return [
+        (group.layer, line)
+        for group, points in _load(path)[0].items()
+        if group.kind in kinds and not group.hidden and group.layer.casefold() != "defpoints"
+        for line in polylines_of(points)
+    ]
+
+
+def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
+    check_size(path, MOST_MEGABYTES)
+    checkpoint(STAGE)
+    _check_ends(path.name, read_bytes(path))
+    try:
+        document = _document(path)
+        flattener = Flattener(document)
+        groups = flattener.model()
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    except (Cancelled, MemoryError):
+        raise
+    except Exception as error:  # The library raises errors of many types on damaged data.
+        raise InputError(f"{path.name} is damaged ({str(error)[:120]}). {_AGAIN}") from error
+    return groups, flattener.unread, _METRES.get(document.header.get("$INSUNITS", 0))
+
+
+def _check_ends(name: str, data: bytes) -> None:
+    if data.startswith(b"AC1"):
+        raise InputError(
+            f"{name} is a DWG file under another name. Save it as DXF from your CAD program."
+        )
+    if b"SECTION" not in data[:65536]:
+        problem = "is not a DXF drawing" if data.strip() else "is empty"
+        raise InputError(f"{name} {problem}. {_AGAIN}")
+    if not data.rstrip(b"\0\x1a \t\r\n0").endswith(b"ENDSEC") and b"EOF" not in data[-1024:]:
+        raise InputError(f"{name} is cut short. {_AGAIN}")
+
+
+def _document(path: Path) -> Any:
+    try:
+        return ezdxf.readfile(path)
+    except (ezdxf.DXFError, OSError, ValueError):
+        return recover.readfile(path)[0]
+
+
+def _remedy(what: str) -> str:
+    if what == SOLIDS:
+        return _MESH_SOLIDS
+    if what.startswith("references"):
+        return "Bind external references before you export."
+    return "If they show walls, explode or trace them before you export."
+
+
+def _part(group: Group, **geometry: Any) -> Part:
+    name = group.block or group.layer
+    return Part(name, layer=group.layer, kind=group.kind, hidden=group.hidden, **geometry)
+
+
+def _is_model(faces: list[Array], linework: list[Array]) -> bool:
+    """Whether the faces are the building, and not flat patches or 3D furniture on a plan."""
+    if not faces:
+        return False
+    triangles = np.concatenate(faces)
+    size = np.ptp(triangles, axis=(0, 1))
+    if size[2] <= 1e-6 * size.max():
+        return False
+    if not linework:
+        return True
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    wall_length = np.hypot(normals[:, 0], normals[:, 1]).sum() / 2 / size[2]
+    lines = np.concatenate(linework)
+    lengths = np.hypot(*(lines[:, 1] - lines[:, 0]).T)
+    span = np.ptp(np.percentile(lines.reshape(-1, 2), [20, 80], axis=0), axis=0).max()
+    return bool(wall_length > 0.08 * lengths.sum() and size[:2].max() > 0.5 * span)
+
+
+def _outline(triangles: Array) -> Array:
+    """The edges of the faces' shadow on the plan."""
+    shadows = shapely.convex_hull(shapely.multipoints(triangles[..., :2]))
+    flat = shapely.area(shadows) > 0
+    edges = [shapely.union_all(shadows[flat]).boundary, *shadows[~flat]]
+    return segments_of(packed_lines(np.array(edges, object)))

@@ -1,0 +1,300 @@
+"""SVG plans, in the units of the viewBox. A point (x, y) of the file becomes (x, -y)."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from lxml import etree
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.files import read_bytes
+from sightwalk.core.formats import svg_shapes as shapes
+from sightwalk.core.formats.linework import (
+    check_points,
+    check_size,
+    clipped,
+    polylines_of,
+    segments_of,
+)
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.svg_shapes import length
+from sightwalk.core.formats.svg_styles import INHERITED, Style, Styles, paint
+from sightwalk.core.work import checkpoint
+
+MOST_MEGABYTES = 50
+
+_STAGE = "Reading the drawing"
+_MOST_ELEMENTS = 500_000
+_DEEPEST = 200
+_CONTAINERS = {"g", "a", "svg", "switch"}
+_MADE_UP_ID = re.compile(r"(g|svg|use|group|surface|symbol)?[\d_ -]*", re.I)
+_GLYPH_ID = re.compile(r"glyph|font_", re.I)
+_SCALE = re.compile(
+    r"(?:^(?=1\s*:\s*(?:50|75|[1-9]\d?00|125|250|1250)$)"
+    r"|\b(?:scale|scala|escala|[ée]chelle|ma(?:ß|ss)stab|schaal|skala|m)\b\W*)1\s*[:/]\s*([1-9]\d*)",
+    re.I,
+)
+"""A bare ratio counts only if plans are drawn to it: 1:12 is a ramp."""
+
+
+class _Context(NamedTuple):
+    matrix: Array
+    viewport: shapes.Point
+    style: Style
+    layer: str = ""
+    name: str = ""
+    in_layer: bool = False
+    is_text: bool = False
+    hidden: bool = False
+    window: shapely.Geometry | None = None
+    depth: int = 0
+
+
+def read(path: Path) -> Scene:
+    check_size(path, MOST_MEGABYTES)
+    checkpoint(_STAGE)
+    root = _parse(path)
+    box = shapes.view_box(root) or [0, 0, length(root.get("width")), length(root.get("height"))]
+    try:
+        drawing = _Drawing(root)
+        drawing.visit(root, _Context(shapes.affine(1, 0, 0, -1, 0, 0), (box[2], box[3]), INHERITED))
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    parts = tuple(
+        Part(
+            name or layer or material,
+            lines=lines,
+            material=material,
+            layer=layer,
+            kind=kind,
+            hidden=hidden,
+        )
+        for (layer, name, kind, material, hidden), pieces in drawing.lines.items()
+        if len(lines := segments_of(np.concatenate(pieces)))
+    )
+    pictures = "Open a picture of a plan as PNG or JPEG." if drawing.pictures else ""
+    if not parts:
+        raise InputError(f"{path.name} has no lines. {pictures or 'Export the plan again.'}")
+    notes = [f"Left out: embedded pictures ({drawing.pictures})."] if pictures else []
+    paper, ratio = _paper(root), _stated_scale(root)
+    if paper and ratio:
+        notes.append(f"The scale is taken from the text 1:{ratio} on the sheet.")
+    metres = paper * ratio if paper and ratio else None
+    return Scene(path.stem, parts, metres, notes=tuple(notes), paper_metres_per_unit=paper)
+
+
+def _parse(path: Path) -> Any:
+    parser = etree.XMLParser(
+        recover=True,
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+        huge_tree=True,
+    )
+    try:
+        root = etree.fromstring(read_bytes(path).lstrip(), parser)
+    except etree.XMLSyntaxError:
+        root = None
+    if root is None or _tag(root) != "svg":
+        raise InputError(f"{path.name} is empty or is not an SVG drawing. Export it again as SVG.")
+    # An undeclared prefix loses nothing. Any other repair might.
+    for error in parser.error_log.filter_from_fatals():
+        raise InputError(
+            f"{path.name} is damaged or cut short at line {error.line} ({error.message.strip()}). "
+            "Export or copy the drawing again."
+        )
+    return root
+
+
+def _tag(element: Any) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def _attribute(element: Any, name: str) -> str:
+    """The attribute in any namespace, declared or not."""
+    ends = ("}" + name, ":" + name)
+    return next((v for key, v in element.items() if key == name or key.endswith(ends)), "")
+
+
+def _paper(root: Any) -> float | None:
+    sides = root.get("width", "").strip(), root.get("height", "").strip()
+    if not all(side[-2:].lower() in shapes.PIXELS and length(side) > 0 for side in sides):
+        return None
+    return float(
+        f"{shapes.fit(root, (length(sides[0]), length(sides[1])))[0, 0] * 0.0254 / 96:.12g}"
+    )
+
+
+def _stated_scale(root: Any) -> int | None:
+    texts = (" ".join(" ".join(text.itertext()).split()) for text in root.iter("{*}text"))
+    ratios = {int(ratio) for text in texts for ratio in _SCALE.findall(text)}
+    return ratios.pop() if len(ratios) == 1 else None
+
+
+class _Drawing:
+    def __init__(self, root: Any) -> None:
+        self.lines: dict[tuple[str, str, str, str, bool], list[Array]] = defaultdict(list)
+        self.pictures = 0
+        self._styles = Styles(root)
+        self._by_id = {e.get("id"): e for e in reversed(root.xpath("//*[@id]"))}
+        self._sizes: dict[Any, int] = {}
+        self._total = self._size(root, 0)
+        self._done: Counter[str] = Counter()
+
+    def _target(self, reference: str) -> Any:
+        found = re.match(r"""(?:url\(['"\s]*)?#([^'")]+)""", reference)
+        return self._by_id.get(found[1]) if found else None
+
+    def _size(self, element: Any, depth: int) -> int:
+        """How many elements this one stands for, found without making the copies."""
+        if depth > _DEEPEST:
+            raise InputError("a group holds a copy of itself, or lies too deep. Unlink the copies.")
+        if element not in self._sizes:
+            copied = self._target(_attribute(element, "href")) if _tag(element) == "use" else None
+            size = 1
+            for child in element if copied is None else [copied]:
+                size += self._size(child, depth + 1)
+            if size > _MOST_ELEMENTS:
+                raise InputError(
+                    f"with its copies it has over {_MOST_ELEMENTS:,} elements, which is the limit. "
+                    "Export only the layers that you need."
+                )
+            self._sizes[element] = size
+        return self._sizes[element]
+
+    def visit(self, element: Any, outer: _Context, use: Any = None) -> None:
+        tag = _tag(element)
+        self.pictures += tag == "image"
+        is_group = tag in _CONTAINERS or (tag == "symbol" and use is not None)
+        if not (is_group or tag == "use" or tag in shapes.SHAPES):
+            return
+        self._done["elements"] += 1
+        if self._done["elements"] % 200 == 0:
+            checkpoint(_STAGE, self._done["elements"] / self._total)
+        context = self._enter(element, outer)
+        if tag in shapes.SHAPES:
+            self._draw(element, context)
+        elif tag == "use":
+            if (target := self._target(_attribute(element, "href"))) is not None:
+                name = target.get("id")
+                context = context._replace(
+                    matrix=context.matrix @ _offset(element, context),
+                    name=context.name if _MADE_UP_ID.fullmatch(name) else name,
+                    is_text=context.is_text or bool(_GLYPH_ID.match(name)),
+                )
+                self.visit(target, context, element)
+        else:
+            if tag in ("svg", "symbol") and outer.depth:
+                context = _in_viewport(element, use, context)
+            if tag == "g" and use is None:
+                context = _named(element, context)
+            children = list(element)
+            if tag == "switch":
+                children = [c for c in children if _tag(c) and not c.get("requiredExtensions")][:1]
+            for child in children:
+                self.visit(child, context)
+
+    def _enter(self, element: Any, outer: _Context) -> _Context:
+        own = self._styles.of(element)
+        matrix, window = outer.matrix, outer.window
+        if "transform" in own:
+            matrix = matrix @ shapes.transform(own["transform"])
+        clip = self._target(own.get("clip-path", ""))
+        if clip is not None and (area := self._window(clip, matrix, outer.viewport)) is not None:
+            window = area if window is None else area & window
+        gone = own.get("display") == "none" or length(own.get("opacity"), 1, 1) <= 0
+        return outer._replace(
+            matrix=matrix,
+            style=outer.style | {key: own[key] for key in own.keys() & INHERITED.keys()},
+            hidden=outer.hidden or gone,
+            is_text=outer.is_text or element.get("id", "").startswith("text"),
+            window=window,
+            depth=outer.depth + 1,
+        )
+
+    def _window(self, clip: Any, matrix: Array, viewport: shapes.Point) -> shapely.Geometry | None:
+        """The area inside a clip path's outer rings. None if it is of a kind that is not read."""
+        if clip.get("clipPathUnits") == "objectBoundingBox":
+            return None
+        rings = []
+        for child in clip:
+            shape = self._target(_attribute(child, "href")) if _tag(child) == "use" else child
+            if shape is not None and _tag(shape) in shapes.SHAPES:
+                chain = dict.fromkeys((clip, child, shape))
+                moved = matrix @ shapes.transform(" ".join(e.get("transform", "") for e in chain))
+                rings += polylines_of(self._outline(shape, moved, viewport, close=True))
+        areas = [shapely.make_valid(shapely.Polygon(ring)) for ring in rings if len(ring) > 3]
+        return shapely.union_all(areas) if areas else None
+
+    def _outline(self, element: Any, matrix: Array, viewport: shapes.Point, close: bool) -> Array:
+        try:
+            points = shapes.outline(_tag(element), element, viewport, close)
+        except (ValueError, IndexError, TypeError, ArithmeticError) as error:
+            raise InputError(
+                f"the shape on line {element.sourceline} is damaged. Export the drawing again."
+            ) from error
+        self._done["points"] += len(points)
+        check_points(self._done["points"])
+        return points @ matrix[:2, :2].T + matrix[:2, 2]
+
+    def _draw(self, element: Any, context: _Context) -> None:
+        style, ((a, c, _), (b, d, _), _) = context.style, context.matrix.tolist()
+        width = length(style["stroke-width"], context.viewport[0]) * math.sqrt(abs(a * d - b * c))
+        stroke = paint(style, "stroke")
+        fill = "" if _tag(element) == "line" else paint(style, "fill")
+        points = self._outline(element, context.matrix, context.viewport, bool(fill and not stroke))
+        if context.window is not None and len(points):
+            points = clipped(points, context.window)
+        pattern = self._target(fill) if fill.startswith("url") else None
+        if fill.startswith("url"):
+            fill = "pattern" if pattern is not None and _tag(pattern) == "pattern" else "gradient"
+        if context.is_text:
+            kind = "text"
+        elif stroke:
+            kind = (
+                "dashed"
+                if any(
+                    shapes.numbers(style["stroke-dasharray"])[1:]
+                    or shapes.numbers(style["stroke-dasharray"])
+                )
+                else ""
+            )
+        else:
+            kind = "hatch" if fill == "pattern" else "fill" if fill else ""
+        paints = [stroke and f"stroke {stroke} {width:.3g}", fill and f"fill {fill}"]
+        material = ", ".join(filter(None, paints))
+        hidden = context.hidden or style["visibility"] in ("hidden", "collapse") or not material
+        name = context.name or _attribute(element, "label") or element.get("class", "")
+        self.lines[context.layer, name, kind, material, hidden].append(points)
+
+
+def _offset(element: Any, context: _Context) -> Array:
+    across, down = context.viewport
+    return shapes.shift(length(element.get("x"), across), length(element.get("y"), down))
+
+
+def _in_viewport(element: Any, use: Any, context: _Context) -> _Context:
+    given = dict(element.attrib) | ({} if use is None else dict(use.attrib))
+    across, down = context.viewport
+    size = length(given.get("width"), across, across), length(given.get("height"), down, down)
+    box = shapes.view_box(element)
+    return context._replace(
+        matrix=context.matrix @ _offset(element, context) @ shapes.fit(element, size),
+        viewport=(box[2], box[3]) if box else size,
+    )
+
+
+def _named(group: Any, context: _Context) -> _Context:
+    """The nearest Inkscape layer is the layer or, where there is none, the nearest named group."""
+    label = _attribute(group, "label") or group.get("data-name") or group.get("id", "")
+    if _attribute(group, "groupmode") == "layer":
+        return context._replace(layer=label, name="", in_layer=True)
+    if _MADE_UP_ID.fullmatch(label) and not (label := group.get("class", "")):
+        return context
+    name = f"{context.name} / {label}" if context.name else label
+    return context._replace(name=name, layer=context.layer if context.in_layer else label)

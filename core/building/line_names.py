@@ -11,7 +11,9 @@ _MARKUP = (
 _NOT_AT_EYE_LEVEL = (
     "furn(iture|ishings?)? fixt(ures?)? case(work)? appl(iances?)? sanitary plumbing "
     "elec(trical)? lite lighting footers? footings? fndn foundations? slabs? roofs? ceilings? "
-    "clng overhead ovhd headers? beams? stairs? strs area möbel mobilier mobiliario"
+    "clng overhead ovhd headers? beams? stairs? strs area möbel mobilier mobiliario "
+    r"footprints? stem\swalls? toilets? wc sinks? basins? bath\s?tubs? chairs? tables? desks? "
+    "sofas? beds? tiles? tiling"
 )
 _NO_OBSTACLE = re.compile(rf"\b(?:{'|'.join(f'{_MARKUP} {_NOT_AT_EYE_LEVEL}'.split())})\b")
 

@@ -1,0 +1,61 @@
+"""Questions about (n, 2, 2) lines that several rules ask."""
+
+import numpy as np
+import shapely
+from scipy import sparse
+
+from sightwalk.core.arrays import Array
+
+PARALLEL = 0.02
+"""The sine of the widest angle between lines that count as parallel."""
+
+
+def lengths_of(lines: Array) -> Array:
+    return np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1)
+
+
+def directions_of(lines: Array) -> Array:
+    return (lines[:, 1] - lines[:, 0]) / np.maximum(lengths_of(lines), 1e-300)[:, None]
+
+
+def cross(a: Array, b: Array) -> Array:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def seen_from(lines: Array, origin: Array, axis: Array) -> tuple[Array, Array]:
+    """How far along and to the left of an axis the lines' ends lie, in lengths of that axis."""
+    ends, axis = lines - origin[..., None, :], axis[..., None, :]
+    square = (axis**2).sum(axis=-1)
+    return (ends * axis).sum(axis=-1) / square, cross(axis, ends) / square
+
+
+def near_pairs(these: Array, those: Array, reach: float | Array) -> tuple[Array, Array]:
+    """Indices of the pairs within reach of each other. Each side is lines or points."""
+    first, second = (
+        shapely.linestrings(side) if side.ndim == 3 else shapely.points(side)
+        for side in (these, those)
+    )
+    this, that = shapely.STRtree(second).query(first, "dwithin", reach)
+    return this, that
+
+
+def groups_of(count: int, first: Array, second: Array) -> Array:
+    """A label for each of `count` things, the same for those that pairs join."""
+    links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (count, count))
+    return sparse.csgraph.connected_components(links, directed=False)[1]
+
+
+def boxes_of(lines: Array, group: Array) -> tuple[Array, Array]:
+    """The low and the high corner of each group."""
+    low = np.full((group.max(initial=-1) + 1, 2), np.inf)
+    high = -low
+    np.minimum.at(low, group, lines.min(axis=1))
+    np.maximum.at(high, group, lines.max(axis=1))
+    return low, high
+
+
+def marked(count: int, *indices: Array) -> Array:
+    mask = np.zeros(count, bool)
+    for own in indices:
+        mask[own] = True
+    return mask

@@ -1,0 +1,65 @@
+"""The border and the title block of a drawing sheet."""
+
+import numpy as np
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.drawings.lines import boxes_of, groups_of, lengths_of, near_pairs
+
+_MARGIN = 0.1
+"""The share of the sheet that may lie beyond a side of its frame."""
+
+
+def find_border(lines: Array, annotated: bool) -> Array:
+    """A mask of a frame that stands clear round a plan, with its title block and margins.
+
+    A hall with pillars or free-standing rooms is no sheet: it has no title block, and doors or
+    notes do not make it one unless it has the shape of paper and one building fills it.
+    """
+    nothing = np.zeros(len(lines), bool)
+    if (frame := _frame(lines)) is None:
+        return nothing
+    size = frame[1] - frame[0]
+    touch = 1e-3 * size.max()
+    group = groups_of(len(lines), *near_pairs(lines, lines, touch))
+    low, high = boxes_of(lines, group)
+    clearance = np.minimum(low - frame[0], frame[1] - high)
+    attached = (clearance < touch).any(axis=1)
+    cornered = (clearance < 0.04 * size.max()).all(axis=1) & ((high - low) < 0.6 * size).any(axis=1)
+    furniture = (attached | cornered)[group]
+    grid = shapely.union_all(shapely.linestrings(lines[furniture]), grid_size=touch / 4)
+    cells = shapely.get_parts(shapely.polygonize([grid]))
+    cells = cells[shapely.intersects(shapely.box(*frame.ravel()), shapely.point_on_surface(cells))]
+    if not len(cells):
+        return nothing
+    field = cells[shapely.area(cells).argmax()]
+    drawn = shapely.contains_xy(field, lines.mean(axis=1)) & ~furniture
+    if field.area < 0.55 * size.prod() or not drawn.any():
+        return nothing
+    length = lengths_of(lines)
+    main = np.bincount(group, length * drawn).argmax()
+    has_plan = ((high - low)[main] > 0.15 * size).all() and (group == main).sum() > 4
+    # The rows of a title block are too low to be rooms beside such a plan.
+    sides = np.diff(shapely.bounds(cells).reshape(-1, 2, 2), axis=1)[:, 0]
+    has_title = ((sides.min(axis=1) < 0.1 * size.min()) & (sides.min(axis=1) > 5 * touch)).sum() > 1
+    is_paper = 1.25 < size.max() / size.min() < 1.6
+    alone = (high - low)[main].prod() > 0.5 * np.ptp(lines[drawn].reshape(-1, 2), axis=0).prod()
+    if has_plan and (has_title or (annotated and is_paper and alone)):
+        return ~drawn
+    return nothing
+
+
+def _frame(lines: Array) -> Array | None:
+    """The corners of the innermost rectangle of long lines near the drawing's edges."""
+    low, high = lines.min(axis=(0, 1)), lines.max(axis=(0, 1))
+    size, reach = high - low, np.abs(lines[:, 1] - lines[:, 0])
+    frame = np.empty((2, 2))
+    for axis in range(2):
+        long = reach[:, 1 - axis] > (1 - 2 * _MARGIN) * size[1 - axis]
+        at = lines[long & (reach[:, axis] < 1e-3 * size[axis]), 0, axis]
+        first = at[at < low[axis] + _MARGIN * size[axis]]
+        last = at[at > high[axis] - _MARGIN * size[axis]]
+        if not (len(first) and len(last)):
+            return None
+        frame[:, axis] = first.max(), last.min()
+    return frame

@@ -34,7 +34,7 @@ def read(path: Path) -> Scene:
     factor = math.ceil(math.sqrt(picture.width * height / _TRACED_PIXELS))
     darkness = _darkness(_grey(picture.reduce(factor)))[::-1]
     ink = darkness > _INK
-    if (ink[1:] != ink[:-1]).mean() > _MOST_EDGE if len(ink) > 1 else True:
+    if np.count_nonzero(ink[1:] != ink[:-1]) > _MOST_EDGE * ink.size:
         raise InputError(f"{path.name} does not look like a plan. Choose a line drawing of walls.")
     checkpoint("Finding the walls", 0.3)
     strokes = sort_strokes(ink)

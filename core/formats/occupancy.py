@@ -21,7 +21,7 @@ from sightwalk.core.work import checkpoint
 _YAML = (".yaml", ".yml")
 _LARGEST_YAML = 100_000
 _UNKNOWN_GREY = 205
-_NARROWEST = 0.3
+_NARROWEST = 0.4
 """Metres. Free space that is narrower is a stray laser ray."""
 _LARGEST_SPECK = 0.025
 _SMALLEST_FLOOR = 1.0

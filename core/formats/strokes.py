@@ -45,9 +45,15 @@ def sort_strokes(ink: Array) -> Strokes:
     if not thick.any():
         return Strokes(lines, thick, text, no_windows)
     checkpoint("Finding the walls", 0.5)
+    thickness = thick.sum() / lengths[width]
+    # Marks in a row that are as stout as the walls are piers, and not letters.
+    label, count = ndimage.label(text, _AROUND)
+    stout = ndimage.minimum_filter(text, max(int(0.8 * thickness), width), mode="constant")
+    piers = (np.bincount(label[stout], minlength=count + 1) > 0)[label]
+    thick, text = thick | piers, text & ~piers
     beside = ndimage.maximum_filter(thick, 3)
     label, _ = ndimage.label(lines & ~beside, _AROUND)
-    windows = _windows(label, lines, beside, thick.sum() / lengths[width])
+    windows = _windows(label, lines, beside, thickness)
     box = _box(thick)
     if lengths[width] < 2.1 * np.ptp(box, axis=0).sum():
         # Only the outer wall or the sheet's border is thick, so long thin lines divide the rooms.
@@ -80,8 +86,11 @@ def _lines_and_text(ink: Array, size: int) -> tuple[Array, Array]:
     text = np.zeros(len(boxes), bool)
     if len(small) > 1:
         centres = boxes[small].mean(axis=1)
-        distance, nearest = KDTree(centres).query(centres, [2])
-        text[small] = distance[:, 0] < 1.3 * np.maximum(extent[small], extent[small[nearest[:, 0]]])
+        distance, nearest = KDTree(centres).query(centres, range(2, min(len(small), 4) + 1))
+        own, other = extent[small, None], extent[small[nearest]]
+        lesser, greater = np.minimum(own, other), np.maximum(own, other)
+        in_row = (distance > 0.25 * lesser) & (distance < 1.3 * greater) & (own < 3 * other)
+        text[small] = in_row.any(axis=1)
     return np.append(False, ~text & ~speck)[label], np.append(False, text)[label]
 
 
@@ -92,7 +101,7 @@ def _lengths_by_width(ink: Array, widest: int) -> Array:
         ink = ink[1:] & ink[:-1]
         ink = ink[:, 1:] & ink[:, :-1]
         areas.append(np.count_nonzero(ink))
-    return -np.diff(areas)
+    return -np.diff(np.array(areas))
 
 
 def _wall_width(lengths: Array, size: int) -> int | None:
@@ -109,8 +118,8 @@ def _windows(thin: Array, ink: Array, walls: Array, thickness: float) -> Array:
     touching = (thin > 0) & ndimage.maximum_filter(walls, 3)
     contact = ndimage.label(touching, _AROUND)[0][touching] - 1
     rows, columns = np.nonzero(touching)
-    places = np.column_stack([np.bincount(contact, at) for at in (columns, rows)])
-    places = places / np.bincount(contact)[:, None] + 0.5
+    sums = np.column_stack([np.bincount(contact, at) for at in (columns, rows)])
+    places = sums / np.bincount(contact)[:, None] + 0.5
     owner = np.zeros(len(places), int)
     owner[contact] = thin[touching]
     near_ink = ndimage.maximum_filter(ink, 3)
@@ -150,4 +159,4 @@ def _share(mask: Array, points: Array) -> float:
 
 def _at(mask: Array, points: Array) -> Array:
     pixels = np.clip(points.astype(int), 0, np.array(mask.shape[::-1]) - 1)
-    return mask[pixels[..., 1], pixels[..., 0]]
+    return mask[pixels[..., 1], pixels[..., 0]] & (pixels == np.floor(points)).all(axis=-1)

@@ -56,7 +56,14 @@ def _fitted_corners(points: Array, kept: Array, ring: Array) -> tuple[Array, Arr
     reach = _cross(centre[before] - centre, along[before]) / np.where(sine == 0, 1e-12, sine)
     met = centre + reach[:, None] * along
     near = np.linalg.norm(met - rough, axis=1) < _CHAMFER
-    return np.where(near[:, None], met, rough), ring
+    # Lines that meet far off are nearly parallel: a step joins them, and neither is tilted.
+    ends = [
+        centre[side] + along[side] * ((at - centre[side]) * along[side]).sum(axis=1, keepdims=True)
+        for side, at in ((before, points[last[before]]), (slice(None), points[first]))
+    ]
+    corners = np.stack([np.where(near[:, None], met, ends[0]), ends[1]], axis=1)
+    used = np.column_stack([np.ones_like(near), ~near])
+    return corners[used], np.repeat(ring, used.sum(axis=1))
 
 
 def _previous(ring: Array) -> Array:

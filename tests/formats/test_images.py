@@ -122,3 +122,10 @@ def test_bad_files_are_refused_with_their_cause(tmp_path, monkeypatch):
     monkeypatch.setattr(pictures, "MAX_PIXELS", 1000)
     with pytest.raises(InputError, match="million pixels"):
         read(house(), path)
+
+
+def test_a_row_of_piers_is_not_text(tmp_path):
+    image = house()
+    for left in range(480, 680, 28):
+        ImageDraw.Draw(image).rectangle((left, 250, left + 22, 261), "black")
+    assert crosses(read(image, tmp_path / "a.png")["walls"], (545, 320), (545, 370))

@@ -1,5 +1,8 @@
 """Triangles for the polygonal faces of a mesh."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 import mapbox_earcut
 import numpy as np
 
@@ -24,7 +27,7 @@ def triangulate(vertices: Array, corners: Array, sizes: Array) -> tuple[Array, A
             # A fan covers its face exactly unless one of its triangles is turned over.
             folded = (np.einsum("ftk,fk->ft", fan, normals) < 0).any(axis=1)
             for row in np.flatnonzero(folded):
-                ears = _clip_ears(points[row], normals[row])
+                ears = _clip_ears(points[row], normals[row], [size])
                 triangles.append(rings[row][ears])
                 owners.append(np.full(len(ears), faces[row]))
             rings, faces = rings[~folded], faces[~folded]
@@ -34,7 +37,28 @@ def triangulate(vertices: Array, corners: Array, sizes: Array) -> tuple[Array, A
     return np.concatenate(triangles), np.concatenate(owners)
 
 
-def _clip_ears(ring: Array, normal: Array) -> Array:
-    flat = np.ascontiguousarray(np.delete(ring, np.abs(normal).argmax(), axis=1))
-    ends = np.array([len(ring)], np.uint32)
-    return mapbox_earcut.triangulate_float64(flat, ends).reshape(-1, 3)
+def triangulate_loops(vertices: Array, faces: Sequence[Sequence[Sequence[int]]]) -> Array:
+    """(n, 3) vertex numbers for faces that each list an outer loop and then their holes."""
+    triangles = [np.empty((0, 3), int)]
+    if plain := [loops[0] for loops in faces if len(loops) == 1]:
+        corners = np.fromiter(chain.from_iterable(plain), int)
+        triangles.append(triangulate(vertices, corners, np.array([len(p) for p in plain]))[0])
+    for loops in faces:
+        if len(loops) > 1:
+            corners = np.fromiter(chain.from_iterable(loops), int)
+            points = vertices[corners] - vertices[corners[0]]
+            outer = points[: len(loops[0])]
+            normal = np.cross(outer[:-1], outer[1:]).sum(axis=0)
+            triangles.append(corners[_clip_ears(points, normal, [len(loop) for loop in loops])])
+    return np.concatenate(triangles)
+
+
+def unroll(corners: Array, fan: bool) -> Array:
+    """(n, 3) vertex numbers for a triangle strip or fan."""
+    first = np.broadcast_to(corners[:1], corners[2:].shape) if fan else corners[:-2]
+    return np.stack([first, corners[1:-1], corners[2:]], axis=1)
+
+
+def _clip_ears(loops: Array, normal: Array, sizes: Sequence[int]) -> Array:
+    flat = np.ascontiguousarray(np.delete(loops, np.abs(normal).argmax(), axis=1))
+    return mapbox_earcut.triangulate_float64(flat, np.cumsum(sizes, dtype=np.uint32)).reshape(-1, 3)

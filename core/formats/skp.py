@@ -1,0 +1,179 @@
+"""Native SketchUp files. openskp is fast and sees what is hidden; skppy reads what it cannot."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
+from sightwalk.core.formats.isolated import read_isolated
+from sightwalk.core.formats.model_files import STAGE, check_file, wrong_type
+from sightwalk.core.formats.polygons import triangulate_loops
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.work import checkpoint
+
+MAX_BYTES = 500_000_000
+_INCH = 0.0254
+_DEFAULT_TAGS = ("Layer0", "Untagged")
+_HIDDEN_SHOWN = (
+    "In this file, objects that were hidden one by one cannot be told from visible ones, so they "
+    "count. Hidden tags are respected."
+)
+
+_Tag = tuple[str, bool]
+"""A tag's name, and whether it is hidden."""
+_UNTAGGED: _Tag = ("", False)
+_Face = tuple[list[list[int]], Paint, _Tag]
+"""Its loops of vertex ids, the outer one first, with its paint and its tag."""
+
+
+def read(path: Path) -> Scene:
+    if "SketchUp".encode("utf-16-le") not in check_file(path, MAX_BYTES):
+        raise wrong_type(path, "SketchUp")
+    return read_isolated(__name__, path)
+
+
+def parse(path: Path) -> Scene:
+    checkpoint(STAGE)
+    for load, notes in ((_with_openskp, ()), (_with_skppy, (_HIDDEN_SHOWN,))):
+        try:
+            root = load(path)
+        except Exception:  # the format is closed, and each library fails in its own ways
+            continue
+        return Scene(path.stem, assemble(path, root), _INCH, "z", notes)
+    raise InputError(
+        f"{path.name} is cut short, damaged, or saved by a version of SketchUp that cannot be "
+        "read. Copy it again, or in SketchUp choose File > Export > 3D Model and open the DAE."
+    )
+
+
+def _with_openskp(path: Path) -> Group:
+    # Only the parser's own tables, unlike the public model, say which tag a face's id stands for.
+    from openskp import SkpFile, _core
+
+    tables: dict[str, Any] = _core.full_parse(str(path))
+    if tables.get("unread_root_entities"):
+        raise ValueError("part of the model was skipped")
+    _core.full_parse, full_parse = lambda *_: tables, _core.full_parse
+    try:
+        model: Any = SkpFile.open(path).parse()
+    finally:
+        _core.full_parse = full_parse
+    tags = {layer.name: _tag(layer.name, layer.hidden) for layer in model.layers}
+    tag_names = tables.get("layer_id_to_name", {})
+    paints = {n: (m.name, m.transparency) for n, m in model.materials_by_id.items()}
+
+    def faces(definition: Any) -> Iterable[_Face]:
+        ends = {n: (edge.v1_id, edge.v2_id) for n, edge in definition.edges.items()}
+        for face in definition.faces.values():
+            loops = [_chain([ends[edge] for edge, _ in loop]) for loop in face.loops]
+            tag, hidden = tags.get(tag_names.get(face.layer), _UNTAGGED)
+            paint = _clearer(paints, face.material_id, face.back_material_id)
+            yield loops, paint, (tag, hidden or face.hidden)
+
+    definitions = {**model.definitions, None: model.root}
+    groups = {number: Group(definition.name) for number, definition in definitions.items()}
+    for done, (number, definition) in enumerate(definitions.items()):
+        checkpoint(STAGE, done / len(definitions))
+        group = groups[number]
+        group.kind = "cutout" if definition.always_faces_camera or definition.is_image else ""
+        points = {n: (v.x, v.y, v.z) for n, v in definition.vertices.items()}
+        group.parts = _parts(points, faces(definition))
+        for use in definition.instances:
+            tag, hidden = tags.get(use.layer, _UNTAGGED)
+            paint = paints.get(use.material_id, UNPAINTED)
+            matrix = _matrix(use.matrix)
+            group.instances.append(
+                Instance(groups[use.ref_idx], matrix, use.name, paint, tag, hidden or use.hidden)
+            )
+    groups[None].name = ""
+    return groups[None]
+
+
+def _with_skppy(path: Path) -> Group:
+    import skppy
+
+    model: Any = skppy.load(path)
+    tags = {layer.id: _tag(layer.name, not layer.visible) for layer in model.layers}
+    paints = {material.id: (material.name, material.alpha) for material in model.materials}
+    groups = {
+        each.id: Group(each.name, kind="cutout" if each.behavior_always_face_camera else "")
+        for each in model.definitions
+    }
+
+    def faces(entities: Any) -> Iterable[_Face]:
+        ends = {edge.id: (edge.start_vertex_id, edge.end_vertex_id) for edge in entities.edges}
+        for face in entities.faces:
+            loops = [loop.vertex_ids(ends) for loop in (face.outer_loop, *face.inner_loops)]
+            paint = _clearer(paints, face.front_material_id, face.back_material_id)
+            yield loops, paint, tags.get(face.layer_id, _UNTAGGED)
+
+    def fill(group: Group, entities: Any) -> Group:
+        points = {vertex.id: vertex.position.to_tuple() for vertex in entities.vertices}
+        group.parts = _parts(points, faces(entities))
+        group.instances = [
+            Instance(
+                groups[use.definition_id],
+                _matrix(use.transform),
+                use.name or "",
+                paints.get(use.material_id, UNPAINTED),
+                *tags.get(use.layer_id, _UNTAGGED),
+            )
+            for use in (*entities.component_instances, *entities.groups)
+        ]
+        return group
+
+    for definition in model.definitions:
+        fill(groups[definition.id], definition.entities)
+    return fill(Group(), model.entities)
+
+
+def _tag(name: str, hidden: bool) -> _Tag:
+    return _UNTAGGED if name in _DEFAULT_TAGS else (name, hidden)
+
+
+def _clearer(paints: dict[int, Paint], *sides: int | None) -> Paint:
+    """People often paint only one side of a pane."""
+    painted = [paints[side] for side in sides if side in paints]
+    return min(painted, key=lambda paint: paint[1], default=UNPAINTED)
+
+
+def _chain(edges: list[tuple[int, int]]) -> list[int]:
+    """The vertices of a loop of edges, whichever way each edge points."""
+    return [
+        start if end in following else end
+        for (start, end), following in zip(edges, edges[1:] + edges[:1], strict=True)
+    ]
+
+
+def _matrix(values: Sequence[float]) -> Array:
+    """SketchUp keeps three rows, a translation and a scale that applies to both."""
+    matrix = np.eye(4)
+    if len(values) >= 12:
+        matrix[:3, :3], matrix[:3, 3] = np.reshape(values[:9], (3, 3)), values[9:12]
+        matrix[:3] *= values[12] if len(values) > 12 else 1
+    return matrix
+
+
+def _parts(points: dict[int, tuple[float, float, float]], faces: Iterable[_Face]) -> list[Part]:
+    vertices = np.array(list(points.values()), float).reshape(-1, 3)
+    row_of = {number: row for row, number in enumerate(points)}
+    alike = defaultdict(list)
+    for loops, paint, tag in faces:
+        if loops and len(loops[0]) >= 3:
+            alike[paint, tag].append([[row_of[number] for number in loop] for loop in loops])
+    return [
+        Part(
+            "",
+            vertices[triangulate_loops(vertices, polygons)],
+            material=material,
+            opacity=opacity,
+            layer=layer,
+            hidden=hidden,
+        )
+        for ((material, opacity), (layer, hidden)), polygons in alike.items()
+    ]

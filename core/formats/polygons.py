@@ -16,8 +16,8 @@ def triangulate(vertices: Array, corners: Array, sizes: Array) -> tuple[Array, A
     Returns (n, 3) vertex numbers and the (n,) face of each triangle.
     """
     starts = np.cumsum(sizes) - sizes
-    triangles, owners = [], []
-    for size in np.unique(sizes):
+    triangles, owners = [np.empty((0, 3), int)], [np.empty(0, int)]
+    for size in np.unique(sizes[sizes >= 3]):
         faces = np.flatnonzero(sizes == size)
         rings = corners[starts[faces, None] + np.arange(size)]
         if size > 3:

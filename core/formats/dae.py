@@ -1,0 +1,207 @@
+"""COLLADA. It is read directly, because libraries for it round coordinates to float32."""
+
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, ParseError, XMLParser
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
+from sightwalk.core.formats.model_files import STAGE, check_file, damaged, parsing, wrong_type
+from sightwalk.core.formats.polygons import triangulate, triangulate_loops, unroll
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.work import checkpoint
+
+_PRIMITIVES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
+_LUMINANCE = (0.212671, 0.715160, 0.072169)
+_UP_AXES = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
+
+
+def read(path: Path) -> Scene:
+    root = _xml(path)
+    with parsing(path):
+        document = _Document(path, root)
+        parts = assemble(path, document.scene())
+        unit = root.find("asset/unit")
+        metres = None if unit is None else float(unit.get("meter", "1").replace(",", "."))
+    up = _UP_AXES.get(root.findtext("asset/up_axis", "").strip().upper())
+    return Scene(path.stem, parts, metres if metres and 0 < metres < np.inf else None, up)
+
+
+def _xml(path: Path) -> Element:
+    """The document, without namespaces, which differ between versions."""
+    if b"COLLADA" not in check_file(path).replace(b"\0", b""):
+        raise wrong_type(path, "COLLADA (DAE)")
+    parser, size = XMLParser(), path.stat().st_size
+    try:
+        with path.open("rb") as stream:
+            block = stream.read(2**19).lstrip()
+            while block:
+                checkpoint(STAGE, stream.tell() / size)
+                parser.feed(block)
+                block = stream.read(2**19)
+        root: Element = parser.close()
+    except (ParseError, LookupError, ValueError) as error:
+        raise damaged(path, f"its XML is broken ({error})") from error
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def _numbers(element: Element | None, dtype: type = float) -> Array:
+    text = "" if element is None else (element.text or "").strip()
+    # Some exporters write the decimal comma of the computer's language.
+    return np.fromstring(text.replace(",", "."), dtype, sep=" ")
+
+
+class _Document:
+    def __init__(self, path: Path, root: Element) -> None:
+        self.path, self.root = path, root
+        self.elements = {(e.tag, e.get("id")): e for e in root.iter() if "id" in e.attrib}
+        self.groups: dict[Element, Group] = {}
+        self.meshes: dict[Element, list[tuple[str, Array]]] = {}
+        self.points: dict[Element, Array] = {}
+        self.paints: dict[str, Paint] = {}
+
+    def find(self, tag: str, url: str) -> Element:
+        file, mark, name = url.partition("#")
+        if file and mark and unquote(file) != self.path.name:
+            raise InputError(
+                f"{self.path.name} keeps part of the model in another file, {file}. "
+                "Export the model as one file."
+            )
+        for spelling in (name or file, unquote(name)):
+            if (tag, spelling) in self.elements:
+                return self.elements[tag, spelling]
+        raise damaged(self.path, f"the {tag} {url} is missing")
+
+    def scene(self) -> Group:
+        if (chosen := self.root.find("scene/instance_visual_scene")) is not None:
+            return self.group(self.find("visual_scene", chosen.attrib["url"]))
+        if (first := self.root.find("*/visual_scene")) is not None:
+            return self.group(first)
+        return Group(parts=[p for g in self.root.iter("geometry") for p in self.parts(g, {})])
+
+    def group(self, node: Element) -> Group:
+        if node in self.groups:
+            return self.groups[node]
+        checkpoint(STAGE, 1.0)
+        group = self.groups[node] = Group(node.get("name", "") if node.tag == "node" else "")
+        for child in node:
+            if child.tag in ("node", "instance_node"):
+                inner = child if child.tag == "node" else self.find("node", child.attrib["url"])
+                layer = inner.get("layer", "")
+                group.instances.append(Instance(self.group(inner), _matrix(inner), layer=layer))
+            elif child.tag in ("instance_geometry", "instance_controller"):
+                bound = {
+                    use.get("symbol", ""): use.get("target", "")
+                    for use in child.iter("instance_material")
+                }
+                group.parts += self.parts(self.geometry(child), bound)
+        return group
+
+    def geometry(self, use: Element) -> Element:
+        if use.tag == "instance_geometry":
+            return self.find("geometry", use.attrib["url"])
+        controller = self.find("controller", use.attrib["url"])
+        return self.find("geometry", controller.findall("*[@source]")[0].attrib["source"])
+
+    def parts(self, geometry: Element, bound: dict[str, str]) -> list[Part]:
+        if geometry not in self.meshes:
+            self.meshes[geometry] = [
+                (primitive.get("material", ""), self.triangles(primitive))
+                for primitive in geometry.iterfind("mesh/*")
+                if primitive.tag in _PRIMITIVES and primitive.get("count") != "0"
+            ]
+        parts = []
+        for symbol, triangles in self.meshes[geometry]:
+            material, opacity = self.paint(bound.get(symbol, symbol).removeprefix("#"))
+            parts.append(Part("", triangles, material=material, opacity=opacity))
+        return parts
+
+    def vertices(self, url: str) -> Array:
+        position = self.find("vertices", url).findall("input[@semantic='POSITION']")[0]
+        source = self.find("source", position.attrib["source"])
+        if source not in self.points:
+            layout = next(source.iter("accessor"), Element("accessor"))
+            values = _numbers(source.find("float_array"))[int(layout.get("offset", 0)) :]
+            self.points[source] = values.reshape(-1, int(layout.get("stride", 3)))[:, [0, 1, 2]]
+        return self.points[source]
+
+    def triangles(self, primitive: Element) -> Array:
+        checkpoint(STAGE, 1.0)
+        stride = 1 + max(int(each.get("offset", 0)) for each in primitive.findall("input"))
+        vertex = primitive.findall("input[@semantic='VERTEX']")[0]
+        vertices, offset = self.vertices(vertex.attrib["source"]), int(vertex.get("offset", 0))
+
+        def corners(element: Element) -> Array:
+            return _numbers(element, np.int64).reshape(-1, stride)[:, offset]
+
+        runs = [corners(run) for run in primitive.findall("p")]
+        if primitive.tag == "polygons":
+            holed = [[corners(loop).tolist() for loop in face] for face in primitive.findall("ph")]
+            plain = [[run.tolist()] for run in runs if len(run) >= 3]
+            return vertices[triangulate_loops(vertices, plain + holed)]
+        if primitive.tag in ("tristrips", "trifans"):
+            runs = [unroll(run, primitive.tag == "trifans").ravel() for run in runs]
+        joined = np.concatenate([np.empty(0, np.int64), *runs])
+        if primitive.tag != "polylist":
+            return vertices[joined.reshape(-1, 3)]
+        sizes = _numbers(primitive.find("vcount"), np.int64)
+        if sizes.sum() != len(joined):
+            raise damaged(self.path, "a list of polygons is incomplete")
+        return vertices[triangulate(vertices, joined, sizes)[0]]
+
+    def paint(self, name: str) -> Paint:
+        if name not in self.paints:
+            self.paints[name] = UNPAINTED
+            if (material := self.elements.get(("material", name))) is not None:
+                opacity = 1.0
+                with suppress(IndexError, InputError):  # a material without its effect is opaque
+                    url = material.findall("instance_effect")[0].attrib["url"]
+                    opacity = _opacity(self.find("effect", url))
+                self.paints[name] = material.get("name") or name, opacity
+        return self.paints[name]
+
+
+def _opacity(effect: Element) -> float:
+    transparent = effect.find(".//transparent")
+    factor = float([*_numbers(effect.find(".//transparency/float")), 1.0][0])
+    colour = _numbers(effect.find(".//transparent/color"))
+    colour = np.r_[colour, np.ones(4)][:4]
+    mode = "A_ONE" if transparent is None else transparent.get("opaque", "A_ONE")
+    amount = factor * float(colour[:3] @ _LUMINANCE if mode.startswith("RGB") else colour[3])
+    if transparent is not None and transparent.find("texture") is not None:
+        amount = 0.0 if mode.endswith("ZERO") else factor
+    opacity = 1 - amount if mode.endswith("ZERO") else amount
+    # Several exporters write a transparency of 0 for an opaque surface, against the standard.
+    if factor == 0:
+        opacity = 1.0
+    diffuse = _numbers(effect.find(".//diffuse/color"))
+    if opacity == 1 and len(diffuse) == 4 and diffuse[3] > 0:
+        opacity = diffuse[3]
+    return float(np.clip(opacity, 0, 1))
+
+
+def _matrix(node: Element) -> Array:
+    matrix = np.eye(4)
+    for child in node:
+        step = np.eye(4)
+        if child.tag == "matrix":
+            step = _numbers(child).reshape(4, 4)
+        elif child.tag == "translate":
+            step[:3, 3] = _numbers(child)
+        elif child.tag == "scale":
+            step[:3, :3] *= _numbers(child)
+        elif child.tag == "rotate":
+            *axis, degrees = _numbers(child)
+            turn = np.array(axis) * np.radians(degrees) / (np.linalg.norm(axis) or 1)
+            step[:3, :3] = Rotation.from_rotvec(turn).as_matrix()
+        else:
+            continue
+        matrix = matrix @ step
+    return matrix

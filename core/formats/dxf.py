@@ -90,9 +90,10 @@ def _visible(path: Path, kinds: tuple[str, ...]) -> list[tuple[str, Array]]:
 def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
     check_size(path, MOST_MEGABYTES)
     checkpoint(STAGE)
-    _check_ends(path.name, read_bytes(path))
+    data = read_bytes(path)
+    _check_ends(path.name, data)
     try:
-        document = _document(path)
+        document = _document(path, is_binary=data.startswith(b"AutoCAD Binary"))
         flattener = Flattener(document)
         groups = flattener.model()
     except InputError as error:
@@ -101,7 +102,9 @@ def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
         raise
     except Exception as error:  # The library raises errors of many types on damaged data.
         raise InputError(f"{path.name} is damaged ({str(error)[:120]}). {_AGAIN}") from error
-    return groups, flattener.unread, _METRES.get(document.header.get("$INSUNITS", 0))
+    # The library makes up a header, in metres, for a file that has none.
+    unit = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
+    return groups, flattener.unread, _METRES.get(unit)
 
 
 def _check_ends(name: str, data: bytes) -> None:
@@ -112,20 +115,25 @@ def _check_ends(name: str, data: bytes) -> None:
     if b"SECTION" not in data[:65536]:
         problem = "is not a DXF drawing" if data.strip() else "is empty"
         raise InputError(f"{name} {problem}. {_AGAIN}")
-    if not data.rstrip(b"\0\x1a \t\r\n0").endswith(b"ENDSEC") and b"EOF" not in data[-1024:]:
+    is_whole = b"ENTITIES" in data and data.rstrip(b"\0\x1a \t\r\n0").endswith(b"ENDSEC")
+    if not is_whole and b"EOF" not in data[-1024:]:
         raise InputError(f"{name} is cut short. {_AGAIN}")
 
 
-def _document(path: Path) -> Any:
+def _document(path: Path, is_binary: bool) -> Any:
     try:
         return ezdxf.readfile(path)
     except (ezdxf.DXFError, OSError, ValueError):
+        if is_binary:
+            raise
         return recover.readfile(path)[0]
 
 
 def _remedy(what: str) -> str:
     if what == SOLIDS:
         return _MESH_SOLIDS
+    if what.startswith("damaged"):
+        return "Repair the drawing with AUDIT."
     if what.startswith("references"):
         return "Bind external references before you export."
     return "If they show walls, explode or trace them before you export."
@@ -158,5 +166,6 @@ def _outline(triangles: Array) -> Array:
     """The edges of the faces' shadow on the plan."""
     shadows = shapely.convex_hull(shapely.multipoints(triangles[..., :2]))
     flat = shapely.area(shadows) > 0
-    edges = [shapely.union_all(shadows[flat]).boundary, *shadows[~flat]]
+    area = shapely.union_all(shadows[flat])
+    edges = [area.boundary, *shadows[~flat & ~shapely.covers(area, shadows)]]
     return segments_of(packed_lines(np.array(edges, object)))

@@ -8,11 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
+from ezdxf import DXFError
 from ezdxf.xclip import XClip
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.dxf_shapes import Point, face_corners, has_faces, polylines
+from sightwalk.core.formats.dxf_shapes import (
+    Point,
+    face_corners,
+    has_faces,
+    polylines,
+    wide_outline,
+)
 from sightwalk.core.formats.linework import check_points, clipped
 from sightwalk.core.work import checkpoint
 
@@ -97,7 +104,10 @@ class Flattener:
                     count += len(points)
                     check_points(count + _POINTS_A_GROUP * len(placed))
             else:
-                count += self._draw(entity, _group_of(entity), drawn)
+                try:
+                    count += self._draw(entity, _group_of(entity), drawn)
+                except (DXFError, ArithmeticError, LookupError, ValueError):
+                    self.unread[f"damaged {entity.dxftype()} objects"] += 1
                 check_points(count)
         for group, corners in drawn.items():
             if corners:
@@ -119,6 +129,8 @@ class Flattener:
                 group = group._replace(kind=group.kind or _KINDS[kind])
             for line in polylines(entity):
                 points += [*line, _GAP] if line else []
+                if kind.endswith("POLYLINE") and (band := wide_outline(entity, line)):
+                    drawn[group._replace(kind=group.kind or "fill")] += band
         elif not _NO_OBSTACLE.fullmatch(kind):
             return sum(self._draw(*piece, drawn) for piece in self._pieces(entity, group))
         drawn[group] += points

@@ -6,12 +6,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import shapely
 from ezdxf import path as paths
 from ezdxf.math import Vec3
 from ezdxf.render import MeshBuilder
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.formats.linework import ARC_STEP
+from sightwalk.core.formats.linework import ARC_STEP, packed_lines
 from sightwalk.core.formats.polygons import triangulate
 
 Point = Sequence[float]
@@ -54,6 +55,25 @@ def polylines(entity: Any) -> Iterator[list[Point]]:
                         yield [point.xyz for point in ring.flattening(sag)]
         case "LEADER":
             yield [Vec3(point).xyz for point in entity.vertices]
+
+
+def wide_outline(entity: Any, middle: list[Point]) -> list[Point]:
+    """The packed edge of a polyline that has one width throughout, as a wall may."""
+    if entity.dxftype() == "LWPOLYLINE":
+        width = entity.dxf.const_width
+        widths = {width} if width else set(entity.lwpoints.values[:, 2:4].ravel().tolist())
+    else:
+        widths = {entity.dxf.default_start_width, entity.dxf.default_end_width}
+    # A lone wide arc is a door's swing drawn bold.
+    if (
+        len(widths) != 1
+        or min(widths) <= 0
+        or len(middle) < 2
+        or (entity.has_arc and len(entity) < 4)
+    ):
+        return []
+    band = shapely.LineString(middle).buffer(min(widths) / 2, cap_style="flat", join_style="mitre")
+    return packed_lines(band.boundary, 3).tolist()
 
 
 def has_faces(entity: Any) -> bool:
@@ -113,9 +133,8 @@ def _turn(start: float, end: float) -> Array:
     """Points on the unit circle, anticlockwise from one angle to the other."""
     sweep = (end - start) % math.tau
     whole = start != end and min(sweep, math.tau - sweep) < 1e-9
-    angles = start + np.linspace(
-        0, math.tau if whole else sweep, _steps(whole * math.tau or sweep) + 1
-    )
+    sweep = math.tau if whole else sweep
+    angles = start + np.linspace(0, sweep, _steps(sweep) + 1)
     points = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
     if whole:
         points[-1] = points[0]

@@ -256,14 +256,7 @@ class _Drawing:
         if context.is_text:
             kind = "text"
         elif stroke:
-            kind = (
-                "dashed"
-                if any(
-                    shapes.numbers(style["stroke-dasharray"])[1:]
-                    or shapes.numbers(style["stroke-dasharray"])
-                )
-                else ""
-            )
+            kind = "dashed" if any((shapes.numbers(style["stroke-dasharray"]) * 2)[1::2]) else ""
         else:
             kind = "hatch" if fill == "pattern" else "fill" if fill else ""
         paints = [stroke and f"stroke {stroke} {width:.3g}", fill and f"fill {fill}"]

@@ -22,7 +22,7 @@ INHERITED = {
     "visibility": "visible",
     "color": "black",
 }
-_PROPERTIES = {*INHERITED, "display", "opacity", "clip-path", "transform", "vector-effect"}
+_PROPERTIES = {*INHERITED, "display", "opacity", "clip-path", "transform"}
 
 
 class Styles:

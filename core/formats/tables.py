@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.units import metres_per
+from sightwalk.core.work import checkpoint
 
 Row = tuple[int, list[str]]
 """A line number and the cells on that line."""
@@ -52,10 +54,11 @@ def read_table(
     `synonyms` gives other headings for a column, which count where its own is absent.
     """
     path = Path(path)
-    content = read_bytes(path).decode("utf-8-sig", "replace")
     headings = {name: (name, *(synonyms or {}).get(name, ())) for name in (*required, *optional)}
-    try:
-        separator, header, rows = _split(content, headings, required)
+    with _text_of(path) as content:
+        spellings = [[headings[name] for name in required]]
+        separator, header, below, _ = _split(content, spellings)
+        rows = [row for row in below if row[1] != header]
         places = _places(header, headings)
         if not rows:
             raise InputError("there are no rows below the header. Add at least one.")
@@ -75,33 +78,59 @@ def read_table(
             table[name] *= _scale(header[places[name]])
         for name, column in written.items():
             table[name] = _as_percent(header[places[name]], column, table[name])
+    return table
+
+
+def choose_lengths(path: Path, choices: Sequence[Sequence[str]]) -> dict[str, float | None]:
+    """The first set of columns that the table has, each with the metres in its stated unit."""
+    with _text_of(path) as content:
+        _, header, _, chosen = _split(content, [[[name] for name in names] for names in choices])
+        places = _places(header, {name: [name] for name in choices[chosen]})
+        return {
+            name: _scale(header[place]) if _UNIT.search(header[place]) else None
+            for name, place in places.items()
+        }
+
+
+@contextmanager
+def _text_of(path: Path) -> Iterator[str]:
+    """The file's text. Errors in the block gain the file's name."""
+    content = read_bytes(path).decode("utf-8-sig", "replace")
+    try:
+        yield content
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
     except csv.Error as error:
         raise InputError(f"{path.name} is not a CSV table ({error}). Save it as CSV.") from error
-    return table
 
 
 def _rows(content: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(content, None), delimiter=separator, skipinitialspace=True)
     for row in reader:
+        if reader.line_num % 5000 == 0:
+            checkpoint("Reading the table")
         cells = [cell.strip() for cell in row]
         if any(cells):
             yield reader.line_num, cells
 
 
 def _split(
-    content: str, headings: Mapping[str, Sequence[str]], required: Sequence[str]
-) -> tuple[str, list[str], list[Row]]:
-    """The separator, the header and the rows below it. The header has every required column."""
+    content: str, choices: Sequence[Sequence[Sequence[str]]]
+) -> tuple[str, list[str], Iterator[Row], int]:
+    """The separator, the header, the rows below it and which set of columns the header has.
+
+    Each choice lists the spellings of each of its columns.
+    """
     if "\0" in content:
         raise InputError('this is not a plain CSV table. Save it as "CSV UTF-8".')
     for separator in _SEPARATORS:
         rows = _rows(content, separator)
         for _, header in islice(rows, _HEADER_WITHIN):
             keys = {_key(cell) for cell in header}
-            if all(keys & set(map(_key, headings[name])) for name in required):
-                return separator, header, [row for row in rows if row[1] != header]
+            for chosen, columns in enumerate(choices):
+                if all(keys & set(map(_key, spellings)) for spellings in columns):
+                    return separator, header, rows, chosen
+    required = [spellings[0] for spellings in choices[0]]
     first = content.strip().splitlines()[:1]
     found = f'It starts with "{first[0][:60]}"' if first else "The file is empty"
     raise InputError(
@@ -111,7 +140,7 @@ def _split(
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"[\s_#-]", "", _UNIT.sub("", heading).casefold())
+    return re.sub(r"[\s_#.-]", "", _UNIT.sub("", heading).casefold())
 
 
 def _places(header: list[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:

@@ -8,6 +8,7 @@ from sightwalk.core.arrays import Array
 
 PARALLEL = 0.02
 """The sine of the widest angle between lines that count as parallel."""
+_PROBES = 120
 
 
 def lengths_of(lines: Array) -> Array:
@@ -59,3 +60,18 @@ def marked(count: int, *indices: Array) -> Array:
     for own in indices:
         mask[own] = True
     return mask
+
+
+def gaps_beside(lines: Array, size: float) -> Array:
+    """Distances from places spread along the lines to the next parallel line on either side."""
+    length, heading = lengths_of(lines), directions_of(lines)
+    ends = np.cumsum(length)
+    stops = (np.arange(_PROBES) + 0.5) / _PROBES * ends[-1]
+    gaps = []
+    for stop, line in zip(stops, np.searchsorted(ends, stops), strict=True):
+        place = lines[line, 1] - heading[line] * (ends[line] - stop)
+        others = lines[np.abs(cross(heading, heading[line])) < PARALLEL] - place
+        facing = (others[:, 0] @ heading[line]) * (others[:, 1] @ heading[line]) < 0
+        aside = cross(heading[line], others[facing, 0])
+        gaps += [side[side > 1e-4 * size].min(initial=np.inf) for side in (aside, -aside)]
+    return np.array(gaps)[np.isfinite(gaps)]

@@ -20,6 +20,7 @@ _WIDEST_TILE = 0.65
 _LARGEST_LETTER = 1.0
 _LONGEST_TICK = 0.5
 _THICKEST_WALL = 0.45
+_THICKEST_PANE = 0.045
 
 
 def find_hatching(lines: Array) -> Array:
@@ -114,3 +115,17 @@ def find_windows(lines: Array) -> Array:
     before = marked(len(lines), this[wall & (start < -0.1) & (end + length[this] > -0.08)])
     after = marked(len(lines), this[wall & (end > 0.1) & (start - length[this] < 0.08)])
     return bundled & before & after
+
+
+def find_panes(lines: Array) -> Array:
+    """Pairs of lines too close together to be a wall, in a drawing whose walls are thick."""
+    length, heading = lengths_of(lines), directions_of(lines)
+    long = np.flatnonzero(length > 0.3)
+    this, that = near_pairs(lines[long].mean(axis=1), lines[long], _THICKEST_WALL)
+    this, that = long[this], long[that]
+    along, aside = seen_from(lines[that], lines[this].mean(axis=1), heading[this])
+    facing = (np.ptp(aside, axis=1) < PARALLEL * length[that]) & (along.prod(axis=1) < 0)
+    gap = np.zeros(len(lines))
+    np.maximum.at(gap, this[facing], np.abs(aside[facing, 0]))
+    thin = (gap > 0.002) & (gap < _THICKEST_PANE)
+    return thin & (length[gap >= _THICKEST_PANE].sum() > length[thin].sum())

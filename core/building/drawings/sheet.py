@@ -8,6 +8,7 @@ from sightwalk.core.building.drawings.lines import boxes_of, groups_of, lengths_
 
 _MARGIN = 0.1
 """The share of the sheet that may lie beyond a side of its frame."""
+_MOST_RULES = 3000
 
 
 def find_border(lines: Array, annotated: bool) -> Array:
@@ -21,22 +22,26 @@ def find_border(lines: Array, annotated: bool) -> Array:
         return nothing
     size = frame[1] - frame[0]
     touch = 1e-3 * size.max()
-    group = groups_of(len(lines), *near_pairs(lines, lines, touch))
+    length = lengths_of(lines)
+    long = np.flatnonzero(length > 4 * touch)
+    this, that = near_pairs(lines[long], lines[long], touch)
+    group = groups_of(len(lines), long[this], long[that])
     low, high = boxes_of(lines, group)
     clearance = np.minimum(low - frame[0], frame[1] - high)
     attached = (clearance < touch).any(axis=1)
     cornered = (clearance < 0.04 * size.max()).all(axis=1) & ((high - low) < 0.6 * size).any(axis=1)
     furniture = (attached | cornered)[group]
-    grid = shapely.union_all(shapely.linestrings(lines[furniture]), grid_size=touch / 4)
-    cells = shapely.get_parts(shapely.polygonize([grid]))
-    cells = cells[shapely.intersects(shapely.box(*frame.ravel()), shapely.point_on_surface(cells))]
+    if furniture[long].all() or furniture[long].sum() > _MOST_RULES:
+        return nothing
+    ruled = shapely.linestrings(lines[long[furniture[long]]])
+    ink = shapely.union_all(shapely.buffer(ruled, touch, cap_style="square"))
+    cells = shapely.get_parts(shapely.box(*frame.ravel()).difference(ink))
     if not len(cells):
         return nothing
     field = cells[shapely.area(cells).argmax()]
     drawn = shapely.contains_xy(field, lines.mean(axis=1)) & ~furniture
     if field.area < 0.55 * size.prod() or not drawn.any():
         return nothing
-    length = lengths_of(lines)
     main = np.bincount(group, length * drawn).argmax()
     has_plan = ((high - low)[main] > 0.15 * size).all() and (group == main).sum() > 4
     # The rows of a title block are too low to be rooms beside such a plan.

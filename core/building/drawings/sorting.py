@@ -1,20 +1,22 @@
 """Splits a drawing's parts, and gives each piece the kind of thing that its lines show."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.drawings import markup
-from sightwalk.core.building.drawings.lines import marked
+from sightwalk.core.building.drawings.lines import lengths_of, marked, near_pairs
+from sightwalk.core.building.drawings.pens import is_inked_in, light_pens
 from sightwalk.core.building.drawings.scale import find_scale
 from sightwalk.core.building.drawings.sheet import find_border
 from sightwalk.core.building.drawings.swings import Swing, across_doorways, find_swings
 from sightwalk.core.building.frame import Frame
 from sightwalk.core.building.inside import inside_of
+from sightwalk.core.building.line_names import names_openings, names_walls
 from sightwalk.core.building.roles import Role, role_of
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.strays import without_strays
@@ -22,7 +24,7 @@ from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.work import checkpoint
 
 _DOOR_WIDTHS = (0.4, 1.6)
-_OPENING = re.compile(r"opening|opng|öffnung|ouverture|hueco", re.IGNORECASE)
+_LIGHT = "light"
 _MARKUP = ("text", "dimension", "hatch")
 
 
@@ -36,13 +38,18 @@ class _Linework:
     kind: Array
 
     def undecided(self, up_to: Role = Role.SOLID) -> Array:
-        return np.flatnonzero((self.kind == "") & (self.role <= up_to))
+        return (self.kind == "") & (self.role <= up_to)
 
-    def name(self, kind: str, find: Callable[[Array], Array], scale: float) -> None:
-        """Give a kind to the solid lines that `find` marks, unless it leaves no walls."""
+    def name(self, kind: str, find: Callable[[Array], Array], among: Array, scale: float) -> None:
+        """Give a kind to the lines that `find` marks `among` some, unless it leaves no walls."""
         checkpoint("Understanding the drawing")
-        if len(own := self.undecided()) and not (found := find(self.lines[own] * scale)).all():
-            self.kind[own[found]] = kind
+        if len(own := np.flatnonzero(among)):
+            found = own[find(self.lines[own] * scale)]
+            if self.undecided().sum() > self.undecided()[found].sum():
+                self.kind[found] = kind
+
+    def where(self, parts: tuple[Part, ...], holds: Callable[[Part], bool]) -> Array:
+        return np.array([holds(part) for part in parts])[self.part]
 
 
 def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ...], Frame]:
@@ -53,34 +60,32 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
     roles = np.array([role_of(own) for own in parts])
     lines = np.concatenate([own.lines for own in parts])
     work = _Linework(lines, part, roles[part], np.full(len(part), "", "U9"))
-    dashed = np.array([own.kind == "dashed" for own in parts])[part]
 
-    # Swings are often dashed, and may lie on any layer that is shown.
-    shown = np.flatnonzero(~np.array([own.hidden or own.kind in _MARKUP for own in parts])[part])
-    swings = [swing._replace(lines=shown[swing.lines]) for swing in find_swings(lines[shown])]
-    swings = [swing for swing in swings if (work.role[swing.lines] <= Role.DOOR).any()]
-    work.name("detail", lambda _: dashed[work.undecided()], 1.0)
-    annotated = bool(swings) or any(own.kind in _MARKUP for own in parts)
-    work.name("border", lambda own: find_border(own, annotated), 1.0)
+    swings = _swings(work, parts)
+    has_markup = any(own.kind in _MARKUP for own in parts)
+    dashed = work.where(parts, lambda own: own.kind == "dashed" and not names_walls(own.layer))
+    work.name("detail", lambda own: np.ones(len(own), bool), dashed & work.undecided(), 1.0)
+    work.name(
+        "border", partial(find_border, annotated=has_markup or bool(swings)), work.undecided(), 1.0
+    )
     swings = [swing for swing in swings if work.kind[swing.lines[0]] != "border"]
+    on_sheet = (work.kind == "border").any()
+    if swings or on_sheet:
+        _name_light_lines(work, parts)
 
     if settings.scale:
         frame = Frame(settings.scale, "z")
     else:
         walls = lines[work.undecided(Role.GLASS)]
-        walls = walls[without_strays(walls)] if len(walls) else walls
-        frame = find_scale(walls, swings, scene.metres_per_unit, False)
+        frame = find_scale(walls[without_strays(walls)] if len(walls) else walls, swings, scene)
     scale = frame.metres_per_unit
     doors = [swing for swing in swings if _DOOR_WIDTHS[0] < swing.width * scale < _DOOR_WIDTHS[1]]
     # A drawing with no sign of anything but walls keeps every line.
-    if doors or (work.kind == "border").any() or any(own.kind in _MARKUP for own in parts):
+    if doors or on_sheet or has_markup:
         work.kind[marked(len(lines), *(door.lines for door in doors))] = "swing"
-        work.name("text", markup.find_lettering, scale)
-        work.name("dimension", markup.find_dimensions, scale)
-        work.name("hatch", markup.find_hatching, scale)
-        work = _with_thresholds(work, doors)
-        work.name("window", markup.find_windows, scale)
+        work = _without_markup(work, parts, doors, scale)
     _name_openings(work, parts, scale)
+    work.kind[work.kind == _LIGHT] = "detail"
     return _split(parts, work), frame
 
 
@@ -90,29 +95,65 @@ def _is_list_of_walls(scene: Scene) -> bool:
     return labels == [("walls", "", "")] and scene.metres_per_unit == 1.0
 
 
+def _swings(work: _Linework, parts: tuple[Part, ...]) -> list[Swing]:
+    unlikely = work.where(parts, lambda part: is_inked_in(part.material) or part.kind == "fill")
+    own = np.flatnonzero(work.undecided(Role.DOOR) & ~unlikely)
+    swings = find_swings(work.lines[own], work.part[own])
+    return [swing._replace(lines=own[swing.lines]) for swing in swings]
+
+
+def _name_light_lines(work: _Linework, parts: tuple[Part, ...]) -> None:
+    materials, pen = np.unique([part.material for part in parts], return_inverse=True)
+    among = work.undecided()
+    if len(materials) > 1 and among.any():
+        light = light_pens(materials.tolist(), work.lines[among], pen[work.part[among]])
+        walls = work.where(parts, lambda part: names_walls(part.layer))[among]
+        work.kind[np.flatnonzero(among)[light & ~walls]] = _LIGHT
+
+
+def _without_markup(
+    work: _Linework, parts: tuple[Part, ...], doors: list[Swing], scale: float
+) -> _Linework:
+    def unnamed() -> Array:
+        return work.undecided() & ~work.where(parts, lambda part: names_walls(part.layer))
+
+    work.name("text", markup.find_lettering, unnamed(), scale)
+    work.name("dimension", markup.find_dimensions, unnamed(), scale)
+    work.name("hatch", markup.find_hatching, unnamed(), scale)
+    work = _with_thresholds(work, doors)
+    work.name("window", markup.find_windows, work.undecided(), scale)
+    work.name("window", markup.find_panes, unnamed(), scale)
+    return work
+
+
 def _with_thresholds(work: _Linework, doors: list[Swing]) -> _Linework:
-    own = work.undecided(Role.GLASS)
-    pieces, source, crossing = across_doorways(work.lines[own], doors)
-    rest = np.setdiff1d(np.arange(len(work.lines)), own)
-    source = np.concatenate([own[source], rest])
+    among = work.undecided(Role.GLASS) | (work.kind == _LIGHT)
+    pieces, source, crossing = across_doorways(work.lines[among], doors)
+    source = np.concatenate([np.flatnonzero(among)[source], np.flatnonzero(~among)])
     kind = work.kind[source]
     kind[np.flatnonzero(crossing)] = "threshold"
-    lines = np.concatenate([pieces, work.lines[rest]])
+    lines = np.concatenate([pieces, work.lines[~among]])
     return _Linework(lines, work.part[source], work.role[source], kind)
 
 
 def _name_openings(work: _Linework, parts: tuple[Part, ...], scale: float) -> None:
-    """On a layer of openings, what is in an outer wall is a window and the rest is a door."""
-    named = np.array([bool(_OPENING.search(part.layer)) for part in parts])[work.part]
-    standing = work.undecided(Role.DOOR)
-    own = named & (work.role == Role.SOLID) & np.isin(work.kind, ("", "window"))
-    if not own.any() or named[standing].all():
+    """What fills a gap in an outer wall is a window, be it drawn lightly or on an openings layer."""
+    named = work.where(parts, lambda part: names_openings(part.layer))
+    named &= (work.role == Role.SOLID) & np.isin(work.kind, ("", "window"))
+    walls = (work.undecided(Role.DOOR) | np.isin(work.kind, ("window", "threshold"))) & ~named
+    lines = work.lines * scale
+    light = np.flatnonzero((work.kind == _LIGHT) & (lengths_of(lines) > 0.3))
+    if not walls.any() or not (named.any() or len(light)):
         return
-    lines = work.lines[np.union1d(standing, np.flatnonzero(own | (work.kind == "threshold")))]
-    inside = inside_of(lines[without_strays(lines)] * scale)
+    touching = marked(2 * len(light), near_pairs(lines[light].reshape(-1, 2), lines[walls], 0.2)[0])
+    filling = named | marked(len(lines), light[touching.reshape(-1, 2).all(axis=1)])
+    standing = lines[walls | filling]
+    inside = inside_of(standing[without_strays(standing)])
     edge = shapely.multilinestrings(shapely.get_exterior_ring(shapely.get_parts(inside)))
-    outer = shapely.dwithin(edge, shapely.points(work.lines[own].mean(axis=1) * scale), 0.45)
-    work.kind[own] = np.where(outer, "window", "threshold")
+    shapely.prepare(edge)
+    places = shapely.points(np.array([[0.8, 0.2], [0.2, 0.8]]) @ lines[filling])
+    work.kind[named] = "threshold"
+    work.kind[np.flatnonzero(filling)[shapely.dwithin(edge, places, 0.45).all(axis=1)]] = "window"
 
 
 def _split(parts: tuple[Part, ...], work: _Linework) -> tuple[Part, ...]:

@@ -32,15 +32,15 @@ class Swing(NamedTuple):
         return float(np.hypot(*self.shut))
 
 
-def find_swings(lines: Array) -> list[Swing]:
-    """Whatever is shaped like a door's swing, at any size."""
+def find_swings(lines: Array, part: Array) -> list[Swing]:
+    """Whatever is shaped like a door's swing, at any size. `part` numbers each line's part."""
     if not (arcs := _arcs(lines)):
         return []
     hinges, radii = np.array([arc[1] for arc in arcs]), np.array([arc[2] for arc in arcs])
     which, near = near_pairs(hinges, lines, 1.3 * radii)
     nearby = np.split(near, np.searchsorted(which, np.arange(1, len(arcs))))
     swings = (
-        _swing(lines, run, hinge, sweep, np.setdiff1d(others, run))
+        _swing(lines, part, run, hinge, sweep, np.setdiff1d(others, run))
         for (run, hinge, _, sweep), others in zip(arcs, nearby, strict=True)
     )
     return [swing for swing in swings if swing]
@@ -68,7 +68,9 @@ def _arcs(lines: Array) -> list[tuple[Array, Array, float, float]]:
     return arcs
 
 
-def _swing(lines: Array, arc: Array, hinge: Array, sweep: float, others: Array) -> Swing | None:
+def _swing(
+    lines: Array, part: Array, arc: Array, hinge: Array, sweep: float, others: Array
+) -> Swing | None:
     rays = np.array([lines[arc[0], 0], lines[arc[-1], 1]]) - hinge
     radius, ends = np.hypot(*rays[0]), lines[others]
     reach = np.linalg.norm(ends - hinge, axis=2) / radius
@@ -83,6 +85,9 @@ def _swing(lines: Array, arc: Array, hinge: Array, sweep: float, others: Array) 
         along, aside = seen_from(ends, hinge, ray)
         within = (np.abs(aside) < 0.13).all(axis=1) & (np.abs(along - 0.5) < 0.63).all(axis=1)
         spans = within & (np.ptp(along, axis=1) > 0.8)
+        if (spans & (part[others] == part[arc[0]])).any():
+            within &= part[others] == part[arc[0]]
+            spans &= within
         at_tip = (np.hypot(along - 1, aside) < 0.15).any(axis=1)
         leaves.append(within & spans.any() & (spans | (np.ptp(along, axis=1) < 0.02)))
         crowds.append(int((at_tip & ~within).sum()))

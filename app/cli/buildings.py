@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from sightwalk.app.cli.console import deliver, note, progress_bar
+from sightwalk.app.cli.importing import facts_of, import_options, report_of
 from sightwalk.app.cli.options import (
     Command,
     at_most_one,
@@ -18,7 +19,8 @@ from sightwalk.app.cli.options import (
     threads_option,
 )
 from sightwalk.core import export
-from sightwalk.core.building import Building, CellMap, ImportSettings, unit_name
+from sightwalk.core.building import Building, CellMap, ImportSettings
+from sightwalk.core.building.adjusting import check_places
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.tables import read_points
 from sightwalk.core.isovist import sight_of
@@ -37,14 +39,14 @@ _TOUR_STEPS = 300
 
 
 def model_options(command: Command) -> Command:
-    importing = settings_options("importing", ImportSettings)
-    return click.argument("model")(importing(storey_option(threads_option(command))))
+    return click.argument("model")(import_options(storey_option(threads_option(command))))
 
 
 def _open(model: str, importing: ImportSettings, storey: int | None) -> Building:
     building = open_building(model, importing)
     for line in building.notes:
         note(line)
+    check_places(building)
     if storey is not None:
         building.elevation(storey)  # refuses a storey that is not there, before the long work
     return building
@@ -62,38 +64,12 @@ def _check(outputs: Sequence[Path], extensions: Sequence[str]) -> None:
 def info(
     model: str, importing: ImportSettings, storey: int | None, mapping: MapSettings, as_json: bool
 ) -> None:
-    """Say what was read from MODEL: unit, up axis, storeys and regions."""
+    """Say what was read from MODEL: unit, up axis, storeys, regions and roles."""
     with progress_bar():
         building = open_building(model, importing)
-        storeys = building.storeys
-    if as_json:
-        facts = {
-            "name": building.name,
-            "metres_per_unit": building.metres_per_unit,
-            "up": building.up,
-            "storeys": [
-                {"elevation": each.elevation, "walkable_area": round(each.walkable_area, 2)}
-                for each in storeys
-            ],
-            "regions": [round(area, 2) for area in building.regions],
-            "notes": building.notes,
-        }
-        click.echo(json.dumps(facts, indent=2))
-        return
-    width, depth = building.bounds[1] - building.bounds[0]
-    lines = [
-        building.name,
-        f"Unit:      {unit_name(building.metres_per_unit)}",
-        f"Up axis:   {building.up}",
-        f"Plan:      {width:,.1f} × {depth:,.1f} m",
-        *(
-            f"Storey {index}:  at {each.elevation:.2f} m, {each.walkable_area:,.0f} m² walkable"
-            for index, each in enumerate(storeys)
-        ),
-        f"Regions:   {', '.join(f'{area:,.0f}' for area in building.regions)} m²",
-        *building.notes,
-    ]
-    click.echo("\n".join(lines))
+        check_places(building)
+        text = json.dumps(facts_of(building), indent=2) if as_json else report_of(building)
+    click.echo(text)
 
 
 @click.command()

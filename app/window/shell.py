@@ -21,12 +21,12 @@ from sightwalk.app.window.plan.parts import Layer, Tool
 from sightwalk.app.window.plan.view import PlanView
 from sightwalk.app.window.status import JobProgress, MessageBar
 from sightwalk.app.window.widgets import column, follow, label
-from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.app.window.workspace import BUILDING, MAZE, Workspace
 
 Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
-PAGES = ("Agent", "People", "Surprise")
-"""A maze has too many settings for one page. A building has only the last."""
+PAGES = {"Agent": MAZE, "People": MAZE, "Surprise": "", "Model": BUILDING}
+"""The pages of the right side, and what must be open for each to show."""
 
 
 class Shell(QMainWindow):
@@ -69,7 +69,8 @@ class Shell(QMainWindow):
         for page in PAGES:
             self.pages.addTab(page)
         self._sides["right"].insertWidget(0, self.pages)
-        self.only_for(MAZE, self.pages, self.menus["Maze"].menuAction())
+        follow(self._offer_pages, self.workspace.view.kind.changed)
+        self.only_for(MAZE, self.menus["Maze"].menuAction())
         self.layer_switches = column()
         self.hint = label(role="muted")
         self.hint.setIndent(8)
@@ -123,14 +124,16 @@ class Shell(QMainWindow):
         self.commands[name] = action
         return action
 
-    def add_tool(self, menu: str, text: str, tool: Tool, *, icon: str, shortcut: str) -> QAction:
-        """Offer one more use of the mouse in the plan. One tool is in use at a time."""
+    def add_tool(
+        self, menu: str, text: str, tool: Tool, *, icon: str = "", shortcut: str = ""
+    ) -> QAction:
+        """Offer one more use of the mouse in the plan. With an icon, it is in the toolbar."""
 
         def use() -> None:
             self.plan.use(tool)
             self.hint.setText(tool.hint)
 
-        action = self.add_command(menu, text, use, icon=icon, shortcut=shortcut, toolbar=True)
+        action = self.add_command(menu, text, use, icon=icon, shortcut=shortcut, toolbar=bool(icon))
         action.setCheckable(True)
         self._tools.addAction(action)
         return action
@@ -154,18 +157,19 @@ class Shell(QMainWindow):
 
     def add_panel(self, side: str, title: str, *widgets: QWidget, page: str = "") -> QWidget:
         """Add a section to the "left" or "right" side, or to one of the right side's `PAGES`."""
-        panel = column(label(title, "heading"), *widgets)
+        panel = column(*([label(title, "heading")] if title else []), *widgets)
         layout = self._sides[side]
         layout.insertWidget(layout.count() - 1, panel)
         if page:
-            kind = self.workspace.view.kind
-
-            def show() -> None:
-                front = PAGES[self.pages.currentIndex() if kind.value == MAZE else -1]
-                panel.setVisible(page == front)
-
-            follow(show, kind.changed, self.pages.currentChanged)
+            follow(lambda: panel.setVisible(page == self.page), self.pages.currentChanged)
         return panel
+
+    @property
+    def page(self) -> str:
+        return list(PAGES)[self.pages.currentIndex()]
+
+    def turn_to(self, page: str) -> None:
+        self.pages.setCurrentIndex(list(PAGES).index(page))
 
     def add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)
@@ -180,6 +184,13 @@ class Shell(QMainWindow):
         self.workspace.view.playing.set(False)
         self.workspace.jobs.close()
         super().closeEvent(event)
+
+    def _offer_pages(self) -> None:
+        kind = self.workspace.view.kind.value
+        offered = [page for page, needs in PAGES.items() if needs in ("", kind)]
+        for index, page in enumerate(PAGES):
+            self.pages.setTabVisible(index, page in offered)
+        self.turn_to(offered[0])
 
     def _add_side(self, title: str, area: Qt.DockWidgetArea, width: int) -> QVBoxLayout:
         content = QWidget()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QPushButton, QVB
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """A label that never reads its text as markup. `role` is "heading" or "muted"."""
+    """Never reads its text as markup. `role` is "heading", "muted" or "problem"."""
     result = QLabel(text)
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setProperty("role", role)
@@ -55,6 +55,7 @@ def follow(update: Callable[[], object], *signals: SignalInstance) -> None:
 
 def ask_to_open(parent: QWidget, title: str, filters: str, chosen: Callable[[str], None]) -> None:
     dialog = _file_dialog(parent, title, chosen)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setNameFilter(filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()

@@ -16,6 +16,8 @@ OVERLAY, ABOVE_PLAN = 2, 10
 """Drawing orders: a map lies between the floor and the walls, and a walk over both."""
 
 _FLOOR, _WALL, _LOW, _GLASS = "#eef0f2", "#aab0b8", "#8b929b", "#5fc0ea"
+_DOOR, _NOTE = "#b99a6b", "#5d6570"
+SEALED = "Hatched: cannot be reached"
 
 
 def draw_plan(axes: Axes, plan: Plan, origin: Array, inches_per_metre: float) -> None:
@@ -23,6 +25,20 @@ def draw_plan(axes: Axes, plan: Plan, origin: Array, inches_per_metre: float) ->
     pen = float(np.clip(inches_per_metre * 72 * 0.04, 0.25, 0.6))
     _add(axes, _areas(plan.floor, origin), fc=_FLOOR, lw=0, zorder=1)
     _add(axes, _strokes(plan.low, origin), fill=False, ec=_LOW, lw=0.6 * pen, zorder=3)
+    _add(axes, _strokes(plan.doors, origin), fill=False, ec=_DOOR, lw=0.6 * pen, zorder=3)
+    if not plan.sealed.is_empty:
+        sealed = _areas(plan.sealed, origin)
+        _add(axes, sealed, fill=False, ec=_LOW, lw=0, hatch="////", hatch_linewidth=0.4, zorder=3)
+        axes.annotate(
+            SEALED,
+            (0, 0),
+            xycoords="axes fraction",
+            xytext=(2, -2),
+            textcoords="offset points",
+            va="top",
+            size=7,
+            color=_NOTE,
+        )
     _add(axes, _areas(plan.walls, origin), fc=_WALL, lw=0, zorder=4)
     _add(axes, _strokes(plan.glass, origin), fill=False, ec=_GLASS, lw=1.4 * pen, zorder=5)
     _add(axes, _strokes(plan.lines, origin), fill=False, ec=INK, lw=pen, zorder=6)

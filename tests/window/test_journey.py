@@ -162,7 +162,7 @@ def test_mapping_can_be_cancelled(rooms):
     assert rooms.find("map").text() == "Map Building"
 
 
-def test_import_settings_are_tried_before_they_are_kept(rooms):
+def test_waypoints_outlast_import_settings(rooms):
     rooms.click_plan(1, 1)
     rooms.wait()
     waypoints = rooms.state.walk.waypoints
@@ -172,9 +172,11 @@ def test_import_settings_are_tried_before_they_are_kept(rooms):
     assert rooms.state.walk.waypoints == waypoints
     rooms.qtbot.keyClicks(rooms.find("scale"), "milli")
     rooms.wait()
-    assert rooms.message
-    assert rooms.state.get(ImportSettings).scale in (None, 1.0)
-    assert rooms.find("scale").currentText() != "millimetres"
+    assert rooms.find("problem").isVisible()
+    rooms.qtbot.keyClick(rooms.find("scale"), Qt.Key.Key_Home)
+    rooms.wait()
+    assert rooms.state.get(ImportSettings).scale is None
+    assert np.array(rooms.state.walk.waypoints) == pytest.approx(np.array(waypoints))
 
 
 def test_settings_that_contradict_each_other_are_refused(rooms):

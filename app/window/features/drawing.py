@@ -1,9 +1,10 @@
 """The architect's plan: a faint floor under the maps, and walls and glass over them."""
 
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.keys import ScaleBar
+from sightwalk.app.window.plan.keys import ScaleBar, paint_key
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
@@ -14,12 +15,12 @@ from sightwalk.app.window.workspace import BUILDING
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     model = workspace.shared(Models).model
-    for layer in (Floor, Fittings, Walls, ScaleBar):
+    for layer in (Floor, Sealed, Fittings, Walls, ScaleBar):
         shell.add_layer(layer(workspace, model.changed))
 
     def frame() -> None:
         if model.value is not None and workspace.document.state.maze is None:
-            (x0, y0), (x1, y1) = model.value.building.bounds.tolist()
+            (x0, y0), (x1, y1) = model.value.bounds.tolist()
             shell.plan.frame((x0, x1, y0, y1))
 
     model.changed.connect(frame)
@@ -42,9 +43,31 @@ class Floor(StillLayer):
         return draw
 
 
+class Sealed(StillLayer):
+    only_for = BUILDING
+    z = 19
+
+    def still(self) -> Drawing | None:
+        hatch = QBrush(QColor(self.workspace.theme.colours.low), Qt.BrushStyle.BDiagPattern)
+        if (sheet := self.workspace.shared(Models).sheet) is None:
+            return None
+
+        def draw(painter: QPainter, camera: Camera) -> None:
+            for area in sheet.sealed:
+                painter.fillPath(camera.transform().map(area), hatch)
+
+        return draw
+
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
+        if (sheet := self.workspace.shared(Models).sheet) and sheet.sealed:
+            colours = self.workspace.theme.colours
+            hatch = QBrush(QColor(colours.muted), Qt.BrushStyle.BDiagPattern)
+            paint_key(painter, colours, 0, hatch, "Cannot be reached")
+
+
 class Fittings(StillLayer):
     only_for = BUILDING
-    title = "Rails and furniture"
+    title = "Doors and furniture"
     z = 20
 
     def still(self) -> Drawing | None:
@@ -56,6 +79,9 @@ class Fittings(StillLayer):
             painter.setTransform(camera.transform())
             painter.setPen(pen(colours.low, 0.8))
             for batch in sheet.low:
+                painter.drawLines(batch)
+            painter.setPen(pen(colours.door, 0.8))
+            for batch in sheet.doors:
                 painter.drawLines(batch)
 
         return draw

@@ -10,12 +10,13 @@ from sightwalk.core.formats import READERS, SAMPLES
 from sightwalk.core.maze import MAZE_EXTENSIONS, TWELVE
 
 EXTENSIONS = (*READERS, *MAZE_EXTENSIONS)
+_BY_RANK = sorted(READERS, key=lambda kind: kind in (".png", ".jpg", ".jpeg", ".pgm"))
 
 
 def install(shell: Shell) -> None:
     document = shell.workspace.document
     shell.open_requested.connect(shell.workspace.shared(Models).open)
-    patterns = " ".join(f"*{extension}" for extension in EXTENSIONS)
+    patterns = " ".join(f"*{each} *{each.upper()}" for each in dict.fromkeys(EXTENSIONS))
     filters = f"Models and mazes ({patterns});;All files (*)"
     shell.add_command(
         "File",
@@ -52,6 +53,8 @@ class _DropCatcher(QObject):
             event.acceptProposedAction()
             if event.type() == QEvent.Type.Drop:
                 # A model is often dragged together with its materials and textures.
-                models = [file for file in files if file.lower().endswith(tuple(READERS))]
+                models = [
+                    file for kind in _BY_RANK for file in files if file.lower().endswith(kind)
+                ]
                 shell.open_requested.emit((models or files)[0])
         return bool(files)

@@ -28,7 +28,7 @@ def install(shell: Shell) -> None:
         document.edit("Load People" if people else "Remove People", state)
 
     def load(path: str) -> None:
-        shell.pages.setCurrentIndex(1)
+        shell.turn_to("People")
         jobs.submit("people", lambda: read_people(path), adopt, title="Reading people's data")
 
     def ask() -> None:

@@ -45,7 +45,7 @@ class StoreyList(QListWidget):
             self.insertItem(0, f"Storey {index}\u2003{height:+.2f} m")
             self.item(0).setToolTip(f"{storey.walkable_area:,.0f} m² to walk")
         self.blockSignals(False)
-        self.setFixedHeight(min(self.count(), MOST_ROWS) * self.sizeHintForRow(0) + 4)
+        self.setFixedHeight(min(self.count(), MOST_ROWS) * max(self.sizeHintForRow(0), 0) + 4)
         self._select()
 
     def _select(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QTransform
 
-LEAST_SCALE, GREATEST_SCALE = 0.01, 2000.0
+LEAST_SCALE, GREATEST_SCALE = 1e-5, 1e5  # a file in the wrong unit must still fit
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Camera:
 
     def fitted(self, x0: float, x1: float, y0: float, y1: float, margin: int = 24) -> "Camera":
         scale = min(
-            (self.width - 2 * margin) / max(x1 - x0, 0.1),
-            (self.height - 2 * margin) / max(y1 - y0, 0.1),
+            (self.width - 2 * margin) / max(x1 - x0, 0.01),
+            (self.height - 2 * margin) / max(y1 - y0, 0.01),
         )
         return replace(self, x=(x0 + x1) / 2, y=(y0 + y1) / 2, scale=max(scale, LEAST_SCALE))

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import Layer
@@ -64,6 +64,18 @@ def paint_colour_bar(
     painter.drawText(below, Qt.AlignmentFlag.AlignLeft, f"{span[0]:.2g}")
     painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, unit)
     painter.drawText(below, Qt.AlignmentFlag.AlignRight, f"{span[1]:.3g}")
+
+
+def paint_key(painter: QPainter, colours: Palette, row: int, brush: QBrush, text: str) -> None:
+    """Say what a fill means, at the top left."""
+    swatch = QRectF(MARGIN, MARGIN + 24 * row, 20, 14)
+    width = painter.fontMetrics().horizontalAdvance(text)
+    _backdrop(painter, colours, swatch.adjusted(-6, -5, width + 14, 5))
+    painter.fillRect(swatch, brush)
+    painter.setPen(pen(colours.faint))
+    painter.drawRect(swatch)
+    painter.setPen(pen(colours.muted))
+    painter.drawText(swatch.adjusted(28, -4, width + 14, 4), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def _backdrop(painter: QPainter, colours: Palette, place: QRectF) -> None:

@@ -1,58 +1,33 @@
-"""The open building, and the edits that replace it. Each is tried before it is made."""
+"""The open building, and the edits that replace it. Each is built before it is made."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QLineF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtCore import QObject, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.document import State, Walk
-from sightwalk.app.window.plan.shapes import areas, line_batches
+from sightwalk.app.window.results.sheets import Model, Sheet, build_model
 from sightwalk.app.window.workspace import Workspace
-from sightwalk.core.building import Building, ImportSettings, Storey
+from sightwalk.core.building import Building, ImportSettings
+from sightwalk.core.building.adjusting import carried_over, has_places, moved
+from sightwalk.core.building.outline import lenient_reading
 from sightwalk.core.formats import sample_walk
-from sightwalk.core.formats.scene import Scene
-from sightwalk.core.maze import Maze, is_maze_source, maze_building, open_maze
+from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
-from sightwalk.core.work import checkpoint
+
+Change = Callable[[ImportSettings], ImportSettings]
 
 
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    """A storey's `Plan`, ready for Qt."""
+class Models(QObject):
+    settled = Signal()
+    """A change of import settings has been made, refused or cancelled."""
 
-    floor: list[QPainterPath]
-    walls: list[QPainterPath]
-    lines: list[list[QLineF]]
-    glass: list[list[QLineF]]
-    low: list[list[QLineF]]
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    """A building, with the lazy parts that the GUI thread reads already built."""
-
-    building: Building
-    storeys: tuple[Storey, ...]
-    regions: tuple[float, ...]
-    sheets: tuple[Sheet, ...]
-
-
-def build_model(subject: Scene | Maze, settings: ImportSettings) -> Model:
-    building = maze_building(subject) if isinstance(subject, Maze) else Building(subject, settings)
-    sheets = []
-    for storey in range(len(building.storeys)):
-        checkpoint("Drawing the plans", storey / len(building.storeys))
-        plan = building.plan(storey)
-        strokes = map(line_batches, (plan.lines, plan.glass, plan.low))
-        sheets.append(Sheet(areas(plan.floor), areas(plan.walls), *strokes))
-    return Model(building, building.storeys, building.regions, tuple(sheets))
-
-
-class Models:
     def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._changes: tuple[Change, ...] = ()
         self._workspace = workspace
         self._document = workspace.document
         self.model: Derived[Model] = Derived(
@@ -84,7 +59,9 @@ class Models:
             scene = open_scene(source)
             model = build_model(scene, ImportSettings())
             promenade = sample_walk(source)
-            points = [] if promenade is None else model.building.stand(promenade).tolist()
+            points = []
+            if promenade is not None and model.building:
+                points = model.building.stand(promenade).tolist()
             return State(source, scene, walks=(Walk(waypoints=tuple(map(tuple, points))),)), model
 
         def show(loaded: tuple[State, Model]) -> None:
@@ -96,26 +73,49 @@ class Models:
             view.storey.set(0)
             view.attempt.set(0)
             state = replace(state, groups=before.groups).having(ImportSettings())
-            self._adopt(f"Open {model.building.name}", state, model)
+            self._adopt(f"Open {Path(source).name}", state, model)
             if before.subject is None:
                 self._document.history.clear()
 
         self._workspace.jobs.submit("open", load, show, title=f"Opening {Path(source).name}")
 
-    def reimport(self, edit: str, settings: ImportSettings, refused: Callable[[], None]) -> None:
-        scene, old = self._document.state.scene, self.building
-        if scene is None:
+    def adjust(self, edit: str, **values: Any) -> None:
+        """Set some of the import settings."""
+        self.reimport(edit, lambda settings: replace(settings, **values))
+
+    def reimport(self, edit: str, change: Change) -> None:
+        """Make `change` in a job, after those still waiting. Its places are in the plan on show."""
+        scene, old = self._document.state.scene, self.model.value
+        if scene is None or old is None:
             return
+        before, frame = self._document.state.get(ImportSettings), old.reading.frame
+        changes = self._changes = (*self._changes, change)
 
-        def show(model: Model) -> None:
-            state = self._document.state
-            if state.scene is scene:
-                walks = tuple(_carried_over(walk, old, model.building) for walk in state.walks)
+        def build() -> tuple[ImportSettings, Model]:
+            settings = before
+            for each in changes:
+                settings = each(settings)
+            if settings == before:
+                return settings, old
+            if has_places(settings):
+                settings = carried_over(settings, frame, lenient_reading(scene, settings).frame)
+            return settings, build_model(scene, settings)
+
+        def show(built: tuple[ImportSettings, Model]) -> None:
+            (settings, model), state = built, self._document.state
+            if state.scene is scene and state.get(ImportSettings) == before:
+                walks = tuple(
+                    replace(walk, waypoints=moved(walk.waypoints, frame, model.reading.frame))
+                    for walk in state.walks
+                )
                 self._adopt(edit, replace(state.having(settings), walks=walks), model)
+            self._settle()
 
-        self._workspace.jobs.submit(
-            "import", lambda: build_model(scene, settings), show, title=edit, abandoned=refused
-        )
+        self._workspace.jobs.submit("import", build, show, title=edit, abandoned=self._settle)
+
+    def _settle(self) -> None:
+        self._changes = ()
+        self.settled.emit()
 
     def _adopt(self, edit: str, state: State, model: Model) -> None:
         self.model.offer((state.subject, state.get(ImportSettings)), model)
@@ -124,19 +124,8 @@ class Models:
     def _keep_storey_in_range(self) -> None:
         storey = self._workspace.view.storey
         if self.model.value is not None:
-            storey.set(min(storey.value, len(self.model.value.storeys) - 1))
+            storey.set(min(storey.value, len(self.model.value.sheets) - 1))
 
 
 def _inputs(state: State) -> Inputs | None:
     return None if state.subject is None else (state.subject, state.get(ImportSettings))
-
-
-def _carried_over(walk: Walk, old: Building | None, new: Building) -> Walk:
-    """Waypoints scale with the model. Under another up axis they are on no floor."""
-    if old is None:
-        return walk
-    if old.up != new.up:
-        return replace(walk, waypoints=())
-    ratio = new.metres_per_unit / old.metres_per_unit
-    scaled = tuple((x * ratio, y * ratio, z * ratio) for x, y, z in walk.waypoints)
-    return replace(walk, waypoints=scaled)

@@ -1,0 +1,105 @@
+"""A file under some import settings, ready for Qt: a building, or else an outline and a reason."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainterPath
+
+from sightwalk.app.window.plan.shapes import areas, line_batches
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building, ImportSettings, Role, Storey
+from sightwalk.core.building.groups import TITLES, Group, groups_by
+from sightwalk.core.building.outline import lenient_reading, outline
+from sightwalk.core.building.reading import Reading
+from sightwalk.core.building.triangles import box_of
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats.scene import Scene
+from sightwalk.core.maze import Maze, maze_building
+from sightwalk.core.work import checkpoint
+
+_KNEE_HEIGHT = 0.45
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A storey's `Plan`."""
+
+    segments: Array
+    """(n, 2, 2) cuts through parts of every role, for pointing at."""
+    parts: Array
+    """The part of each segment."""
+    lines: list[list[QLineF]]
+    glass: list[list[QLineF]]
+    doors: list[list[QLineF]]
+    low: list[list[QLineF]] = field(default_factory=list)
+    floor: list[QPainterPath] = field(default_factory=list)
+    walls: list[QPainterPath] = field(default_factory=list)
+    sealed: list[QPainterPath] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Whatever the GUI thread reads, already built."""
+
+    reading: Reading
+    groups: dict[str, list[Group]]
+    bounds: Array
+    notes: tuple[str, ...]
+    sheets: tuple[Sheet, ...]
+    building: Building | None = None
+    storeys: tuple[Storey, ...] = ()
+    regions: tuple[float, ...] = ()
+    problem: str = ""
+    """Why there is no building."""
+
+
+def build_model(subject: Scene | Maze, settings: ImportSettings) -> Model:
+    if isinstance(subject, Maze):
+        return _drawn(maze_building(subject))
+    try:
+        return _drawn(Building(subject, settings))
+    except InputError as error:
+        if not any(len(part.triangles) or len(part.lines) for part in subject.parts):
+            raise
+        return _outlined(subject, settings, str(error))
+
+
+def _drawn(building: Building) -> Model:
+    storeys, sheets = building.storeys, []
+    cuts = [building.settings.eye_height] + ([] if building.scene.is_drawing else [_KNEE_HEIGHT])
+    for index, storey in enumerate(storeys):
+        checkpoint("Drawing the plans", index / len(storeys))
+        plan = building.plan(index)
+        sections = [building.section_parts(storey.elevation + height) for height in cuts]
+        segments, parts = map(np.concatenate, zip(*sections, strict=True))
+        lines, glass, doors, low = map(line_batches, (plan.lines, plan.glass, plan.doors, plan.low))
+        fills = map(areas, (plan.floor, plan.walls, plan.sealed))
+        sheets.append(Sheet(segments, parts, lines, glass, doors, low, *fills))
+    reading = building.reading
+    return Model(
+        reading,
+        _groups(reading),
+        building.bounds,
+        building.notes,
+        tuple(sheets),
+        building,
+        storeys,
+        building.regions,
+    )
+
+
+def _outlined(scene: Scene, settings: ImportSettings, problem: str) -> Model:
+    reading = lenient_reading(scene, settings)
+    segments, parts = outline(scene, reading)
+    roles = reading.roles[parts]
+    lines, glass, doors = (
+        line_batches(segments[roles == role]) for role in (Role.SOLID, Role.GLASS, Role.DOOR)
+    )
+    sheet = Sheet(segments, parts, lines, glass, doors)
+    notes = scene.notes + reading.notes
+    return Model(reading, _groups(reading), box_of(segments), notes, (sheet,), problem=problem)
+
+
+def _groups(reading: Reading) -> dict[str, list[Group]]:
+    return {label: groups_by(reading, label) for label in TITLES}

@@ -14,12 +14,14 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.dxf_blocks import FACES, POINTS, SOLIDS, STAGE, Flattener, Group, Groups
+from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.linework import check_size, packed_lines, polylines_of, segments_of
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.work import Cancelled, checkpoint
 
-MOST_MEGABYTES = 200
+MOST_MEGABYTES = 100
 
+_ISOLATED_BYTES = 3_000_000
 _AGAIN = "Export or copy the drawing again."
 _MESH_SOLIDS = "Turn them into meshes (MESHSMOOTH in AutoCAD), or export the model as OBJ or STL."
 _METRES = {
@@ -40,6 +42,13 @@ logging.getLogger("ezdxf").addHandler(logging.NullHandler())
 
 
 def read(path: Path) -> Scene:
+    check_size(path, MOST_MEGABYTES)
+    # The library loads a file in one step, which only ending its process can cancel.
+    is_large = path.is_file() and path.stat().st_size > _ISOLATED_BYTES
+    return read_isolated(__name__, path) if is_large else parse(path)
+
+
+def parse(path: Path) -> Scene:
     groups, unread, metres = _load(path)
     faces = {
         group: points.reshape(-1, 3, 3) for group, points in groups.items() if group.kind == FACES

@@ -75,7 +75,14 @@ class Flattener:
             kind = group.kind or ("dashed" if self._is_dashed(group) else "")
             name = group.layer if layer is None else layer.dxf.name
             merged[Group(name, group.block, kind, "", hidden)].append(points)
-        return {group: np.concatenate(pieces) for group, pieces in merged.items()}
+        groups = {group: np.concatenate(pieces) for group, pieces in merged.items()}
+        for group, points in groups.items():
+            if np.isinf(points).any() or (group.kind == FACES and np.isnan(points).any()):
+                raise InputError(
+                    f'a point on layer "{group.layer}" has no finite position. '
+                    "Repair the drawing with AUDIT."
+                )
+        return groups
 
     def _block(self, name: str) -> Groups:
         if name in self._open or len(self._open) > _DEEPEST:

@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
-from lxml import etree
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import read_bytes
 from sightwalk.core.formats import svg_shapes as shapes
 from sightwalk.core.formats.linework import (
     check_points,
@@ -23,6 +21,13 @@ from sightwalk.core.formats.linework import (
 )
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.svg_shapes import length
+from sightwalk.core.formats.svg_sheet import (
+    attribute,
+    paper_scale,
+    parse_tree,
+    stated_scale,
+    tag_of,
+)
 from sightwalk.core.formats.svg_styles import INHERITED, Style, Styles, paint
 from sightwalk.core.work import checkpoint
 
@@ -33,13 +38,8 @@ _MOST_ELEMENTS = 500_000
 _DEEPEST = 200
 _CONTAINERS = {"g", "a", "svg", "switch"}
 _MADE_UP_ID = re.compile(r"(g|svg|use|group|surface|symbol)?[\d_ -]*", re.I)
+_TEXT_ID = re.compile(r"text[\d_-]")
 _GLYPH_ID = re.compile(r"glyph|font_", re.I)
-_SCALE = re.compile(
-    r"(?:^(?=1\s*:\s*(?:50|75|[1-9]\d?00|125|250|1250)$)"
-    r"|\b(?:scale|scala|escala|[ée]chelle|ma(?:ß|ss)stab|schaal|skala|m)\b\W*)1\s*[:/]\s*([1-9]\d*)",
-    re.I,
-)
-"""A bare ratio counts only if plans are drawn to it: 1:12 is a ramp."""
 
 
 class _Context(NamedTuple):
@@ -58,7 +58,7 @@ class _Context(NamedTuple):
 def read(path: Path) -> Scene:
     check_size(path, MOST_MEGABYTES)
     checkpoint(_STAGE)
-    root = _parse(path)
+    root = parse_tree(path)
     box = shapes.view_box(root) or [0, 0, length(root.get("width")), length(root.get("height"))]
     try:
         drawing = _Drawing(root)
@@ -81,59 +81,11 @@ def read(path: Path) -> Scene:
     if not parts:
         raise InputError(f"{path.name} has no lines. {pictures or 'Export the plan again.'}")
     notes = [f"Left out: embedded pictures ({drawing.pictures})."] if pictures else []
-    paper, ratio = _paper(root), _stated_scale(root)
+    paper, ratio = paper_scale(root), stated_scale(root)
     if paper and ratio:
         notes.append(f"The scale is taken from the text 1:{ratio} on the sheet.")
     metres = paper * ratio if paper and ratio else None
     return Scene(path.stem, parts, metres, notes=tuple(notes), paper_metres_per_unit=paper)
-
-
-def _parse(path: Path) -> Any:
-    parser = etree.XMLParser(
-        recover=True,
-        resolve_entities="internal",
-        no_network=True,
-        remove_comments=True,
-        huge_tree=True,
-    )
-    try:
-        root = etree.fromstring(read_bytes(path).lstrip(), parser)
-    except etree.XMLSyntaxError:
-        root = None
-    if root is None or _tag(root) != "svg":
-        raise InputError(f"{path.name} is empty or is not an SVG drawing. Export it again as SVG.")
-    # An undeclared prefix loses nothing. Any other repair might.
-    for error in parser.error_log.filter_from_fatals():
-        raise InputError(
-            f"{path.name} is damaged or cut short at line {error.line} ({error.message.strip()}). "
-            "Export or copy the drawing again."
-        )
-    return root
-
-
-def _tag(element: Any) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def _attribute(element: Any, name: str) -> str:
-    """The attribute in any namespace, declared or not."""
-    ends = ("}" + name, ":" + name)
-    return next((v for key, v in element.items() if key == name or key.endswith(ends)), "")
-
-
-def _paper(root: Any) -> float | None:
-    sides = root.get("width", "").strip(), root.get("height", "").strip()
-    if not all(side[-2:].lower() in shapes.PIXELS and length(side) > 0 for side in sides):
-        return None
-    return float(
-        f"{shapes.fit(root, (length(sides[0]), length(sides[1])))[0, 0] * 0.0254 / 96:.12g}"
-    )
-
-
-def _stated_scale(root: Any) -> int | None:
-    texts = (" ".join(" ".join(text.itertext()).split()) for text in root.iter("{*}text"))
-    ratios = {int(ratio) for text in texts for ratio in _SCALE.findall(text)}
-    return ratios.pop() if len(ratios) == 1 else None
 
 
 class _Drawing:
@@ -155,7 +107,7 @@ class _Drawing:
         if depth > _DEEPEST:
             raise InputError("a group holds a copy of itself, or lies too deep. Unlink the copies.")
         if element not in self._sizes:
-            copied = self._target(_attribute(element, "href")) if _tag(element) == "use" else None
+            copied = self._target(attribute(element, "href")) if tag_of(element) == "use" else None
             size = 1
             for child in element if copied is None else [copied]:
                 size += self._size(child, depth + 1)
@@ -168,7 +120,7 @@ class _Drawing:
         return self._sizes[element]
 
     def visit(self, element: Any, outer: _Context, use: Any = None) -> None:
-        tag = _tag(element)
+        tag = tag_of(element)
         self.pictures += tag == "image"
         is_group = tag in _CONTAINERS or (tag == "symbol" and use is not None)
         if not (is_group or tag == "use" or tag in shapes.SHAPES):
@@ -180,7 +132,7 @@ class _Drawing:
         if tag in shapes.SHAPES:
             self._draw(element, context)
         elif tag == "use":
-            if (target := self._target(_attribute(element, "href"))) is not None:
+            if (target := self._target(attribute(element, "href"))) is not None:
                 name = target.get("id")
                 context = context._replace(
                     matrix=context.matrix @ _offset(element, context),
@@ -195,7 +147,9 @@ class _Drawing:
                 context = _named(element, context)
             children = list(element)
             if tag == "switch":
-                children = [c for c in children if _tag(c) and not c.get("requiredExtensions")][:1]
+                children = [c for c in children if tag_of(c) and not c.get("requiredExtensions")][
+                    :1
+                ]
             for child in children:
                 self.visit(child, context)
 
@@ -212,7 +166,7 @@ class _Drawing:
             matrix=matrix,
             style=outer.style | {key: own[key] for key in own.keys() & INHERITED.keys()},
             hidden=outer.hidden or gone,
-            is_text=outer.is_text or element.get("id", "").startswith("text"),
+            is_text=outer.is_text or bool(_TEXT_ID.match(element.get("id", ""))),
             window=window,
             depth=outer.depth + 1,
         )
@@ -223,8 +177,8 @@ class _Drawing:
             return None
         rings = []
         for child in clip:
-            shape = self._target(_attribute(child, "href")) if _tag(child) == "use" else child
-            if shape is not None and _tag(shape) in shapes.SHAPES:
+            shape = self._target(attribute(child, "href")) if tag_of(child) == "use" else child
+            if shape is not None and tag_of(shape) in shapes.SHAPES:
                 chain = dict.fromkeys((clip, child, shape))
                 moved = matrix @ shapes.transform(" ".join(e.get("transform", "") for e in chain))
                 rings += polylines_of(self._outline(shape, moved, viewport, close=True))
@@ -233,7 +187,9 @@ class _Drawing:
 
     def _outline(self, element: Any, matrix: Array, viewport: shapes.Point, close: bool) -> Array:
         try:
-            points = shapes.outline(_tag(element), element, viewport, close)
+            points = shapes.outline(tag_of(element), element, viewport, close)
+            if np.isinf(points).any():
+                raise OverflowError
         except (ValueError, IndexError, TypeError, ArithmeticError) as error:
             raise InputError(
                 f"the shape on line {element.sourceline} is damaged. Export the drawing again."
@@ -246,13 +202,13 @@ class _Drawing:
         style, ((a, c, _), (b, d, _), _) = context.style, context.matrix.tolist()
         width = length(style["stroke-width"], context.viewport[0]) * math.sqrt(abs(a * d - b * c))
         stroke = paint(style, "stroke")
-        fill = "" if _tag(element) == "line" else paint(style, "fill")
+        fill = "" if tag_of(element) == "line" else paint(style, "fill")
         points = self._outline(element, context.matrix, context.viewport, bool(fill and not stroke))
         if context.window is not None and len(points):
             points = clipped(points, context.window)
         pattern = self._target(fill) if fill.startswith("url") else None
         if fill.startswith("url"):
-            fill = "pattern" if pattern is not None and _tag(pattern) == "pattern" else "gradient"
+            fill = "pattern" if pattern is not None and tag_of(pattern) == "pattern" else "gradient"
         if context.is_text:
             kind = "text"
         elif stroke:
@@ -262,7 +218,7 @@ class _Drawing:
         paints = [stroke and f"stroke {stroke} {width:.3g}", fill and f"fill {fill}"]
         material = ", ".join(filter(None, paints))
         hidden = context.hidden or style["visibility"] in ("hidden", "collapse") or not material
-        name = context.name or _attribute(element, "label") or element.get("class", "")
+        name = context.name or attribute(element, "label") or element.get("class", "")
         self.lines[context.layer, name, kind, material, hidden].append(points)
 
 
@@ -283,10 +239,11 @@ def _in_viewport(element: Any, use: Any, context: _Context) -> _Context:
 
 
 def _named(group: Any, context: _Context) -> _Context:
-    """The nearest Inkscape layer is the layer or, where there is none, the nearest named group."""
-    label = _attribute(group, "label") or group.get("data-name") or group.get("id", "")
-    if _attribute(group, "groupmode") == "layer":
-        return context._replace(layer=label, name="", in_layer=True)
+    """The layer is the chain of Inkscape layers or, where there is none, the nearest named group."""
+    label = attribute(group, "label") or group.get("data-name") or group.get("id", "")
+    if attribute(group, "groupmode") == "layer":
+        layer = f"{context.layer} / {label}" if context.in_layer else label
+        return context._replace(layer=layer, name="", in_layer=True)
     if _MADE_UP_ID.fullmatch(label) and not (label := group.get("class", "")):
         return context
     name = f"{context.name} / {label}" if context.name else label

@@ -214,3 +214,10 @@ def test_one_damaged_entity_is_named_and_the_rest_is_read(model, saved):
     model.add_open_spline(SQUARE).knots = [0, 1]
     assert length(saved()) == 12
     assert "damaged SPLINE" in read_scene(saved()).notes[0]
+
+
+def test_a_large_file_reads_the_same_in_its_own_process(model, saved, monkeypatch):
+    model.add_circle((1, 2), 3)
+    here = lines(saved())
+    monkeypatch.setattr(dxf, "_ISOLATED_BYTES", 0)
+    np.testing.assert_array_equal(lines(saved()), here)

@@ -84,7 +84,7 @@ def test_a_stray_line_7_km_away(model, opened):
     model.add_line((7000, 0), (7003, 1))
     building = opened()
     assert area(building) == pytest.approx(60)
-    assert building.storeys[0].area == pytest.approx(60, rel=0.2)
+    assert building.storeys[0].walkable_area == pytest.approx(60, rel=0.2)
 
 
 def test_a_2_cm_gap_does_not_leak(model, opened):

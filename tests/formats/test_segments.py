@@ -27,7 +27,7 @@ def test_the_usual_headings(tmp_path, text):
 
 
 def test_layers_and_the_files_own_unit(tmp_path):
-    text = "x1 (mm),y1 (mm),x2 (mm),y2 (mm),Layer\n0,0,900,0,Door\n0,0,0,50,Wall\n0,0,1,1,Door"
+    text = "x1 (mm),y1 (mm),x2 (mm),y2 (mm),Layer\n0,0,900,0,Door\n0,0,0,50,Wall\n0,0,1,1,DOOR"
     scene = scene_of(tmp_path, text)
     assert scene.metres_per_unit == 0.001
     assert [(part.layer, len(part.lines)) for part in scene.parts] == [("Door", 2), ("Wall", 1)]

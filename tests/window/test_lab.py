@@ -55,14 +55,14 @@ def turn_to(user, page):
 
 def test_only_the_panels_that_apply_are_shown(lab, tmp_path):
     def shown():
-        names = ("default_sigma", "eye_height", "visitors")
+        names = ("default_sigma", "assumptions", "visitors")
         tools = [name for name in ("Walls", "Waypoints") if lab.shell.commands[name].isVisible()]
         return [name for name in names if lab.find(name).isVisible()] + tools
 
     assert shown() == ["default_sigma", "Walls"]
     assert lab.shell.size().toTuple() == (1366, 768)
     lab.choose_file("Open", made.write_obj(tmp_path / "rooms.obj", made.two_rooms()))
-    assert shown() == ["eye_height", "visitors", "Waypoints"]
+    assert shown() == ["assumptions", "visitors", "Waypoints"]
     assert not lab.shell.findChild(MindPanel).isVisible()
     lab.press("Undo")
     lab.wait()

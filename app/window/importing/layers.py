@@ -56,7 +56,7 @@ class Lit(StillLayer):
 
 
 class Spare(StillLayer):
-    """Not mapped, and could be."""
+    """Floor that is not mapped, and could be."""
 
     z = 1
 
@@ -94,7 +94,7 @@ class Spare(StillLayer):
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         if self._floor.value and (sheet := self.workspace.shared(Models).sheet):
-            colours, text = self.workspace.theme.colours, "Floor that is not mapped"
+            colours, text = self.workspace.theme.colours, "Not mapped"
             paint_key(painter, colours, int(bool(sheet.sealed)), self._dots(), text)
 
 

@@ -85,6 +85,7 @@ class RoleList(QWidget):
         changes = self._by.currentIndexChanged, self._search.textChanged
         follow(self._fill, self._models.model.changed, *changes)
         self._models.model.changed.connect(self._forget_pick)
+        self._table.pressed.connect(self._forget_pick)
         self._by.activated.connect(lambda: self.pick(self._picked))
 
     def pick(self, part: int | None) -> None:

@@ -73,7 +73,7 @@ class Models(QObject):
             view.storey.set(0)
             view.attempt.set(0)
             state = replace(state, groups=before.groups).having(ImportSettings())
-            self._adopt(f"Open {Path(source).name}", state, model)
+            self._adopt(f"Open {state.subject and state.subject.name}", state, model)
             if before.subject is None:
                 self._document.history.clear()
 

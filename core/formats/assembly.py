@@ -18,7 +18,8 @@ UNPAINTED: Paint = ("", 1.0)
 
 _NAMES_KEPT = 3
 _AUTOMATIC_NAME = re.compile(
-    r"(group|groupe|gruppe|grupo|component|instance|node|mesh|object|geom(etry)?|id|sketchup"
+    r"(group|groupe|gruppe|grupo|gruppo|группа|component|composant|komponente|componente|компонент"
+    r"|instance|node|mesh|object|geom(etry)?|id|skp|sketchup"
     r"|scene|root(node)?)?[\W\d_]*",
     re.I,
 )

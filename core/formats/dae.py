@@ -19,17 +19,23 @@ from sightwalk.core.work import checkpoint
 _PRIMITIVES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _LUMINANCE = (0.212671, 0.715160, 0.072169)
 _UP_AXES = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
+_X_TO_Y = np.array([[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1.0]])
 
 
 def read(path: Path) -> Scene:
     root = _xml(path)
+    up = _UP_AXES.get(root.findtext("asset/up_axis", "").strip().upper())
     with parsing(path):
         document = _Document(path, root)
-        parts = assemble(path, document.scene())
+        whole = Instance(document.scene(), _X_TO_Y if up == "x" else np.eye(4))
+        parts = assemble(path, Group(instances=[whole]))
         unit = root.find("asset/unit")
         metres = None if unit is None else float(unit.get("meter", "1").replace(",", "."))
-    up = _UP_AXES.get(root.findtext("asset/up_axis", "").strip().upper())
-    return Scene(path.stem, parts, metres if metres and 0 < metres < np.inf else None, up)
+    metres = metres if metres and 0 < metres < np.inf else None
+    if up == "x":
+        note = "The file has x up, so the model was given a quarter turn about z to put y up."
+        return Scene(path.stem, parts, metres, "y", (note,))
+    return Scene(path.stem, parts, metres, up)
 
 
 def _xml(path: Path) -> Element:

@@ -23,6 +23,7 @@ from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.work import checkpoint, thread_count
 
 MAX_BYTES = 500_000_000
+_KERNEL: Any = "hybrid-cgal-simple-opencascade"  # the quick one first, the thorough one if it fails
 _NOT_MATTER = ("IfcFeatureElementSubtraction", "IfcAnnotation", "IfcGrid")
 _VAGUE_CLASSES = ("IfcBuildingElementPart", "IfcBuildingElementProxy")
 
@@ -79,7 +80,9 @@ def _parts_by_product(
     settings: Any = geom.settings()
     settings.set("no-normals", True)
     settings.set("use-material-names", True)
-    shapes: Any = geom.iterator(settings, model, thread_count(), include=products)
+    shapes: Any = geom.iterator(
+        settings, model, thread_count(), include=products, geometry_library=_KERNEL
+    )
     layers = {
         item.id(): layer.Name
         for layer in model.by_type("IfcPresentationLayerAssignment")
@@ -121,7 +124,7 @@ def _by_material(geometry: Any) -> list[tuple[Paint, Array]]:
 def _paint(style: Any) -> Paint:
     opacity = 1 - float(np.clip(np.nan_to_num(style.transparency), 0, 1))
     # A surface without a style gets one that is named after its class.
-    is_default = re.fullmatch(r"Ifc[A-Za-z]+|DefaultMaterial", style.name)
+    is_default = re.fullmatch(r"Ifc[A-Za-z]+(-\d+)?|DefaultMaterial", style.name)
     return "" if is_default else style.name, opacity
 
 
@@ -130,7 +133,7 @@ def _name_and_class(product: Any) -> tuple[str, str]:
     name, kind = product.Name or product.is_a(), product.is_a()
     for relation in product.Decomposes or ():
         whole = relation.RelatingObject
-        if whole.is_a("IfcElement"):
+        if whole.is_a("IfcElement") and not (whole.is_a() in _VAGUE_CLASSES and product.Name):
             whole_name, whole_kind = _name_and_class(whole)
             inherits = kind in _VAGUE_CLASSES or whole_kind.startswith(("IfcDoor", "IfcWindow"))
             name = name if whole_name in name else f"{whole_name} / {name}"

@@ -9,14 +9,15 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
+from sightwalk.core.formats.model_files import STAGE, check_file, check_size
 from sightwalk.core.formats.mtl import find_opacities
 from sightwalk.core.formats.polygons import triangulate
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.units import metres_per
 from sightwalk.core.work import checkpoint
 
-_STAGE = "Reading the model"
 _REMEDY = "Export or copy the model again."
+_LAST_KEYWORDS = ("f", "v", "l", "p", "s", "g", "end")
 _UNITS_COMMENT = re.compile(rb"^#.*?\b(?:units?\s*[=:]\s*(\w+)|uses (\w+) as units)", re.M | re.I)
 
 
@@ -78,10 +79,9 @@ class _Lines:
 
 
 def read(path: Path) -> Scene:
-    checkpoint(_STAGE)
+    checkpoint(STAGE)
+    check_file(path)
     data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
-    if not data or data.isspace():
-        raise InputError(f"{path.name} is empty. {_REMEDY}")
     lines = _Lines(path.name, data)
     vertex_rows, face_rows = lines.find("v"), lines.find("f")
     if b"\0" in data[:1024] or not len(vertex_rows):
@@ -94,11 +94,12 @@ def read(path: Path) -> Scene:
             f"{path.name} has vertices but no faces, so it is cut short or holds only points "
             "and curves. Export the model again, as a polygon mesh."
         )
+    check_size(path, len(face_rows))
     vertices = _vertices(lines, vertex_rows)
-    checkpoint(_STAGE, 0.4)
+    checkpoint(STAGE, 0.4)
     corners, sizes = _faces(lines, face_rows, vertex_rows)
     ending_notes = _check_ending(lines, vertex_rows, face_rows, corners)
-    checkpoint(_STAGE, 0.7)
+    checkpoint(STAGE, 0.7)
     triangles, face_of = triangulate(vertices, corners, sizes)
 
     labels, label_of = _labels(lines, face_rows)
@@ -159,16 +160,18 @@ def _check_ending(lines: _Lines, vertex_rows: Array, face_rows: Array, corners: 
     """OBJ has no end mark. Refuse a file that is plainly cut, and note one that may be."""
     earlier_face = face_rows[face_rows < vertex_rows[-1]].max(initial=-1)
     has_curves = any((lines.find(kind) > earlier_face).any() for kind in ("l", "p", "curv"))
-    awaits_faces = corners.max() < len(vertex_rows) - 1 and not has_curves
+    unused = 0 if has_curves else len(vertex_rows) - 1 - corners.max()
+    # A complete file may have a few loose vertices. A cut leaves a good share of the last object's.
+    awaits_faces = unused > max(8, 0.05 * (vertex_rows > earlier_face).sum())
 
     row = len(lines.starts) - 1
     if lines.ends_mid_line and not lines.text(row).startswith("#"):
         keyword, *words = lines.text(row).partition("#")[0].split() or [""]
         corner_forms = {re.sub(r"-?\d+", "1", word) for word in words if keyword == "f"}
-        if awaits_faces or len(corner_forms) > 1 or keyword not in ("f", "l", "p", "s", "g", "end"):
+        if awaits_faces or len(corner_forms) > 1 or keyword not in _LAST_KEYWORDS:
             raise lines.damaged(row, "is where the file stops")
         return ["The file's last line has no line break. Check that the model is complete."]
-    if awaits_faces:
+    if unused:
         return ["The file ends with vertices that no face uses. Check that the model is complete."]
     return []
 

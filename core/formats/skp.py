@@ -1,5 +1,6 @@
 """Native SketchUp files. openskp is fast and sees what is hidden; skppy reads what it cannot."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -39,6 +40,7 @@ def read(path: Path) -> Scene:
 
 def parse(path: Path) -> Scene:
     checkpoint(STAGE)
+    gc.disable()  # this process ends with the reading, which makes millions of small objects
     for load, notes in ((_with_openskp, ()), (_with_skppy, (_HIDDEN_SHOWN,))):
         try:
             root = load(path)
@@ -52,46 +54,54 @@ def parse(path: Path) -> Scene:
 
 
 def _with_openskp(path: Path) -> Group:
-    # Only the parser's own tables, unlike the public model, say which tag a face's id stands for.
-    from openskp import SkpFile, _core
+    # Only the parser's own tables, unlike its public model, say which tag a face has.
+    from openskp._core import full_parse
 
-    tables: dict[str, Any] = _core.full_parse(str(path))
+    tables: dict[str, Any] = full_parse(str(path))
     if tables.get("unread_root_entities"):
         raise ValueError("part of the model was skipped")
-    _core.full_parse, full_parse = lambda *_: tables, _core.full_parse
-    try:
-        model: Any = SkpFile.open(path).parse()
-    finally:
-        _core.full_parse = full_parse
-    tags = {layer.name: _tag(layer.name, layer.hidden) for layer in model.layers}
-    tag_names = tables.get("layer_id_to_name", {})
-    paints = {n: (m.name, m.transparency) for n, m in model.materials_by_id.items()}
+    tags = {
+        number: _tag(name, tables["layer_hidden"].get(name, False))
+        for number, name in tables["layer_id_to_name"].items()
+    }
+    materials = {**tables.get("materials_by_folder", {}), **tables["materials"]}
+    paints = {
+        number: (materials[name]["name"], materials[name].get("transparency", 1.0))
+        for number, name in tables["material_id_to_name"].items()
+        if name in materials
+    }
 
-    def faces(definition: Any) -> Iterable[_Face]:
-        ends = {n: (edge.v1_id, edge.v2_id) for n, edge in definition.edges.items()}
-        for face in definition.faces.values():
-            loops = [_chain([ends[edge] for edge, _ in loop]) for loop in face.loops]
-            tag, hidden = tags.get(tag_names.get(face.layer), _UNTAGGED)
-            paint = _clearer(paints, face.material_id, face.back_material_id)
-            yield loops, paint, (tag, hidden or face.hidden)
+    def tag_of(entity: dict[str, Any], key: str) -> _Tag:
+        name, hidden = tags.get(entity.get(key), _UNTAGGED)
+        return name, bool(hidden or entity.get("hidden"))
 
-    definitions = {**model.definitions, None: model.root}
-    groups = {number: Group(definition.name) for number, definition in definitions.items()}
+    def faces(content: Any) -> Iterable[_Face]:
+        ends = content.edges
+        for face in content.faces.values():
+            loops = [_chain([ends[edge] for edge, _ in loop]) for loop in face.get("loops", ())]
+            paint = _clearer(paints, face.get("material_id"), face.get("back_material_id"))
+            yield loops, paint, tag_of(face, "layer")
+
+    definitions = tables["defs_dict"]
+    groups = {number: Group(each.get("name") or "") for number, each in definitions.items()}
     for done, (number, definition) in enumerate(definitions.items()):
         checkpoint(STAGE, done / len(definitions))
-        group = groups[number]
-        group.kind = "cutout" if definition.always_faces_camera or definition.is_image else ""
-        points = {n: (v.x, v.y, v.z) for n, v in definition.vertices.items()}
-        group.parts = _parts(points, faces(definition))
-        for use in definition.instances:
-            tag, hidden = tags.get(use.layer, _UNTAGGED)
-            paint = paints.get(use.material_id, UNPAINTED)
-            matrix = _matrix(use.matrix)
-            group.instances.append(
-                Instance(groups[use.ref_idx], matrix, use.name, paint, tag, hidden or use.hidden)
+        group, content = groups[number], definition["builder"]
+        if definition.get("always_faces_camera") or definition.get("is_image"):
+            group.kind = "cutout"
+        group.parts = _parts(content.vertices, faces(content))
+        group.instances = [
+            Instance(
+                groups[use["ref_idx"]],
+                _matrix(use.get("matrix") or ()),
+                use.get("name") or "",
+                paints.get(use.get("material_id"), UNPAINTED),
+                *tag_of(use, "layer_id"),
             )
-    groups[None].name = ""
-    return groups[None]
+            for use in content.instances
+        ]
+    groups["ROOT"].name = ""
+    return groups["ROOT"]
 
 
 def _with_skppy(path: Path) -> Group:

@@ -129,9 +129,9 @@ def test_units_comment(read, header, metres):
         (SQUARE, "no faces"),
         (SQUARE + "f 1 2", "line 5.*incomplete"),
         (SQUARE + "f 1/1/1 2/2/2 3/", "line 5.*stops"),
-        (SQUARE + "f 1 2 3\nv 1 2 3.1", "line 6.*stops"),
+        (SQUARE + "f 1 2 3\n" + 3 * SQUARE + "v 1 2 3.1", "line 18.*stops"),
         (SQUARE + "f 1 2 3\nf 1 2 9\n", "line 6.*vertex 9"),
-        (SQUARE + "f 1 2 3", "line 5.*stops"),
+        (4 * SQUARE + "f 1 2 3", "line 17.*stops"),
         (SQUARE + "f 0 1 2\n", "vertex 0"),
         (SQUARE + "f 1 2 x\n", "line 5.*numbers"),
         (SQUARE + "v nan 0 0\nf 1 2 3\n", "line 5.*numbers"),
@@ -140,6 +140,11 @@ def test_units_comment(read, header, metres):
 def test_bad_files_name_their_fault(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("ending", ["f 1 2 3", "f 1 2 3\nv 1 2 3.1"])
+def test_a_loose_last_vertex_and_no_final_line_break(read, ending):
+    assert area(read(SQUARE + ending)) == 2
 
 
 def test_sources_that_are_no_model(tmp_path):

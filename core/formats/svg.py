@@ -239,7 +239,7 @@ def _in_viewport(element: Any, use: Any, context: _Context) -> _Context:
 
 
 def _named(group: Any, context: _Context) -> _Context:
-    """The layer is the chain of Inkscape layers or, where there is none, the nearest named group."""
+    """The layer is the chain of Inkscape layers or, without any, the nearest named group."""
     label = attribute(group, "label") or group.get("data-name") or group.get("id", "")
     if attribute(group, "groupmode") == "layer":
         layer = f"{context.layer} / {label}" if context.in_layer else label

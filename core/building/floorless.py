@@ -42,15 +42,19 @@ def _drawing_floor(scene: Scene, reading: Reading, mesh: Mesh, settings: ImportS
         return cropped(stated, np.reshape(hull.bounds, (2, 2)))[0]
     # The walls beyond a crop still tell which side is the inside.
     whole = build_mesh(scene, reading, replace(settings, crop=None)) if settings.crop else mesh
-    inside = inside_of(_lines(whole)).intersection(hull.buffer(0.1))
+    inside = inside_of(_lines(whole, reading)).intersection(hull.buffer(0.1))
     if not inside.area:
-        inside = inside_of(_lines(mesh))
+        inside = inside_of(_lines(mesh, reading))
     outside = [not inside.intersects(shapely.Point(place[:2])) for place in settings.include]
     return sheet(hull if any(outside) or inside.area < 0.02 * hull.area else inside, 0.0)
 
 
-def _lines(mesh: Mesh) -> Array:
-    return cut(mesh.triangles, mesh.roles <= Role.DOOR, 1.0)
+def _lines(mesh: Mesh, reading: Reading) -> Array:
+    """What bounds the inside. A door that swings outwards adds nothing to it."""
+    swings = np.array([part.kind == "swing" for part in reading.parts])[mesh.part]
+    return cut(
+        mesh.triangles, (mesh.roles <= Role.DOOR) & ~(swings & (mesh.roles == Role.DOOR)), 1.0
+    )
 
 
 def _missing_floors(triangles: Array, levels: tuple[float, ...], stated: bool) -> Array:

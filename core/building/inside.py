@@ -8,7 +8,8 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.raster import outline_of
 from sightwalk.core.work import checkpoint
 
-_PIXEL = 0.1
+_PIXEL = (0.1, 0.15)
+_QUICK_PIXELS = 500_000
 _MOST_PIXELS = 6_000_000
 _BALLS = (0.3, 0.7, 1.4, 2.8)
 """Radii of the balls that roll in from outside. The largest stops at a double garage's door."""
@@ -23,7 +24,8 @@ def inside_of(walls: Array) -> shapely.Geometry:
     corners = walls.reshape(-1, 2)
     margin = _BALLS[-1] + 1.0
     low, size = corners.min(axis=0) - margin, np.ptp(corners, axis=0) + 2 * margin
-    pixel = max(_PIXEL, float(np.sqrt(size.prod() / _MOST_PIXELS)))
+    fine = np.clip(np.sqrt(size.prod() / _QUICK_PIXELS), *_PIXEL)
+    pixel = float(max(fine, np.sqrt(size.prod() / _MOST_PIXELS)))
     drawn = _draw((walls - low) / pixel, (size / pixel).astype(int) + 1)
     room = ndimage.distance_transform_edt(~drawn) * pixel
     inside = np.zeros_like(drawn)

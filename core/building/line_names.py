@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 _MARKUP = (
-    r"anno(tations?)? dims? dimensions? (ann|m)?te?xt notes? labels? tags? iden hatch(ing|es)? patt "
+    r"anno(tations?)? dims? dimensions? (ann|m)?te?xt notes? labels? tags? iden "
+    "hatch(ing|es)? patt "
     r"defpoints grids? axis axes title(block)? ttlb symb(ols?)? legend viewports? "
     r"cotas? cotes? bema(ss|ß)ung schraffur"
 )

@@ -8,6 +8,7 @@ from sightwalk.core.building.drawings.lines import (
     boxes_of,
     cross,
     directions_of,
+    gaps_beside,
     groups_of,
     lengths_of,
     marked,
@@ -48,6 +49,12 @@ def find_hatching(lines: Array) -> Array:
     end, other = near_pairs(lines[edge].reshape(-1, 2), ends, _TOUCH)
     turns = np.abs(cross(heading[edge[end // 2]], heading[other // 2])) > PARALLEL
     return pattern & ~marked(count, edge[end[turns] // 2])
+
+
+def find_floor_fill(lines: Array) -> Array:
+    """All of a fill's outline if it is as wide as rooms are, and so is no wall or column."""
+    gaps = gaps_beside(lines, 1.0)
+    return np.full(len(lines), len(gaps) > 0 and np.quantile(gaps, 0.4) > 1.5)
 
 
 def find_lettering(lines: Array) -> Array:

@@ -35,7 +35,8 @@ def find_scale(lines: Array, swings: list[Swing], scene: Scene) -> Frame:
     if not _is_picture(scene):
         scale = _best(measures, np.array(list(UNITS.values())))
         if _is_plausible(measures, scale):
-            return Frame(scale, "z", (f"{said}; {unit_name(scale)} fit its {evidence}.",))
+            doubt = "" if "doors" in measures else " It shows no door swings to confirm that."
+            return Frame(scale, "z", (f"{said}; {unit_name(scale)} fit its {evidence}.{doubt}",))
     free = _best(measures, np.geomspace(1e-3, 1e3, 4001) * 20 / measures["size"])
     has_doors, advice = "doors" in measures, "check it against a length that you know."
     if paper:
@@ -56,13 +57,14 @@ def _is_picture(scene: Scene) -> bool:
 
 def _is_plausible(measures: dict[str, float], scale: float) -> bool:
     if "doors" in measures:
-        return 0.55 < measures["doors"] * scale < 1.4
+        return 0.4 < measures["doors"] * scale < 1.5
     room = measures.get("rooms", measures["size"]) * scale
     return 2.0 < measures["size"] * scale < 5000 and 0.6 < room < 250
 
 
 def _best(measures: dict[str, float], scales: Array) -> float:
-    misfit = np.zeros(len(scales))
+    # Feet are rare, and hard to tell from metres.
+    misfit = 0.6 * (scales == UNITS["feet"])
     for name, measure in measures.items():
         usual, spread = _USUAL[name]
         # A heavy tail, so that one odd measure does not outvote the rest.
@@ -76,12 +78,19 @@ def _measures(lines: Array, swings: list[Swing]) -> dict[str, float]:
     measures = {}
     gaps = gaps_beside(lines, size)
     room = float(np.quantile(gaps, 0.8)) if len(gaps) else size
-    widths = [swing.width for swing in swings if swing.has_leaf and room / 20 < swing.width < room]
+    widest = float(gaps.max()) if len(gaps) else size
+    widths = [
+        swing.width for swing in swings if swing.has_leaf and room / 20 < swing.width < widest
+    ]
     if widths:
         measures["doors"] = float(np.quantile(widths, 0.6, method="nearest"))
     thin = gaps < room / 7
-    if thin.sum() > 0.25 * len(gaps):
-        measures["walls"] = float(np.median(gaps[thin]))
-    if len(gaps):
-        measures["rooms"] = float(np.median(gaps[~thin]))
+    # The two sides of a traced stroke are closer than a wall's.
+    walls = thin & (gaps > room / 60)
+    if walls.sum() > 0.2 * len(gaps):
+        measures["walls"] = float(np.median(gaps[walls]))
+    if room < 0.5 * size or "walls" in measures:
+        # Tiles and hatching make many narrow gaps, which are no rooms.
+        roomy = gaps > room / 4 if room > widest / 12 else gaps > 2 * room
+        measures["rooms"] = float(np.median(gaps[roomy]))
     return measures | {"size": size}

@@ -46,8 +46,13 @@ def find_border(lines: Array, annotated: bool) -> Array:
     has_plan = ((high - low)[main] > 0.15 * size).all() and (group == main).sum() > 4
     # The rows of a title block are too low to be rooms beside such a plan.
     sides = np.diff(shapely.bounds(cells).reshape(-1, 2, 2), axis=1)[:, 0]
-    has_title = ((sides.min(axis=1) < 0.1 * size.min()) & (sides.min(axis=1) > 5 * touch)).sum() > 1
-    is_paper = 1.25 < size.max() / size.min() < 1.6
+    height, width = np.sort(sides, axis=1).T
+    has_title = (
+        (height < 0.1 * size.min()) & (height > 5 * touch) & (width > 3 * height)
+    ).sum() > 1
+    margin = (frame[0] - lines.min(axis=(0, 1))).max()
+    is_wall = touch < margin < 0.02 * size.max()
+    is_paper = 1.25 < size.max() / size.min() < 1.6 and not is_wall
     alone = (high - low)[main].prod() > 0.5 * np.ptp(lines[drawn].reshape(-1, 2), axis=0).prod()
     if has_plan and (has_title or (annotated and is_paper and alone)):
         return ~drawn

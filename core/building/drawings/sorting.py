@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 import shapely
@@ -65,9 +64,7 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
     has_markup = any(own.kind in _MARKUP for own in parts)
     dashed = work.where(parts, lambda own: own.kind == "dashed" and not names_walls(own.layer))
     work.name("detail", lambda own: np.ones(len(own), bool), dashed & work.undecided(), 1.0)
-    work.name(
-        "border", partial(find_border, annotated=has_markup or bool(swings)), work.undecided(), 1.0
-    )
+    _name_border(work, parts, has_markup or bool(swings))
     swings = [swing for swing in swings if work.kind[swing.lines[0]] != "border"]
     on_sheet = (work.kind == "border").any()
     if swings or on_sheet:
@@ -102,6 +99,17 @@ def _swings(work: _Linework, parts: tuple[Part, ...]) -> list[Swing]:
     return [swing._replace(lines=own[swing.lines]) for swing in swings]
 
 
+def _name_border(work: _Linework, parts: tuple[Part, ...], annotated: bool) -> None:
+    among = work.undecided()
+    walls = work.where(parts, lambda part: names_walls(part.layer))[among]
+
+    def unless_walls(lines: Array) -> Array:
+        border = find_border(lines, annotated)
+        return border & ~walls[border].any()
+
+    work.name("border", unless_walls, among, 1.0)
+
+
 def _name_light_lines(work: _Linework, parts: tuple[Part, ...]) -> None:
     materials, pen = np.unique([part.material for part in parts], return_inverse=True)
     among = work.undecided()
@@ -117,6 +125,9 @@ def _without_markup(
     def unnamed() -> Array:
         return work.undecided() & ~work.where(parts, lambda part: names_walls(part.layer))
 
+    for index, part in enumerate(parts):
+        if part.kind == "fill" and not is_inked_in(part.material):
+            work.name("hatch", markup.find_floor_fill, unnamed() & (work.part == index), scale)
     work.name("text", markup.find_lettering, unnamed(), scale)
     work.name("dimension", markup.find_dimensions, unnamed(), scale)
     work.name("hatch", markup.find_hatching, unnamed(), scale)
@@ -137,7 +148,7 @@ def _with_thresholds(work: _Linework, doors: list[Swing]) -> _Linework:
 
 
 def _name_openings(work: _Linework, parts: tuple[Part, ...], scale: float) -> None:
-    """What fills a gap in an outer wall is a window, be it drawn lightly or on an openings layer."""
+    """What fills a gap in an outer wall is a window, if drawn lightly or on an openings layer."""
     named = work.where(parts, lambda part: names_openings(part.layer))
     named &= (work.role == Role.SOLID) & np.isin(work.kind, ("", "window"))
     walls = (work.undecided(Role.DOOR) | np.isin(work.kind, ("window", "threshold"))) & ~named
@@ -153,7 +164,8 @@ def _name_openings(work: _Linework, parts: tuple[Part, ...], scale: float) -> No
     shapely.prepare(edge)
     places = shapely.points(np.array([[0.8, 0.2], [0.2, 0.8]]) @ lines[filling])
     work.kind[named] = "threshold"
-    work.kind[np.flatnonzero(filling)[shapely.dwithin(edge, places, 0.45).all(axis=1)]] = "window"
+    reach = np.where(named[filling], 0.45, 0.3)[:, None]
+    work.kind[np.flatnonzero(filling)[shapely.dwithin(edge, places, reach).all(axis=1)]] = "window"
 
 
 def _split(parts: tuple[Part, ...], work: _Linework) -> tuple[Part, ...]:

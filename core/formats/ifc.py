@@ -23,7 +23,8 @@ from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.work import checkpoint, thread_count
 
 MAX_BYTES = 500_000_000
-_KERNEL: Any = "hybrid-cgal-simple-opencascade"  # the quick one first, the thorough one if it fails
+_KERNELS = ("hybrid-cgal-simple-opencascade", "opencascade")
+"""The first is up to three times as fast, but leaves out a few shapes that the second builds."""
 _NOT_MATTER = ("IfcFeatureElementSubtraction", "IfcAnnotation", "IfcGrid")
 _VAGUE_CLASSES = ("IfcBuildingElementPart", "IfcBuildingElementProxy")
 
@@ -61,10 +62,15 @@ def parse(path: Path) -> Scene:
         for product in model.by_type("IfcProduct")
         if product.Representation and not any(map(product.is_a, _NOT_MATTER))
     ]
-    parts_of = _parts_by_product(path, model, products, metres) if products else {}
+    parts_of: dict[int, list[Part]] = {}
+    missing = products
+    for kernel in _KERNELS:
+        if missing:
+            parts_of |= _parts_by_product(path, model, missing, metres, kernel)
+            missing = [p for p in missing if not parts_of.get(p.id()) and _has_body(p)]
     # Threads finish in any order.
     parts = check_parts(path, [part for number in sorted(parts_of) for part in parts_of[number]])
-    lost = [p.Name or p.is_a() for p in products if not parts_of.get(p.id()) and _has_body(p)]
+    lost = [p.Name or p.is_a() for p in missing]
     note = (
         f"{len(lost)} of {len(products)} elements have shapes that could not be built and are "
         f"missing: {', '.join(lost[:3])}{' and others' if len(lost) > 3 else ''}."
@@ -73,7 +79,7 @@ def parse(path: Path) -> Scene:
 
 
 def _parts_by_product(
-    path: Path, model: Any, products: list[Any], metres: float
+    path: Path, model: Any, products: list[Any], metres: float, kernel: Any
 ) -> dict[int, list[Part]]:
     from ifcopenshell import geom
 
@@ -81,7 +87,7 @@ def _parts_by_product(
     settings.set("no-normals", True)
     settings.set("use-material-names", True)
     shapes: Any = geom.iterator(
-        settings, model, thread_count(), include=products, geometry_library=_KERNEL
+        settings, model, thread_count(), include=products, geometry_library=kernel
     )
     layers = {
         item.id(): layer.Name

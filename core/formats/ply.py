@@ -67,11 +67,12 @@ def _header(text: str) -> tuple[bool, list[_Element]]:
             case ["element", name, count]:
                 elements.append(_Element(name, int(count)))
             case ["property", "list", *types, name] | ["property", *types, name]:
-                order = ">" if "big" in encoding else "<"
                 elements[-1].properties[name] = [
                     np.dtype(float)
                     if encoding == "ascii"
-                    else np.dtype(_OLD_TYPES.get(kind, kind)).newbyteorder(order)
+                    else np.dtype(_OLD_TYPES.get(kind, kind)).newbyteorder(
+                        ">" if "big" in encoding else "<"
+                    )
                     for kind in types
                 ]
     return encoding == "ascii", elements

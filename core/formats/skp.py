@@ -21,8 +21,8 @@ MAX_BYTES = 500_000_000
 _INCH = 0.0254
 _DEFAULT_TAGS = ("Layer0", "Untagged")
 _HIDDEN_SHOWN = (
-    "In this file, objects that were hidden one by one cannot be told from visible ones, so they "
-    "count. Hidden tags are respected."
+    "What is hidden in this SketchUp file cannot be told from what is shown, so it may all count. "
+    "To leave hidden things out, export the model as DAE."
 )
 
 _Tag = tuple[str, bool]

@@ -22,7 +22,7 @@ from sightwalk.core.building.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.storeys import Storey, nearest_storey
 from sightwalk.core.building.surface import NODE_AREA, Surface, build_surface, check_extent
-from sightwalk.core.building.triangles import spans
+from sightwalk.core.building.triangles import box_of, spans
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 
@@ -30,7 +30,8 @@ Value = TypeVar("Value")
 
 _SNAP = 1.0
 """How far a waypoint may be from a standing place, in metres."""
-_LOW_CUT = 0.45
+_SURROUNDS = 2.5
+LOW_CUT = 0.45
 _GRIDS_KEPT = 3
 
 
@@ -107,6 +108,16 @@ class Building:
         """The areas of the connected mapped parts, largest first."""
         return self._once("regions", lambda: tuple(self.layout.areas.tolist()))
 
+    @property
+    def focus(self) -> Array:
+        """The corners of what is worth showing: the mapped floor and its walls."""
+
+        def measure() -> Array:
+            low, high = box_of(self.surface.points[self.layout.mapped, :2])
+            return np.clip([low - _SURROUNDS, high + _SURROUNDS], *self.bounds)
+
+        return self._once("focus", measure)
+
     def storey_of(self, z: Array) -> Array:
         return nearest_storey(self.elevations, z)
 
@@ -151,14 +162,14 @@ class Building:
     def _cuts(self, storey: int) -> tuple[Array, Array, Array]:
         floor = self.elevation(storey)
         eye = floor + self.settings.eye_height
-        low = np.empty((0, 2, 2)) if self.scene.is_drawing else self.section(floor + _LOW_CUT)
+        low = np.empty((0, 2, 2)) if self.scene.is_drawing else self.section(floor + LOW_CUT)
         return self.section(eye), self.section(eye, Role.GLASS), low
 
     def _floor_raster(self, storey: int) -> Raster:
         def draw() -> Raster:
-            shown = self.layout.mapped & self._walkable_on(storey)
+            here, mapped = self._walkable_on(storey), self.layout.mapped
             walls = np.concatenate(self._cuts(storey))
-            return floor_raster(self.surface, shown, self.elevation(storey), walls)
+            return floor_raster(self.surface, here & mapped, self.elevation(storey), walls, here)
 
         return self._once(("raster", storey), draw)
 

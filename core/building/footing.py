@@ -21,6 +21,9 @@ WIDEST_CRACK = 0.35
 # The body is slimmer below the knee, so that the next treads of a stair are no obstacle.
 _KNEE = 0.55
 _LEG_RADIUS = 0.1
+# So is the head, which leans round the edge of a stairwell.
+_SHOULDER = 1.5
+_HEAD_RADIUS = 0.075
 _STEEPEST_NZ = 0.7
 _LEVEL_NZ = 0.9995
 _SAME_SHEET = 0.002
@@ -258,18 +261,15 @@ def on_ledges(first: Array, z: Array, lattice: Lattice) -> Array:
 
 @kernel
 def _block(triangles: Array, lattice: Lattice, first: Array, z: Array, blocked: Array) -> None:
-    corners, torso, legs, spare = (
-        np.empty((3, 3)),
-        np.empty((6, 3)),
-        np.empty((6, 3)),
-        np.empty((6, 3)),
-    )
+    heights = (MAX_RISER, _KNEE, _SHOULDER, HEADROOM)
+    radii = (_LEG_RADIUS, BODY_RADIUS, _HEAD_RADIUS)
+    corners, spare = np.empty((3, 3)), np.empty((6, 3))
+    slabs, sizes = np.empty((3, 6, 3)), np.empty(3, np.int64)
     for triangle in triangles:
         _localise(triangle, lattice, corners)
         bottom = min(corners[0, 2], corners[1, 2], corners[2, 2])
         top = max(corners[0, 2], corners[1, 2], corners[2, 2])
         clipped_at = np.nan
-        torso_corners = leg_corners = 0
         row_from, row_to = _rows_near(corners, lattice, BODY_RADIUS)
         for row in range(row_from, row_to):
             left, right = _columns_near(corners, lattice, row, BODY_RADIUS)
@@ -281,13 +281,14 @@ def _block(triangles: Array, lattice: Lattice, first: Array, z: Array, blocked: 
                         continue
                     if feet != clipped_at:
                         clipped_at = feet
-                        torso_corners = _slab(corners, feet + _KNEE, feet + HEADROOM, spare, torso)
-                        leg_corners = _slab(corners, feet + MAX_RISER, feet + _KNEE, spare, legs)
+                        for k in range(3):
+                            low, high = feet + heights[k], feet + heights[k + 1]
+                            sizes[k] = _slab(corners, low, high, spare, slabs[k])
                     x, y = i * lattice.step, row * lattice.step
-                    if _touches(torso, torso_corners, x, y, BODY_RADIUS) or _touches(
-                        legs, leg_corners, x, y, _LEG_RADIUS
-                    ):
-                        blocked[floor] = True
+                    for k in range(3):
+                        if _touches(slabs[k], sizes[k], x, y, radii[k]):
+                            blocked[floor] = True
+                            break
 
 
 @kernel

@@ -41,12 +41,19 @@ def outline_of(mask: Array, corner: Array, pixel: float) -> shapely.Geometry:
     return shapely.MultiPolygon(polygons).simplify(0.8 * pixel)
 
 
-def floor_raster(surface: Surface, shown: Array, elevation: float, walls: Array) -> Raster:
-    """Spread the `shown` nodes out to the (n, 2, 2) `walls`, and never through them."""
+def floor_raster(
+    surface: Surface, shown: Array, elevation: float, walls: Array, rivals: Array | None = None
+) -> Raster:
+    """Spread the `shown` nodes out to the (n, 2, 2) `walls`, and never through them.
+
+    `rivals` spread too, and are then wiped, so that a room does not seep out along the lawn.
+    """
     lattice = surface.lattice
     nodes = np.flatnonzero(shown)
     # Where a ramp passes over the floor, the one nearer the storey's level is painted last.
     nodes = nodes[np.argsort(-np.abs(surface.nodes.z[nodes] - elevation), kind="stable")]
+    if rivals is not None:
+        nodes = np.concatenate([np.flatnonzero(rivals), nodes])
     coarse = np.full(lattice.size, -1, np.int32)
     coarse[surface.nodes.column_of_each()[nodes]] = nodes
     image = coarse.reshape(lattice.rows, lattice.columns).repeat(2, axis=0).repeat(2, axis=1)
@@ -55,6 +62,7 @@ def floor_raster(surface: Surface, shown: Array, elevation: float, walls: Array)
     shut = np.zeros((2, *image.shape), bool)
     _mark_crossings(in_pixels, shut)
     _spread(image, shut, lattice, *surface.fringe, surface.nodes.z)
+    image[~shown[image]] = -1
 
     rows, columns = (np.flatnonzero((image >= 0).any(axis=axis)) for axis in (1, 0))
     if not len(rows):

@@ -43,6 +43,9 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     roles = _checked(parts, overruled(parts, suggested, settings.roles))
     unused = [pattern for pattern, _ in settings.roles if not matching(parts, pattern).any()]
     notes = [f'Nothing in the file is called "{pattern}".' for pattern in unused]
+    hidden = sum(part.hidden and len(part.triangles) > 0 for part in parts)
+    if 2 * hidden > len(parts):
+        notes.append("Most of this model is hidden in the file. Hidden parts start as ignored.")
     return Reading(frame, parts, suggested, roles, (*frame.notes, *notes))
 
 

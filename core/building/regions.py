@@ -6,10 +6,11 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.footing import COVERED, IN_SOLID, LAID, LEVEL, LOW
+from sightwalk.core.building.footing import BODY_RADIUS, COVERED, IN_SOLID, LAID, LEVEL, LOW
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.building.storeys import find_elevations, nearest_storey
 from sightwalk.core.building.surface import NODE_AREA, Surface
+from sightwalk.core.building.triangles import outer_points
 from sightwalk.core.errors import InputError
 
 _SMALLEST_ROOM = 0.8
@@ -66,9 +67,9 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
     covered = laid | (surface.traits & COVERED > 0)
     indoors = _indoors(surface, covered, roomy[piece])
     sheltered = np.bincount(piece, indoors) * NODE_AREA
-    by_walls = surface.points[surface.beside_wall & roomy[piece], :2]
-    built = np.ptp(by_walls, axis=0).prod() if len(by_walls) else np.inf
-    roofed = sheltered.sum() >= max(2.0, 0.02 * min(area[roomy].max(), built))
+    # A loft or a canopy does not make a roofed model: much of the walls' length must be indoors.
+    by_walls = surface.beside_wall & roomy[piece]
+    roofed = sheltered.sum() >= 2.0 and (by_walls & indoors).sum() >= 0.25 * by_walls.sum()
     if not roofed:
         sheltered = area * roomy
     z = surface.nodes.z
@@ -80,6 +81,7 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
     # Walls bound a room, and drops bound a roof, a ceiling or a table.
     walled = _share(piece, surface.beside_wall, surface.rim) >= 0.5
     hollow = _share(piece, surface.traits & IN_SOLID > 0) < 0.5
+    hollow |= not hollow[sheltered.argmax()]  # then doubled floors say nothing in this model
     main = sheltered >= 0.5 * sheltered.max()
     kept = (sheltered >= 0.5 * _SMALLEST_ROOM) & (main | (walled & hollow))
     if not roofed:
@@ -91,7 +93,16 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
     elevations = _elevations(surface, mapped)
     on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
     kept &= (area > _LARGEST_FURNITURE) | (_share(piece, on_storey) > 0.5) | main
-    return mapped & kept[piece]
+    return _without_lofts(surface, mapped & kept[piece], piece, elevations)
+
+
+def _without_lofts(surface: Surface, mapped: Array, piece: Array, elevations: Array) -> Array:
+    """Drop a small top storey that nothing leads to: a lantern, a tank room or a hollow roof."""
+    storey = nearest_storey(elevations, surface.nodes.z)
+    top = mapped & (storey == len(elevations) - 1)
+    joined = np.bincount(piece, mapped & ~top)[piece[top]].any()
+    is_loft = not joined and 3 * top.sum() < np.bincount(storey[mapped]).max()
+    return mapped & ~top if is_loft else mapped
 
 
 def _elevations(surface: Surface, among: Array) -> Array:
@@ -132,7 +143,17 @@ def _indoors(surface: Surface, covered: Array, roomy: Array) -> Array:
     """Covered floor, less what is only under eaves, lintels or lamps."""
     covered = covered & roomy
     deep = covered & ~_within(surface, roomy & ~covered, _EAVES, covered)
-    return _within(surface, deep, 1.6 * _EAVES, covered)
+    indoors = _within(surface, deep, 1.6 * _EAVES, covered)
+    if len(regained := np.flatnonzero(indoors & ~deep)):
+        # That also spills through each outer door, onto the ground under the eaves.
+        rooms = _footprint(surface, deep).buffer(BODY_RADIUS)
+        indoors[regained] = shapely.intersects_xy(rooms, surface.points[regained, :2])
+    return indoors
+
+
+def _footprint(surface: Surface, among: Array) -> shapely.Geometry:
+    points = surface.points[among, :2]
+    return shapely.linestrings(outer_points(np.concatenate([points, points[:1]]))).convex_hull
 
 
 def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
@@ -142,7 +163,7 @@ def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
     points = surface.points[outdoors]
     if not len(points) or indoors.sum() < 2:
         return np.zeros_like(indoors)
-    footprint = shapely.linestrings(surface.points[indoors, :2]).convex_hull
+    footprint = _footprint(surface, indoors)
     shapely.prepare(footprint)
     beyond = ~shapely.intersects_xy(footprint, points[:, 0], points[:, 1])
     low = points[:, 2] < np.quantile(surface.nodes.z[indoors], 0.05) + 1.5
@@ -164,7 +185,7 @@ def _podium(surface: Surface, ground: Array, indoors: Array) -> Array:
     floors = _elevations(surface, indoors)
     raised = ground & (z > z[ground].min() + 1.0) & (surface.traits & LEVEL > 0)
     raised &= np.abs(z - floors[nearest_storey(floors, z)]) < 0.05
-    return raised & (raised.sum() < 3 * indoors.sum())
+    return raised & (raised.sum() < indoors.sum())
 
 
 def _label_by_size(surface: Surface, mapped: Array) -> Array:

@@ -38,6 +38,7 @@ _KINDS = {
     Role.IGNORED: "IfcSpace IfcOpeningElement IfcOpeningStandardCase IfcAnnotation IfcGrid "
     "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout detail",
 }
+_IFC_CLASS = re.compile(r"\bIfc[A-Za-z]+")
 _ROLE_OF_KIND = {kind: role for role, kinds in _KINDS.items() for kind in kinds.split()}
 
 
@@ -69,7 +70,8 @@ def _words(label: str) -> str:
 
 def role_of(part: Part) -> Role:
     """A part's role by its labels alone."""
-    stated = _ROLE_OF_KIND.get(part.kind)
+    # A model converted from IFC keeps each class in its object's name.
+    stated = _ROLE_OF_KIND.get(part.kind or "".join(_IFC_CLASS.findall(part.name)[-1:]))
     if part.hidden:
         return Role.IGNORED
     if stated is not None and stated is not Role.SOLID:

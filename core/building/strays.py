@@ -14,7 +14,7 @@ def without_strays(shapes: Array) -> Array:
     weight = areas_of(shapes) if is_model else np.linalg.norm(shapes[:, 1] - shapes[:, 0], axis=1)
     extents = np.array([spans(shapes, axis) for axis in range(shapes.shape[2])])
     # One enormous line or face must not outvote a building.
-    weight = np.minimum(weight, 10 * np.quantile(weight, 0.9, method="lower")) + 1e-300
+    weight = np.minimum(weight, np.sort(weight)[-min(5, len(weight) // 2 + 1)]) + 1e-300
     kept = np.ones(len(shapes), bool)
     while True:
         own = extents if kept.all() else extents[..., kept]

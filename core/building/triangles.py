@@ -46,13 +46,13 @@ def extrude(lines: Array, bottom: float, top: float) -> Array:
 
 def convex_hull(points: Array) -> Array:
     """The (m, 2) corners, anticlockwise."""
-    hull = shapely.linestrings(_outer(points)).convex_hull if len(points) > 1 else None
+    hull = shapely.linestrings(outer_points(points)).convex_hull if len(points) > 1 else None
     if not isinstance(hull, shapely.Polygon):
         raise InputError("The model covers no area in plan. Check its up axis and its parts.")
     return shapely.get_coordinates(shapely.orient_polygons(hull))[:-1]
 
 
-def _outer(points: Array) -> Array:
+def outer_points(points: Array) -> Array:
     """Drop the points inside a sample's hull, which spares GEOS most of a large model."""
     if len(points) < 10_000:
         return points

@@ -16,7 +16,7 @@ def map_figure(building: Building, cell_map: CellMap, layer: str, storey: int | 
     storeys = range(len(building.storeys)) if storey is None else [storey]
     subject = LAYERS[layer].label if layer in LAYERS else layer
     subtitle = f"{subject}, on a {cell_map.grid.spacing:g} m grid"
-    sheet = Sheet(building, storeys, subtitle, building.bounds)
+    sheet = Sheet(building, storeys, subtitle, building.focus)
     low, high = cell_map.colour_range(layer)
     norm = Normalize(low, high if high > low else low + 1)
     colours = ScalarMappable(norm, "inferno" if layer in _SURPRISE_LAYERS else "viridis")

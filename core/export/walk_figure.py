@@ -24,7 +24,7 @@ def walk_figure(building: Building, table: Table) -> Sheet:
         raise InputError("The walk has no steps to draw. Add waypoints first.")
     points = np.column_stack([table["x"], table["y"]])
     storeys = building.storey_of(table["z"])
-    shown = np.vstack([building.bounds, points])
+    shown = np.vstack([building.focus, points])
     sheet = Sheet(
         building,
         np.unique(storeys).tolist(),

@@ -171,3 +171,13 @@ def test_storeys_can_be_stated():
 def test_a_model_past_the_limit_is_refused():
     with pytest.raises(InputError, match="limit"):
         house(scale=1000).grid(1.0)
+
+
+def test_a_canopy_does_not_leave_the_rest_of_a_roofless_model_out():
+    solids = [*made.shell(20, 15, roof=False), made.box(0, 4, 0, 4, 2.4, 2.5)]
+    assert made.building(solids).regions == pytest.approx([19.6 * 14.6])
+
+
+def test_a_hollow_lantern_on_the_roof_is_no_storey():
+    lantern = [solid + np.array([1, 1, 3.4]) for solid in made.shell(4, 4)]
+    assert made.building(made.shell(12, 10) + lantern).elevations == pytest.approx([0])

@@ -3,13 +3,14 @@
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.drawings.lines import gaps_beside
+from sightwalk.core.building.drawings.lines import gaps_beside, lengths_of
 from sightwalk.core.building.drawings.swings import Swing
 from sightwalk.core.building.frame import UNITS, Frame, unit_name
 from sightwalk.core.formats.scene import Scene
 
 _USUAL = {
     "doors": (0.83, 0.13),
+    "doorways": (1.0, 0.25),
     "walls": (0.17, 0.6),
     "rooms": (3.8, 0.6),
     "size": (22.0, 1.0),
@@ -84,6 +85,11 @@ def _measures(lines: Array, swings: list[Swing]) -> dict[str, float]:
     ]
     if widths:
         measures["doors"] = float(np.quantile(widths, 0.6, method="nearest"))
+    elif len(jambs := lines[lengths_of(lines) < room / 5]):
+        across = gaps_beside(jambs, size)
+        across = across[(across > room / 12) & (across < 0.6 * room)]
+        if len(across) > 30:
+            measures["doorways"] = float(np.median(across))
     thin = gaps < room / 7
     # The two sides of a traced stroke are closer than a wall's.
     walls = thin & (gaps > room / 60)

@@ -80,7 +80,7 @@ def _swing(
     beside &= (np.ptp(reach, axis=1) < 0.01) & (np.abs(reach[:, 0] - 1) > 0.03)
     if beside.sum() >= 2:
         return None
-    leaves, crowds, joined = [], [], []
+    leaves, crowds, joined, walled = [], [], [], []
     for ray in rays:
         along, aside = seen_from(ends, hinge, ray)
         within = (np.abs(aside) < 0.13).all(axis=1) & (np.abs(along - 0.5) < 0.63).all(axis=1)
@@ -91,18 +91,24 @@ def _swing(
         at_tip = (np.hypot(along - 1, aside) < 0.15).any(axis=1)
         leaves.append(within & spans.any() & (spans | (np.ptp(along, axis=1) < 0.02)))
         crowds.append(int((at_tip & ~within).sum()))
+        past = (along.min(axis=1) < 0.2) & (along.max(axis=1) > 1.2)
+        walled.append((past & (np.abs(aside) < _WALL).all(axis=1)).any())
         onward = (np.hypot(along - 1, aside) < 0.01).any(axis=1) & (np.ptp(along, axis=1) < 0.02)
         joined.append((onward & (np.ptp(aside, axis=1) > 0.5)).any())
     # A rounded corner runs on into straight walls.
     if all(joined):
         return None
-    side = min((0, 1), key=lambda end: (not leaves[end].any(), crowds[end]))
+    # Of a leaf and a threshold, the leaf is the one along an unbroken wall, or with a free tip.
+    both = all(leaf.any() for leaf in leaves)
+    side = min(
+        (0, 1), key=lambda end: (not leaves[end].any(), both and not walled[end], crowds[end])
+    )
     has_leaf = bool(leaves[side].any())
     hung = (reach < 0.15).any(axis=1) & ~leaves[side]
     if not has_leaf and not (_QUARTER[0] < sweep < _QUARTER[1] and hung.any() and not crowds[side]):
         return None
     # A room or a pillar in the shape of a slice stands free of jambs.
-    if all(leaf.any() for leaf in leaves) and (leaves[0] | leaves[1]).all():
+    if both and (leaves[0] | leaves[1]).all():
         return None
     return Swing(hinge, rays[1 - side], np.concatenate([arc, others[leaves[side]]]), has_leaf)
 

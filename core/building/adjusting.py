@@ -9,11 +9,11 @@ import numpy as np
 
 from sightwalk.core.building.building import Building
 from sightwalk.core.building.frame import Frame
+from sightwalk.core.building.regions import PLACE_REACH, PLACE_RISE
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.units import metres_per
 
-_REACH, _RISE = 0.5, 1.0
 """How far a chosen place may be from its floor, across and up, in metres."""
 
 
@@ -82,15 +82,15 @@ def with_region_toggled(
     """The floor at a point of a storey's plan, left out if it is mapped and mapped if not."""
     surface, layout, level = building.surface, building.layout, building.elevation(storey)
     shown = layout.mapped & (building.storey_of(surface.nodes.z) == storey)
-    shown |= layout.spare & (np.abs(surface.nodes.z - level) < _RISE)
-    node = surface.nearest(np.array([[x, y, level]]), _REACH, np.inf, shown)[0]
+    shown |= layout.spare & (np.abs(surface.nodes.z - level) < PLACE_RISE)
+    node = surface.nearest(np.array([[x, y, level]]), PLACE_REACH, np.inf, shown)[0]
     if node < 0:
         raise InputError("There is no floor there. Click a region, or the floor that is dotted.")
     is_mapped = layout.mapped[node]
     patch = surface.graph.components(layout.mapped == is_mapped)
     undone, added = ("include", "exclude") if is_mapped else ("exclude", "include")
     earlier = getattr(settings, undone)
-    nodes = surface.nearest(np.reshape(earlier, (-1, 3)), _REACH, _RISE)
+    nodes = surface.nearest(np.reshape(earlier, (-1, 3)), PLACE_REACH, PLACE_RISE)
     kept = tuple(
         place
         for place, at in zip(earlier, nodes, strict=True)
@@ -107,7 +107,7 @@ def with_region_toggled(
 def check_places(building: Building) -> None:
     """Refuses a place to include or exclude that is on no floor."""
     for x, y, z in building.settings.include + building.settings.exclude:
-        if building.surface.nearest(np.array([[x, y, z]]), _REACH, _RISE)[0] < 0:
+        if building.surface.nearest(np.array([[x, y, z]]), PLACE_REACH, PLACE_RISE)[0] < 0:
             raise InputError(
                 f"There is no floor at ({x:g}, {y:g}, {z:g}) to include or exclude. "
                 "Give x, y and the floor's height, in metres."

@@ -15,7 +15,7 @@ from sightwalk.core.building.mesh import build_mesh
 from sightwalk.core.building.plan import Plan, wall_fill
 from sightwalk.core.building.raster import Raster, floor_raster
 from sightwalk.core.building.reading import interpret
-from sightwalk.core.building.regions import Regions, find_regions
+from sightwalk.core.building.regions import PLACE_RISE, Regions, find_regions
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.routes import find_route
 from sightwalk.core.building.sections import HAIR, cut, sight_levels
@@ -149,7 +149,7 @@ class Building:
     def spare_floor(self, storey: int) -> shapely.Geometry:
         """Unmapped floor near a storey's level, which `ImportSettings.include` can add."""
         level = self.elevation(storey)
-        shown = self.layout.spare & (np.abs(self.surface.nodes.z - level) < 1.0)
+        shown = self.layout.spare & (np.abs(self.surface.nodes.z - level) < PLACE_RISE)
         walls = np.concatenate(self._cuts(storey))
         return floor_raster(self.surface, shown, level, walls).outline()
 

@@ -40,7 +40,7 @@ def find_frame(triangles: Array, scene: Scene, settings: ImportSettings) -> Fram
     notes = []
     up = settings.up or scene.up
     if up is None:
-        up = _guess_up(triangles)
+        up = _guess_up(triangles, scene.usual_up)
         notes.append(f"The file does not say which way is up; {up} fits its floors and walls.")
     if settings.scale:
         return Frame(settings.scale, up, tuple(notes))
@@ -85,7 +85,7 @@ def _sample(triangles: Array) -> Array:
     return triangles[np.random.default_rng(0).choice(len(triangles), _SAMPLED_TRIANGLES, False)]
 
 
-def _guess_up(triangles: Array) -> str:
+def _guess_up(triangles: Array, usual: str | None) -> str:
     """Rooms are wider than high, corners gather at a few heights, and walls stand upright."""
     sample = _sample(triangles)
     vectors = area_vectors(sample)
@@ -97,7 +97,7 @@ def _guess_up(triangles: Array) -> str:
         scatter = _scatter(sample[:, :, axis].ravel(), np.repeat(areas**0.5, 3))
         return 2 * np.log(_free_run(triangles, axis)) + 0.5 * scatter + 4 * leaning
 
-    return "y" if misfit(1) <= misfit(2) else "z"
+    return "y" if misfit(1) - (usual == "y") <= misfit(2) - (usual == "z") else "z"
 
 
 def _scatter(values: Array, weights: Array) -> float:

@@ -13,6 +13,8 @@ from sightwalk.core.building.surface import NODE_AREA, Surface
 from sightwalk.core.building.triangles import outer_points
 from sightwalk.core.errors import InputError
 
+PLACE_REACH, PLACE_RISE = 0.5, 1.0
+"""How far from a floor, in plan and in height, a place that chooses it may be."""
 _SMALLEST_ROOM = 0.8
 _NARROWEST_ROOM_CLEARANCE = 0.44
 _LARGEST_FURNITURE = 8.0
@@ -115,7 +117,7 @@ def _chosen(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
     def patches(places: tuple[Place, ...], within: Array) -> Array:
         if not places:
             return np.zeros_like(within)
-        nodes = surface.nearest(np.array(places), 0.5, 1.0)
+        nodes = surface.nearest(np.array(places), PLACE_REACH, PLACE_RISE)
         patch = surface.graph.components(within)
         return within & np.isin(patch, patch[nodes[nodes >= 0]])
 

@@ -76,7 +76,7 @@ def role_of(part: Part) -> Role:
         return Role.IGNORED
     if stated is not None and stated is not Role.SOLID:
         return stated
-    named = [] if stated is not None else [_words(part.name), _words(part.layer)]
+    named = [] if stated is not None else [_words(_telling(part.name)), _words(part.layer)]
     if not len(part.triangles):
         return _role_of_lines(named)
     if any(_DOOR.search(words) and not _STRUCTURE.search(words) for words in named):
@@ -88,6 +88,14 @@ def role_of(part: Part) -> Role:
     if any(_GLASS.search(words) and not _is_structure(words) for words in named):
         return Role.GLASS
     return Role.SOLID
+
+
+def _telling(name: str) -> str:
+    """The innermost level of "First floor / Door 2 / Leaf" that says what the part is."""
+    for level in reversed(name.split(" / ")):
+        if any(pattern.search(_words(level)) for pattern in (_DOOR, _GLASS, _STRUCTURE)):
+            return level
+    return name
 
 
 def _is_structure(words: str) -> bool:

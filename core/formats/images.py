@@ -51,7 +51,7 @@ def read(path: Path) -> Scene:
         return lines * factor + [0, height - factor * len(ink)]
 
     parts = (
-        Part("walls", lines=placed(outline(strokes.walls)), layer="walls"),
+        Part("walls", lines=placed(outline(strokes.walls)), layer="walls", material="ink"),
         Part("windows", lines=placed(strokes.windows), layer="windows"),
         Part("thin lines", lines=placed(outline(strokes.thin)), layer="thin lines", hidden=True),
         Part("text", lines=placed(outline(strokes.text)), layer="text", kind="text"),

@@ -34,6 +34,8 @@ class Scene:
     metres_per_unit: float | None = None
     up: str | None = None
     notes: tuple[str, ...] = ()
+    usual_up: str | None = None
+    """The axis that files of this kind mostly have up, if this one does not say."""
     floor: Array | None = None
     """(n, 3, 2) triangles of free floor, if a drawing states it, as a robot's map does."""
     paper_metres_per_unit: float | None = None

@@ -22,6 +22,7 @@ def house(*extra, solids=None, stated=None, **settings):
     ("labels", "role"),
     [
         ({"name": "FrontDoor_02"}, Role.DOOR),
+        ({"name": "First floor / Door 2 / Leaf"}, Role.DOOR),
         ({"name": "Innentür"}, Role.DOOR),
         ({"name": "x", "layer": "A-DOOR"}, Role.DOOR),
         ({"name": "x", "kind": "IfcDoor", "opacity": 0.2}, Role.DOOR),

@@ -17,6 +17,7 @@ FACTS = [
     ("ics_glb", "glb", 1, "y", [0], 0.8),
     ("hacklab_skp", "skp", 0.0254, "z", [0], 0.9),
     ("dream_skp", "skp", 0.0254, "z", [0.3, 3.5], 1),
+    ("floorplan_dxf", "dxf", 0.0254, "z", [0], 0.9),
     ("willow_pgm", "pgm", 0.1, "z", [0], 0.9),
 ]
 

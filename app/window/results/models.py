@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.document import State, Walk
 from sightwalk.app.window.results.sheets import Model, Sheet, build_model
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
@@ -17,6 +16,7 @@ from sightwalk.core.building.outline import lenient_reading
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
+from sightwalk.core.study.state import Study, Walk
 
 Change = Callable[[ImportSettings], ImportSettings]
 
@@ -52,19 +52,19 @@ class Models(QObject):
         return model.sheets[self._workspace.view.storey.value] if model else None
 
     def open(self, source: str) -> None:
-        def load() -> tuple[State, Model]:
+        def load() -> tuple[Study, Model]:
             if is_maze_source(source):
                 maze = open_maze(source)
-                return State(source, maze=maze), build_model(maze, ImportSettings())
+                return Study(source, maze=maze), build_model(maze, ImportSettings())
             scene = open_scene(source)
             model = build_model(scene, ImportSettings())
             promenade = sample_walk(source)
             points = []
             if promenade is not None and model.building:
                 points = model.building.stand(promenade).tolist()
-            return State(source, scene, walks=(Walk(waypoints=tuple(map(tuple, points))),)), model
+            return Study(source, scene, walks=(Walk(waypoints=tuple(map(tuple, points))),)), model
 
-        def show(loaded: tuple[State, Model]) -> None:
+        def show(loaded: tuple[Study, Model]) -> None:
             state, model = loaded
             before, view = self._document.state, self._workspace.view
             self._workspace.jobs.cancel("import")
@@ -117,7 +117,7 @@ class Models(QObject):
         self._changes = ()
         self.settled.emit()
 
-    def _adopt(self, edit: str, state: State, model: Model) -> None:
+    def _adopt(self, edit: str, state: Study, model: Model) -> None:
         self.model.offer((state.subject, state.get(ImportSettings)), model)
         self._document.edit(edit, state)
 
@@ -127,5 +127,5 @@ class Models(QObject):
             storey.set(min(storey.value, len(self.model.value.sheets) - 1))
 
 
-def _inputs(state: State) -> Inputs | None:
+def _inputs(state: Study) -> Inputs | None:
     return None if state.subject is None else (state.subject, state.get(ImportSettings))

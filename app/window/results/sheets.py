@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainterPath
 from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, ImportSettings, Role, Storey
+from sightwalk.core.building.building import LOW_CUT
 from sightwalk.core.building.groups import TITLES, Group, groups_by
 from sightwalk.core.building.outline import lenient_reading, outline
 from sightwalk.core.building.reading import Reading
@@ -17,8 +18,6 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import Maze, maze_building
 from sightwalk.core.work import checkpoint
-
-_KNEE_HEIGHT = 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +66,7 @@ def build_model(subject: Scene | Maze, settings: ImportSettings) -> Model:
 
 def _drawn(building: Building) -> Model:
     storeys, sheets = building.storeys, []
-    cuts = [building.settings.eye_height] + ([] if building.scene.is_drawing else [_KNEE_HEIGHT])
+    cuts = [building.settings.eye_height] + ([] if building.scene.is_drawing else [LOW_CUT])
     for index, storey in enumerate(storeys):
         checkpoint("Drawing the plans", index / len(storeys))
         plan = building.plan(index)
@@ -80,7 +79,7 @@ def _drawn(building: Building) -> Model:
     return Model(
         reading,
         _groups(reading),
-        building.bounds,
+        building.focus,
         building.notes,
         tuple(sheets),
         building,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.document import Point
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Workspace
@@ -14,6 +13,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Isovist, sight_of
 from sightwalk.core.maze import CELL, Moment, Run
+from sightwalk.core.study.state import Point
 from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along, walk_surprise
 
 

@@ -1,0 +1,55 @@
+"""What a user has made, as one immutable value. Importing this loads no analysis code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from sightwalk.core.formats.scene import Scene
+    from sightwalk.core.maze import Maze
+
+Group = TypeVar("Group")
+Point = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Walk:
+    name: str = "Walk"
+    waypoints: tuple[Point, ...] = ()
+    """Standing places, in metres."""
+
+
+@dataclass(frozen=True)
+class Study:
+    source: str = ""
+    scene: Scene | None = None
+    maze: Maze | None = None
+    """What is open is a scene or a maze, never both."""
+    walks: tuple[Walk, ...] = (Walk(),)
+    current_walk: int = 0
+    groups: frozenset[Any] = frozenset()
+    """Frozen dataclasses that differ from their defaults, one of each type at most.
+
+    Import and analysis settings live here, as can whatever else a feature wants undone and saved.
+    """
+
+    def get(self, kind: type[Group]) -> Group:
+        return next((group for group in self.groups if type(group) is kind), kind())
+
+    def having(self, group: Any) -> Study:
+        others = frozenset(other for other in self.groups if type(other) is not type(group))
+        return replace(self, groups=others if group == type(group)() else others | {group})
+
+    @property
+    def subject(self) -> Scene | Maze | None:
+        return self.maze or self.scene
+
+    @property
+    def walk(self) -> Walk:
+        return self.walks[self.current_walk]
+
+    def with_waypoints(self, waypoints: tuple[Point, ...]) -> Study:
+        walks = list(self.walks)
+        walks[self.current_walk] = replace(self.walk, waypoints=waypoints)
+        return replace(self, walks=tuple(walks))

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
+from typing import cast
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -25,17 +27,32 @@ from sightwalk.app.window.workspace import BUILDING, MAZE, Workspace
 
 Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
-PAGES = {"Agent": MAZE, "People": MAZE, "Surprise": "", "Model": BUILDING}
+PAGES = {
+    "Agent": MAZE,
+    "People": MAZE,
+    "Walk": BUILDING,
+    "Map": "",
+    "Memory": "",
+    "Model": BUILDING,
+}
+MOST_RECENT = 8
 """The pages of the right side, and what must be open for each to show."""
 
 
 class Shell(QMainWindow):
     open_requested = Signal(str)
+    remembered = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Sightwalk")
         self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize()))
+        self.preferences = QSettings(
+            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Sightwalk", "Sightwalk", self
+        )
+        self.close_guards: list[Callable[[Callable[[], None]], None]] = []
+        """Each is given `proceed`, and calls it, at once or later, to let the window close."""
+        self._may_close = False
         self.workspace = Workspace(self)
         self.plan = PlanView(self.workspace)
         self.views = QTabWidget(tabBarAutoHide=True, documentMode=True)
@@ -161,6 +178,7 @@ class Shell(QMainWindow):
         layout = self._sides[side]
         layout.insertWidget(layout.count() - 1, panel)
         if page:
+            page = page if page in PAGES else "Memory"
             follow(lambda: panel.setVisible(page == self.page), self.pages.currentChanged)
         return panel
 
@@ -168,8 +186,22 @@ class Shell(QMainWindow):
     def page(self) -> str:
         return list(PAGES)[self.pages.currentIndex()]
 
-    def turn_to(self, page: str) -> None:
-        self.pages.setCurrentIndex(list(PAGES).index(page))
+    def show_page(self, page: str) -> None:
+        """Bring a page of the right side forward, if it applies to what is open."""
+        if self.pages.isTabVisible(index := list(PAGES).index(page)):
+            self.pages.setCurrentIndex(index)
+
+    turn_to = show_page
+
+    @property
+    def recent(self) -> list[str]:
+        return cast(list[str], self.preferences.value("recent", [], list))
+
+    def remember(self, path: str | Path) -> None:
+        """Put a file at the head of the recent ones."""
+        files = dict.fromkeys([str(Path(path).absolute()), *self.recent])
+        self.preferences.setValue("recent", list(files)[:MOST_RECENT])
+        self.remembered.emit()
 
     def add_dock(self, title: str, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)
@@ -181,9 +213,19 @@ class Shell(QMainWindow):
         return dock
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.workspace.view.playing.set(False)
-        self.workspace.jobs.close()
-        super().closeEvent(event)
+        if not self._may_close:
+            self._ask_to_close(self.close_guards)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.workspace.view.playing.set(False)
+            self.workspace.jobs.close()
+
+    def _ask_to_close(self, guards: list[Callable[[Callable[[], None]], None]]) -> None:
+        if guards:
+            guards[0](lambda: self._ask_to_close(guards[1:]))
+        else:
+            self._may_close = True
+            self.close()  # Qt ignores this while it is closing already
 
     def _offer_pages(self) -> None:
         kind = self.workspace.view.kind.value

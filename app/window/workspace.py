@@ -39,6 +39,8 @@ class ViewState:
         self.storey = Watched(0, parent)
         self.cursor = Watched(0.0, parent)
         """The time cursor, in metres along the walk."""
+        self.pointer: Watched[tuple[float, float] | None] = Watched(None, parent)
+        """The mouse's place in the plan, in metres, or None while it is elsewhere."""
         self.playing = Watched(False, parent)
         self.layer = Watched("surprise", parent)
         """The column that colours the map and the path."""

@@ -4,7 +4,7 @@ import threading
 
 import made
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
 
 from sightwalk.app.window.jobs import THREAD_PREFIX
@@ -12,6 +12,13 @@ from sightwalk.app.window.shell import Shell
 
 PATIENCE = 240_000  # milliseconds: the first test may have to compile the core
 LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture(autouse=True)
+def preferences(tmp_path_factory):
+    """Each test has its own, and never touches the real ones."""
+    folder = str(tmp_path_factory.mktemp("preferences"))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
 
 
 @pytest.fixture(autouse=True)
@@ -98,6 +105,7 @@ def user(qtbot, tidy):
     user = User(qtbot, shell)
     user.wait()
     yield user
+    shell.close_guards.clear()
     shell.close()
     shell.workspace.jobs.join()
     shell.deleteLater()

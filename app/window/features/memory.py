@@ -28,5 +28,5 @@ def install(shell: Shell) -> None:
     )
     memory = SettingsForm(workspace, MemorySettings, labels={"forget": "Forgetting rate"})
     shell.add_panel(
-        "right", "Memory", switch, memory, SettingsForm(workspace, WalkSettings), page="Surprise"
+        "right", "Memory", switch, memory, SettingsForm(workspace, WalkSettings), page="Memory"
     )

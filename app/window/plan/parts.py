@@ -77,3 +77,13 @@ class Tool:
     def drag(self, pixel: QPointF, camera: Camera) -> None: ...
 
     def release(self, pixel: QPointF, camera: Camera) -> None: ...
+
+    def context(self, pixel: QPointF, camera: Camera) -> None:
+        """A click of the right button."""
+
+    def key(self, key: Qt.Key) -> bool:
+        """A key pressed in the plan. Return True to keep it from the window's shortcuts."""
+        return False
+
+    def leave(self) -> None:
+        """Another tool has been picked."""

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QImage,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -55,6 +56,8 @@ class PlanView(QWidget):
         self._invalidate()
 
     def use(self, tool: Tool) -> None:
+        if tool is not self.tool:
+            self.tool.leave()
         self.tool, self._gesture = tool, ""
         self.setCursor(tool.cursor)
 
@@ -108,12 +111,25 @@ class PlanView(QWidget):
         if fitted:
             self.fit()
 
+    def event(self, event: QEvent) -> bool:
+        """The tool hears a key before the shortcuts do."""
+        asked = event.type() == QEvent.Type.ShortcutOverride
+        if asked and isinstance(event, QKeyEvent) and self.tool.key(Qt.Key(event.key())):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._workspace.view.pointer.set(None)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.look(self.camera.zoomed(1.0015 ** event.angleDelta().y(), event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position()
-        if event.button() != Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.RightButton:
+            self._gesture = "context"
+        elif event.button() != Qt.MouseButton.LeftButton:
             self._gesture = "pan"
         else:
             self._gesture = "drag" if self.tool.press(self._grip, self.camera) else "click"
@@ -122,11 +138,14 @@ class PlanView(QWidget):
         """The first click of the two has done the work."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture != "pan":
+            self._workspace.view.pointer.set(self.camera.to_world(event.position()))
         if self._grip is None:
             self.tool.hover(event.position(), self.camera)
             return
         moved = event.position() - self._grip
-        if self._gesture == "click" and moved.manhattanLength() >= QApplication.startDragDistance():
+        far = moved.manhattanLength() >= QApplication.startDragDistance()
+        if far and self._gesture in ("click", "context"):
             self._gesture = "pan"
         if self._gesture == "drag":
             self.tool.drag(event.position(), self.camera)
@@ -140,6 +159,8 @@ class PlanView(QWidget):
         self.setCursor(self.tool.cursor)
         if gesture == "click":
             self.tool.click(event.position(), self.camera)
+        elif gesture == "context":
+            self.tool.context(event.position(), self.camera)
         elif gesture == "drag":
             self.tool.release(event.position(), self.camera)
 

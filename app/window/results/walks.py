@@ -1,6 +1,7 @@
 """The current walk: its route, the surprise along it, and the isovist at the time cursor."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,8 +14,12 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Isovist, sight_of
 from sightwalk.core.maze import CELL, Moment, Run
-from sightwalk.core.study.state import Point
+from sightwalk.core.study.state import Point, Walk
 from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along, walk_surprise
+
+_GAZE = np.linspace(-0.6, 2.2, 29)
+"""Metres before and after the visitor over which the direction of the route is averaged."""
+_ATTENTION = np.hanning(len(_GAZE) + 1)[1:-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,12 @@ class Route:
     def at(self, metres: float) -> Point:
         x, y, z = (float(np.interp(metres, self.walked, axis)) for axis in self.points.T)
         return x, y, z
+
+    def heading_at(self, metres: float) -> float:
+        """Radians anticlockwise from the x axis. It looks ahead, and turns smoothly at corners."""
+        stops = min(max(metres, 0.0), self.length) + _GAZE
+        x, y = (np.diff(np.interp(stops, self.walked, axis)) for axis in self.points.T[:2])
+        return math.atan2(y @ _ATTENTION, x @ _ATTENTION)
 
     def storey_at(self, metres: float) -> int:
         return int(self.storeys[np.searchsorted(self.walked, min(metres, self.length))])
@@ -140,6 +151,20 @@ class Walks:
     @property
     def agent_route(self) -> AgentRoute | None:
         return self.route.value if isinstance(self.route.value, AgentRoute) else None
+
+    def add(self, *walks: Walk, edit: str = "Add Walk") -> None:
+        """Add walks under free names, and show the first. It replaces an untouched new walk."""
+        state = self._workspace.document.state
+        kept = [] if state.walks == (Walk(),) and walks[0].waypoints else list(state.walks)
+        first, names = len(kept), {walk.name for walk in kept}
+        for walk in walks:
+            name, count = walk.name, 1
+            while name in names:
+                count += 1
+                name = f"{walk.name} {count}"
+            names.add(name)
+            kept.append(replace(walk, name=name))
+        self._workspace.document.edit(edit, replace(state, walks=tuple(kept), current_walk=first))
 
     def add_waypoint(self, x: float, y: float, storey: int) -> None:
         """Extend the walk if the point can be reached. Quick clicks are all kept, in order."""

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.floorless import lay_ground
 from sightwalk.core.building.footing import Ground
 from sightwalk.core.building.grid import Grid, build_grid
@@ -41,8 +42,10 @@ class Building:
     Coordinates are metres with z up, about the file's own origin.
     """
 
-    def __init__(self, scene: Scene, settings: ImportSettings | None = None) -> None:
-        self.scene = scene
+    def __init__(
+        self, scene: Scene, settings: ImportSettings | None = None, edits: Edits = NO_EDITS
+    ) -> None:
+        self.scene, self.edits = scene, edits
         self.name = scene.name
         self.settings = settings or ImportSettings()
         self.reading = interpret(scene, self.settings)

@@ -12,11 +12,13 @@ from sightwalk.app.window.results.sheets import Model, Sheet, build_model
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.adjusting import carried_over, has_places, moved
+from sightwalk.core.building.edits import Edits
+from sightwalk.core.building.frame import Frame
 from sightwalk.core.building.outline import lenient_reading
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
-from sightwalk.core.study.state import Study, Walk
+from sightwalk.core.study.state import Study
 
 Change = Callable[[ImportSettings], ImportSettings]
 
@@ -33,7 +35,7 @@ class Models(QObject):
         self.model: Derived[Model] = Derived(
             workspace.jobs,
             "model",
-            lambda: _inputs(self._document.state),
+            lambda: _inputs(self._document.state) if self._document.state.subject else None,
             build_model,
             [self._document.changed],
             title="Building",
@@ -51,33 +53,58 @@ class Models(QObject):
         model = self.model.value
         return model.sheets[self._workspace.view.storey.value] if model else None
 
+    def load(
+        self,
+        title: str,
+        make: Callable[[], Study],
+        done: Callable[[Study], None] = lambda state: None,
+        keep_view: bool = False,
+    ) -> None:
+        """Run `make` and build its model in a job. The study becomes the document in one edit."""
+        self._load(title, lambda: _with_model(make()), done, keep_view)
+
     def open(self, source: str) -> None:
-        def load() -> tuple[Study, Model]:
+        """Open a model, drawing or maze. Settings that are not tied to the old one stay."""
+
+        def make() -> tuple[Study, Model]:
             if is_maze_source(source):
-                maze = open_maze(source)
-                return Study(source, maze=maze), build_model(maze, ImportSettings())
-            scene = open_scene(source)
-            model = build_model(scene, ImportSettings())
+                return _with_model(Study(source, maze=open_maze(source)))
+            state, model = _with_model(Study(source, open_scene(source)))
             promenade = sample_walk(source)
-            points = []
             if promenade is not None and model.building:
                 points = model.building.stand(promenade).tolist()
-            return Study(source, scene, walks=(Walk(waypoints=tuple(map(tuple, points))),)), model
+                state = state.with_waypoints(tuple(map(tuple, points)))
+            return state, model
 
+        self._load(f"Opening {Path(source).name}", make, keep_settings=True)
+
+    def _load(
+        self,
+        title: str,
+        make: Callable[[], tuple[Study, Model]],
+        done: Callable[[Study], None] = lambda state: None,
+        keep_view: bool = False,
+        keep_settings: bool = False,
+    ) -> None:
         def show(loaded: tuple[Study, Model]) -> None:
             state, model = loaded
             before, view = self._document.state, self._workspace.view
             self._workspace.jobs.cancel("import")
-            view.playing.set(False)
-            view.cursor.set(0.0)
-            view.storey.set(0)
-            view.attempt.set(0)
-            state = replace(state, groups=before.groups).having(ImportSettings())
-            self._adopt(f"Open {state.subject and state.subject.name}", state, model)
+            if not keep_view:
+                view.playing.set(False)
+                view.cursor.set(0.0)
+                view.storey.set(0)
+                view.attempt.set(0)
+            if keep_settings:
+                kept = before.groups.difference(_placed_groups(before))
+                state = replace(state, groups=kept).having(ImportSettings())
+            verb = "Reload" if keep_view else "Open"
+            self._adopt(f"{verb} {state.subject and state.subject.name}", state, model)
             if before.subject is None:
                 self._document.history.clear()
+            done(state)
 
-        self._workspace.jobs.submit("open", load, show, title=f"Opening {Path(source).name}")
+        self._workspace.jobs.submit("open", make, show, title=title)
 
     def adjust(self, edit: str, **values: Any) -> None:
         """Set some of the import settings."""
@@ -89,26 +116,25 @@ class Models(QObject):
         if scene is None or old is None:
             return
         before, frame = self._document.state.get(ImportSettings), old.reading.frame
+        edits = self._document.state.get(Edits)
         changes = self._changes = (*self._changes, change)
 
-        def build() -> tuple[ImportSettings, Model]:
+        def build() -> tuple[Inputs, Model]:
             settings = before
             for each in changes:
                 settings = each(settings)
-            if settings == before:
-                return settings, old
-            if has_places(settings):
-                settings = carried_over(settings, frame, lenient_reading(scene, settings).frame)
-            return settings, build_model(scene, settings)
+            after = frame
+            if settings != before and (has_places(settings) or edits.steps):
+                after = lenient_reading(scene, settings).frame
+            inputs = scene, carried_over(settings, frame, after), edits.moved(frame, after)
+            return inputs, old if settings == before else build_model(*inputs)
 
-        def show(built: tuple[ImportSettings, Model]) -> None:
-            (settings, model), state = built, self._document.state
-            if state.scene is scene and state.get(ImportSettings) == before:
-                walks = tuple(
-                    replace(walk, waypoints=moved(walk.waypoints, frame, model.reading.frame))
-                    for walk in state.walks
-                )
-                self._adopt(edit, replace(state.having(settings), walks=walks), model)
+        def show(built: tuple[Inputs, Model]) -> None:
+            (inputs, model), state = built, self._document.state
+            if state.scene is scene and state.get(ImportSettings) == before != inputs[1]:
+                self.model.offer(inputs, model)  # an edit made meanwhile has its own rebuild
+                state = _moved(state.having(inputs[1]), frame, model.reading.frame)
+                self._document.edit(edit, state)
             self._settle()
 
         self._workspace.jobs.submit("import", build, show, title=edit, abandoned=self._settle)
@@ -118,7 +144,7 @@ class Models(QObject):
         self.settled.emit()
 
     def _adopt(self, edit: str, state: Study, model: Model) -> None:
-        self.model.offer((state.subject, state.get(ImportSettings)), model)
+        self.model.offer(_inputs(state), model)
         self._document.edit(edit, state)
 
     def _keep_storey_in_range(self) -> None:
@@ -127,5 +153,21 @@ class Models(QObject):
             storey.set(min(storey.value, len(self.model.value.sheets) - 1))
 
 
-def _inputs(state: Study) -> Inputs | None:
-    return None if state.subject is None else (state.subject, state.get(ImportSettings))
+def _inputs(state: Study) -> Inputs:
+    return state.subject, state.get(ImportSettings), state.get(Edits)
+
+
+def _with_model(state: Study) -> tuple[Study, Model]:
+    return state, build_model(*_inputs(state))
+
+
+def _placed_groups(state: Study) -> list[Any]:
+    return [group for group in state.groups if getattr(group, "belongs_to_subject", False)]
+
+
+def _moved(state: Study, before: Frame, after: Frame) -> Study:
+    """`state` with its walks and other places where they are under another scale or up axis."""
+    for group in _placed_groups(state):
+        state = state.having(group.moved(before, after))
+    walks = (replace(walk, waypoints=moved(walk.waypoints, before, after)) for walk in state.walks)
+    return replace(state, walks=tuple(walks))

@@ -10,6 +10,7 @@ from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, ImportSettings, Role, Storey
 from sightwalk.core.building.building import LOW_CUT
+from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.groups import TITLES, Group, groups_by
 from sightwalk.core.building.outline import lenient_reading, outline
 from sightwalk.core.building.reading import Reading
@@ -53,11 +54,11 @@ class Model:
     """Why there is no building."""
 
 
-def build_model(subject: Scene | Maze, settings: ImportSettings) -> Model:
+def build_model(subject: Scene | Maze, settings: ImportSettings, edits: Edits = NO_EDITS) -> Model:
     if isinstance(subject, Maze):
         return _drawn(maze_building(subject))
     try:
-        return _drawn(Building(subject, settings))
+        return _drawn(Building(subject, settings, edits))
     except InputError as error:
         if not any(len(part.triangles) or len(part.lines) for part in subject.parts):
             raise

@@ -1,0 +1,79 @@
+"""What-if changes to a building, as plain data. `remodelling` applies them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
+
+from sightwalk.core.errors import InputError
+
+if TYPE_CHECKING:
+    from sightwalk.core.building.frame import Frame
+
+Spot = tuple[float, float]
+WALL, GLASS, SHUT, ERASE, OPENING = KINDS = ("wall", "glass", "shut", "erase", "opening")
+TITLES = {
+    WALL: "Wall",
+    GLASS: "Glass wall",
+    SHUT: "Shut door",
+    ERASE: "Erasure",
+    OPENING: "Opening",
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A rectangle of a storey's plan that is filled or cleared. All lengths are metres."""
+
+    kind: str
+    start: Spot
+    end: Spot
+    """The ends of the rectangle's centre line."""
+    thickness: float = 0.1
+    level: float = 0.0
+    """The storey's elevation."""
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise InputError(f"An edit is one of {', '.join(KINDS)}, not {self.kind!r}.")
+        numbers = (*self.start, *self.end, self.thickness, self.level)
+        if not (all(map(math.isfinite, numbers)) and self.length > 0 and self.thickness > 0):
+            raise InputError("An edit needs two different ends and a thickness above zero.")
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.start, self.end)
+
+    @property
+    def clears(self) -> bool:
+        return self.kind in (ERASE, OPENING)
+
+    def scaled(self, ratio: float) -> Edit:
+        (ax, ay), (bx, by) = self.start, self.end
+        start, end = (ax * ratio, ay * ratio), (bx * ratio, by * ratio)
+        return Edit(self.kind, start, end, self.thickness * ratio, self.level * ratio)
+
+
+@dataclass(frozen=True)
+class Edits:
+    belongs_to_subject: ClassVar[bool] = True
+
+    steps: tuple[Edit, ...] = ()
+    """In the order in which they apply."""
+
+    def adding(self, *steps: Edit) -> Edits:
+        return Edits(self.steps + steps)
+
+    def without(self, *indices: int) -> Edits:
+        return Edits(tuple(step for index, step in enumerate(self.steps) if index not in indices))
+
+    def moved(self, before: Frame, after: Frame) -> Edits:
+        """Edits scale with the model. Under another up axis they are in no plan."""
+        if before.up != after.up:
+            return Edits()
+        ratio = after.metres_per_unit / before.metres_per_unit
+        return replace(self, steps=tuple(step.scaled(ratio) for step in self.steps))
+
+
+NO_EDITS = Edits()

@@ -28,3 +28,6 @@ LAYERS = {
     "min_radial": Layer("Least radial", "m", "The distance to the nearest thing in view."),
     "max_radial": Layer("Greatest radial", "m", "The distance to the farthest thing in view."),
 }
+
+USUAL_COLOURS = {"surprise": "inferno", "imb": "inferno", "amb": "inferno"}
+"""The colour map of each layer that is not viridis by default."""

@@ -1,5 +1,8 @@
 """Values on the cells of a grid."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,3 +39,26 @@ class CellMap:
         if 0 <= low < 0.2 * high:
             low = 0.0
         return low, high if high > low else max(float(values.max()), low + 1.0)
+
+
+Draft = Callable[[], CellMap]
+_receiver: ContextVar[Callable[[Draft], object] | None] = ContextVar("drafts", default=None)
+
+
+def publish(draft: Draft) -> None:
+    """Offer the map so far, with NaN where it has no value yet. Call it as often as you like.
+
+    `draft` is called, at once, only when someone wants to see it. Its arrays must then not change.
+    """
+    if (receive := _receiver.get()) is not None:
+        receive(draft)
+
+
+@contextmanager
+def receiving(receive: Callable[[Draft], object]) -> Iterator[None]:
+    """Hear what this thread publishes within the block."""
+    token = _receiver.set(receive)
+    try:
+        yield
+    finally:
+        _receiver.reset(token)

@@ -1,46 +1,173 @@
-"""The arrival map, made when the user asks for it."""
+"""A map for each analysis: made when the user asks, and made again when the building is edited."""
 
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.workspace import Workspace
+from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.core.analyses import ANALYSES, Analysis, MapRecord, analysis_of
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, arrival_map
+from sightwalk.core.building.cell_map import Draft, receiving
+from sightwalk.core.study.looks import MapStyle, Span, ramp_of
+
+DRAFT_SECONDS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Mapped:
     building: Building
+    settings: tuple[Any, ...]
     cells: CellMap
-    ranges: dict[str, tuple[float, float]]
+    ranges: dict[str, Span]
+    """The automatic colour range of each layer."""
 
 
-def _map(
-    building: Building, settings: MapSettings, memory: MemorySettings, walk: WalkSettings
-) -> Mapped:
-    cells = arrival_map(building, settings, memory, walk)
+def _mapped(building: Building, settings: tuple[Any, ...], cells: CellMap) -> Mapped:
+    """Also builds whatever drawing and pointing need, so that the GUI thread never has to."""
     for storey in range(len(building.storeys)):
-        cells.grid.raster(storey)  # cached, so that a change of storey is instant
-    return Mapped(building, cells, {layer: cells.colour_range(layer) for layer in cells.layers})
+        cells.grid.raster(storey)
+    ramp_of(MapStyle(), "")
+    ranges = {layer: cells.colour_range(layer) for layer in cells.layers}
+    return Mapped(building, settings, cells, ranges)
 
 
-class Maps:
+class Maps(QObject):
+    changed = Signal()
+    """The map on show, its state, its layer or its style is different."""
+    _drafted = Signal(str, object)
+
     def __init__(self, workspace: Workspace) -> None:
-        self._document = workspace.document
-        self._models = workspace.shared(Models)
-        self.arrival: Derived[Mapped] = Derived(
-            workspace.jobs,
-            "map",
-            self._inputs,
-            _map,
-            [self._models.model.changed, self._document.changed],
-            title="Mapping",
-            on_request=True,
+        super().__init__(workspace)
+        self._document, self._jobs = workspace.document, workspace.jobs
+        self._layer, self._models = workspace.view.layer, workspace.shared(Models)
+        self._drafts: dict[str, Mapped] = {}
+        self._seen: Any = None
+        self.trial: Watched[MapStyle | None] = Watched(None, self)
+        """A style on show while a slider is held, which is not yet an edit."""
+        self.results: dict[str, Derived[Mapped]] = {
+            analysis.key: Derived(
+                self._jobs,
+                f"map {analysis.key}",
+                partial(self._inputs, analysis),
+                partial(self._run, analysis),
+                [self._models.model.changed, self._document.changed],
+                title=f"Mapping {analysis.label.lower()}",
+                on_request=True,
+            )
+            for analysis in ANALYSES
+        }
+        self.arrival = self.results["arrival"]
+        self._drafted.connect(self._keep_draft, Qt.ConnectionType.QueuedConnection)
+        for source in (*self.results.values(), self._jobs, self._document, self._layer, self.trial):
+            source.changed.connect(self._announce)
+
+    @property
+    def analysis(self) -> Analysis:
+        """The one that holds the chosen layer."""
+        return analysis_of(self._layer.value) or ANALYSES[0]
+
+    @property
+    def shown(self) -> Mapped | None:
+        """The map that holds the chosen layer: finished, out of date or a draft."""
+        made, draft = self.results[self.analysis.key].value, self._drafts.get(self.analysis.key)
+        mapped = draft if draft and (made is None or made.building is draft.building) else made
+        return mapped if mapped and self._layer.value in mapped.ranges else None
+
+    @property
+    def is_current(self) -> bool:
+        return self.results[self.analysis.key].is_current
+
+    @property
+    def is_draft(self) -> bool:
+        return self.shown is not None and self.shown is self._drafts.get(self.analysis.key)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._jobs.is_busy(self.results[self.analysis.key].slot)
+
+    @property
+    def style(self) -> MapStyle:
+        return self.trial.value or self._document.state.get(MapStyle)
+
+    def span(self) -> Span:
+        """The colour range in force, on every storey."""
+        mapped, layer = self.shown, self._layer.value
+        return self.style.span(layer, mapped.ranges[layer] if mapped else (0.0, 1.0))
+
+    def request(self) -> None:
+        """Make the map of the chosen layer, unless it is made or on its way."""
+        if not self.is_current and not self.is_busy:
+            self.results[self.analysis.key].request()
+
+    def cancel(self) -> None:
+        for result in self.results.values():
+            self._jobs.cancel(result.slot)
+
+    def records(self) -> tuple[MapRecord, ...]:
+        """The finished maps of the present building."""
+        return tuple(
+            MapRecord(key, made.settings, grid.spacing, grid.points, made.cells.layers)
+            for key, result in self.results.items()
+            if (made := result.value) and made.building is self._models.building
+            for grid in [made.cells.grid]
         )
 
-    def _inputs(self) -> Inputs | None:
-        building, state = self._models.building, self._document.state
-        if building is None:
-            return None
-        return building, state.get(MapSettings), state.get(MemorySettings), state.get(WalkSettings)
+    def restore(self, records: Iterable[MapRecord]) -> None:
+        """Show saved maps of the present building. One whose cells do not fit is made again."""
+        if (building := self._models.building) is None:
+            return
+        for record in records:
+            if record.analysis in self.results:
+                self._restore(building, record)
+
+    def _restore(self, building: Building, record: MapRecord) -> None:
+        result = self.results[record.analysis]
+
+        def load() -> Mapped | None:
+            cells = record.cell_map(building)
+            return cells and _mapped(building, tuple(record.settings), cells)
+
+        def show(mapped: Mapped | None) -> None:
+            if mapped is None:
+                result.request()
+            else:
+                result.adopt((building, *mapped.settings), mapped)
+
+        self._jobs.submit(result.slot, load, show, title="Reading the maps")
+
+    def _inputs(self, analysis: Analysis) -> Inputs | None:
+        building = self._models.building
+        return building and (building, *analysis.settings(self._document.state.get))
+
+    def _run(self, analysis: Analysis, building: Building, *settings: Any) -> Mapped:
+        due = time.monotonic() + DRAFT_SECONDS
+
+        def receive(draft: Draft) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                self._drafted.emit(analysis.key, _mapped(building, settings, draft()))
+                due = time.monotonic() + DRAFT_SECONDS
+
+        with receiving(receive):
+            return _mapped(building, settings, analysis.run(building, *settings))
+
+    def _keep_draft(self, key: str, draft: Mapped) -> None:
+        self._drafts[key] = draft
+        self._announce()
+
+    def _announce(self) -> None:
+        for analysis in ANALYSES:
+            if draft := self._drafts.get(analysis.key):
+                wanted = self._inputs(analysis) == (draft.building, *draft.settings)
+                if not wanted or not self._jobs.is_busy(self.results[analysis.key].slot):
+                    del self._drafts[analysis.key]
+        now = self.shown, self.is_current, self.is_busy, self._layer.value, self.style
+        if now != self._seen:
+            self._seen = now
+            self.changed.emit()

@@ -1,0 +1,84 @@
+"""How results look: pinned isovists, and the colours that the window and the figures share."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.adjusting import moved
+from sightwalk.core.errors import InputError
+from sightwalk.core.layers import USUAL_COLOURS
+from sightwalk.core.settings import Settings, setting
+from sightwalk.core.study.state import Point
+
+if TYPE_CHECKING:
+    from sightwalk.core.building.frame import Frame
+
+Span = tuple[float, float]
+COLOUR_MAPS = ("inferno", "viridis", "magma", "plasma", "cividis", "gray", "coolwarm", "turbo")
+SHADES = 256
+_STARTS = {"inferno": 0.1, "magma": 0.1, "gray": 0.2}  # their blackest part would swallow walls
+
+
+@dataclass(frozen=True)
+class Pins:
+    belongs_to_subject: ClassVar[bool] = True
+    places: tuple[Point, ...] = ()
+    """Where each pinned isovist is seen from, underfoot."""
+
+    def moved(self, before: "Frame", after: "Frame") -> Self:
+        return replace(self, places=moved(self.places, before, after))
+
+
+@dataclass(frozen=True)
+class MapStyle(Settings):
+    colour_map: str | None = setting(
+        None,
+        "Colours",
+        "Automatic is inferno for surprise and viridis for the rest. In both, equal steps of "
+        "value look equally large, also to people who are colour-blind.",
+        str,
+        choices=COLOUR_MAPS,
+    )
+    ranges: tuple[tuple[str, float, float], ...] = ()
+    """(layer, low, high) for each layer whose range is not automatic."""
+    opacity: float = setting(1.0, "Opacity", "How fully the map covers the floor.", low=0, high=1)
+
+    def span(self, layer: str, automatic: Span) -> Span:
+        """The range in force."""
+        return next(((low, high) for name, low, high in self.ranges if name == layer), automatic)
+
+    def with_span(self, layer: str, span: Span | None) -> Self:
+        """None makes the range automatic."""
+        if span and not -np.inf < span[0] < span[1] < np.inf:
+            raise InputError("The colour range must end above its start.")
+        others = [each for each in self.ranges if each[0] != layer]
+        return replace(self, ranges=tuple(sorted([*others, (layer, *span)] if span else others)))
+
+
+def ramp_of(style: MapStyle, layer: str) -> Array:
+    """(SHADES, 4) opaque uint8 RGBA, from low to high."""
+    return _ramp(style.colour_map or USUAL_COLOURS.get(layer, "viridis"))
+
+
+def colours_of(style: MapStyle, layer: str, values: Array, span: Span) -> Array:
+    """(..., 4) uint8 RGBA, not premultiplied, with the style's opacity. NaN is clear."""
+    values, (low, high) = np.asarray(values, float), span
+    share = np.clip(np.nan_to_num((values - low) / ((high - low) or 1.0)), 0, 1)
+    colours = ramp_of(style, layer).take(np.rint(share * (SHADES - 1)).astype(np.intp), axis=0)
+    colours[..., 3] = np.where(np.isnan(values), 0, round(255 * style.opacity))
+    return colours
+
+
+def walk_span(values: Array) -> Span:
+    """A walk's automatic range: from zero, and not washed out by a few extreme steps."""
+    return 0.0, max(float(np.nanquantile(values, 0.98)), 1.0)
+
+
+@cache
+def _ramp(name: str) -> Array:
+    from matplotlib import colormaps  # slow to import, and a plan needs none
+
+    return colormaps[name](np.linspace(_STARTS.get(name, 0.0), 1, SHADES), bytes=True)

@@ -1,5 +1,6 @@
 """People's errors, attempt by attempt, as users bring them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +44,31 @@ _SYNONYMS = {
 class People:
     name: str
     rows: tuple[Row, ...]
+    walked: tuple[Row, ...] = ()
+    """Those of `rows` that were walked in Sightwalk, and so may be in no file."""
+
+    def joined_by(self, walked: tuple[Row, ...]) -> "People":
+        """With more rows. Data that names no subjects becomes one subject, under its own name."""
+        if not walked:
+            return self
+        rows = tuple((who or self.name, attempt, error) for who, attempt, error in self.rows)
+        return People(self.name, rows + walked, self.walked + walked)
+
+    def keeping(self, walked: tuple[Row, ...]) -> "People":
+        """With rows walked earlier, but for those that it holds already, as an export does."""
+        held = Counter(map(_as_written, self.rows))
+        found: list[Row] = []
+        missing: list[Row] = []
+        for row in walked:
+            held[_as_written(row)] -= 1
+            (found if held[_as_written(row)] >= 0 else missing).append(row)
+        return People(self.name, self.rows, tuple(found)).joined_by(tuple(missing))
+
+    def table(self) -> Table:
+        """The rows, as `read_people` takes them."""
+        subjects, attempts, errors = map(np.array, zip(*self.rows, strict=True))
+        named = {"subject": subjects} if self.has_subjects else {}
+        return {**named, "attempt": attempts, "error_percent": errors}
 
     @property
     def has_subjects(self) -> bool:
@@ -105,6 +131,10 @@ class People:
         if by == "all":
             return {"all": self}
         return self.split() if by == "learners" else self.by_subject()
+
+
+def _as_written(row: Row) -> Row:
+    return row[0].lstrip("'"), row[1], round(row[2], 4)
 
 
 def read_people(path: str | Path) -> People:

@@ -10,7 +10,7 @@ from sightwalk.app.window.results.lab import Comparisons, Lab, LabSettings
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import ask_to_open, button, column, follow, label, row
 from sightwalk.app.window.workspace import MAZE
-from sightwalk.core.export import CURVE_EXTENSIONS, export_fits
+from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_fits, export_table
 from sightwalk.core.maze import AgentSettings
 from sightwalk.core.maze.fitting import PARAMETERS
 from sightwalk.core.maze.people import People, read_people
@@ -24,15 +24,24 @@ def install(shell: Shell) -> None:
     lab, jobs = workspace.shared(Lab), workspace.jobs
 
     def adopt(people: People | None) -> None:
-        state = document.state.having(replace(document.state.get(Comparisons), people=people))
+        before = document.state.get(Comparisons)
+        if people and before.people:
+            people = people.keeping(before.people.walked)
+        state = document.state.having(replace(before, people=people))
         document.edit("Load People" if people else "Remove People", state)
 
     def load(path: str) -> None:
-        shell.turn_to("People")
+        shell.show_page("People")
         jobs.submit("people", lambda: read_people(path), adopt, title="Reading people's data")
 
     def ask() -> None:
         ask_to_open(shell, "Load People's Data", "Tables (*.csv *.tsv *.txt);;All files (*)", load)
+
+    def save() -> None:
+        if people := document.state.get(Comparisons).people:
+            export(
+                shell, "People", TABLE_EXTENSIONS, lambda path: export_table(path, people.table())
+            )
 
     def fit_or_cancel() -> None:
         if jobs.is_busy(lab.fits.slot):
@@ -45,7 +54,9 @@ def install(shell: Shell) -> None:
     groups = SettingsForm(workspace, LabSettings, ["groups"], {"groups": choice_editor(GROUPS)})
     fit = button("Fit Parameters", fit_or_cancel, "Find the three parameters that match", "primary")
     outdated = label("The fit was made with earlier settings.", "muted", wrap=True)
-    loading = row(button("Load…", ask), remove)
+    saving = button("Export…", save, "Write everyone's errors as a CSV file")
+    saving.setObjectName("Export People")
+    loading = row(button("Load…", ask), saving, remove)
     shell.add_panel("right", "People's errors", summary, loading, groups, page="People")
     shell.add_panel("right", "Fit", fit, outdated, FitView(shell), page="People")
 
@@ -53,6 +64,7 @@ def install(shell: Shell) -> None:
         people, busy = document.state.get(Comparisons).people, jobs.is_busy(lab.fits.slot)
         summary.setText(_summary(people, lab) if people else HOW)
         remove.setEnabled(people is not None)
+        saving.setEnabled(people is not None)
         groups.setEnabled(people is not None and people.has_subjects)
         fit.setEnabled(people is not None)
         fit.setText("Cancel" if busy else "Fit Parameters")
@@ -62,12 +74,13 @@ def install(shell: Shell) -> None:
 
 
 def _summary(people: People, lab: Lab) -> str:
-    text = f"{people.name}: {len(people.attempts)} attempts"
+    text = f"{people.name}: {len(people.attempts)} attempt{'s' * (len(people.attempts) > 1)}"
     if problem := lab.grouping_problem:
         return f"{text}. {problem}"
     if not people.has_subjects:
         return f"{text}."
-    groups = lab.groups() if lab.grouping == "learners" else {"subjects": people}
+    noun = "subjects" if len(people.by_subject()) > 1 else "subject"
+    groups = lab.groups() if lab.grouping == "learners" else {noun: people}
     counts = (f"{len(group.by_subject())} {name}" for name, group in groups.items())
     return f"{text}, {' and '.join(counts)}."
 

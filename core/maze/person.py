@@ -1,0 +1,105 @@
+"""A person in the agent's place: where they step, and their errors by the agent's definition."""
+
+import random
+from collections import deque
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from sightwalk.core.maze.layout import CELL, Cell, Maze, beside, centres
+from sightwalk.core.maze.turns import TWELVE, turn_maze
+
+ATTEMPTS = 6
+_COMMITTED = 0.5
+"""Metres past a cell's edge at which it has been left. Leaning round a corner is no turn."""
+
+
+def error_percent(maze: Maze, cells: Sequence[Cell]) -> float:
+    """The share of decisions that were backed out of, in a walk from the start to a goal.
+
+    Unlike the agent, a person may retrace a right turn. That is an error only if they then try
+    another way from its junction.
+    """
+    visited, trail = {cells[0]}, {cells[0]: None}  # a dict, as a stack that is quick to search
+    decisions: list[tuple[Cell, Cell]] = []
+    last_tried: dict[Cell, Cell] = {}
+    for here, there in pairwise(cells):
+        if there not in visited:
+            if sum(cell not in visited for cell in _neighbours(maze, here)) > 1:
+                decisions.append((here, there))
+            last_tried[here] = there
+            visited.add(there)
+        while there in trail:
+            trail.popitem()
+        trail[there] = None
+    kept = set(pairwise(trail)) & set(last_tried.items())
+    return 100 * sum(turn not in kept for turn in decisions) / max(len(decisions), 1)
+
+
+def unseen_maze(seen: Collection[Maze]) -> Maze:
+    """One of the twelve at random, and not one of `seen` while any other is left."""
+    twelve = [turn_maze(turns) for turns in TWELVE]
+    return random.choice([maze for maze in twelve if maze not in seen] or twelve)
+
+
+class Trial:
+    """One person's attempts at one maze."""
+
+    def __init__(self, maze: Maze) -> None:
+        maze.check_solvable()
+        self.maze = maze
+        self.errors: list[float] = []
+        """The error of each finished attempt, in percent."""
+        self.cells = [maze.start]
+        """Those stepped on in the latest attempt."""
+
+    @property
+    def has_arrived(self) -> bool:
+        return self.cells[-1] in self.maze.goals
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.errors) == ATTEMPTS
+
+    def begin_attempt(self) -> None:
+        self.cells = [self.maze.start]
+
+    def move_to(self, x: float, y: float) -> None:
+        """Note the person's place, in metres. Reaching a goal finishes the attempt."""
+        for cell in _way(self.maze, self.cells[-1], self.maze.cell_at(x, y)):
+            if self.has_arrived or abs(centres(self.cells[-1]) - np.array([x, y])).max() < (
+                CELL / 2 + _COMMITTED
+            ):
+                return
+            self.cells.append(cell)
+            if self.has_arrived:
+                self.errors.append(error_percent(self.maze, self.cells))
+
+    def goal_ahead(self) -> Cell | None:
+        """The goal, once no junction lies before it, so that seeing it can sway no decision."""
+        passed, cell = set(self.cells), self.cells[-1]
+        while cell not in self.maze.goals:
+            around = _neighbours(self.maze, cell)
+            onward = [each for each in around if each not in passed]
+            if len(around) > 2 or len(onward) != 1:
+                return None
+            passed.add(cell := onward[0])
+        return cell
+
+
+def _neighbours(maze: Maze, cell: Cell) -> list[Cell]:
+    return [beside(cell, way) for way in maze.exits(cell)]
+
+
+def _way(maze: Maze, start: Cell, end: Cell | None) -> tuple[Cell, ...]:
+    """The cells after `start` up to `end`: more than one where a corner was cut."""
+    queue: deque[tuple[Cell, ...]] = deque([(start,)])
+    found = {start}
+    while queue:
+        if (way := queue.popleft())[-1] == end:
+            return way[1:]
+        onward = [cell for cell in _neighbours(maze, way[-1]) if cell not in found]
+        found.update(onward)
+        queue.extend((*way, cell) for cell in onward)
+    return ()

@@ -31,7 +31,9 @@ def lay_ground(scene: Scene, reading: Reading, mesh: Mesh, settings: ImportSetti
     standing = mesh.roles <= Role.DOOR
     triangles = mesh.triangles if standing.all() else mesh.triangles[standing]
     levels = tuple(sorted(settings.floors or _wall_feet(triangles)))
-    laid = _missing_floors(triangles, levels, stated=bool(settings.floors))
+    laid = _missing_floors(
+        triangles, shapely.Polygon(mesh.hull), levels, stated=bool(settings.floors)
+    )
     return Ground(mesh.obstacles, laid, levels if len(laid) else ())
 
 
@@ -42,9 +44,9 @@ def _drawing_floor(scene: Scene, reading: Reading, mesh: Mesh, settings: ImportS
         return cropped(stated, np.reshape(hull.bounds, (2, 2)))[0]
     # The walls beyond a crop still tell which side is the inside.
     whole = build_mesh(scene, reading, replace(settings, crop=None)) if settings.crop else mesh
-    inside = inside_of(_lines(whole, reading)).intersection(hull.buffer(0.1))
+    inside = inside_of(_lines(whole, reading)).intersection(hull)
     if not inside.area:
-        inside = inside_of(_lines(mesh, reading))
+        inside = inside_of(_lines(mesh, reading)).intersection(hull)
     outside = [not inside.intersects(shapely.Point(place[:2])) for place in settings.include]
     return sheet(hull if any(outside) or inside.area < 0.02 * hull.area else inside, 0.0)
 
@@ -57,7 +59,9 @@ def _lines(mesh: Mesh, reading: Reading) -> Array:
     )
 
 
-def _missing_floors(triangles: Array, levels: tuple[float, ...], stated: bool) -> Array:
+def _missing_floors(
+    triangles: Array, hull: shapely.Geometry, levels: tuple[float, ...], stated: bool
+) -> Array:
     """Level triangles that floor the rooms at those `levels` that have none."""
     everything = np.ones(len(triangles), bool)
     floors = [np.empty((0, 3, 3))]
@@ -69,7 +73,7 @@ def _missing_floors(triangles: Array, levels: tuple[float, ...], stated: bool) -
         bare = _bare_places(triangles, walls, level - reach[0], level + reach[1])
         # The quick test spares most models the search for their inside.
         if len(bare) > _SMALLEST_FLOOR:
-            inside = inside_of(walls)
+            inside = inside_of(walls).intersection(hull)  # nothing can be seen from beyond it
             unfloored = shapely.contains_xy(inside, bare).sum()
             if unfloored > max(0.7 * inside.area, _SMALLEST_FLOOR):
                 floors.append(sheet(inside, level))

@@ -182,3 +182,10 @@ def test_a_canopy_does_not_leave_the_rest_of_a_roofless_model_out():
 def test_a_hollow_lantern_on_the_roof_is_no_storey():
     lantern = [solid + np.array([1, 1, 3.4]) for solid in made.shell(4, 4)]
     assert made.building(made.shell(12, 10) + lantern).elevations == pytest.approx([0])
+
+
+def test_a_laid_floor_ends_at_the_front_door():
+    walls = made.shell(8, 4)[2:5] + [made.box(-0.2, 0, a, a + 1.4, 0, 3) for a in (0, 2.6)]
+    for offset in np.linspace(0, 0.2, 5):
+        building = made.building(walls, offset=(offset, 0))
+        assert building.grid(0.1).points[:, 0].min() >= building.bounds[0, 0]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sightwalk.core.isovist import sight_of
 from sightwalk.core.sources import open_building
 
 # Folder, extension, metres a unit, up, floors, and the least share of the largest region.
@@ -28,6 +29,7 @@ def test_scale_axis_and_floors_are_found(shared, folder, extension, scale, up, f
     assert (building.metres_per_unit, building.up) == (pytest.approx(scale), up)
     assert building.elevations == pytest.approx(floors, abs=0.15)
     assert building.regions[0] >= joined * sum(building.regions)
+    assert (sight_of(building).measures(building.grid(0.25).points)["area"] > 0).all()
     largest = building.surface.nodes.z[building.layout.label == 0]
     assert len(set(building.storey_of(largest))) == len(floors)
 

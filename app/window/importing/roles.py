@@ -1,5 +1,6 @@
 """The searchable list of a file's layers, materials, classes or names, and their roles."""
 
+import html
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,7 @@ class _Rows(QAbstractTableModel):
             return (group.title, f"{len(group.parts):,}", roles)[place]
         if role == _Data.ToolTipRole:
             counts = ", ".join(f"{count:,} {name}" for name, count in group.roles.items())
-            return Qt.convertFromPlainText(f"{group.title}\n{counts}")
+            return f"<p>{html.escape(group.title)}<br>{counts}</p>"
         if role == _Data.ForegroundRole and place:
             colours = self._theme.colours
             is_yours = place == 2 and group.pattern in self.overruled
@@ -102,7 +103,8 @@ class RoleList(QWidget):
         self._picked = None
 
     def _make_table(self) -> QTableView:
-        table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        table = QTableView(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
         table.setObjectName("parts")
         table.setAccessibleName("Parts")
         table.setModel(self._rows)

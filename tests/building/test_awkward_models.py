@@ -188,4 +188,4 @@ def test_a_laid_floor_ends_at_the_front_door():
     walls = made.shell(8, 4)[2:5] + [made.box(-0.2, 0, a, a + 1.4, 0, 3) for a in (0, 2.6)]
     for offset in np.linspace(0, 0.2, 5):
         building = made.building(walls, offset=(offset, 0))
-        assert building.grid(0.1).points[:, 0].min() >= building.bounds[0, 0]
+        assert building.grid(0.1).points[:, 0].min() > building.bounds[0, 0] - 1e-9

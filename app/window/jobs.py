@@ -13,6 +13,8 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.work import Cancelled, Watcher, checkpoint, watching
 
 THREAD_PREFIX = "sightwalk-job"
+compiling = threading.Event()
+"""Set while some job waits for the compiler."""
 
 
 @dataclass(eq=False)

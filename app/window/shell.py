@@ -1,40 +1,33 @@
 """The frame of the window. It knows no analysis: features fill its menus, panels and plan."""
 
 from collections.abc import Callable
+from html import escape
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import cast
 
-from PySide6.QtCore import QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
     QHBoxLayout,
     QMainWindow,
-    QScrollArea,
-    QTabBar,
     QTabWidget,
-    QVBoxLayout,
+    QToolBar,
     QWidget,
 )
 
 from sightwalk.app.window.plan.parts import Layer, Tool
 from sightwalk.app.window.plan.view import PlanView
+from sightwalk.app.window.sides import Pages, Side
 from sightwalk.app.window.status import JobProgress, MessageBar
+from sightwalk.app.window.theme import glyph
 from sightwalk.app.window.widgets import column, follow, label
-from sightwalk.app.window.workspace import BUILDING, MAZE, Workspace
+from sightwalk.app.window.workspace import MAZE, Workspace
 
 Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
-PAGES = {
-    "Agent": MAZE,
-    "People": MAZE,
-    "Walk": BUILDING,
-    "Map": "",
-    "Memory": "",
-    "Model": BUILDING,
-}
 MOST_RECENT = 8
 """The pages of the right side, and what must be open for each to show."""
 
@@ -42,25 +35,35 @@ MOST_RECENT = 8
 class Shell(QMainWindow):
     open_requested = Signal(str)
     remembered = Signal()
+    closing = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Sightwalk")
-        self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize()))
-        self.preferences = QSettings(
-            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Sightwalk", "Sightwalk", self
-        )
         self.close_guards: list[Callable[[Callable[[], None]], None]] = []
         """Each is given `proceed`, and calls it, at once or later, to let the window close."""
         self._may_close = False
         self.workspace = Workspace(self)
+        self.preferences = self.workspace.preferences
+        room = self.screen().availableSize()
+        self.resize((room * 0.88).expandedTo(QSize(1366, 768)).boundedTo(room))
+        self.restoreGeometry(cast(QByteArray, self.preferences.value("geometry", QByteArray())))
+        self.setWindowIcon(QIcon(glyph("sightwalk")))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it would hide the toolbar
         self.plan = PlanView(self.workspace)
         self.views = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.views.addTab(self.plan, "Plan")
+        self.views.tabBar().setDrawBase(False)
+        self.views.tabBar().setExpanding(False)
+        self.views.setObjectName("views")
+        self.views.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.tool_strip = QToolBar(orientation=Qt.Orientation.Vertical, iconSize=QSize(22, 22))
+        self.tool_strip.setObjectName("tools")
         centre = QWidget()
         self.beside_views = QHBoxLayout(centre)
         self.beside_views.setContentsMargins(0, 0, 0, 0)
         self.beside_views.setSpacing(0)
+        self.beside_views.addWidget(self.tool_strip)
         self.beside_views.addWidget(self.views, 1)
         self.setCentralWidget(centre)
         self.messages = MessageBar(self.workspace, centre)
@@ -72,21 +75,16 @@ class Shell(QMainWindow):
         self.toolbar = self.addToolBar("Toolbar")
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setMovable(False)
-        self.toolbar.setIconSize(QSize(20, 20))
+        self.toolbar.setIconSize(QSize(18, 18))
         self.toolbar.setMinimumHeight(38)
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._tools = QActionGroup(self)
         self.docks: list[QDockWidget] = []
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
-        self._sides = {
-            "left": self._add_side("Storeys and Layers", Area.LeftDockWidgetArea, 200),
-            "right": self._add_side("Settings", Area.RightDockWidgetArea, 296),
-        }
-        self.pages = QTabBar(drawBase=False)
-        for page in PAGES:
-            self.pages.addTab(page)
-        self._sides["right"].insertWidget(0, self.pages)
-        follow(self._offer_pages, self.workspace.view.kind.changed)
+        self.pages = Pages(self.workspace.view.kind)
+        self.sides = {"left": Side(208), "right": Side(300, self.pages)}
+        self.add_dock("Storeys and Layers", self.sides["left"], Area.LeftDockWidgetArea)
+        self.add_dock("Settings", self.sides["right"], Area.RightDockWidgetArea)
         self.only_for(MAZE, self.menus["Maze"].menuAction())
         self.layer_switches = column()
         self.hint = label(role="muted")
@@ -95,6 +93,7 @@ class Shell(QMainWindow):
         self.progress = JobProgress(self.workspace.jobs)
         self.statusBar().addWidget(self.hint, 1)
         self.statusBar().addPermanentWidget(self.progress)
+        self.statusBar().setSizeGripEnabled(False)
         self.progress.hide()
 
     def start(self, source: str | None) -> None:
@@ -135,6 +134,7 @@ class Shell(QMainWindow):
         if icon:
             theme = self.workspace.theme
             follow(lambda: action.setIcon(theme.icon(icon)), theme.changed)
+        action.setIconVisibleInMenu(False)
         self.menus[menu].addAction(action)
         if toolbar:
             self.toolbar.addAction(action)
@@ -144,13 +144,17 @@ class Shell(QMainWindow):
     def add_tool(
         self, menu: str, text: str, tool: Tool, *, icon: str = "", shortcut: str = ""
     ) -> QAction:
-        """Offer one more use of the mouse in the plan. With an icon, it is in the toolbar."""
+        """Offer one more use of the mouse in the plan. With an icon, it is in the tool strip."""
 
         def use() -> None:
             self.plan.use(tool)
             self.hint.setText(tool.hint)
+            self.views.setCurrentIndex(0)
 
-        action = self.add_command(menu, text, use, icon=icon, shortcut=shortcut, toolbar=bool(icon))
+        action = self.add_command(menu, text, use, icon=icon, shortcut=shortcut)
+        action.setToolTip(f"<b>{escape(action.toolTip())}</b><br>{escape(tool.hint)}")
+        if icon:
+            self.tool_strip.addAction(action)
         action.setCheckable(True)
         self._tools.addAction(action)
         return action
@@ -173,23 +177,20 @@ class Shell(QMainWindow):
         follow(show, open_kind.changed)
 
     def add_panel(self, side: str, title: str, *widgets: QWidget, page: str = "") -> QWidget:
-        """Add a section to the "left" or "right" side, or to one of the right side's `PAGES`."""
+        """Add a section to the "left" or "right" side, or to one of the right side's pages."""
         panel = column(*([label(title, "heading")] if title else []), *widgets)
-        layout = self._sides[side]
-        layout.insertWidget(layout.count() - 1, panel)
+        self.sides[side].add(panel)
         if page:
-            page = page if page in PAGES else "Memory"
-            follow(lambda: panel.setVisible(page == self.page), self.pages.currentChanged)
+            self.pages.add(page if page != "Surprise" else "Map", panel)
         return panel
 
     @property
     def page(self) -> str:
-        return list(PAGES)[self.pages.currentIndex()]
+        return self.pages.current
 
     def show_page(self, page: str) -> None:
         """Bring a page of the right side forward, if it applies to what is open."""
-        if self.pages.isTabVisible(index := list(PAGES).index(page)):
-            self.pages.setCurrentIndex(index)
+        self.pages.bring_forward(page)
 
     turn_to = show_page
 
@@ -217,6 +218,7 @@ class Shell(QMainWindow):
             self._ask_to_close(self.close_guards)
         event.setAccepted(self._may_close)
         if self._may_close:
+            self.closing.emit()
             self.workspace.view.playing.set(False)
             self.workspace.jobs.close()
 
@@ -226,22 +228,3 @@ class Shell(QMainWindow):
         else:
             self._may_close = True
             self.close()  # Qt ignores this while it is closing already
-
-    def _offer_pages(self) -> None:
-        kind = self.workspace.view.kind.value
-        offered = [page for page, needs in PAGES.items() if needs in ("", kind)]
-        for index, page in enumerate(PAGES):
-            self.pages.setTabVisible(index, page in offered)
-        self.turn_to(offered[0])
-
-    def _add_side(self, title: str, area: Qt.DockWidgetArea, width: int) -> QVBoxLayout:
-        content = QWidget()
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(14, 12, 14, 10)
-        layout.setSpacing(16)
-        layout.addStretch(1)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(content)
-        scroll.setMinimumWidth(width)
-        self.resizeDocks([self.add_dock(title, scroll, area)], [width], Qt.Orientation.Horizontal)
-        return layout

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QToolButton, QWidget
 
-from sightwalk.app.window.jobs import JobRunner
+from sightwalk.app.window.jobs import JobRunner, compiling
 from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import Workspace
 
@@ -92,6 +92,7 @@ class JobProgress(QWidget):
         if slow:
             job = slow[-1]
             stage, fraction = job.progress
+            stage = "Compiling, this once" if compiling.is_set() else stage
             self._slot = job.slot
             self.label.setText(f"{job.title} · {stage}" if stage else job.title)
             self.bar.setRange(0, 1000 if fraction else 0)

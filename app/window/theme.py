@@ -2,11 +2,15 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
+from importlib import resources
+from pathlib import Path
 
 import qtawesome
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
+
+from sightwalk.app.window.style import STYLE
 
 COLOUR_MAP = "inferno"
 _RAMP_START = 0.1  # its blackest part would swallow the walls
@@ -56,67 +60,28 @@ DARK = Palette(
     other="#e8ab52", series=("#f2935f", "#b49af0", "#6cc48a", "#e0c35a", "#ee8cc3", "#a8b0bc"),
 )  # fmt: skip
 
-_STYLE = """
-QMainWindow::separator {{ background: {rule}; width: 1px; height: 1px; }}
-QMenuBar {{ background: {panel}; border: none; }}
-QMenuBar::item:selected {{ background: {tint}; }}
-QToolBar {{ background: {panel}; border: none; border-bottom: 1px solid {rule};
-            padding: 3px 6px; spacing: 2px; }}
-QToolBar::separator {{ background: {rule}; width: 1px; margin: 6px; }}
-QToolButton {{ border: none; border-radius: 5px; padding: 4px 6px; }}
-QToolButton:hover {{ background: {rule}; }}
-QToolButton:checked, QToolButton:pressed {{ background: {tint}; }}
-QStatusBar {{ border-top: 1px solid {rule}; }}
-QStatusBar::item, QScrollArea, QTabWidget::pane {{ border: none; }}
-QListWidget {{ background: transparent; border: none; outline: none; }}
-QListWidget::item {{ padding: 5px 4px; border-radius: 5px; }}
-QListWidget::item:selected {{ background: {tint}; color: {text}; }}
-QTabBar::tab {{ color: {muted}; padding: 3px 8px 6px; border-bottom: 2px solid {rule}; }}
-QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-QTableView {{ background: {panel}; border: none; }}
-QHeaderView, QHeaderView::section {{ background: {panel}; color: {muted}; border: none; }}
-QHeaderView::section {{ border-bottom: 1px solid {rule}; padding: 2px 3px; }}
-QScrollBar:vertical {{ background: {panel}; width: 8px; }}
-QScrollBar::handle:vertical {{ background: {faint}; border-radius: 3px; min-height: 24px;
-                               margin-left: 2px; }}
-QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
-QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
-QPushButton[role="option"] {{ background: {field}; border: 1px solid {rule}; border-radius: 5px;
-                              padding: 4px; }}
-QPushButton[role="option"]:checked {{ background: {tint}; border-color: {accent}; }}
-MindPanel {{ border-left: 1px solid {rule}; }}
-QProgressBar {{ background: {rule}; border: none; border-radius: 3px; max-height: 6px; }}
-QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
-QToolTip {{ background: {field}; color: {text}; border: 1px solid {rule}; padding: 5px; }}
-QCheckBox::indicator:unchecked {{ background: {field}; border: 1px solid {faint};
-                                  border-radius: 2px; width: 12px; height: 12px; }}
-QRadioButton::indicator {{ background: {field}; border: 1px solid {faint};
-                           border-radius: 7px; width: 12px; height: 12px; }}
-QRadioButton::indicator:checked {{ border: 4px solid {accent}; width: 6px; height: 6px; }}
-QLabel[role="heading"] {{ font-weight: 600; }}
-QLabel[role="problem"] {{ color: {problem}; }}
-QTableView#parts {{ background: {field}; border: 1px solid {rule}; outline: none;
-                    selection-background-color: {tint}; selection-color: {text}; }}
-QLabel[role="muted"] {{ color: {muted}; }}
-QPushButton[role="primary"] {{ background: {accent}; color: {on_accent}; border: none;
-                               border-radius: 5px; padding: 7px; font-weight: 600; }}
-QPushButton[role="primary"]:disabled {{ background: {rule}; color: {muted}; }}
-MessageBar {{ background: {tint}; border: 1px solid {accent}; border-radius: 6px; }}
-MessageBar[problem="true"] {{ background: {problem_tint}; border-color: {problem}; }}
-"""
-
 
 class Theme(QObject):
     """The palette in use. Views read `colours` as they paint, and repaint on `changed`."""
 
     changed = Signal()
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, preferences: QSettings) -> None:
         super().__init__(window)
-        self._window = window
-        system = QGuiApplication.styleHints().colorScheme()
-        QApplication.setStyle("Fusion")
-        self.use(DARK if system == Qt.ColorScheme.Dark else LIGHT)
+        self._window, self._preferences = window, preferences
+        if QApplication.style().name() != "fusion":
+            QApplication.setStyle("Fusion")
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._use_preferred)
+        self._use_preferred()
+
+    def choose(self, colours: Palette) -> None:
+        """Use a palette from now on, whatever the system does."""
+        self._preferences.setValue("dark", colours is DARK)
+        self.use(colours)
+
+    def _use_preferred(self) -> None:
+        system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.use(DARK if self._preferences.value("dark", system, bool) else LIGHT)
 
     def use(self, colours: Palette) -> None:
         self.colours = colours
@@ -131,13 +96,20 @@ class Theme(QObject):
             palette.setColor(text, QColor(colours.text))
             palette.setColor(QPalette.ColorGroup.Disabled, text, QColor(colours.faint))
         QApplication.setPalette(palette)
-        self._window.setStyleSheet(_STYLE.format(**asdict(colours)))
+        tick = glyph("tick-dark" if colours is DARK else "tick-light")
+        style = STYLE.format(up=glyph("up"), down=glyph("down"), tick=tick, **asdict(colours))
+        self._window.setStyleSheet(style)
         self.changed.emit()
 
     def icon(self, name: str) -> QIcon:
         """A Material Design icon in the colour of text."""
         colours = self.colours
         return qtawesome.icon(f"mdi6.{name}", color=colours.text, color_disabled=colours.faint)
+
+
+def glyph(name: str) -> str:
+    """The path of one of the window's own small pictures."""
+    return Path(str(resources.files("sightwalk.assets") / f"glyph-{name}.svg")).as_posix()
 
 
 def translucent(colour: str, opacity: float) -> QColor:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from sightwalk.app.window.document import Document
@@ -55,7 +55,10 @@ class Workspace(QObject):
         super().__init__(window)
         self.document = Document(self)
         self.jobs = JobRunner(self)
-        self.theme = Theme(window)
+        self.preferences = QSettings(
+            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Sightwalk", "Sightwalk", self
+        )
+        self.theme = Theme(window, self.preferences)
         self.view = ViewState(self)
         self._shared: dict[Any, Any] = {}
         self.jobs.failed.connect(self.warned)

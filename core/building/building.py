@@ -3,29 +3,35 @@
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.edits import NO_EDITS, Edits
+from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
+from sightwalk.core.building.flights import flight_faces
 from sightwalk.core.building.floorless import lay_ground
 from sightwalk.core.building.footing import Ground
 from sightwalk.core.building.grid import Grid, build_grid
-from sightwalk.core.building.mesh import build_mesh
-from sightwalk.core.building.plan import Plan, wall_fill
+from sightwalk.core.building.inheriting import Annex, find_annexes, inherit_regions
+from sightwalk.core.building.mesh import ADDED, build_mesh
+from sightwalk.core.building.picking import outline_of_edit
+from sightwalk.core.building.plan import Plan, wall_fill, with_flights
 from sightwalk.core.building.raster import Raster, floor_raster
-from sightwalk.core.building.reading import interpret
+from sightwalk.core.building.reading import Reading, interpret
 from sightwalk.core.building.regions import PLACE_RISE, Regions, find_regions
+from sightwalk.core.building.remodelling import remodel
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.routes import find_route
 from sightwalk.core.building.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.storeys import Storey, nearest_storey
 from sightwalk.core.building.surface import NODE_AREA, Surface, build_surface, check_extent
-from sightwalk.core.building.triangles import box_of, spans
+from sightwalk.core.building.triangles import box_of, convex_hull, spans
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
+from sightwalk.core.outlines import sheet
 
 Value = TypeVar("Value")
 
@@ -34,12 +40,14 @@ _SNAP = 1.0
 _SURROUNDS = 2.5
 LOW_CUT = 0.45
 _GRIDS_KEPT = 3
+_originals: "WeakValueDictionary[tuple[Scene, ImportSettings], Building]" = WeakValueDictionary()
 
 
 class Building:
     """Immutable, and safe to share between threads. Its slow parts are built on first use.
 
-    Coordinates are metres with z up, about the file's own origin.
+    Coordinates are metres with z up, about the file's own origin. With `edits`, it takes the unit,
+    roles, storeys and mapped floor from its `original`, which is built once for all its edits.
     """
 
     def __init__(
@@ -48,15 +56,34 @@ class Building:
         self.scene, self.edits = scene, edits
         self.name = scene.name
         self.settings = settings or ImportSettings()
-        self.reading = interpret(scene, self.settings)
+        self._original: Building | None = None
+        if edits.steps:
+            original = _originals.get((scene, self.settings)) or Building(scene, self.settings)
+            self._original = original
+            self.reading: Reading = original.reading
+            self.mesh, self._thresholds = remodel(original, edits)
+            walls = [outline_of_edit(step) for step in edits.steps if not step.clears]
+            self.hull: Array = convex_hull(np.vstack([original.hull, shapely.get_coordinates(walls)]))
+        else:
+            self.reading = interpret(scene, self.settings)
+            self.mesh = build_mesh(scene, self.reading, self.settings)
+            self.hull = self.mesh.hull
         self.frame = self.reading.frame
         self.metres_per_unit, self.up = self.frame.metres_per_unit, self.frame.up
-        self.mesh = build_mesh(scene, self.reading, self.settings)
-        self.hull = self.mesh.hull
         self.bounds = np.array([self.hull.min(axis=0), self.hull.max(axis=0)])
         self._built: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
         self._grids: dict[float, Grid] = {}
+        if not edits.steps:
+            _originals[scene, self.settings] = self
+
+    @property
+    def original(self) -> "Building":
+        """The building without its edits."""
+        return self._original or self
+
+    def on_storey(self, edits: Edits, storey: int) -> list[Edit]:
+        return [step for step in edits.steps if self.storey_of(np.array(step.level)) == storey]
 
     def _once(self, key: Hashable, build: Callable[[], Value]) -> Value:
         if key not in self._built:
@@ -68,6 +95,8 @@ class Building:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed about the file."""
+        if self._original:
+            return self._original.notes
         notes = self.scene.notes + self.reading.notes + self.mesh.notes
         if self.scene.is_drawing or not len(levels := np.unique(self.ground.laid[:, 0, 2])):
             return notes
@@ -78,9 +107,18 @@ class Building:
     def ground(self) -> Ground:
         def lay() -> Ground:
             check_extent(self.bounds)
+            if self._original:
+                _, laid, levels = self._original.ground
+                annexes = [sheet(area, level) for level, area in self._annexes]
+                laid = np.concatenate([laid, self._thresholds, *annexes])
+                return Ground(self.mesh.obstacles, laid, levels)
             return lay_ground(self.scene, self.reading, self.mesh, self.settings)
 
         return self._once("ground", lay)
+
+    @property
+    def _annexes(self) -> list[Annex]:
+        return self._once("annexes", lambda: find_annexes(self.original, self.edits))
 
     @property
     def surface(self) -> Surface:
@@ -88,14 +126,17 @@ class Building:
 
     @property
     def layout(self) -> Regions:
-        return self._once(
-            "layout", lambda: find_regions(self.surface, self.ground.levels, self.settings)
-        )
+        def find() -> Regions:
+            if self._original:
+                return inherit_regions(self.surface, self._original, self._annexes)
+            return find_regions(self.surface, self.ground.levels, self.settings)
+
+        return self._once("layout", find)
 
     @property
     def elevations(self) -> Array:
         # A drawing has one floor, so isovists at given points need no walkable surface.
-        return np.zeros(1) if self.scene.is_drawing else self.layout.elevations
+        return np.zeros(1) if self.scene.is_drawing else self.original.layout.elevations
 
     @property
     def storeys(self) -> tuple[Storey, ...]:
@@ -141,13 +182,26 @@ class Building:
 
     def plan(self, storey: int) -> Plan:
         def draw() -> Plan:
+            if self._is_as_it_was(storey):
+                return self.original.plan(storey)
             lines, glass, low = self._cuts(storey)
             raster = self._floor_raster(storey)
             floor, sealed = raster.outline(), raster.outline(self.layout.sealed)
             doors = self.section(self.elevation(storey) + self.settings.eye_height, Role.DOOR)
-            return Plan(floor, wall_fill(lines, floor), lines, glass, low, doors, sealed)
+            plan = Plan(floor, wall_fill(lines, floor), lines, glass, low, doors, sealed)
+            return plan if self.scene.is_drawing else self._with_flights(plan, storey)
 
         return self._once(("plan", storey), draw)
+
+    def _is_as_it_was(self, storey: int) -> bool:
+        """Whether edits elsewhere have left a storey's plan alone. They may have cut it off."""
+        if self._original is None or self.on_storey(self.edits, storey):
+            return False
+        now, before = (
+            [(each._walkable_on(storey) & of).sum() for of in (each.layout.mapped, each.layout.sealed)]
+            for each in (self, self._original)
+        )
+        return now == before
 
     def spare_floor(self, storey: int) -> shapely.Geometry:
         """Unmapped floor near a storey's level, which `ImportSettings.include` can add."""
@@ -159,8 +213,20 @@ class Building:
     def section_parts(self, height: float) -> tuple[Array, Array]:
         """A section through all parts, whatever their role: segments, and the part of each."""
         bottom, top = spans(self.mesh.triangles, 2)
-        crossing = (bottom <= height + HAIR) & (height + HAIR < top)
+        crossing = (bottom <= height + HAIR) & (height + HAIR < top) & (self.mesh.part != ADDED)
         return cut(self.mesh.triangles, crossing, height), self.mesh.part[crossing]
+
+    def _with_flights(self, plan: Plan, storey: int) -> Plan:
+        surface, mapped, elevations = self.surface, self.layout.mapped, self.elevations
+        faces = self._once(
+            "flights", lambda: flight_faces(self.mesh.obstacles, surface, mapped, elevations)
+        )
+        if not len(faces):
+            return plan
+        below, here, above = [-np.inf, *elevations, np.inf][storey : storey + 3]
+        level = self._floor_raster(storey).outline(np.abs(surface.nodes.z - here) < 0.05)
+        cuts = here + LOW_CUT, here + self.settings.eye_height
+        return with_flights(plan, faces, surface.points[mapped], level, (below, here, above), cuts)
 
     def _cuts(self, storey: int) -> tuple[Array, Array, Array]:
         floor = self.elevation(storey)
@@ -207,12 +273,30 @@ class Building:
         missing = np.flatnonzero(np.isnan(points[:, 2]))
         points[missing, 2] = self.elevation(storey)
         if len(missing) and not self.scene.is_drawing:
-            nodes = self._nodes_on(points[missing, :2], storey)
-            points[missing[nodes >= 0], 2] = self.surface.nodes.z[nodes[nodes >= 0]]
+            # Edits move no floor, so a look needs no new surface.
+            original = self.original
+            nodes = original._nodes_on(points[missing, :2], storey)
+            points[missing[nodes >= 0], 2] = original.surface.nodes.z[nodes[nodes >= 0]]
         return points
 
     def route(self, waypoints: Array, storey: int = 0) -> Array:
         """An (m, 3) polyline through waypoints. Those with no z lie on `storey`."""
+        try:
+            return self._route(waypoints, storey)
+        except InputError as error:
+            if self._original is None:
+                raise
+            try:
+                self._original._route(waypoints, storey)
+            except InputError:
+                raise error from None
+            cause = str(error).rpartition(". ")[0]
+            raise InputError(
+                f"An edit cuts this walk off. {cause}. Undo the edit, cut an opening or move the "
+                "waypoint."
+            ) from None
+
+    def _route(self, waypoints: Array, storey: int) -> Array:
         waypoints = self.stand(waypoints, storey)
         stops = self.surface.nearest(waypoints, _SNAP, 0.8, self.layout.walkable)
         for index in np.flatnonzero(stops < 0):

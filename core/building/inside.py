@@ -1,8 +1,8 @@
 """The inside of a plan that has walls but no floor, even if its doors and windows are gaps."""
 
 import numpy as np
+import scipy  # its submodules load on first use
 import shapely
-from scipy import ndimage
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.raster import outline_of
@@ -27,14 +27,14 @@ def inside_of(walls: Array) -> shapely.Geometry:
     fine = np.clip(np.sqrt(size.prod() / _QUICK_PIXELS), *_PIXEL)
     pixel = float(max(fine, np.sqrt(size.prod() / _MOST_PIXELS)))
     drawn = _draw((walls - low) / pixel, (size / pixel).astype(int) + 1)
-    room = ndimage.distance_transform_edt(~drawn) * pixel
+    room = scipy.ndimage.distance_transform_edt(~drawn) * pixel
     inside = np.zeros_like(drawn)
     for done, radius in enumerate(_BALLS):
         checkpoint("Finding the inside", done / len(_BALLS))
-        centres, _ = ndimage.label(room > max(radius, pixel))
-        outside = ndimage.distance_transform_edt(centres != centres[0, 0]) * pixel <= radius
+        centres, _ = scipy.ndimage.label(room > max(radius, pixel))
+        outside = scipy.ndimage.distance_transform_edt(centres != centres[0, 0]) * pixel <= radius
         inside |= _closed_pockets(~outside & ~drawn & ~inside, outside & ~drawn, room > 0.4)
-    return outline_of(ndimage.binary_dilation(inside, np.ones((3, 3), bool)), low, pixel)
+    return outline_of(scipy.ndimage.binary_dilation(inside, np.ones((3, 3), bool)), low, pixel)
 
 
 def _draw(lines: Array, shape: Array) -> Array:
@@ -49,9 +49,9 @@ def _draw(lines: Array, shape: Array) -> Array:
 
 
 def _closed_pockets(unreached: Array, outside: Array, roomy: Array) -> Array:
-    pocket, count = ndimage.label(unreached)
-    edge = unreached & ~ndimage.binary_erosion(unreached)
-    mouth = edge & ndimage.binary_dilation(outside)
+    pocket, count = scipy.ndimage.label(unreached)
+    edge = unreached & ~scipy.ndimage.binary_erosion(unreached)
+    mouth = edge & scipy.ndimage.binary_dilation(outside)
     edges, mouths, room = (np.bincount(pocket[at], None, count + 1) for at in (edge, mouth, roomy))
     closed = (mouths == 0) | ((mouths <= _WIDEST_MOUTH * edges) & (room > 0))
     closed[0] = False

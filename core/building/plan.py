@@ -1,10 +1,12 @@
 """A storey as an architect would draw it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.flights import cut_flights, seen_from_above, underfoot
 
 _THICKEST_WALL = 0.8
 
@@ -15,7 +17,7 @@ class Plan:
     walls: shapely.Geometry
     """The cut through solid walls, to be filled."""
     lines: Array
-    """(n, 2, 2) everything that blocks sight at eye height."""
+    """(n, 2, 2) what blocks sight at eye height, but for ramps and stairs."""
     glass: Array
     low: Array
     """(n, 2, 2) things seen over: sills, rails and furniture."""
@@ -23,6 +25,48 @@ class Plan:
     """(n, 2, 2) door leaves and swings, which block nothing."""
     sealed: shapely.Geometry
     """Mapped floor that no route joins to the largest region."""
+    flights: shapely.Geometry = field(default_factory=shapely.MultiPolygon)
+    """The ramps, stairs and landings that lead up or down from here."""
+    treads: Array = field(default_factory=lambda: np.empty((0, 2, 2)))
+    """(n, 2, 2) their edges."""
+
+
+def with_flights(
+    plan: Plan,
+    faces: Array,
+    places: Array,
+    level_floor: shapely.Geometry,
+    levels: tuple[float, float, float],
+    cuts: tuple[float, float],
+) -> Plan:
+    """`plan`, with the trodden `faces` in outline. `places` are all the standing places.
+
+    `levels` are the heights of the storeys below, here and above, and `cuts` those of the low cut
+    and the eye.
+    """
+    (below, here, above), (low, eye) = levels, cuts
+    z = faces[:, :, 2].mean(axis=1)
+    up, up_edges = seen_from_above(faces[(here <= z) & (z < above)], shapely.MultiPolygon())
+    covered = shapely.union(level_floor.buffer(-0.05), up.buffer(0.05))
+    down, down_edges = seen_from_above(faces[(below < z) & (z < here)], covered)
+    places = places[(here + 0.1 < places[:, 2]) & (places[:, 2] < above - 0.1)]
+    cut = cut_flights(plan.walls, places, eye)
+    walls, lines = plan.walls, plan.lines[~underfoot(plan.lines, places, eye)]
+    if not cut.is_empty:
+        faces = shapely.get_parts(walls)
+        touched = shapely.intersects(faces, cut)
+        faces[touched] = shapely.difference(faces[touched], cut)
+        walls = shapely.MultiPolygon(list(shapely.get_parts(faces[shapely.area(faces) > 0])))
+        # The fill of the walls beside a flight stands in for the lines that they share with it.
+        lines = lines[~shapely.intersects_xy(cut.buffer(0.01), lines.mean(axis=1))]
+    return replace(
+        plan,
+        walls=walls,
+        lines=lines,
+        low=plan.low[~underfoot(plan.low, places, low)],
+        flights=shapely.union(up, down.buffer(0.05, join_style="mitre")),
+        treads=np.concatenate([up_edges, down_edges]),
+    )
 
 
 def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:

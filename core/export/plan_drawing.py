@@ -24,6 +24,8 @@ def draw_plan(axes: Axes, plan: Plan, origin: Array, inches_per_metre: float) ->
     """Walls are grey with a dark outline, so that they show against the darkest of a map."""
     pen = float(np.clip(inches_per_metre * 72 * 0.04, 0.25, 0.6))
     _add(axes, _areas(plan.floor, origin), fc=_FLOOR, lw=0, zorder=1)
+    _add(axes, _areas(plan.flights, origin), fc=_FLOOR, lw=0, zorder=1)
+    _add(axes, _strokes(plan.treads, origin), fill=False, ec=_LOW, lw=0.6 * pen, zorder=3)
     _add(axes, _strokes(plan.low, origin), fill=False, ec=_LOW, lw=0.6 * pen, zorder=3)
     _add(axes, _strokes(plan.doors, origin), fill=False, ec=_DOOR, lw=0.6 * pen, zorder=3)
     if not plan.sealed.is_empty:

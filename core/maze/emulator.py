@@ -1,8 +1,7 @@
 """A smooth estimate of a noisy simulation, from samples of it: Gaussian-process regression."""
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
-from scipy.spatial.distance import cdist
+import scipy
 
 from sightwalk.core.arrays import Array
 
@@ -19,7 +18,9 @@ class Emulator:
     def __init__(self, points: Array, curves: Array, variances: Array) -> None:
         self._points, self._mean = points, curves.mean(axis=0)
         covariance = _likeness(points, points) + np.diag(variances / _SPREAD**2)
-        self._weights = cho_solve(cho_factor(covariance), curves - self._mean)
+        self._weights = scipy.linalg.cho_solve(
+            scipy.linalg.cho_factor(covariance), curves - self._mean
+        )
 
     def __call__(self, points: Array) -> Array:
         blocks = np.array_split(points, len(points) // 256 + 1)  # small enough for the cache
@@ -28,5 +29,5 @@ class Emulator:
 
 def _likeness(these: Array, those: Array) -> Array:
     """The Matérn 5/2 kernel."""
-    distance = cdist(these / _REACH, those / _REACH) * 5**0.5
+    distance = scipy.spatial.distance.cdist(these / _REACH, those / _REACH) * 5**0.5
     return (1 + distance + distance**2 / 3) * np.exp(-distance)

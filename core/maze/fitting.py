@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-from scipy.optimize import least_squares
-from scipy.special import stdtrit
+import scipy
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
@@ -190,7 +189,7 @@ def _descend(emulator: Emulator, target: Array, start: Array) -> Array:
         # A slight pull to the start keeps the search from sliding far along a level valley.
         return np.r_[emulator(point[None])[0] - target, point - start]
 
-    return least_squares(residuals, start, bounds=(0, 1), max_nfev=30).x
+    return scipy.optimize.least_squares(residuals, start, bounds=(0, 1), max_nfev=30).x
 
 
 def _allowance(people: People, error: float) -> float:
@@ -203,10 +202,10 @@ def _allowance(people: People, error: float) -> float:
         # A person's errors go together, so take the noise along its widest direction.
         deviations = np.nan_to_num(samples - np.nanmean(samples, axis=0))[:, repeated]
         scaled = deviations / np.sqrt(counts * (counts - 1))[repeated]
-        noise = (stdtrit(len(samples) - 1, 0.975) * np.linalg.norm(scaled, 2)) ** 2
+        noise = (scipy.special.stdtrit(len(samples) - 1, 0.975) * np.linalg.norm(scaled, 2)) ** 2
         noise = max(noise, _NORMAL_95**2 * error / max(spare, 1))
     elif spare > 0:
-        noise = stdtrit(spare, 0.975) ** 2 * error / spare
+        noise = scipy.special.stdtrit(spare, 0.975) ** 2 * error / spare
     else:
         return math.inf
     return float(noise + (_NORMAL_95 * _EMULATOR_SD) ** 2)

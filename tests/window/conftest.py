@@ -15,9 +15,10 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture(autouse=True)
-def preferences(tmp_path_factory):
+def preferences(tmp_path_factory, monkeypatch):
     """Each test has its own, and never touches the real ones."""
     folder = str(tmp_path_factory.mktemp("preferences"))
+    monkeypatch.setenv("SIGHTWALK_DATA", folder)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
 
 

@@ -1,13 +1,18 @@
 """Each feature is a module with `install(shell)`. Their order is that of the menus and panels."""
 
+from PySide6.QtWidgets import QToolBar
+
+from sightwalk.app.window import compiling
 from sightwalk.app.window.features import (
     agent,
     cutaway,
     drawing,
     exporting,
     first_person,
+    helping,
     history,
     importing,
+    layout,
     learning,
     mapping,
     maze_editing,
@@ -19,6 +24,7 @@ from sightwalk.app.window.features import (
     people,
     playback,
     pointing,
+    recent,
     storeys,
     studies,
     styling,
@@ -30,9 +36,11 @@ from sightwalk.app.window.features import (
     what_if,
 )
 from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import follow
 
 FEATURES = (
     opening,
+    recent,
     studies,
     maze_opening,
     history,
@@ -59,18 +67,28 @@ FEATURES = (
     people,
     subject,
     viewing,
+    layout,
+    helping,
 )
+_JOINED = (studies, waypoints, viewing)
+"""Their buttons belong with those before them."""
 
 
 def install(shell: Shell) -> None:
+    compiling.listen()
     for feature in FEATURES:
-        before = shell.toolbar.actions()
+        counts = {bar: len(bar.actions()) for bar in (shell.toolbar, shell.tool_strip)}
         feature.install(shell)
-        if before and (added := shell.toolbar.actions()[len(before) :]):
-            separator = shell.toolbar.insertSeparator(added[0])
-            separator.setVisible(added[0].isVisible())
-            added[0].visibleChanged.connect(
-                lambda line=separator, first=added[0]: line.setVisible(first.isVisible())
-            )
+        for bar, count in counts.items():
+            if feature not in _JOINED:
+                _rule_before(bar, count)
         for menu in shell.menus.values():
             menu.addSeparator()  # a menu shows a run of these as one
+
+
+def _rule_before(bar: QToolBar, index: int) -> None:
+    """Set a feature's buttons apart, by a rule that shows whenever the first of them does."""
+    if 0 < index < len(bar.actions()):
+        first = bar.actions()[index]
+        rule = bar.insertSeparator(first)
+        follow(lambda: rule.setVisible(first.isVisible()), first.visibleChanged)

@@ -6,13 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
 from sightwalk.app.window.features.exporting import export
 from sightwalk.app.window.forms import AUTOMATIC, SettingsForm, choice_editor, tooltip
-from sightwalk.app.window.results.lab import (
-    Batch,
-    Comparisons,
-    KeptCurve,
-    Lab,
-    LabSettings,
-)
+from sightwalk.app.window.results.lab import Batch, Lab
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import MAZE, Workspace
@@ -20,6 +14,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_curves, export_table
 from sightwalk.core.maze import PRESETS, AgentSettings, ExperimentSettings
 from sightwalk.core.maze.fitting import PARAMETERS
+from sightwalk.core.maze.lab import Comparisons, KeptCurve, LabSettings
 
 MEMORIES = {"rbmm": "RBMM", "minerva": "Minerva 2", "none": "No memory"}
 MOST_KEPT = 4
@@ -168,9 +163,7 @@ def _add_exports(shell: Shell) -> None:
             )
 
     actions = (
-        shell.add_command(
-            "File", "Export &Curves…", save_curves, icon="chart-bell-curve-cumulative", toolbar=True
-        ),
+        shell.add_command("File", "Export &Curves…", save_curves),
         shell.add_command("File", "Export &Runs…", save_runs),
         shell.add_command("File", "Export &Junction Errors…", save_junctions),
     )

@@ -67,7 +67,7 @@ class Sealed(StillLayer):
 
 class Fittings(StillLayer):
     only_for = BUILDING
-    title = "Doors and furniture"
+    title = "Stairs, doors, furniture"
     z = 20
 
     def still(self) -> Drawing | None:
@@ -78,7 +78,7 @@ class Fittings(StillLayer):
         def draw(painter: QPainter, camera: Camera) -> None:
             painter.setTransform(camera.transform())
             painter.setPen(pen(colours.low, 0.8))
-            for batch in sheet.low:
+            for batch in (*sheet.low, *sheet.treads):
                 painter.drawLines(batch)
             painter.setPen(pen(colours.door, 0.8))
             for batch in sheet.doors:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from PySide6.QtWidgets import QMenu, QToolButton
+
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
@@ -33,14 +35,29 @@ def install(shell: Shell) -> None:
                 lambda path: export_walk(path, walk.route.building, walk.table),
             )
 
-    map_action = shell.add_command(
-        "File", "&Export Map…", save_map, icon="tray-arrow-down", shortcut="Ctrl+E", toolbar=True
-    )
-    walk_action = shell.add_command(
-        "File", "Export &Walk…", save_walk, icon="chart-line", shortcut="Ctrl+Shift+E", toolbar=True
-    )
+    map_action = shell.add_command("File", "&Export Map…", save_map, shortcut="Ctrl+E")
+    walk_action = shell.add_command("File", "Export &Walk…", save_walk, shortcut="Ctrl+Shift+E")
+    shell.toolbar.addWidget(_export_button(shell))
     follow(lambda: map_action.setEnabled(arrival.is_current), arrival.changed)
     follow(lambda: walk_action.setEnabled(experience.is_current), experience.changed)
+
+
+def _export_button(shell: Shell) -> QToolButton:
+    """Drops down every feature's Export command."""
+    button, theme = QToolButton(), shell.workspace.theme
+    button.setObjectName("export")
+    button.setText("Export")
+    button.setToolTip("Write a figure or a table")
+    button.setToolButtonStyle(shell.toolbar.toolButtonStyle())
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(menu := QMenu(button))
+    menu.aboutToShow.connect(
+        lambda: menu.addActions(
+            [action for name, action in shell.commands.items() if name.startswith("Export ")]
+        )
+    )
+    follow(lambda: button.setIcon(theme.icon("tray-arrow-up")), theme.changed)
+    return button
 
 
 def export(

@@ -55,7 +55,11 @@ def install(shell: Shell) -> None:
         for layer in layers:
             layer.visible.set(in_front)
         if in_front != in_use:
-            (actions["Pick"] if in_front else shell.commands["Waypoints"]).trigger()
+            (
+                actions["Pick"]
+                if in_front
+                else shell.commands.get("Explore", shell.commands["Waypoints"])
+            ).trigger()
 
     def loaded() -> None:
         model = models.model.value
@@ -79,7 +83,9 @@ def _add_tool(shell: Shell, name: str, tool: Tool) -> QAction:
 def _assumptions(shell: Shell) -> QWidget:
     """Shown on every page."""
     model = shell.workspace.shared(Models).model
-    summary, notes, problem = (label(role=role, wrap=True) for role in ("", "muted", "problem"))
+    summary, notes, problem = (
+        label(role=role, wrap=True) for role in ("muted", "muted", "problem")
+    )
     summary.setObjectName("assumptions")
     problem.setObjectName("problem")
 
@@ -90,7 +96,8 @@ def _assumptions(shell: Shell) -> QWidget:
         for each in (notes, problem):
             each.setVisible(bool(each.text()))
 
-    panel = shell.add_panel("right", "", summary, problem, notes)
+    shell.sides["right"].add(problem)
+    shell.sides["right"].add_footnote(panel := column(summary, notes))
     follow(describe, model.changed)
     return panel
 

@@ -1,38 +1,43 @@
-"""The window's own commands: zoom, theme, panels, about and quit."""
-
-from importlib.metadata import version
+"""The window's own commands: zoom, theme and quit."""
 
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import DARK, LIGHT
+from sightwalk.app.window.widgets import follow
 
 ZOOM_STEP = 1.4
 
 
 def install(shell: Shell) -> None:
     plan, theme, keys = shell.plan, shell.workspace.theme, QKeySequence.StandardKey
-    shell.add_command("View", "Zoom &In", lambda: plan.zoom(ZOOM_STEP), shortcut=keys.ZoomIn)
-    shell.add_command("View", "Zoom &Out", lambda: plan.zoom(1 / ZOOM_STEP), shortcut=keys.ZoomOut)
-    shell.add_command(
+    closer = shell.add_command(
+        "View", "Zoom &In", lambda: plan.zoom(ZOOM_STEP), icon="plus", shortcut=keys.ZoomIn
+    )
+    closer.setShortcuts([*closer.shortcuts(), QKeySequence("Ctrl+=")])
+    farther = shell.add_command(
+        "View", "Zoom &Out", lambda: plan.zoom(1 / ZOOM_STEP), icon="minus", shortcut=keys.ZoomOut
+    )
+    fit = shell.add_command(
         "View",
         "&Fit",
         plan.fit,
         icon="fit-to-screen-outline",
         shortcut="Ctrl+0",
         tip="Show the whole plan",
-        toolbar=True,
     )
+    gap = QWidget()
+    gap.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+    shell.tool_strip.addWidget(gap)
+    shell.tool_strip.addActions([closer, farther, fit])
     shell.menus["View"].addSeparator()
     dark = shell.add_command(
-        "View", "&Dark Theme", lambda: theme.use(LIGHT if theme.colours is DARK else DARK)
+        "View",
+        "&Dark Theme",
+        lambda: theme.choose(LIGHT if theme.colours is DARK else DARK),
+        shortcut="Ctrl+Shift+D",
     )
     dark.setCheckable(True)
-    dark.setChecked(theme.colours is DARK)
-    shell.menus["View"].addActions([dock.toggleViewAction() for dock in shell.docks])
-    about = (
-        f"Sightwalk {version('sightwalk')} shows where a building surprises people. "
-        "Rest the pointer on a setting to read what it means."
-    )
-    shell.add_command("Help", "&About Sightwalk", lambda: shell.workspace.told.emit(about))
+    follow(lambda: dark.setChecked(theme.colours is DARK), theme.changed)
     shell.add_command("File", "&Quit", shell.close, shortcut="Ctrl+Q")

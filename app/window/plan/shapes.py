@@ -44,6 +44,8 @@ def areas(geometry: Any) -> list[QPainterPath]:
 def _small_pieces(geometry: Any) -> Iterator[shapely.Polygon]:
     """Polygons, halved until each is quick to fill. Halves overlap, so that no seam shows."""
     for part in shapely.get_parts(shapely.get_parts(geometry)):
+        if part.is_empty:
+            continue
         low, high = np.reshape(part.bounds, (2, 2))
         axis = int(np.argmax(high - low))
         if shapely.get_num_coordinates(part) <= 4 * BATCH or (high - low)[axis] < 10 * SEAM:

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from sightwalk.app.window.jobs import compiling
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer, Tool
 from sightwalk.app.window.workspace import Workspace
@@ -24,7 +25,8 @@ from sightwalk.core.work import checkpoint
 OVERSCAN = 200  # pixels drawn beyond each edge, for panning into
 REDRAW_MILLISECONDS = 80
 EMPTY = "Open a model or a maze, or drop one here."
-BUSY = "Getting ready…\nThe very first start compiles the analysis code, and takes longer."
+BUSY = "Getting ready…"
+COMPILING = "Compiling the analysis code…\nThis happens once. Later starts are quick."
 
 Picture = tuple[QImage, QImage, Camera]
 """The still layers under and over the moving ones, and the camera that saw them."""
@@ -44,7 +46,10 @@ class PlanView(QWidget):
         self._gesture = ""
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._draw_still_layers)
-        workspace.jobs.changed.connect(self.update)
+        self._may_compile = not workspace.preferences.contains("geometry")  # a first start
+        self._watch = QTimer(self, interval=250)
+        self._watch.timeout.connect(self.update)
+        self._watch.start()
         self.setMouseTracking(True)
         self.setMinimumSize(320, 220)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -85,15 +90,22 @@ class PlanView(QWidget):
     def is_drawn(self) -> bool:
         return not self._redraw.isActive() and not self._workspace.jobs.is_busy("plan picture")
 
+    @property
+    def notice(self) -> str:
+        """What stands in for a plan that is not there yet."""
+        self._may_compile |= compiling.is_set()
+        if self._subject or any(job.title for job in self._workspace.jobs.active()):
+            return COMPILING if self._may_compile else BUSY
+        return EMPTY
+
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = self._workspace.theme.colours
         layers = [layer for layer in self.layers if layer.is_shown]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
             if self._picture is None:
-                busy = self._subject or any(job.title for job in self._workspace.jobs.active())
                 painter.setPen(QColor(colours.muted))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, BUSY if busy else EMPTY)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.notice)
                 return
             under, over, taken_with = self._picture
             place = self.camera.rectangle(*taken_with.extent())
@@ -181,6 +193,8 @@ class PlanView(QWidget):
 
     def _show_picture(self, picture: Picture) -> None:
         self._picture = picture if self._subject else None
+        if self._picture:
+            self._watch.stop()
         self.update()
 
 

@@ -36,6 +36,7 @@ class Sheet:
     floor: list[QPainterPath] = field(default_factory=list)
     walls: list[QPainterPath] = field(default_factory=list)
     sealed: list[QPainterPath] = field(default_factory=list)
+    treads: list[list[QLineF]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +75,11 @@ def _drawn(building: Building) -> Model:
         sections = [building.section_parts(storey.elevation + height) for height in cuts]
         segments, parts = map(np.concatenate, zip(*sections, strict=True))
         lines, glass, doors, low = map(line_batches, (plan.lines, plan.glass, plan.doors, plan.low))
-        fills = map(areas, (plan.floor, plan.walls, plan.sealed))
-        sheets.append(Sheet(segments, parts, lines, glass, doors, low, *fills))
+        floor, walls, sealed = map(areas, ([plan.floor, plan.flights], plan.walls, plan.sealed))
+        treads = line_batches(plan.treads)
+        sheets.append(
+            Sheet(segments, parts, lines, glass, doors, low, floor, walls, sealed, treads)
+        )
     reading = building.reading
     return Model(
         reading,

@@ -1,8 +1,8 @@
 """Questions about (n, 2, 2) lines that several rules ask."""
 
 import numpy as np
+import scipy
 import shapely
-from scipy import sparse
 
 from sightwalk.core.arrays import Array
 
@@ -42,8 +42,8 @@ def near_pairs(these: Array, those: Array, reach: float | Array) -> tuple[Array,
 
 def groups_of(count: int, first: Array, second: Array) -> Array:
     """A label for each of `count` things, the same for those that pairs join."""
-    links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (count, count))
-    return sparse.csgraph.connected_components(links, directed=False)[1]
+    links = scipy.sparse.coo_array((np.ones(len(first), bool), (first, second)), (count, count))
+    return scipy.sparse.csgraph.connected_components(links, directed=False)[1]
 
 
 def boxes_of(lines: Array, group: Array) -> tuple[Array, Array]:

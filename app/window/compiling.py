@@ -1,0 +1,27 @@
+"""Lets the window say when it is waiting for the compiler."""
+
+from functools import cache
+
+from numba.core import event
+
+from sightwalk.app.window.jobs import compiling
+
+
+class _Listener(event.Listener):
+    """Compiling nests, one thread at a time. Loading cached code does not count."""
+
+    depth = 0
+
+    def on_start(self, _: event.Event) -> None:
+        self.depth += 1
+        compiling.set()
+
+    def on_end(self, _: event.Event) -> None:
+        self.depth -= 1
+        if not self.depth:
+            compiling.clear()
+
+
+@cache
+def listen() -> None:
+    event.register("numba:compile", _Listener())

@@ -31,3 +31,13 @@ LAYERS = {
 
 USUAL_COLOURS = {"surprise": "inferno", "imb": "inferno", "amb": "inferno"}
 """The colour map of each layer that is not viridis by default."""
+
+
+def figure(value: float) -> str:
+    """Three significant digits or the whole number, for reading at a glance."""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4) + 0.0:.3g}"
+
+
+def reading(layer: str, value: float) -> str:
+    """A value with its unit."""
+    return f"{figure(value)} {LAYERS[layer].unit}".rstrip()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sightwalk.core.maze import Experiment
     from sightwalk.core.maze.fitting import Fit
     from sightwalk.core.maze.people import People
+    from sightwalk.core.study.looks import MapStyle
 
 __all__ = [
     "CURVE_EXTENSIONS",
@@ -59,6 +60,7 @@ def export_map(
     cell_map: "CellMap",
     layer: str = "surprise",
     storey: int | None = None,
+    style: "MapStyle | None" = None,
 ) -> None:
     """A figure of one layer, or a table of all layers; of one storey, or of all for None."""
     check_output(path, MAP_EXTENSIONS)
@@ -71,17 +73,19 @@ def export_map(
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
     from sightwalk.core.export.map_figure import map_figure
 
-    map_figure(building, cell_map, layer, storey).save(path)
+    map_figure(building, cell_map, layer, storey, style).save(path)
 
 
-def export_walk(path: str | Path, building: "Building", table: Table) -> None:
+def export_walk(
+    path: str | Path, building: "Building", table: Table, style: "MapStyle | None" = None
+) -> None:
     check_output(path, WALK_EXTENSIONS)
     if is_table(path):
         export_table(path, table)
         return
     from sightwalk.core.export.walk_figure import walk_figure
 
-    walk_figure(building, table).save(path)
+    walk_figure(building, table, style).save(path)
 
 
 def export_curves(

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -21,6 +22,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.export.plan_drawing import INK, draw_plan
 from sightwalk.core.files import atomic_write
 from sightwalk.core.layers import LAYERS
+from sightwalk.core.study.looks import MapStyle, Span, ramp_of
 
 MUTED = "#5d6570"
 _DPI = 250
@@ -106,9 +108,12 @@ class Sheet:
             x / across, 1 - y / down, text, color=color, va="top", parse_math=False, **style
         )
 
-    def colour_bar(self, colours: ScalarMappable, label: str, values: Array) -> None:
+    def colour_bar(
+        self, style: MapStyle, layer: str, span: Span, values: Array, opacity: float = 1.0
+    ) -> None:
         """Its ends are pointed where `values` run past them."""
-        low, high = colours.get_clim()
+        low, high = span
+        colours = ScalarMappable(Normalize(low, high), ListedColormap(ramp_of(style, layer) / 255))
         beyond = int((values < low).any()) + 2 * int((values > high).any())
         axes = self.axes(self.left + self.width - 3.3, self.legend_top, 3.2, 0.13)
         bar = self.figure.colorbar(
@@ -118,8 +123,9 @@ class Sheet:
             extend=("neither", "min", "max", "both")[beyond],
             ticks=MaxNLocator(6, steps=[1, 2, 5, 10]),
             format="%g",
+            alpha=opacity,
         )
-        bar.set_label(label, size=9, color=INK, parse_math=False)
+        bar.set_label(layer_label(layer), size=9, color=INK, parse_math=False)
         axes.spines["outline"].set_linewidth(0.5)
 
     def save(self, path: str | Path) -> None:

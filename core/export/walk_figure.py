@@ -1,10 +1,10 @@
 """A walk: its path on each storey that it touches, and its surprise step by step."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
-from matplotlib.colors import Normalize
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
@@ -13,12 +13,13 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
 from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
+from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 
 _CURVES = {"imb": "#d55e00", "amb": "#0072b2"}
 _CURVE_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.2, 0.35, 0.45
 
 
-def walk_figure(building: Building, table: Table) -> Sheet:
+def walk_figure(building: Building, table: Table, style: MapStyle | None = None) -> Sheet:
     steps, surprise = table["step"], table["surprise"]
     if not len(steps):
         raise InputError("The walk has no steps to draw. Add waypoints first.")
@@ -32,9 +33,9 @@ def walk_figure(building: Building, table: Table) -> Sheet:
         np.array([shown.min(axis=0), shown.max(axis=0)]),
         room_below=len(_CURVES) * (_CURVE_HEIGHT + _CURVE_GAP) + _AXIS_ROOM - 0.2,
     )
-    # A few spikes would otherwise leave the rest of the path black.
-    top = np.nanpercentile(surprise, 98) or np.nanmax(surprise) or 1.0
-    colours = ScalarMappable(Normalize(0, top), "inferno")
+    style = replace(style or MapStyle(), opacity=1.0)
+    span = style.span("surprise", walk_span(surprise))
+    colours = colours_of(style, "surprise", surprise, span) / 255
     points = points - sheet.origin
     # Each step colours the path from halfway back to halfway on.
     halfway = np.vstack([points[:1], (points[:-1] + points[1:]) / 2, points[-1:]])
@@ -42,11 +43,11 @@ def walk_figure(building: Building, table: Table) -> Sheet:
     pen = float(np.clip(sheet.scale * 72 * 0.3, 1.5, 3.5))
     for storey, axes in sheet.plans.items():
         here = storeys == storey
-        _draw_path(axes, pieces[here], np.asarray(colours.to_rgba(surprise[here])), pen)
+        _draw_path(axes, pieces[here], colours[here], pen)
     _mark(sheet.plans[storeys[0]], points[0], "Start", "o")
     if len(steps) > 1:
         _mark(sheet.plans[storeys[-1]], points[-1], "End", "s")
-    sheet.colour_bar(colours, layer_label("surprise"), surprise)
+    sheet.colour_bar(style, "surprise", span, surprise)
 
     for row, (layer, colour) in enumerate(_CURVES.items()):
         y = sheet.below + 0.2 + row * (_CURVE_HEIGHT + _CURVE_GAP)

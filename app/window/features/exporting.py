@@ -14,16 +14,16 @@ from sightwalk.core.export import MAP_EXTENSIONS, WALK_EXTENSIONS, export_map, e
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
-    arrival, experience = workspace.shared(Maps).arrival, workspace.shared(Walks).experience
+    maps, experience = workspace.shared(Maps), workspace.shared(Walks).experience
 
     def save_map() -> None:
-        layer = workspace.view.layer.value
-        if mapped := arrival.value:
+        layer, style = workspace.view.layer.value, maps.style
+        if mapped := maps.shown:
             export(
                 shell,
                 "Map",
                 MAP_EXTENSIONS,
-                lambda path: export_map(path, mapped.building, mapped.cells, layer),
+                lambda path: export_map(path, mapped.building, mapped.cells, layer, style=style),
             )
 
     def save_walk() -> None:
@@ -38,7 +38,7 @@ def install(shell: Shell) -> None:
     map_action = shell.add_command("File", "&Export Map…", save_map, shortcut="Ctrl+E")
     walk_action = shell.add_command("File", "Export &Walk…", save_walk, shortcut="Ctrl+Shift+E")
     shell.toolbar.addWidget(_export_button(shell))
-    follow(lambda: map_action.setEnabled(arrival.is_current), arrival.changed)
+    follow(lambda: map_action.setEnabled(maps.is_current), maps.changed)
     follow(lambda: walk_action.setEnabled(experience.is_current), experience.changed)
 
 

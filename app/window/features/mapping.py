@@ -1,36 +1,42 @@
-"""Mapping the whole building, and the map as an overlay."""
+"""Choosing and making maps, and the map as an overlay. All of it follows from `ANALYSES`."""
+
+from typing import cast
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter, QTransform
-from PySide6.QtWidgets import QPushButton, QRadioButton
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QStandardItem, QStandardItemModel, QTransform
+from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
+from sightwalk.app.window.features.styling import paint_colour_key
 from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.keys import paint_colour_bar
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
-from sightwalk.app.window.plan.shapes import shades
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import pen, ramp
+from sightwalk.app.window.theme import pen
 from sightwalk.app.window.widgets import column, follow, label
-from sightwalk.app.window.workspace import MAZE, Watched, Workspace
+from sightwalk.app.window.workspace import Workspace
+from sightwalk.core.analyses import ANALYSES, Analysis
+from sightwalk.core.building.sampling import cells_at
 from sightwalk.core.layers import LAYERS
-from sightwalk.core.surprise import MapSettings
+from sightwalk.core.settings import Settings
+from sightwalk.core.study.looks import colours_of
+from sightwalk.core.surprise import MemorySettings, WalkSettings
 
-OVERLAYS = ("surprise", "imb", "amb")
+ON_OTHER_PAGES = (MemorySettings, WalkSettings)
 
 
 def install(shell: Shell) -> None:
-    workspace, jobs = shell.workspace, shell.workspace.jobs
-    arrival, models = workspace.shared(Maps).arrival, workspace.shared(Models)
+    workspace = shell.workspace
+    maps, models = workspace.shared(Maps), workspace.shared(Models)
     overlay = Overlay(workspace)
     shell.add_layer(overlay)
 
     def start() -> None:
         overlay.visible.set(True)
-        if not arrival.is_current:
-            arrival.request()
+        shell.show_page("Map")
+        maps.request()
 
     run = shell.add_command(
         "Map",
@@ -38,39 +44,72 @@ def install(shell: Shell) -> None:
         start,
         icon="gradient-horizontal",
         shortcut="Ctrl+M",
-        tip="Map the surprise of arriving at every place",
+        tip="Map the chosen layer over every storey",
         toolbar=True,
     )
-    stop = shell.add_command("Map", "&Cancel", lambda: jobs.cancel(arrival.slot), shortcut="Esc")
+    stop = shell.add_command("Map", "&Cancel", maps.cancel, shortcut="Esc")
     button = QPushButton()
     button.setObjectName("map")
     button.setProperty("role", "primary")
-    button.clicked.connect(lambda: (stop if jobs.is_busy(arrival.slot) else run).trigger())
-    outdated = label("The map shows earlier settings.", "muted", wrap=True)
-    shell.add_panel(
-        "right", "Map", SettingsForm(workspace, MapSettings), button, outdated, page="Surprise"
-    )
-    choices = [_layer_choice(workspace.view.layer, name) for name in OVERLAYS]
-    shell.add_panel("left", "Colour by", column(*choices))
+    button.clicked.connect(lambda: (stop if maps.is_busy else run).trigger())
+    outdated = label("The map is out of date.", "muted", wrap=True)
+    forms = {analysis.key: _form(workspace, analysis) for analysis in ANALYSES}
+    shell.add_panel("right", "", *forms.values(), button, outdated, page="Map")
+    chooser = LayerChooser(workspace)
+    chooser.activated.connect(lambda _: start())
+    shell.add_panel("left", "Colour by", chooser)
 
     def show_state() -> None:
-        busy, stale = jobs.is_busy(arrival.slot), bool(arrival.value and not arrival.is_current)
-        run.setEnabled(models.building is not None and not busy)
-        stop.setEnabled(busy)
+        stale = bool(maps.shown and not maps.is_current and not maps.is_draft)
+        run.setEnabled(models.building is not None and not maps.is_busy)
+        stop.setEnabled(any(workspace.jobs.is_busy(each.slot) for each in maps.results.values()))
         button.setEnabled(models.building is not None)
-        button.setText("Cancel" if busy else "Update Map" if stale else "Map Building")
+        button.setText("Cancel" if maps.is_busy else "Update Map" if stale else "Map Building")
         outdated.setVisible(stale)
+        for key, form in forms.items():
+            form.setVisible(key == maps.analysis.key)
 
-    follow(show_state, jobs.changed, arrival.changed, models.model.changed)
+    follow(show_state, workspace.jobs.changed, maps.changed, models.model.changed)
 
 
-def _layer_choice(layer: Watched[str], name: str) -> QRadioButton:
-    choice = QRadioButton(LAYERS[name].label)
-    choice.setObjectName(name)
-    choice.setToolTip(LAYERS[name].help)
-    choice.clicked.connect(lambda: layer.set(name))
-    follow(lambda: choice.setChecked(layer.value == name), layer.changed)
-    return choice
+def _form(workspace: Workspace, analysis: Analysis) -> QWidget:
+    heading = label(analysis.label, "heading")
+    heading.setToolTip(analysis.help)
+    forms = [
+        SettingsForm(
+            workspace, kind, [name for name, _ in kind.specs() if name not in analysis.ignores]
+        )
+        for kind in analysis.needs
+        if issubclass(kind, Settings) and kind not in ON_OTHER_PAGES
+    ]
+    return column(heading, *forms)
+
+
+class LayerChooser(QComboBox):
+    """Every layer, under the name of its analysis."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(maxVisibleItems=30)
+        self.setObjectName("layer")
+        self.setAccessibleName("Colour by")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        items, layer = cast(QStandardItemModel, self.model()), workspace.view.layer
+        bold = self.font()
+        bold.setBold(True)
+        for analysis in ANALYSES:
+            items.appendRow(heading := QStandardItem(analysis.label))
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setFont(bold)
+            for name in analysis.layers:
+                self.addItem(LAYERS[name].label, name)
+                items.item(self.count() - 1).setToolTip(LAYERS[name].help)
+
+        def show() -> None:
+            self.setCurrentIndex(self.findData(layer.value))
+            self.setToolTip(self.currentData(Qt.ItemDataRole.ToolTipRole) or "")
+
+        follow(show, layer.changed)
+        self.activated.connect(lambda index: layer.set(self.itemData(index)))
 
 
 class Overlay(StillLayer):
@@ -78,24 +117,29 @@ class Overlay(StillLayer):
     z = 10
 
     def __init__(self, workspace: Workspace) -> None:
-        self._arrival = workspace.shared(Maps).arrival
-        super().__init__(workspace, self._arrival.changed, workspace.view.layer.changed)
+        self._maps, self._models = workspace.shared(Maps), workspace.shared(Models)
+        super().__init__(workspace, self._maps.changed)
+        self.visible.changed.connect(lambda: self._maps.visible.set(self.visible.value))
 
     def still(self) -> Drawing | None:
-        mapped, view = self._arrival.value, self.workspace.view
+        mapped, sheet, view = self._maps.shown, self._models.sheet, self.workspace.view
         layer, storey = view.layer.value, view.storey.value
-        sheet, paper = self.workspace.shared(Models).sheet, self.workspace.theme.colours.paper
-        if mapped is None or sheet is None or layer not in mapped.ranges:
+        if mapped is None or sheet is None or storey >= len(mapped.building.storeys):
             return None
+        style, span, paper = self._maps.style, self._maps.span(), self.workspace.theme.colours.paper
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            values, extent = mapped.cells.image(layer, storey)
-            colours = np.array([*(colour.rgba() for colour in ramp()), 0], np.uint32)
-            pixels = colours[shades(values[::-1], *mapped.ranges[layer])].copy(order="C")
-            height, width = pixels.shape
-            image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(camera.rectangle(*extent), image)
+            # One sample for each pixel of the screen: a scaled picture would cross thin walls.
+            ratio, (left, _, _, top) = painter.device().devicePixelRatioF(), camera.extent()
+            width, height = round(camera.width * ratio), round(camera.height * ratio)
+            xs = left + (np.arange(width) + 0.5) / (ratio * camera.scale)
+            ys = top - (np.arange(height) + 0.5) / (ratio * camera.scale)
+            cells = cells_at(mapped.building, mapped.cells.grid, storey, xs, ys)
+            colours = colours_of(style, layer, np.append(mapped.cells.layers[layer], np.nan), span)
+            pixels = colours.view(np.uint32)[:, 0][cells]
+            image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
+            image.setDevicePixelRatio(ratio)
+            painter.drawImage(QPointF(), image)
             # A rim of paper sets the walls off from any colour. Thin pens are far the quickest.
             painter.setPen(pen(paper))
             for shift in ((-1, 0), (1, 0), (0, -1), (0, 1)):
@@ -106,10 +150,8 @@ class Overlay(StillLayer):
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        mapped, layer = self._arrival.value, self.workspace.view.layer.value
-        if mapped is not None and layer in mapped.ranges:
-            name, unit, _ = LAYERS[layer]
-            title = f"Map: {name}" if self._arrival.is_current else "Map: out of date"
-            colours = self.workspace.theme.colours
-            span, sideways = mapped.ranges[layer], self.workspace.view.kind.value == MAZE
-            paint_colour_bar(painter, camera, colours, 1, title, span, unit, sideways)
+        maps, layer = self._maps, self.workspace.view.layer.value
+        if maps.shown is not None:
+            state = "Map so far" if maps.is_draft else "Map" if maps.is_current else "Out of date"
+            title = f"{state}: {LAYERS[layer].label}"
+            paint_colour_key(painter, camera, self.workspace, 1, title, maps.span())

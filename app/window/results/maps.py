@@ -48,6 +48,8 @@ class Maps(QObject):
         self._layer, self._models = workspace.view.layer, workspace.shared(Models)
         self._drafts: dict[str, Mapped] = {}
         self._seen: Any = None
+        self.visible = Watched(True, self)
+        """Whether the map is switched on in the plan."""
         self.trial: Watched[MapStyle | None] = Watched(None, self)
         """A style on show while a slider is held, which is not yet an edit."""
         self.results: dict[str, Derived[Mapped]] = {

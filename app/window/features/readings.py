@@ -1,0 +1,161 @@
+"""How pointed and pinned isovists look, and the numbers that go with them."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
+from sightwalk.app.window.plan.shapes import polygon
+from sightwalk.app.window.results.lookouts import Lookout, Lookouts
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.theme import Palette, pen, translucent
+from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.core.isovist import MEASURES
+from sightwalk.core.layers import LAYERS, reading
+
+PIN_RADIUS = 9
+Align = Qt.AlignmentFlag
+
+
+def _pin_colour(colours: Palette, index: int) -> str:
+    return colours.series[index % len(colours.series)]
+
+
+def _paint_isovist(
+    painter: QPainter, camera: Camera, seen: Lookout, colour: str, tint: float
+) -> None:
+    outline = camera.transform().map(polygon(seen.isovist.polygon))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the pen hides the steps
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(translucent(colour, tint))
+    painter.drawPolygon(outline)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(colour))
+    painter.drawPolygon(outline)
+
+
+class Pinned(StillLayer):
+    title = "Pinned isovists"
+    z = 30
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._lookouts = workspace.shared(Lookouts)
+        super().__init__(workspace, self._lookouts.pinned.changed)
+        self.lifted: Watched[int | None] = Watched(None, self)
+        """The pin that is being dragged."""
+        self.lifted.changed.connect(self.changed)
+
+    def still(self) -> Drawing | None:
+        found, colours = self._lookouts.pinned.value or {}, self.workspace.theme.colours
+        shown = [
+            (found[place], _pin_colour(colours, index))
+            for index, place in self._lookouts.pins_here().items()
+            if place in found and index != self.lifted.value
+        ]
+
+        def draw(painter: QPainter, camera: Camera) -> None:
+            for seen, colour in shown:
+                _paint_isovist(painter, camera, seen, colour, 0.2)
+
+        return draw
+
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
+        colours, pointer = self.workspace.theme.colours, self.workspace.view.pointer.value
+        font = painter.font()
+        font.setPixelSize(11)
+        font.setBold(True)
+        painter.setFont(font)
+        for index, (x, y, _) in self._lookouts.pins_here().items():
+            badge = QRectF(0, 0, 2 * PIN_RADIUS, 2 * PIN_RADIUS)
+            spot = pointer if pointer and index == self.lifted.value else (x, y)
+            badge.moveCenter(camera.to_screen(*spot))
+            painter.setBrush(QColor(_pin_colour(colours, index)))
+            painter.setPen(pen(colours.paper, 1.5))
+            painter.drawEllipse(badge)
+            painter.drawText(badge, Align.AlignCenter, str(index + 1))
+
+
+class Pointed(Layer):
+    """The isovist at the pointer, and a tag with the map's value there, or else the area."""
+
+    z = INK + 40
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._lookouts, self._maps = workspace.shared(Lookouts), workspace.shared(Maps)
+        follows = self._lookouts.pointed, self._lookouts.value, workspace.view.pointer
+        super().__init__(workspace, *(each.changed for each in follows))
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        if seen := self._lookouts.pointed.value:
+            over_map = self._maps.shown and self._maps.visible.value  # whose colours must stay true
+            colour = self.workspace.theme.colours.isovist
+            _paint_isovist(painter, camera, seen, colour, 0.12 if over_map else 0.28)
+
+    @property
+    def text(self) -> str:
+        layer, seen = self.workspace.view.layer.value, self._lookouts.pointed.value
+        if (value := self._lookouts.value.value) is not None:
+            return f"{LAYERS[layer].label} {reading(layer, value)}"
+        return f"{reading('area', seen.measures['area'])} in view" if seen else ""
+
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
+        colours, spot = self.workspace.theme.colours, self.workspace.view.pointer.value
+        if spot is None or not (text := self.text):
+            return
+        letters, pixel = painter.fontMetrics(), camera.to_screen(*spot)
+        tag = QRectF(0, 0, letters.horizontalAdvance(text) + 14, letters.height() + 6)
+        tag.moveTopLeft(pixel + QPointF(14, 14))
+        if tag.right() > camera.width:
+            tag.moveRight(pixel.x() - 14)
+        if tag.bottom() > camera.height:
+            tag.moveBottom(pixel.y() - 14)
+        painter.setBrush(translucent(colours.paper, 0.92))
+        painter.setPen(pen(colours.rule))
+        painter.drawRoundedRect(tag, 5, 5)
+        painter.setPen(pen(colours.text))
+        painter.drawText(tag, Align.AlignCenter, text)
+
+
+class Measures(QWidget):
+    """Of the isovist at the pointer, or else of the last pin. Labels would lay out every frame."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._theme, self._lookouts = workspace.theme, workspace.shared(Lookouts)
+        self._pitch = self.fontMetrics().height() + 3
+        self.setFixedHeight(self._pitch * (len(MEASURES) + 1) + 4)
+        self.setAccessibleName("Isovist measures")
+        for source in (self._lookouts.pointed, self._lookouts.pinned, self._theme):
+            source.changed.connect(self.update)
+
+    @property
+    def subject(self) -> tuple[str, Lookout | None]:
+        places, pinned = self._lookouts.places, self._lookouts.pinned.value or {}
+        if self._lookouts.pointed.value or not places:
+            return "Isovist at the pointer", self._lookouts.pointed.value
+        return f"Isovist at pin {len(places)}", pinned.get(places[-1])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            name = MEASURES[min(max((event.y() - 4) // self._pitch, 1), len(MEASURES)) - 1]
+            QToolTip.showText(event.globalPos(), LAYERS[name].help, self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        (title, seen), colours = self.subject, self._theme.colours
+        with QPainter(self) as painter:
+            for index, name in enumerate(MEASURES, 1):
+                line = QRectF(0, index * self._pitch + 4, self.width(), self._pitch)
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(line, Align.AlignLeft, LAYERS[name].label)
+                painter.setPen(QColor(colours.text if seen else colours.faint))
+                value = reading(name, seen.measures[name]) if seen else "·"
+                painter.drawText(line, Align.AlignRight, value)
+            font = painter.font()
+            font.setBold(True)
+            painter.setFont(font)
+            painter.setPen(QColor(colours.text))
+            painter.drawText(self.rect(), Align.AlignLeft, title)

@@ -1,0 +1,126 @@
+"""The colour map, range and opacity, and the key that explains them."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
+
+from sightwalk.app.window.forms import FIELD_WIDTH, SettingsForm, tooltip
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.keys import MARGIN
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.theme import pen, translucent
+from sightwalk.app.window.widgets import follow, label, row
+from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.core.errors import InputError
+from sightwalk.core.layers import LAYERS, figure
+from sightwalk.core.study.looks import SHADES, MapStyle, Span, ramp_of
+
+KEY_WIDTH, KEY_HEIGHT = 150, 56
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    colours = SettingsForm(workspace, MapStyle, ["colour_map"], labels={"colour_map": "Colour map"})
+    shell.add_panel(
+        "right", "Colours", colours, _opacity(workspace), *_range(workspace), page="Map"
+    )
+
+
+def _opacity(workspace: Workspace) -> QWidget:
+    """The map follows the slider, and letting go makes one edit."""
+    maps, document = workspace.shared(Maps), workspace.document
+    slider = QSlider(Qt.Orientation.Horizontal, maximum=100, pageStep=10, singleStep=5)
+    slider.setObjectName("opacity")
+    slider.setAccessibleName("Opacity")
+    slider.setFixedWidth(FIELD_WIDTH)
+
+    def slide() -> None:
+        style = replace(document.state.get(MapStyle), opacity=slider.value() / 100)
+        if not slider.isSliderDown():
+            document.edit("Change Opacity", document.state.having(style))
+        maps.trial.set(style if slider.isSliderDown() else None)
+
+    def show() -> None:
+        slider.blockSignals(True)
+        slider.setValue(round(100 * maps.style.opacity))
+        slider.blockSignals(False)
+
+    follow(show, maps.changed)
+    slider.valueChanged.connect(slide)
+    slider.sliderReleased.connect(slide)
+    result = row(label("Opacity"), slider)
+    result.setToolTip(tooltip(dict(MapStyle.specs())["opacity"]))
+    return result
+
+
+def _range(workspace: Workspace) -> tuple[QWidget, QWidget]:
+    maps, document, layer = workspace.shared(Maps), workspace.document, workspace.view.layer
+    automatic = QCheckBox("Automatic range")
+    automatic.setObjectName("automatic range")
+    automatic.setToolTip("One range for all storeys, which leaves out the highest 1% of cells.")
+    ends = QDoubleSpinBox(), QDoubleSpinBox()
+    for box, name in zip(ends, ("low", "high"), strict=True):
+        box.setObjectName(f"range {name}")
+        box.setAccessibleName(f"Range, {name} end")
+        box.setToolTip(f"The value at the {name} end of the colours, on every storey.")
+        box.setKeyboardTracking(False)
+        box.setRange(-1e12, 1e12)
+        box.setFixedWidth(FIELD_WIDTH)
+
+    def show() -> None:
+        span = maps.span()
+        automatic.setChecked(not any(name == layer.value for name, _, _ in maps.style.ranges))
+        power = math.floor(math.log10(span[1] - span[0]))
+        for box, value in zip(ends, span, strict=True):
+            box.blockSignals(True)
+            box.setDecimals(max(3 - power, 2))
+            box.setSingleStep(10.0 ** (power - 1))
+            box.setSuffix(f" {LAYERS[layer.value].unit}".rstrip())
+            box.setValue(value)
+            box.blockSignals(False)
+
+    def choose(span: Span | None) -> None:
+        try:
+            style = document.state.get(MapStyle).with_span(layer.value, span)
+            document.edit("Change Colour Range", document.state.having(style))
+        except InputError as error:
+            workspace.warned.emit(str(error))
+        show()
+
+    follow(show, maps.changed)
+    automatic.clicked.connect(lambda ticked: choose(None if ticked else maps.span()))
+    for box in ends:
+        box.valueChanged.connect(lambda _: choose((ends[0].value(), ends[1].value())))
+    between = label("to", "muted")
+    between.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return automatic, row(ends[0], between, ends[1])
+
+
+def paint_colour_key(
+    painter: QPainter, camera: Camera, workspace: Workspace, place: int, title: str, span: Span
+) -> None:
+    """A key to the chosen layer at the bottom right, `place` keys away from the corner."""
+    colours, layer = workspace.theme.colours, workspace.view.layer.value
+    up, left = (0, place) if workspace.view.kind.value == MAZE else (place, 0)
+    font = painter.font()
+    font.setPointSizeF(font.pointSizeF() * 0.92)
+    painter.setFont(font)
+    width = max(KEY_WIDTH, painter.fontMetrics().horizontalAdvance(title))
+    bottom = camera.height - MARGIN - up * (KEY_HEIGHT + 6)
+    bar = QRectF(camera.width - MARGIN - left * (KEY_WIDTH + 22) - width, bottom - 24, width, 8)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(translucent(colours.paper, 0.88))
+    painter.drawRoundedRect(bar.adjusted(-6, -23, 6, 22), 5, 5)
+    ramp = ramp_of(workspace.shared(Maps).style, layer)
+    painter.drawImage(bar, QImage(ramp.data, SHADES, 1, QImage.Format.Format_RGBA8888))
+    painter.setPen(pen(colours.text))
+    painter.drawText(bar.topLeft() - QPointF(0, 6), title)
+    painter.setPen(pen(colours.muted))
+    below = QRectF(bar.left(), bar.bottom() + 2, bar.width(), 18)
+    painter.drawText(below, Qt.AlignmentFlag.AlignLeft, figure(span[0]))
+    painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, LAYERS[layer].unit)
+    painter.drawText(below, Qt.AlignmentFlag.AlignRight, figure(span[1]))

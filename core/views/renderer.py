@@ -10,12 +10,12 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.building.roles import Role
+from sightwalk.core.building.settings import Place
 from sightwalk.core.building.triangles import area_vectors
 from sightwalk.core.views.depth import clustered, see, window_of
 from sightwalk.core.views.lens import lens_at
 from sightwalk.core.views.shading import paint_disc, shade
 
-Place = tuple[float, float, float]
 _GROUND = 20_000.0 * np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0]], [[-1, -1, 0], [1, 1, 0], [-1, 1, 0]]])  # fmt: skip
 _GROUND_DROP = 0.03
 

@@ -10,7 +10,7 @@ WALL, FLOOR, GROUND = (253.0, 251.0, 247.0), (226.0, 219.0, 207.0), (203.0, 212.
 ZENITH, HORIZON = (150.0, 189.0, 226.0), (233.0, 240.0, 245.0)
 GLASS, GLASS_OPACITY = (120.0, 184.0, 208.0), 0.24
 INK, SHADE = (58.0, 63.0, 72.0), (70.0, 78.0, 96.0)
-_SUN = (0.83, 0.42, 0.37)
+_SUN = (0.89, 0.45, 0.05)
 _HAZE = 160.0
 """The distance in metres at which half of a colour is lost."""
 _CREASE = 0.85
@@ -124,7 +124,7 @@ def _tone(normal: Vector, is_ground: bool) -> Colour:
         return GROUND
     if normal[2] > 0.7:
         return _mix(FLOOR, SHADE, 0.6 * (1 - normal[2]))
-    return _mix(WALL, SHADE, 0.125 - 0.135 * _dot(normal, _SUN))
+    return _mix(WALL, SHADE, 0.11 - 0.105 * _dot(normal, _SUN))
 
 
 @kernel(inline="always")
@@ -161,7 +161,8 @@ def shade(lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool)
                 if index != latest:
                     latest, normal = index, _facing(normals, index, ray)
                     tone, is_floor = _tone(normal, index >= len(normals) - 2), normal[2] > 0.9
-                depth, dim = 1 / solid.nearness[j, i], 0.75 * dark[i]
+                depth, dim = 1 / solid.nearness[j, i], dark[i]
+                dim += 0.08 * depth / (depth + 6)
                 if is_floor:
                     tilt = down[2] / min(ray[2], -1e-3)
                     wide = depth * (abs(right[0]) + abs(down[0] - ray[0] * tilt))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sightwalk.core.building import Building
+from sightwalk.core.building.settings import Place
 from sightwalk.core.building.surface import STEP
+from sightwalk.core.isovist import sight_of
 
-Place = tuple[float, float, float]
 
 _REACH = 0.8 * STEP
 """How far feet may be from a node: past a lattice cell's corner, and short of a missing node."""
@@ -47,3 +48,17 @@ def step(building: Building, place: Place, dx: float, dy: float) -> Place:
         here[0, 2] = surface.nodes.z[under[clear[0]]]
     x, y, z = here[0].tolist()
     return x, y, z
+
+
+def vantage(building: Building, storey: int) -> Pose | None:
+    """An open place near the middle of a storey, facing its longest view."""
+    surface = building.surface
+    nodes = np.flatnonzero(building.layout.mapped & (building.storey_of(surface.nodes.z) == storey))
+    if not len(nodes):
+        return None
+    points = surface.points[nodes[surface.clearance[nodes] >= 0.9 * surface.clearance[nodes].max()]]
+    point = points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()]
+    outline = sight_of(building).isovist(point).polygon - point[:2]
+    dx, dy = max(outline.tolist(), key=lambda corner: math.hypot(*corner), default=(1, 0))
+    x, y, z = point.tolist()
+    return Pose((x, y, z), math.atan2(dy, dx))

@@ -38,12 +38,12 @@ class Graph(NamedTuple):
         return len(self.start) - 1
 
     def tree(
-        self, sources: Array, within: Array | None = None, limit: float = math.inf, goal: int = -1
+        self, sources: Array, within: Array | None = None, limit: float = math.inf
     ) -> Tree:
-        """Search the nodes of the mask `within`, up to a cost of `limit` or until `goal`."""
+        """Search the nodes of the mask `within`, up to a cost of `limit`."""
         within = np.ones(self.size, bool) if within is None else within
         sources = np.array(sources, np.int32).ravel()
-        return Tree(*_search(*self, sources, within, float(limit), int(goal)))
+        return Tree(*_search(*self, sources, within, float(limit)))
 
     def by_length(self) -> "Graph":
         """The same graph, in which the cheapest route is the shortest."""
@@ -87,7 +87,6 @@ def _search(
     sources: Array,
     within: Array,
     limit: float,
-    goal: int,
 ) -> tuple[Array, Array, Array, Array, Array]:
     """Dial's form of Dijkstra's search. SciPy's holds the GIL, which would stall the window.
 
@@ -119,8 +118,6 @@ def _search(
         _remove(after, before, node)
         before[node], order[reached] = -1, node
         waiting, reached = waiting - 1, reached + 1
-        if node == goal:
-            break
         for edge in range(start[node], start[node + 1]):
             other = target[edge]
             key = cost[node] + edge_cost[edge]

@@ -8,7 +8,7 @@ FIRST_SOURCE = "sample:savoye"
 
 def launch(source: str | None = None) -> int:
     """Show the window on a model (by default the sample villa), and return the exit code."""
-    from PySide6.QtCore import Qt
+    gc.disable()  # loading libraries makes many objects and little garbage
     from PySide6.QtWidgets import QApplication
 
     from sightwalk.app.window.shell import Shell
@@ -18,10 +18,17 @@ def launch(source: str | None = None) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Sightwalk")
     shell = Shell()
-    # By then the libraries are loaded. Sweeping their objects again and again would drop frames.
-    shell.open_requested.connect(lambda _: gc.freeze(), Qt.ConnectionType.SingleShotConnection)
+    jobs = shell.workspace.jobs
+
+    def settle() -> None:
+        """Sweeping the libraries' objects again and again would drop frames."""
+        if not gc.isenabled() and not any(job.title for job in jobs.active()):
+            gc.freeze()
+            gc.enable()
+
+    jobs.changed.connect(settle)
     shell.show()
     shell.start(source or FIRST_SOURCE)
     code = application.exec()
-    shell.workspace.jobs.join()
+    jobs.join()
     return code

@@ -1,6 +1,7 @@
 """The frame of the window. It knows no analysis: features fill its menus, panels and plan."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from html import escape
 from importlib import import_module
 from pathlib import Path
@@ -29,6 +30,7 @@ from sightwalk.app.window.workspace import MAZE, Workspace
 Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
 MOST_RECENT = 8
+SLICE_SECONDS = 0.025
 """The pages of the right side, and what must be open for each to show."""
 
 
@@ -98,16 +100,27 @@ class Shell(QMainWindow):
 
     def start(self, source: str | None) -> None:
         """Import the features, and with them the core, in the background. Then open `source`."""
+        jobs = self.workspace.jobs
 
-        def install(features: ModuleType) -> None:
-            features.install(self)
+        def load() -> ModuleType:
+            import_module(f"{__package__}.compiling").prepare()
+            return import_module(f"{__package__}.features")
+
+        def install(steps: Iterator[bool]) -> None:
+            self.setUpdatesEnabled(False)  # or the panels would be seen arriving one by one
+            until = time.monotonic() + SLICE_SECONDS
+            if any(time.monotonic() > until for _ in steps):
+                jobs.submit("start", lambda: steps, install, title="Starting")
+                return
+            self.setUpdatesEnabled(True)
             self.plan.setFocus()
+            jobs.submit("start", lambda: None, lambda _: begin(), title="Starting")
+
+        def begin() -> None:
             if source:
                 self.open_requested.emit(source)
 
-        self.workspace.jobs.submit(
-            "start", lambda: import_module(f"{__package__}.features"), install, title="Starting"
-        )
+        jobs.submit("start", lambda: load().install(self), install, title="Starting")
 
     def add_command(
         self,

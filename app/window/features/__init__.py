@@ -1,8 +1,9 @@
 """Each feature is a module with `install(shell)`. Their order is that of the menus and panels."""
 
+from collections.abc import Iterator
+
 from PySide6.QtWidgets import QToolBar
 
-from sightwalk.app.window import compiling
 from sightwalk.app.window.features import (
     agent,
     cutaway,
@@ -74,8 +75,8 @@ _JOINED = (studies, waypoints, viewing)
 """Their buttons belong with those before them."""
 
 
-def install(shell: Shell) -> None:
-    compiling.listen()
+def install(shell: Shell) -> Iterator[bool]:
+    """Yields after each feature, so that the window can breathe."""
     for feature in FEATURES:
         counts = {bar: len(bar.actions()) for bar in (shell.toolbar, shell.tool_strip)}
         feature.install(shell)
@@ -84,6 +85,7 @@ def install(shell: Shell) -> None:
                 _rule_before(bar, count)
         for menu in shell.menus.values():
             menu.addSeparator()  # a menu shows a run of these as one
+        yield True
 
 
 def _rule_before(bar: QToolBar, index: int) -> None:

@@ -62,8 +62,10 @@ class Building:
             self._original = original
             self.reading: Reading = original.reading
             self.mesh, self._thresholds = remodel(original, edits)
-            walls = [outline_of_edit(step) for step in edits.steps if not step.clears]
-            self.hull: Array = convex_hull(np.vstack([original.hull, shapely.get_coordinates(walls)]))
+            walls = [outline_of_edit(step) for step in edits.mitred() if not step.clears]
+            self.hull: Array = convex_hull(
+                np.vstack([original.hull, shapely.get_coordinates(walls)])
+            )
         else:
             self.reading = interpret(scene, self.settings)
             self.mesh = build_mesh(scene, self.reading, self.settings)
@@ -198,7 +200,10 @@ class Building:
         if self._original is None or self.on_storey(self.edits, storey):
             return False
         now, before = (
-            [(each._walkable_on(storey) & of).sum() for of in (each.layout.mapped, each.layout.sealed)]
+            [
+                (each._walkable_on(storey) & of).sum()
+                for of in (each.layout.mapped, each.layout.sealed)
+            ]
             for each in (self, self._original)
         )
         return now == before

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
@@ -67,6 +68,22 @@ class Edits:
 
     def without(self, *indices: int) -> Edits:
         return Edits(tuple(step for index, step in enumerate(self.steps) if index not in indices))
+
+    def mitred(self) -> list[Edit]:
+        """The steps, with walls that share an end drawn out to fill their corner."""
+        walls = [step for step in self.steps if step.kind in (WALL, GLASS)]
+        uses = Counter((end, step.level) for step in walls for end in (step.start, step.end))
+
+        def beyond(step: Edit, end: Spot, other: Spot) -> Spot:
+            if step.kind not in (WALL, GLASS) or uses[end, step.level] < 2:
+                return end
+            share = step.thickness / 2 / step.length
+            return end[0] + (end[0] - other[0]) * share, end[1] + (end[1] - other[1]) * share
+
+        return [
+            replace(s, start=beyond(s, s.start, s.end), end=beyond(s, s.end, s.start))
+            for s in self.steps
+        ]
 
     def moved(self, before: Frame, after: Frame) -> Edits:
         """Edits scale with the model. Under another up axis they are in no plan."""

@@ -15,6 +15,8 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part, Scene
 
 DRAWN_WALL_HEIGHT = 3.0
+ADDED = -1
+"""The part of a triangle that an edit has made."""
 _GROUNDS = 30.0
 """How much terrain is kept round the outermost walls, in metres."""
 
@@ -43,6 +45,14 @@ class Mesh:
     def having(self, triangles: Array, source: Array, *notes: str) -> "Mesh":
         """A mesh of other triangles, each with the role and part of the one at `source`."""
         return Mesh(triangles, self.roles[source], self.part[source], self.notes + notes)
+
+    def adding(self, triangles: Array, role: Role) -> "Mesh":
+        return Mesh(
+            np.concatenate([self.triangles, triangles]),
+            np.append(self.roles, np.full(len(triangles), role, self.roles.dtype)),
+            np.append(self.part, np.full(len(triangles), ADDED, self.part.dtype)),
+            self.notes,
+        )
 
 
 def scene_from_segments(segments: Array, name: str = "Plan") -> Scene:

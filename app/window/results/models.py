@@ -16,6 +16,7 @@ from sightwalk.core.building.edits import Edits
 from sightwalk.core.building.frame import Frame
 from sightwalk.core.building.outline import lenient_reading
 from sightwalk.core.formats import sample_walk
+from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
 from sightwalk.core.study.state import Study
@@ -40,12 +41,25 @@ class Models(QObject):
             [self._document.changed],
             title="Building",
         )
+        self.draft: Derived[Building] = Derived(
+            workspace.jobs,
+            "draft",
+            self._draft_inputs,
+            Building,
+            [self.model.changed],
+        )
+        """The edited building while its floor and plans are still being made."""
         self.model.changed.connect(self._keep_storey_in_range)
 
     @property
     def building(self) -> Building | None:
         """The building of the document's present state, once it is ready."""
         return self.model.value.building if self.model.value and self.model.is_current else None
+
+    @property
+    def sighted(self) -> Building | None:
+        """Like `building`, but ready sooner after an edit. It is for isovists only."""
+        return self.building or (self.draft.value if self.draft.is_current else None)
 
     @property
     def sheet(self) -> Sheet | None:
@@ -77,6 +91,10 @@ class Models(QObject):
             return state, model
 
         self._load(f"Opening {Path(source).name}", make, keep_settings=True)
+
+    def start(self, scene: Scene, done: Callable[[Study], None]) -> None:
+        """Like `open`, for a scene that comes from no file."""
+        self._load(scene.name, lambda: _with_model(Study(scene=scene)), done, keep_settings=True)
 
     def _load(
         self,
@@ -138,6 +156,13 @@ class Models(QObject):
             self._settle()
 
         self._workspace.jobs.submit("import", build, show, title=edit, abandoned=self._settle)
+
+    def _draft_inputs(self) -> Inputs | None:
+        shown = self.model.value and self.model.value.building
+        inputs = _inputs(self._document.state)
+        if self.model.is_current or not shown or inputs[:2] != (shown.scene, shown.settings):
+            return None
+        return inputs
 
     def _settle(self) -> None:
         self._changes = ()

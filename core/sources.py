@@ -1,10 +1,15 @@
-"""Opens whatever users may name as a model: a file, a sample or a maze."""
+"""Opens whatever users may name as a model: a file, a sample, a maze or a study."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from sightwalk.core.building import Building, ImportSettings
+from sightwalk.core.building.edits import Edits
 from sightwalk.core.formats import Scene, read_scene
 from sightwalk.core.maze import is_maze_source, maze_scene, open_maze
+from sightwalk.core.study.file import is_study, open_study
+from sightwalk.core.study.resolved import released
+from sightwalk.core.study.state import Study
 
 
 def open_scene(source: str | Path) -> Scene:
@@ -12,4 +17,21 @@ def open_scene(source: str | Path) -> Scene:
 
 
 def open_building(source: str | Path, settings: ImportSettings | None = None) -> Building:
-    return Building(open_scene(source), settings)
+    """A study's building has its edits and, unless `settings` are given, its own settings."""
+    if not is_study(source):
+        return Building(open_scene(source), settings)
+    study = open_study(source).study
+    return building_of(study.having(settings) if settings else study)
+
+
+def building_of(study: Study) -> Building:
+    scene = maze_scene(study.maze) if study.maze else study.scene
+    assert scene is not None
+    return Building(scene, study.get(ImportSettings), study.get(Edits))
+
+
+def reloaded(study: Study, source: str) -> Study:
+    """`study` with the geometry that `source` has now, and all else as it was."""
+    if study.maze:
+        return replace(study, source=source, maze=open_maze(source))
+    return replace(released(study), source=source, scene=open_scene(source))

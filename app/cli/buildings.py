@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import numpy as np
 
 from sightwalk.app.cli.console import deliver, note, progress_bar
 from sightwalk.app.cli.importing import facts_of, import_options, report_of
@@ -18,13 +20,17 @@ from sightwalk.app.cli.options import (
     storey_option,
     threads_option,
 )
+from sightwalk.app.cli.studies import notice_study, walk_named
 from sightwalk.core import export
-from sightwalk.core.building import Building, CellMap, ImportSettings
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.adjusting import check_places
+from sightwalk.core.errors import InputError
 from sightwalk.core.formats import sample_walk
-from sightwalk.core.formats.tables import read_points
+from sightwalk.core.formats.paths import read_paths, read_viewpoints
 from sightwalk.core.isovist import sight_of
-from sightwalk.core.sources import open_building
+from sightwalk.core.sources import building_of, open_scene
+from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import (
     MapSettings,
     MemorySettings,
@@ -34,16 +40,37 @@ from sightwalk.core.surprise import (
     steps_along,
     walk_surprise,
 )
+from sightwalk.core.surprise.tours import room_tour
 
 _TOUR_STEPS = 300
+_PATH_FILES = "CSV|DXF"
 
 
 def model_options(command: Command) -> Command:
-    return click.argument("model")(import_options(storey_option(threads_option(command))))
+    model = click.argument("model", callback=notice_study)
+    return model(import_options(storey_option(threads_option(command))))
 
 
-def _open(model: str, importing: ImportSettings, storey: int | None) -> Building:
-    building = open_building(model, importing)
+def _building(model: str, study: Study) -> Building:
+    return building_of(study if study.subject else replace(study, scene=open_scene(model)))
+
+
+def _viewpoints(path: Path, building: Building) -> Array:
+    return read_viewpoints(path, building.metres_per_unit, building.scene.metres_per_unit)
+
+
+def _waypoints(path: Path, building: Building) -> Array:
+    paths = read_paths(path, building.metres_per_unit, building.scene.metres_per_unit)
+    if len(paths) > 1:
+        raise InputError(
+            f"{path.name} has {len(paths)} paths, and a walk follows one. Join them, or save the "
+            "one to walk in a file of its own."
+        )
+    return paths[0][1]
+
+
+def _open(model: str, study: Study, storey: int | None) -> Building:
+    building = _building(model, study)
     for line in building.notes:
         note(line)
     check_places(building)
@@ -61,12 +88,10 @@ def _check(outputs: Sequence[Path], extensions: Sequence[str]) -> None:
 @model_options
 @settings_options("mapping", MapSettings, "seed")
 @json_option
-def info(
-    model: str, importing: ImportSettings, storey: int | None, mapping: MapSettings, as_json: bool
-) -> None:
+def info(model: str, study: Study, storey: int | None, mapping: MapSettings, as_json: bool) -> None:
     """Say what was read from MODEL: unit, up axis, storeys, regions and roles."""
     with progress_bar():
-        building = open_building(model, importing)
+        building = _building(model, study)
         check_places(building)
         text = json.dumps(facts_of(building), indent=2) if as_json else report_of(building)
     click.echo(text)
@@ -74,8 +99,10 @@ def info(
 
 @click.command()
 @model_options
-@file_option("--points", "Look from exactly these points, in order.")
-@file_option("--route", "Walk a route through these waypoints.")
+@file_option("--points", "Look from exactly these points, in order.", _PATH_FILES)
+@file_option("--route", "Walk a route through these waypoints.", _PATH_FILES)
+@click.option("--walk", "name", help="Take this walk of a study. [default: its current walk]")
+@click.option("--tour", is_flag=True, default=None, help="Take a tour that visits every room.")
 @click.option(
     "--steps",
     type=click.IntRange(1, 100_000),
@@ -88,10 +115,12 @@ def info(
 @outputs_option
 def walk(
     model: str,
-    importing: ImportSettings,
+    study: Study,
     storey: int | None,
     points: Path | None,
     route: Path | None,
+    name: str | None,
+    tour: bool | None,
     steps: int | None,
     promenade: bool | None,
     walking: WalkSettings,
@@ -100,17 +129,29 @@ def walk(
     outputs: Sequence[Path],
 ) -> None:
     """Measure surprise along a walk through MODEL."""
-    at_most_one(points=points, route=route, steps=steps, promenade=promenade)
+    ways = {"points": points, "route": route, "tour": tour, "steps": steps, "promenade": promenade}
+    at_most_one(**ways, walk=name)
     _check(outputs, export.WALK_EXTENSIONS)
-    waypoints = read_points(route) if route else sample_walk(model) if promenade else None
+    waypoints = sample_walk(study.source or model) if promenade else None
     if promenade and waypoints is None:
         raise click.UsageError("Only a sample has a promenade. Give waypoints with --route.")
+    exact = False
+    if name is not None or (study.walk.waypoints and not any(ways.values())):
+        saved = study.walk if name is None else walk_named(study, name)
+        waypoints, exact = np.array(saved.waypoints), saved.exact
     with progress_bar():
-        building = _open(model, importing, storey)
+        building = _open(model, study, storey)
+        if route:
+            waypoints = _waypoints(route, building)
+        elif tour:
+            found = room_tour(building)
+            note(found.summary)
+            waypoints = np.array(found.waypoints)
         if points:
-            places = building.stand(read_points(points), storey or 0)
+            places = building.stand(_viewpoints(points, building), storey or 0)
         elif waypoints is not None:
-            places = steps_along(building.route(waypoints, storey or 0), walking.stride)
+            line = waypoints if exact else building.route(waypoints, storey or 0)
+            places = steps_along(line, walking.stride)
         else:
             places = random_tour(
                 building, steps or _TOUR_STEPS, walking.stride, mapping.seed, storey
@@ -134,7 +175,7 @@ def walk(
 @outputs_option
 def surprise_map(
     model: str,
-    importing: ImportSettings,
+    study: Study,
     storey: int | None,
     mapping: MapSettings,
     walking: WalkSettings,
@@ -145,7 +186,7 @@ def surprise_map(
     """Map the mean surprise of arriving at each place in MODEL."""
     _check(outputs, export.MAP_EXTENSIONS)
     with progress_bar():
-        building = _open(model, importing, storey)
+        building = _open(model, study, storey)
         cell_map = arrival_map(building, mapping, memory, walking)
     deliver(
         outputs,
@@ -156,13 +197,13 @@ def surprise_map(
 
 @click.command()
 @model_options
-@file_option("--points", "Measure at exactly these points, instead of on a grid.")
+@file_option("--points", "Measure at exactly these points, instead of on a grid.", _PATH_FILES)
 @settings_options("mapping", MapSettings, "spacing", "seed")
 @click.option("--layer", default="area", show_default=True, help="The column that a figure shows.")
 @outputs_option
 def isovists(
     model: str,
-    importing: ImportSettings,
+    study: Study,
     storey: int | None,
     points: Path | None,
     mapping: MapSettings,
@@ -172,9 +213,9 @@ def isovists(
     """Measure exact isovists in MODEL."""
     _check(outputs, export.TABLE_EXTENSIONS if points else export.MAP_EXTENSIONS)
     with progress_bar():
-        building = _open(model, importing, storey)
+        building = _open(model, study, storey)
         if points:
-            places = building.stand(read_points(points), storey or 0)
+            places = building.stand(_viewpoints(points, building), storey or 0)
         else:
             grid = building.grid(mapping.spacing)
             places = grid.points

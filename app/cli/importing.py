@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from sightwalk.app.cli.options import Command, at_most_one, settings_options
+from sightwalk.app.cli.studies import named_study, with_import
 from sightwalk.core.building import Building, ImportSettings, unit_name
 from sightwalk.core.building.adjusting import (
     parse_length,
@@ -99,16 +100,18 @@ _FLAGS = (
 
 
 def import_options(command: Command) -> Command:
-    """Every import setting as a flag. The command gets them as `importing`."""
+    """Every import setting as a flag. The command gets them in `study`."""
 
     @wraps(command)
     def with_settings(importing: ImportSettings, measure: float | None, **flags: Any) -> None:
-        at_most_one(scale=importing.scale, measure=measure)
+        at_most_one(scale=click.get_current_context().params["scale"], measure=measure)
         given = {
             name: flags.pop(name) for name in ("roles", "floors", "crop", "include", "exclude")
         }
         chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
-        command(**flags, importing=replace(importing, **chosen))
+        for name in chosen.keys() & {"roles", "include", "exclude"}:
+            chosen[name] = getattr(importing, name) + chosen[name]
+        command(**flags, study=with_import(named_study(), replace(importing, **chosen)))
 
     for flag in reversed(_FLAGS):
         flag(with_settings)

@@ -16,6 +16,7 @@ from sightwalk.app.cli.options import (
     settings_options,
     threads_option,
 )
+from sightwalk.app.cli.studies import named_study, notice_study
 from sightwalk.core import export
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze import (
@@ -27,8 +28,10 @@ from sightwalk.core.maze import (
     run_experiment,
     save_maze,
 )
+from sightwalk.core.maze.lab import Comparisons, LabSettings
 from sightwalk.core.maze.people import GROUPINGS, read_people
 from sightwalk.core.maze.settings import PRESETS, AgentSettings, ExperimentSettings
+from sightwalk.core.study.file import is_study
 
 if TYPE_CHECKING:
     from sightwalk.core.maze.fitting import Fit
@@ -50,10 +53,20 @@ _goal_option = click.option(
 )
 
 
-def _open(layouts: Sequence[str], goal: Cell | None) -> list[Maze]:
+def _open(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -> list[Maze]:
     if goal and not layouts:
         raise click.UsageError("--goal needs a layout. Name the maze that it belongs to.")
-    return [open_maze(layout, goal) for layout in layouts or TWELVE]
+    study, mazes = named_study(), []
+    for layout in layouts or TWELVE:
+        if not is_study(layout):
+            mazes.append(open_maze(layout, goal))
+        elif study.maze is None:
+            raise InputError(f"{layout} is a study of a building. Name a study of a maze.")
+        elif goal or alone or len(layouts) > 1:
+            mazes.append(study.maze.with_goals([goal]) if goal else study.maze)
+        else:
+            mazes += study.get(LabSettings).mazes_for(study.maze)
+    return mazes
 
 
 def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> None:
@@ -68,7 +81,7 @@ def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> No
 
 
 @click.command()
-@click.argument("layouts", nargs=-1, metavar="[LAYOUT]...")
+@click.argument("layouts", nargs=-1, metavar="[LAYOUT]...", callback=notice_study)
 @_goal_option
 @settings_options("agent", AgentSettings, presets=PRESETS)
 @settings_options("experiment", ExperimentSettings)
@@ -97,8 +110,8 @@ def maze(
 ) -> None:
     """Measure how the agent learns a maze.
 
-    A LAYOUT is turns such as LRRLLR, a maze file, or generate:COLUMNSxROWS[:SEED[:LOOPS]]. With
-    none, the agent walks the twelve mazes.
+    A LAYOUT is turns such as LRRLLR, a maze file, a study, or
+    generate:COLUMNSxROWS[:SEED[:LOOPS]]. With none, the agent walks the twelve mazes.
     """
     _check(
         people,
@@ -111,8 +124,8 @@ def maze(
         raise click.UsageError("--save-maze writes one maze. Give exactly one layout.")
     if people and all(map(export.is_table, outputs)):
         raise click.UsageError("--people is drawn on a figure. Ask for one, as in -o curve.png.")
-    overlay = read_people(people) if people else None
-    mazes = _open(layouts, goal)
+    overlay = read_people(people) if people else named_study().get(Comparisons).people
+    mazes = _open(layouts, goal, alone=bool(maze_file))
     with progress_bar():
         result = run_experiment(mazes, agent, experiment)
     deliver(outputs, result.curve(), lambda path: export.export_curves(path, result, overlay))
@@ -126,14 +139,12 @@ def maze(
 
 
 @click.command()
-@click.argument("data", type=click.Path(path_type=Path), metavar="CURVE.csv")
-@click.argument("layouts", nargs=-1, metavar="[LAYOUT]...")
+@click.argument("data", type=click.Path(path_type=Path), metavar="CURVE.csv", callback=notice_study)
+@click.argument("layouts", nargs=-1, metavar="[LAYOUT]...", callback=notice_study)
 @click.option(
     "--by",
     type=click.Choice(GROUPINGS, case_sensitive=False),
-    default="all",
-    show_default=True,
-    help="Fit everyone's mean, fast and slow learners, or each subject.",
+    help="Fit everyone's mean, fast and slow learners, or each subject. [default: all]",
 )
 @_goal_option
 @settings_options("agent", AgentSettings, "features", "learning_rate", "choice")
@@ -144,7 +155,7 @@ def maze(
 def fit(
     data: Path,
     layouts: Sequence[str],
-    by: str,
+    by: str | None,
     goal: Cell | None,
     agent: AgentSettings,
     experiment: ExperimentSettings,
@@ -154,12 +165,18 @@ def fit(
     """Fit the agent's three parameters to people's errors.
 
     CURVE.csv has the columns attempt and error_percent, and may have subject. Give each LAYOUT
-    that the people walked, unless they walked the twelve mazes.
+    that the people walked, unless they walked the twelve mazes. A study that holds people's
+    errors can stand for both.
     """
     from sightwalk.core.maze.fitting import PARAMETERS, fit_groups, fits_table
 
     _check(data, *((path, export.CURVE_EXTENSIONS) for path in outputs))
-    people = read_people(data)
+    study = named_study()
+    people = study.get(Comparisons).people if is_study(data) else read_people(data)
+    if people is None:
+        raise InputError(f"{data} holds no people's errors. Name a CSV file of them before it.")
+    layouts = layouts or ([str(data)] if is_study(data) else [])
+    by = by or (study.get(LabSettings).groups if people.has_subjects else "all")
     with progress_bar():
         fits = fit_groups(people, agent, by, _open(layouts, goal), experiment.seed)
     for each in fits.values():

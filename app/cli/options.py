@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from sightwalk.app.cli.studies import named_study
 from sightwalk.core.settings import Settings, Spec
 from sightwalk.core.work import MAX_THREADS, set_threads
 
@@ -20,7 +21,7 @@ def settings_options(
 ) -> Decorator:
     """A flag for each setting (or `only` some). The command gets the settings as `keyword`.
 
-    With `presets`, --preset picks the settings that the other flags then change.
+    The flags change the settings of a study that is named or, with `presets`, those of --preset.
     """
     specs = {name: spec for name, spec in group.specs() if not only or name in only}
 
@@ -29,7 +30,8 @@ def settings_options(
         def with_settings(**flags: Any) -> None:
             given = {name: flags.pop(name) for name in specs}
             chosen = {name: value for name, value in given.items() if value is not None}
-            base = presets[flags.pop("preset")] if presets else group()
+            preset = flags.pop("preset", None) if presets else None
+            base = presets[preset] if presets and preset else named_study().get(group)
             command(**flags, **{keyword: replace(base, **chosen)})
 
         for name, spec in reversed(specs.items()):
@@ -38,9 +40,8 @@ def settings_options(
             click.option(
                 "--preset",
                 type=click.Choice(list(presets), case_sensitive=False),
-                default=next(iter(presets)),
-                show_default=True,
-                help="Start from these settings. Other flags override them.",
+                help="Start from these settings. Other flags override them. "
+                f"[default: {next(iter(presets))}]",
             )(with_settings)
         return with_settings
 
@@ -67,8 +68,8 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(text.lower().replace(",", " ").split())
 
 
-def file_option(flag: str, help: str) -> Decorator:
-    return click.option(flag, type=click.Path(path_type=Path), metavar="CSV", help=help)
+def file_option(flag: str, help: str, kinds: str = "CSV") -> Decorator:
+    return click.option(flag, type=click.Path(path_type=Path), metavar=kinds, help=help)
 
 
 outputs_option = click.option(

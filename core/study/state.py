@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ class Walk:
     name: str = "Walk"
     waypoints: tuple[Point, ...] = ()
     """Standing places, in metres."""
+    exact: bool = False
+    """Walked point to point as given, like a recording, instead of along the cheapest routes."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Study:
 
     Import and analysis settings live here, as can whatever else a feature wants undone and saved.
     """
+    lineage: object = field(default_factory=object, compare=False, repr=False)
+    """Shared by all the states that are edits of one study, which tells whose file it is."""
 
     def get(self, kind: type[Group]) -> Group:
         return next((group for group in self.groups if type(group) is kind), kind())

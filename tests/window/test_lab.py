@@ -12,7 +12,7 @@ from sightwalk.app.window.features.mind import MindPanel
 from sightwalk.app.window.features.people import FitView
 from sightwalk.app.window.features.playback import Player
 from sightwalk.app.window.features.trail import marks
-from sightwalk.app.window.results.lab import Comparisons, Lab
+from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.core.maze import (
@@ -30,6 +30,7 @@ from sightwalk.core.maze import (
     turn_maze,
     watch_run,
 )
+from sightwalk.core.maze.lab import Comparisons
 
 
 @pytest.fixture

@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QWidget
 from sightwalk.app.window.features.curves import style_axes
 from sightwalk.app.window.features.playback import Player
 from sightwalk.app.window.plan.keys import round_length
-from sightwalk.app.window.results.lab import Comparisons, Lab
+from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import column, follow, label
 from sightwalk.app.window.workspace import MAZE, Watched, Workspace
+from sightwalk.core.maze.lab import Comparisons
 
 MOST_ROWS = 6
 

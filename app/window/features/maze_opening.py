@@ -26,9 +26,8 @@ def install(shell: Shell) -> None:
         icon="grid",
         shortcut=keys.New,
         tip="Make a maze from turns, or generate one",
-        toolbar=True,
     )
-    shell.only_for(MAZE, shell.add_command("File", "Save &Maze…", save, shortcut=keys.Save))
+    shell.only_for(MAZE, shell.add_command("File", "Save &Maze…", save))
 
 
 class NewMaze(QDialog):

@@ -1,30 +1,38 @@
-"""Opening a model: from a dialog, a drop or the samples."""
+"""Opening a study, a model or a maze: from a dialog, a drop or the samples."""
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent, QKeySequence
 
+from sightwalk.app.window.features.studies import when_work_is_safe
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.results.studies import Studies
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import ask_to_open, follow
+from sightwalk.app.window.widgets import ask_to_open
 from sightwalk.core.formats import READERS, SAMPLES
 from sightwalk.core.maze import MAZE_EXTENSIONS, TWELVE
+from sightwalk.core.study.file import EXTENSION, is_study
 
-EXTENSIONS = (*READERS, *MAZE_EXTENSIONS)
-_BY_RANK = sorted(READERS, key=lambda kind: kind in (".png", ".jpg", ".jpeg", ".pgm"))
+EXTENSIONS = (EXTENSION, *READERS, *MAZE_EXTENSIONS)
+_BY_RANK = sorted((EXTENSION, *READERS), key=lambda kind: kind in (".png", ".jpg", ".jpeg", ".pgm"))
 
 
 def install(shell: Shell) -> None:
-    document = shell.workspace.document
-    shell.open_requested.connect(shell.workspace.shared(Models).open)
+    models, studies = shell.workspace.shared(Models), shell.workspace.shared(Studies)
+
+    def open_source(source: str) -> None:
+        opener = studies.open if is_study(source) else models.open
+        when_work_is_safe(shell, lambda: opener(source))
+
+    shell.open_requested.connect(open_source)
     patterns = " ".join(f"*{each} *{each.upper()}" for each in dict.fromkeys(EXTENSIONS))
-    filters = f"Models and mazes ({patterns});;All files (*)"
+    filters = f"Studies, models and mazes ({patterns});;All files (*)"
     shell.add_command(
         "File",
         "&Open…",
-        lambda: ask_to_open(shell, "Open a Model or a Maze", filters, shell.open_requested.emit),
+        lambda: ask_to_open(shell, "Open", filters, shell.open_requested.emit),
         icon="folder-open-outline",
         shortcut=QKeySequence.StandardKey.Open,
-        tip="Open a model or a maze, or drop one on the window",
+        tip="Open a study, a model or a maze, or drop one on the window",
         toolbar=True,
     )
     samples = shell.menus["File"].addMenu("Open &Sample")
@@ -36,12 +44,6 @@ def install(shell: Shell) -> None:
         samples.addSeparator()
     shell.setAcceptDrops(True)
     shell.installEventFilter(_DropCatcher(shell))
-
-    def show_name() -> None:
-        subject = document.state.subject
-        shell.setWindowTitle(f"{subject.name} — Sightwalk" if subject else "Sightwalk")
-
-    follow(show_name, document.changed)
 
 
 class _DropCatcher(QObject):

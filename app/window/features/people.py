@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from sightwalk.app.window.features.exporting import export
 from sightwalk.app.window.forms import SettingsForm, choice_editor
-from sightwalk.app.window.results.lab import Comparisons, Lab, LabSettings
+from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import ask_to_open, button, column, follow, label, row
 from sightwalk.app.window.workspace import MAZE
 from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_fits, export_table
 from sightwalk.core.maze import AgentSettings
 from sightwalk.core.maze.fitting import PARAMETERS
+from sightwalk.core.maze.lab import Comparisons, LabSettings
 from sightwalk.core.maze.people import People, read_people
 
 GROUPS = {"Everyone": "all", "Fast, slow": "learners", "Each subject": "subject"}

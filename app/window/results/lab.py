@@ -6,54 +6,19 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze import (
-    TWELVE,
     AgentSettings,
     Experiment,
     ExperimentSettings,
     Maze,
     Run,
     run_experiment,
-    turn_maze,
     watch_run,
 )
 from sightwalk.core.maze.fitting import PARAMETERS, Fit, fit_groups
-from sightwalk.core.maze.people import GROUPINGS, People
-from sightwalk.core.settings import Settings, setting
+from sightwalk.core.maze.lab import THE_TWELVE, Comparisons, LabSettings
+from sightwalk.core.maze.people import People
 
 SKETCH_RUNS, SKETCH_CELLS = 120, 256
-
-
-@dataclass(frozen=True)
-class LabSettings(Settings):
-    mazes: str = setting(
-        "automatic",
-        "Mazes",
-        "Where the mean curve and the fits are run. Automatic takes the twelve while one of them "
-        "is open, and otherwise the open maze.",
-        choices=("automatic", "twelve", "open"),
-    )
-    run: int = setting(0, "Run on show", "Which run the plan plays.", low=0, high=999_999)
-    groups: str = setting(
-        "all",
-        "Show and fit",
-        "Everyone together, fast and slow learners apart, or each subject alone.",
-        choices=GROUPINGS,
-    )
-
-
-@dataclass(frozen=True)
-class KeptCurve:
-    name: str
-    where: str
-    error_percent: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class Comparisons:
-    """What the mean curve is drawn against."""
-
-    kept: tuple[KeptCurve, ...] = ()
-    people: People | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +45,7 @@ def _fits(
 class Lab:
     def __init__(self, workspace: Workspace) -> None:
         self._document = workspace.document
-        self._twelve = tuple(map(turn_maze, TWELVE))
+        self._saved_fits: dict[Inputs, dict[str, Fit]] = {}
         jobs, edited = workspace.jobs, [workspace.document.changed]
         self.run: Derived[Run] = Derived(
             jobs, "run", self._run_inputs, watch_run, edited, title="Running the agent"
@@ -98,8 +63,20 @@ class Lab:
             title="Finding the mean curve",
         )
         self.fits: Derived[dict[str, Fit]] = Derived(
-            jobs, "fit", self._fit_inputs, _fits, edited, title="Fitting", on_request=True
+            jobs,
+            "fit",
+            self._fit_inputs,
+            lambda *inputs: self._saved_fits.get(inputs) or _fits(*inputs),
+            edited,
+            title="Fitting",
+            on_request=True,
         )
+
+    def restore(self, fits: dict[str, Fit]) -> None:
+        """Show fits that were saved with the document's present state."""
+        if fits and (inputs := self._fit_inputs()):
+            self._saved_fits = {inputs: fits}
+            self.fits.request()
 
     @property
     def best_batch(self) -> Batch | None:
@@ -130,12 +107,8 @@ class Lab:
 
     def _mazes(self) -> tuple[Maze, ...]:
         state = self._document.state
-        maze, choice = state.maze, state.get(LabSettings).mazes
-        if maze is None:
-            return ()
-        if choice == "twelve" or (choice == "automatic" and maze in self._twelve):
-            return self._twelve
-        return (maze,) if maze.goals else ()
+        mazes = state.get(LabSettings).mazes_for(state.maze) if state.maze else ()
+        return tuple(maze for maze in mazes if maze.goals)
 
     def _run_inputs(self) -> Inputs | None:
         state = self._document.state
@@ -160,4 +133,4 @@ class Lab:
         # The three parameters are what a fit finds, so setting them must not date it.
         usual = {name: getattr(AgentSettings(), name) for name in PARAMETERS}
         agent, seed = replace(state.get(AgentSettings), **usual), state.get(ExperimentSettings).seed
-        return (people, self.grouping), agent, mazes or self._twelve, seed
+        return (people, self.grouping), agent, mazes or THE_TWELVE, seed

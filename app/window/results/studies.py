@@ -1,0 +1,194 @@
+"""Which file the document belongs to, whether it has unsaved work, and saving and opening it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from sightwalk.app.window.results.lab import Lab
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.workspace import Workspace
+from sightwalk.core.building import ImportSettings
+from sightwalk.core.building.edits import Edits
+from sightwalk.core.sources import reloaded
+from sightwalk.core.study.file import StudyFile, open_study, save_study
+from sightwalk.core.study.source import fingerprint
+from sightwalk.core.study.state import Study
+
+SOURCE_CHANGED = "{} has changed since the study read it. File > Reload Source takes the new one."
+
+
+@dataclass(eq=False)
+class Home:
+    """Where the states of one lineage are kept. Undoing past an opening returns to the last one."""
+
+    kept: StudyFile | None
+    """What needs no saving: it is in `path`, or is a source just as it was opened."""
+    path: str = ""
+    source_sha256: str = ""
+
+
+class Studies(QObject):
+    changed = Signal()
+    stored = Signal(str)
+    """A file has been opened or saved."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._document, self._jobs = workspace, workspace.document, workspace.jobs
+        self._models, self._maps = workspace.shared(Models), workspace.shared(Maps)
+        self._lab = workspace.shared(Lab)
+        self._homes: dict[object, Home] = {}
+        self._met: set[object] = set()
+        self._loaded = StudyFile(Study())
+        self._document.changed.connect(self._meet)
+        for source in (self._document, self._lab.fits, *self._maps.results.values()):
+            source.changed.connect(self.changed)
+
+    @property
+    def home(self) -> Home:
+        state = self._document.state
+        return self._homes.setdefault(state.lineage, Home(StudyFile(state)))
+
+    @property
+    def is_modified(self) -> bool:
+        now, kept = self.contents(), self.home.kept
+        if now.study.subject is None:
+            return False
+        return kept is None or now.study != kept.study or not results_of(now) <= results_of(kept)
+
+    def contents(self) -> StudyFile:
+        state, fits = self._document.state, self._lab.fits
+        # Maps that were in the file count before they are back on show.
+        waiting = self._loaded.maps if _shape(state) == _shape(self._loaded.study) else ()
+        maps = {record.analysis: record for record in (*waiting, *self._maps.records())}
+        found = fits.value if fits.is_current and fits.value else {}
+        return StudyFile(state, tuple(maps.values()), found, self.home.source_sha256)
+
+    def writer(self, contents: StudyFile) -> Callable[[str | Path], None]:
+        """Saves the present `contents`, and may be called on any thread."""
+        model = self._models.model
+        reading = model.value.reading if model.value and model.is_current else None
+        return lambda path: save_study(path, contents, reading)
+
+    def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
+        contents, home = self.contents(), self.home
+        write = self.writer(contents)
+
+        def done(_: None) -> None:
+            for other in self._homes.values():
+                if other.path == path:
+                    other.kept = None
+            home.path, home.kept = path, contents
+            self.stored.emit(path)
+            self.changed.emit()
+            self._workspace.told.emit(f"Saved {path}")
+            then()
+
+        title = f"Saving {Path(path).name}"
+        self._jobs.submit(f"save {path}", lambda: write(path), done, title=title, let_finish=True)
+
+    @property
+    def is_saving(self) -> bool:
+        return any(job.slot.startswith("save ") for job in self._jobs.active())
+
+    def open(self, path: str) -> None:
+        path = str(Path(path).absolute())
+
+        def adopt(saved: StudyFile) -> None:
+            self.home.path, self.home.kept = path, saved
+            self.stored.emit(path)
+
+        self.load(f"Opening {Path(path).name}", path, adopt)
+
+    def load(self, title: str, path: str | Path, adopt: Callable[[StudyFile], None]) -> None:
+        """Make a file's study the document, with no home until `adopt` gives it one."""
+        read: list[StudyFile] = []
+
+        def make() -> Study:
+            read.append(open_study(path))
+            return read[0].study
+
+        def done(state: Study) -> None:
+            saved = self._loaded = read[0]
+            self._homes[self._document.state.lineage] = Home(None, "", saved.source_sha256)
+            self._maps.restore(saved.maps)
+            self._lab.restore(saved.fits)
+            self._check_maps(saved)
+            self.check_source()
+            adopt(saved)
+            self.changed.emit()
+
+        self._models.load(title, make, done)
+
+    def reload(self, source: str) -> None:
+        before, home, digests = self._document.state, self.home, []
+
+        def make() -> Study:
+            digests.append(fingerprint(source))
+            state = reloaded(before, source)
+            # Edits made while a large file was read are kept too.
+            if (now := self._document.state) != before and now.lineage is before.lineage:
+                state = replace(now, source=source, scene=state.scene, maze=state.maze)
+            return replace(state, lineage=object())
+
+        def done(state: Study) -> None:
+            self._homes[self._document.state.lineage] = replace(home, source_sha256=digests[0])
+            news = "has not changed" if digests[0] == home.source_sha256 else "has changed"
+            self._workspace.told.emit(
+                f"Reloaded {Path(source).name}, which {news}. Roles, edits and walks are kept."
+            )
+            self.changed.emit()
+
+        self._models.load(f"Reloading {Path(source).name}", make, done, keep_view=True)
+
+    def check_source(self) -> None:
+        """Say so if the source file is no longer what was read."""
+        source, home = self._document.state.source, self.home
+
+        def compare(digest: str) -> None:
+            if digest and home is self.home and home.source_sha256 not in ("", digest):
+                self._workspace.told.emit(SOURCE_CHANGED.format(Path(source).name))
+
+        self._jobs.submit("source", lambda: fingerprint(source), compare)
+
+    def _check_maps(self, saved: StudyFile) -> None:
+        def tell(fitting: bool) -> None:
+            if not fitting:
+                self._workspace.warned.emit(
+                    "A saved map is out of date, since its cells are not the building's. "
+                    "It is being made again; the file keeps the old one until you save."
+                )
+
+        if saved.maps and (building := self._models.building):
+            self._jobs.submit(
+                "saved maps", lambda: all(each.cell_map(building) for each in saved.maps), tell
+            )
+
+    def _meet(self) -> None:
+        """Note what a source was like when it was opened."""
+        state = self._document.state
+        if state.lineage in self._met:
+            return
+        self._met.add(state.lineage)
+        home = self.home
+
+        def note(digest: str) -> None:
+            home.source_sha256 = digest
+            if digest and home is self.home:  # a study that is opened has another home by now
+                self.stored.emit(home.path or state.source)
+
+        self._jobs.submit("fingerprint", lambda: fingerprint(state.source), note)
+
+
+def results_of(contents: StudyFile) -> set[Any]:
+    """Tells results apart without comparing their arrays."""
+    maps = {(record.analysis, record.settings) for record in contents.maps}
+    return maps | {(name, fit.agent, fit.people) for name, fit in contents.fits.items()}
+
+
+def _shape(state: Study) -> tuple[Any, ...]:
+    return state.subject, state.get(ImportSettings), state.get(Edits)

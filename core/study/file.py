@@ -1,0 +1,208 @@
+"""The `.sightwalk` file. docs/studies.md gives its format, which every later release must open."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sightwalk.core.analyses import ANALYSES, MapRecord
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building.reading import Reading
+from sightwalk.core.errors import InputError
+from sightwalk.core.files import atomic_write
+from sightwalk.core.formats.scene import Scene
+from sightwalk.core.maze import Maze
+from sightwalk.core.maze.fitting import PARAMETERS, Fit
+from sightwalk.core.maze.layout import EAST, NORTH, passages_from
+from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
+from sightwalk.core.study.groups import GROUPS
+from sightwalk.core.study.resolved import Resolved, held_to, resolved_from
+from sightwalk.core.study.source import Source, source_record
+from sightwalk.core.study.state import Study, Walk
+
+EXTENSION = ".sightwalk"
+FORMAT = 1
+_NAMES = {kind: name for name, kind in GROUPS.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class StudyFile:
+    """A study with its results."""
+
+    study: Study
+    maps: tuple[MapRecord, ...] = ()
+    fits: dict[str, Fit] = field(default_factory=dict)
+    source_sha256: str = ""
+    """Of the source when it was read. If there is none, saving takes the source as it is then."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Map:
+    analysis: str
+    settings: dict[str, Any]
+    spacing: float
+    points: Array
+    layers: Table
+
+
+@dataclass(frozen=True, eq=False)
+class _Document:
+    format: int
+    written_by: str
+    source: Source
+    scene: Scene | None
+    resolved: Resolved | None
+    maze: Maze | None
+    walks: tuple[Walk, ...]
+    current_walk: int
+    groups: dict[str, Any]
+    maps: tuple[_Map, ...] = ()
+    fits: dict[str, Fit] = field(default_factory=dict)
+
+
+class _Newer(Exception):
+    """The file holds something that only a later release knows."""
+
+
+def is_study(source: str | Path) -> bool:
+    return str(source).lower().endswith(EXTENSION)
+
+
+def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | None = None) -> None:
+    """Replace `path` whole or not at all. The building's `reading`, if at hand, saves time."""
+    if not is_study(path):
+        raise InputError(f"A study's name ends in {EXTENSION}. Add that to {Path(path).name}.")
+    saved = saved if isinstance(saved, StudyFile) else StudyFile(saved)
+    study, packer = saved.study, Packer()
+    document = _Document(
+        FORMAT,
+        f"Sightwalk {version('sightwalk')}",
+        source_record(study.source, saved.source_sha256, Path(path)),
+        study.scene,
+        resolved_from(study, reading),
+        study.maze,
+        study.walks,
+        study.current_walk,
+        # Defaults are written too, since a later release may have others.
+        _named([*map(study.get, _NAMES), *study.groups]),
+        tuple(
+            _Map(each.analysis, _named(each.settings), each.spacing, each.points, each.layers)
+            for each in saved.maps
+        ),
+        saved.fits,
+    )
+    plain = packer.plain(document)
+    try:
+        _contents(plain, packer.arrays, Path(path))
+    except DAMAGE as error:
+        raise InputError(f"The study is not saved, since it would not open: {error}.") from error
+    data = packed(plain, packer.arrays)
+    with atomic_write(path) as stream:
+        stream.write(data)
+
+
+def open_study(path: str | Path) -> StudyFile:
+    path = Path(path)
+    try:
+        saved, resolved = _contents(*unpacked(path), path)
+        return replace(saved, study=held_to(saved.study, resolved)) if resolved else saved
+    except _Newer as news:
+        raise InputError(
+            f"{path.name} was saved by a newer Sightwalk, and has {news}. "
+            "Update Sightwalk to open it."
+        ) from None
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Check the file's name and its permissions."
+        ) from error
+    except (*DAMAGE, OSError) as error:
+        raise InputError(
+            f"{path.name} is damaged, or is not a Sightwalk study ({str(error)[:200]}). "
+            "Copy or download it again, or open an earlier copy."
+        ) from error
+
+
+def _named(groups: Iterable[Any]) -> dict[str, Any]:
+    return {_NAMES[type(group)]: group for group in groups}
+
+
+def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Resolved | None]:
+    if plain["format"] > FORMAT:
+        raise _Newer(f"format {plain['format']}")
+    unpacker = Unpacker(arrays)
+
+    def typed(plain: Any, kind: type) -> Any:
+        value = unpacker.typed(plain, kind)
+        # To skip what is unknown would be to lose it at the next save.
+        for name in _unknown(plain, value):
+            raise _Newer(f'the field "{name[:40]}"')
+        return value
+
+    def groups(named: dict[str, Any]) -> tuple[Any, ...]:
+        for name in named.keys() - GROUPS.keys():
+            raise _Newer(f'the settings "{name[:40]}"')
+        return tuple(typed(values, GROUPS[name]) for name, values in named.items())
+
+    document: _Document = typed(plain, _Document)
+    source = document.source.seen_from(path)
+    study = Study(source, document.scene, document.maze, document.walks, document.current_walk)
+    for group in groups(document.groups):
+        study = study.having(group)
+    maps = []
+    for each in document.maps:
+        analysis = next((known for known in ANALYSES if known.key == each.analysis), None)
+        if analysis is None:
+            raise _Newer(f'a map of "{each.analysis[:40]}"')
+        made_with = analysis.settings(Study(groups=frozenset(groups(each.settings))).get)
+        maps.append(MapRecord(each.analysis, made_with, each.spacing, each.points, each.layers))
+    for problem in _problems(document):
+        raise ValueError(problem)
+    return StudyFile(study, tuple(maps), document.fits, document.source.sha256), document.resolved
+
+
+def _unknown(plain: Any, value: Any) -> Iterator[str]:
+    """The keys of `plain` that have no field in the dataclasses made from it."""
+    if known := getattr(value, "__dataclass_fields__", None):
+        for name, inner in plain.items():
+            if name not in known:
+                yield name
+            elif isinstance(inner, dict | list):
+                yield from _unknown(inner, getattr(value, name))
+    elif isinstance(value, tuple) and value and hasattr(value[0], "__dataclass_fields__"):
+        for inner, item in zip(plain, value, strict=True):
+            yield from _unknown(inner, item)
+
+
+def _problems(document: _Document) -> Iterator[str]:
+    """What the annotations cannot say. The compiled kernels rely on it."""
+    scene, maze, resolved = document.scene, document.maze, document.resolved
+    if (scene is None) == (maze is None) or (scene is None) != (resolved is None):
+        yield "it needs either a model or a maze"
+    if not 0 <= document.current_walk < len(document.walks):
+        yield "its current walk is missing"
+    if not all(np.isfinite(walk.waypoints).all() for walk in document.walks):
+        yield "a walk has a point that is not a number"
+    if scene and resolved:
+        for part in scene.parts + (resolved.pieces or ()):
+            if not (_holds(part.triangles, 3, 3) and _holds(part.lines, 2, 2)):
+                yield f'the part "{part.name[:40]}" is malformed'
+        if scene.floor is not None and not _holds(scene.floor, 3, 2):
+            yield "its floor is malformed"
+    if maze:
+        sides = maze.passages
+        paired = passages_from(sides[:, :-1] & 1 << EAST > 0, sides[:-1] & 1 << NORTH > 0)
+        if sides.dtype != np.uint8 or (sides != paired).any():
+            yield "the maze's passages do not join up"
+    for each in document.maps:
+        shapes = {values.shape for values in each.layers.values()}
+        if not (_holds(each.points, 3) and shapes == {(len(each.points),)} and each.spacing > 0):
+            yield "a map is malformed"
+    if any(fit.intervals.keys() != set(PARAMETERS) for fit in document.fits.values()):
+        yield "a fit is malformed"
+
+
+def _holds(array: Array, *shape: int) -> bool:
+    return array.shape[1:] == shape and (not array.size or bool(np.isfinite(array).all()))

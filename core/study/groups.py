@@ -1,0 +1,26 @@
+"""Every group that a study file keeps, under a name that never changes.
+
+A new group is one more line here. A new field needs only a default. Renaming a field, or changing
+what it means, would break saved studies.
+"""
+
+from sightwalk.core.building import ImportSettings
+from sightwalk.core.building.edits import Edits
+from sightwalk.core.maze import AgentSettings, ExperimentSettings
+from sightwalk.core.maze.lab import Comparisons, LabSettings
+from sightwalk.core.study.looks import MapStyle, Pins
+from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
+
+GROUPS: dict[str, type] = {
+    "import": ImportSettings,
+    "edits": Edits,
+    "walking": WalkSettings,
+    "mapping": MapSettings,
+    "memory": MemorySettings,
+    "pins": Pins,
+    "map_style": MapStyle,
+    "agent": AgentSettings,
+    "experiment": ExperimentSettings,
+    "lab": LabSettings,
+    "comparisons": Comparisons,
+}

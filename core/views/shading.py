@@ -169,6 +169,8 @@ def shade(lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool)
                     deep = depth * (abs(right[1]) + abs(down[1] - ray[1] * tilt))
                     x, y = lens.eye[0] + ray[0] * depth, lens.eye[1] + ray[1] * depth
                     dim += 0.17 * max(_joint(x, wide), _joint(y, deep))
+                else:  # darker towards the foot, so that a blank wall is more than one flat tone
+                    dim += 0.03 * min(max(0.6 - ray[2] * depth, 0.0), 2.2)
                 colour = _mix(_mix(tone, SHADE, dim), HORIZON, depth / (depth + _HAZE))
             if lines[j, i]:
                 colour = _mix(colour, INK, lines[j, i] * weight)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.building.settings import Place
 from sightwalk.core.building.surface import STEP
@@ -14,9 +15,10 @@ from sightwalk.core.isovist import sight_of
 _REACH = 0.8 * STEP
 """How far feet may be from a node: past a lattice cell's corner, and short of a missing node."""
 _STRIDE = 0.3 * STEP
-_SWERVES = np.radians([0, *(side * angle for angle in range(10, 81, 10) for side in (1, -1))])
-_FEELER = 1.5 * STEP
-"""A swerve must be clear this far ahead, or it would catch in the notches of the surface's rim."""
+_AROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_FEELERS = 2 * STEP * np.column_stack([np.cos(_AROUND), np.sin(_AROUND), 0 * _AROUND])
+"""They find the run of a wall, which the jagged rim of the lattice hides from a single step."""
+_PUSHES = np.linspace(0, STEP, 41)[:, None]
 
 
 class Pose(NamedTuple):
@@ -30,23 +32,25 @@ class Pose(NamedTuple):
 def step(building: Building, place: Place, dx: float, dy: float) -> Place:
     """Where a step of (dx, dy) metres ends. It slides along walls, and climbs ramps and stairs."""
     surface, walkable = building.surface, building.layout.walkable
-    here = np.array([place], float)
-    if surface.nearest(here, _REACH, among=walkable)[0] < 0:  # as on an imported path
-        if (node := surface.nearest(here, 1.0, 1.0, walkable)[0]) < 0:
+
+    def under(points: Array) -> Array:
+        return surface.nearest(points, _REACH, among=walkable)
+
+    here = np.array(place, float)
+    if under(here[None])[0] < 0:  # as on an imported path
+        if (node := surface.nearest(here[None], 1.0, 1.0, walkable)[0]) < 0:
             return place
-        here = surface.points[[node]]
+        here = surface.points[node]
     strides = math.ceil(math.hypot(dx, dy) / _STRIDE)
-    angles = math.atan2(dy, dx) + _SWERVES
-    ways = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(len(angles))])
-    moves = ways * np.cos(_SWERVES)[:, None] * math.hypot(dx, dy) / max(strides, 1)
-    probes = np.concatenate([moves, moves[:1], ways[1:] * _FEELER])
+    move = np.array([dx, dy, 0]) / max(strides, 1)
     for _ in range(strides):
-        under, ahead = surface.nearest(here + probes, _REACH, among=walkable).reshape(2, -1)
-        if not len(clear := np.flatnonzero((under >= 0) & (ahead >= 0))):
+        inwards = _FEELERS[under(here + _FEELERS) >= 0].sum(axis=0)
+        tries = here + move + _PUSHES * inwards / max(np.linalg.norm(inwards), 1e-6)
+        nodes = under(tries)
+        if nodes[first := np.argmax(nodes >= 0)] < 0:
             break
-        here = here + moves[clear[0]]
-        here[0, 2] = surface.nodes.z[under[clear[0]]]
-    x, y, z = here[0].tolist()
+        here = np.append(tries[first, :2], surface.nodes.z[nodes[first]])
+    x, y, z = here.tolist()
     return x, y, z
 
 

@@ -105,7 +105,7 @@ class Stroll(QObject):
         if model is None and self._workspace.document.state.subject is not None:
             return  # it is being built
         self.building = new = model.building if model else None
-        if not (old and new and _ground_of(old) == _ground_of(new)):
+        if not is_same_ground(old, new):
             self.trail, self.own, self._glance = [], None, (0.0, 0.0)
             self.recording.set(False)
         self.changed.emit()
@@ -124,6 +124,8 @@ class Stroll(QObject):
         self.changed.emit()
 
 
-def _ground_of(building: Building) -> tuple[int, float, str]:
-    """Places carry over between buildings for which this is equal."""
-    return id(building.scene), building.metres_per_unit, building.up
+def is_same_ground(one: Building | None, other: Building | None) -> bool:
+    """Whether places carry over from one building to the other."""
+    if one is None or other is None or one.scene is not other.scene:
+        return False
+    return (one.metres_per_unit, one.up) == (other.metres_per_unit, other.up)

@@ -28,7 +28,7 @@ from sightwalk.core.views import Mark, Pose, field_of_view, renderer_of, step
 FRAME_SECONDS = 0.022
 """What a moving picture may cost. Its resolution follows."""
 REST_MILLISECONDS = 140
-FEWEST_PIXELS, MOST_PIXELS = 60_000, 5_000_000
+FEWEST_PIXELS, MOST_PIXELS = 60_000, 4_000_000
 STEEPEST = math.radians(75)
 _COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
@@ -45,7 +45,7 @@ class EyeView(QWidget):
         self.pose = Pose((0.0, 0.0, 0.0))
         self.marks: tuple[Mark, ...] = ()
         self.picture: QImage | None = None
-        self.caption = ""
+        self.caption, self.placeholder = "", "Getting ready…"
         self._workspace, self._slot = workspace, f"eye {id(self)}"
         self._pixels = 300_000.0
         self._legs = Legs()
@@ -94,8 +94,7 @@ class EyeView(QWidget):
             if self.picture is None:
                 painter.fillRect(self.rect(), QColor(colours.paper))
                 painter.setPen(QColor(colours.muted))
-                text = "Getting ready…" if self.building else "Open a building to stand in it."
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.placeholder)
                 return
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self.picture)

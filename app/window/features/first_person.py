@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
 
 from sightwalk.app.window.eye import EyeView
 from sightwalk.app.window.eye.cone import Cone, Stand
-from sightwalk.app.window.eye.stroll import Stroll
+from sightwalk.app.window.eye.stroll import Stroll, is_same_ground
 from sightwalk.app.window.features.playback import Player
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
@@ -65,15 +65,8 @@ def install(shell: Shell) -> None:
     shell.views.currentChanged.connect(lambda: large.isVisible() and large.setFocus())
     shell.only_for(BUILDING, large.add_button(record, Qt.ToolButtonStyle.ToolButtonTextBesideIcon))
     shell.only_for(BUILDING, inset.eye.add_button(record))
-    for icon, text, run in (
-        ("arrow-expand", "Enlarge", lambda: shell.views.setCurrentWidget(large)),
-        ("close", "Hide", lambda: inset.want(False)),
-    ):
-        action = QAction(text, inset)
-        action.triggered.connect(run)
-        theme = workspace.theme
-        follow(lambda a=action, name=icon: a.setIcon(theme.icon(name)), theme.changed)  # type: ignore[misc]
-        inset.eye.add_button(action)
+    inset.add_button("Enlarge", "arrow-expand", lambda: shell.views.setCurrentWidget(large))
+    inset.add_button("Hide", "close", lambda: inset.want(False))
     follow(inset.arrange, stroll.changed, kind.changed)
 
 
@@ -117,13 +110,14 @@ class VisitorsEye(EyeView):
         stroll = self._stroll
         if not self.isVisible():
             return
-        if stroll.building is None or stroll.pose or stroll.building.scene is not self._scene():
-            pose = stroll.pose
-            self.show_pose(stroll.building if pose else None, pose or self.pose)
+        if pose := stroll.pose:
+            self.show_pose(stroll.building, pose)
+        elif not is_same_ground(self.building, stroll.building):  # else a pose is on its way
+            self.show_pose(None, self.pose)
+        self.placeholder = (
+            "Getting ready…" if stroll.building else "Open a building to stand in it."
+        )
         self.set_caption("Recording: walk with the keys" if stroll.recording.value else self._help)
-
-    def _scene(self) -> object:
-        return self.building and self.building.scene
 
     def _scrub(self, notches: float) -> None:
         workspace = self._workspace
@@ -158,6 +152,12 @@ class Inset(QFrame):
         }
         self.hide()
         shell.plan.installEventFilter(self)
+
+    def add_button(self, text: str, icon: str, run: Callable[[], object]) -> None:
+        action, theme = QAction(text, self), self._shell.workspace.theme
+        action.triggered.connect(lambda: run())
+        follow(lambda: action.setIcon(theme.icon(icon)), theme.changed)
+        self.eye.add_button(action)
 
     def want(self, shown: bool) -> None:
         self._wanted[self._kind.value] = shown

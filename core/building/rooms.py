@@ -4,7 +4,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building.building import Building
-from sightwalk.core.building.surface import NODE_AREA
+from sightwalk.core.building.footing import BODY_RADIUS
+from sightwalk.core.building.surface import NODE_AREA, STEP, Surface
 from sightwalk.core.work import checkpoint
 
 _NECK = 0.78
@@ -12,13 +13,16 @@ _NECK = 0.78
 _LEAST_NARROWING = 12  # centimetres of clearance: less is the lattice's own roughness
 _LEAST_CLEARANCE = 50
 _LEAST_AREA = 0.6
+_AMPLE = 1.8
+_LARGEST_ISLAND = 2.6
+"""Metres across the walk round a column or a desk, which does not part rooms."""
 
 
 def room_centres(building: Building) -> Array:
     """One surface node in the middle of each room, the largest room first."""
     surface, mapped = building.surface, building.layout.mapped
     checkpoint("Finding the rooms")
-    width = np.rint(100 * surface.clearance).astype(np.uint8)
+    width = _centimetres_to_walls(surface)
     nodes = np.flatnonzero(mapped)
     widest_first = nodes[np.argsort(~width[nodes], kind="stable")]
     storey = building.storey_of(surface.nodes.z)
@@ -27,8 +31,22 @@ def room_centres(building: Building) -> Array:
     count = np.bincount(peak)
     peaks = np.flatnonzero(count * NODE_AREA >= _LEAST_AREA)
     peaks = peaks[(width[peaks] >= _LEAST_CLEARANCE) | (count[peaks] == count.max())]
-    centres = _middles(surface.points, width, nodes, peak, peaks)
+    centres = _middles(surface.points, surface.clearance, nodes, peak, peaks)
     return centres[np.argsort(-count[peaks], kind="stable")]
+
+
+def _centimetres_to_walls(surface: Surface) -> Array:
+    """Like the surface's clearance, but blind to small things that one can walk round."""
+    rim, plan = np.flatnonzero(surface.rim), surface.points[:, :2]
+    loop = surface.graph.components(surface.rim)[rim]
+    low, high = np.full((len(rim), 2), np.inf), np.full((len(rim), 2), -np.inf)
+    np.minimum.at(low, loop, plan[rim])
+    np.maximum.at(high, loop, plan[rim])
+    walls = rim[np.hypot(*(high - low)[loop].T) > _LARGEST_ISLAND]
+    tree = surface.graph.by_length().tree(walls, limit=2 * _AMPLE)
+    metres, near = np.full(len(plan), _AMPLE), tree.order
+    metres[near] = np.hypot(*(plan[near] - plan[walls[tree.source[near]]]).T)
+    return np.rint(100 * np.minimum(metres + BODY_RADIUS + STEP / 2, _AMPLE)).astype(np.uint8)
 
 
 @kernel
@@ -65,21 +83,22 @@ def _root(room: Array, node: int) -> int:
 
 
 @kernel
-def _middles(points: Array, width: Array, nodes: Array, peak: Array, peaks: Array) -> Array:
+def _middles(points: Array, clearance: Array, nodes: Array, peak: Array, peaks: Array) -> Array:
     """For each room of `peaks`, the roomy node that is nearest its centroid."""
-    index = np.full(len(width), len(peaks), np.int32)  # the last row gathers the other nooks
+    index = np.full(len(points), len(peaks), np.int32)  # the last row gathers the other nooks
     for room in range(len(peaks)):
         index[peaks[room]] = room
-    sums = np.zeros((len(peaks) + 1, 4))
+    sums, most = np.zeros((len(peaks) + 1, 4)), np.zeros(len(peaks) + 1)
     for k, node in enumerate(nodes):
         for axis in range(3):
             sums[index[peak[k]], axis] += points[node, axis]
         sums[index[peak[k]], 3] += 1
+        most[index[peak[k]]] = max(most[index[peak[k]]], clearance[node])
     best, middles = np.full(len(sums), np.inf), np.zeros(len(sums), np.int32)
     for k, node in enumerate(nodes):
         room, distance = index[peak[k]], 0.0
         for axis in range(3):
             distance += (points[node, axis] - sums[room, axis] / sums[room, 3]) ** 2
-        if width[node] >= 0.85 * width[peak[k]] and distance < best[room]:
+        if clearance[node] >= 0.85 * most[room] and distance < best[room]:
             best[room], middles[room] = distance, node
     return middles[:-1]

@@ -1,15 +1,19 @@
 """IMB and AMB surprise along the walk, with the time cursor on them."""
 
+import numpy as np
 import pyqtgraph
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QGraphicsItem
 
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.theme import Palette, pen, translucent
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Workspace
+from sightwalk.core.arrays import Array
 
 CURVES = ("imb", "amb")
+MOST_POINTS = 1200
 
 
 def style_axes(chart: pyqtgraph.PlotWidget, colours: Palette, left: str, bottom: str) -> None:
@@ -23,9 +27,16 @@ def style_axes(chart: pyqtgraph.PlotWidget, colours: Palette, left: str, bottom:
         axis.setLabel(unit or None, color=colours.muted)
 
 
+def peaks_of(values: Array) -> Array:
+    """Which values to draw: all of a short walk, and the highest of each stretch of a long one."""
+    run = -(-len(values) // MOST_POINTS)
+    stretches = np.pad(values, (0, -len(values) % run), constant_values=-np.inf).reshape(-1, run)
+    return stretches.argmax(axis=1) + run * np.arange(len(stretches))
+
+
 class _Metres(pyqtgraph.AxisItem):
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [f"{value:g} m" for value in values]
+        return [f"{value:,g} m" for value in values]
 
 
 class Curves(pyqtgraph.PlotWidget):
@@ -44,6 +55,8 @@ class Curves(pyqtgraph.PlotWidget):
         self._now = pyqtgraph.InfiniteLine()
         for item in (*self.curves.values(), self._now):
             self.addItem(item)
+        for curve in self.curves.values():  # so that moving the cursor does not draw them again
+            curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         cursor = workspace.view.cursor
         follow(lambda: self._now.setPos(cursor.value), cursor.changed)
         follow(self._colour, workspace.theme.changed)
@@ -79,7 +92,8 @@ class Curves(pyqtgraph.PlotWidget):
         for name, curve in self.curves.items():
             curve.setVisible(experience is not None)
             if experience is not None:
-                curve.setData(experience.walked, experience.table[name])
+                drawn = peaks_of(experience.table[name])
+                curve.setData(experience.walked[drawn], experience.table[name][drawn])
                 length = max(length, experience.route.length)
                 top = max(top, float(experience.table[name].max()))
         self.setRange(xRange=(0, length * 1.005), yRange=(0, top * 1.08), padding=0)

@@ -1,23 +1,31 @@
 """The walk in the plan: its path in the colour of its surprise, the visitor and their isovist."""
 
+import math
+from collections.abc import Iterator
+
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QRadialGradient
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import paint_colour_bar
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
-from sightwalk.app.window.plan.shapes import polygon, shades
+from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.results.walks import Route, Walks
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import pen, ramp, translucent
+from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import BUILDING, Workspace
-from sightwalk.core.isovist import Isovist
+from sightwalk.core.arrays import Array
 from sightwalk.core.layers import LAYERS
+from sightwalk.core.study.looks import Span, colours_of
 
-WAYPOINT_RADIUS = 7.5
+BADGE_RADIUS = 8.0
+MOST_BADGES = 60
+"""With more waypoints in view, they are dots."""
+STRAND = 48  # points a call: Qt holds the GIL while it draws
+DETAIL = 4  # pixels between the points that are drawn
 
 
 def install(shell: Shell) -> None:
@@ -25,56 +33,116 @@ def install(shell: Shell) -> None:
     shell.add_layer(Visitor(shell.workspace))
 
 
+def strands(route: Route, storey: int, camera: Camera) -> Iterator[tuple[Array, Array]]:
+    """Short pieces of the route that are in view: their pixels, and the metres walked at each."""
+    kept = np.diff(route.walked * camera.scale // DETAIL, prepend=-1) > 0
+    kept[[-1, *route.marks]] = True
+    pixels, walked = _pixels(route.points[kept], camera), route.walked[kept]
+    shown = (route.storeys[kept] == storey) & _in_view(pixels, camera, 0.3 * camera.scale + 10)
+    edges = np.flatnonzero(np.diff(shown[:-1] | shown[1:], prepend=False, append=False))
+    for first, last in edges.reshape(-1, 2).tolist():
+        for start in range(first, last, STRAND):
+            part = slice(start, min(start + STRAND, last) + 1)
+            yield pixels[part], walked[part]
+
+
+def _pixels(points: Array, camera: Camera) -> Array:
+    offsets = (points[:, :2] - (camera.x, camera.y)) * (camera.scale, -camera.scale)
+    return offsets + np.array([camera.width, camera.height]) / 2
+
+
+def _in_view(pixels: Array, camera: Camera, margin: float) -> Array:
+    half = np.array([camera.width, camera.height]) / 2
+    return (np.abs(pixels - half) < half + margin).all(axis=1)
+
+
+def paint_badge(painter: QPainter, centre: QPointF, number: int, ink: str) -> None:
+    """A waypoint's number, on the painter's brush."""
+    font = painter.font()
+    font.setPixelSize(10 if number < 100 else 8)
+    painter.setFont(font)
+    painter.setPen(pen(ink))
+    badge = QRectF(0, 0, 2 * BADGE_RADIUS + 4 * (number > 999), 2 * BADGE_RADIUS)
+    badge.moveCenter(centre)
+    painter.drawRoundedRect(badge, BADGE_RADIUS, BADGE_RADIUS)
+    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
+
+
+def walk_colouring(workspace: Workspace) -> tuple[str, Span] | None:
+    """The layer that colours the path, and its range. Surprise, unless the walk has the chosen."""
+    experience, layer = workspace.shared(Walks).experience.value, workspace.view.layer.value
+    if experience is None or experience.route.length == 0:
+        return None
+    layer = layer if layer in experience.table else "surprise"
+    return layer, workspace.shared(Maps).style.span(layer, experience.colour_range(layer))
+
+
 class Path(StillLayer):
-    title = "Walk"
+    title = "Walks"
     only_for = BUILDING
     z = INK + 10
 
     def __init__(self, workspace: Workspace) -> None:
         self._walks = walks = workspace.shared(Walks)
-        follows = walks.route.changed, walks.experience.changed, workspace.view.layer.changed
-        super().__init__(workspace, *follows, workspace.document.changed)
+        self._maps = workspace.shared(Maps)
+        sources = walks.route, walks.experience, walks.others, self._maps, workspace.document
+        super().__init__(workspace, *(source.changed for source in sources))
 
     def still(self) -> Drawing | None:
         route, experience = self._walks.route.value, self._walks.experience.value
-        building = self.workspace.shared(Models).building
-        waypoints = self.workspace.document.state.walk.waypoints
-        if building is None or not waypoints:
+        model, walk = self.workspace.shared(Models).model.value, self.workspace.document.state.walk
+        if model is None or (building := model.building) is None:
             return None
-        colours, view = self.workspace.theme.colours, self.workspace.view
-        storey, layer = view.storey.value, view.layer.value
+        colours, storey = self.workspace.theme.colours, self.workspace.view.storey.value
+        others, style = self._walks.others.value or [], self._maps.style
+        colouring = walk_colouring(self.workspace)
 
-        def draw_route(painter: QPainter, camera: Camera) -> None:
-            if route is None:
-                return
-            here = np.flatnonzero((route.storeys[:-1] == storey) | (route.storeys[1:] == storey))
-            ends = [camera.to_screen(x, y) for x, y, _ in route.points.tolist()]
-            lines = [QLineF(ends[index], ends[index + 1]) for index in here]
-            inks = [QColor(colours.muted)] * len(lines)
-            if experience is not None and experience.route is route and layer in experience.table:
-                values = np.interp(route.walked[here], experience.walked, experience.table[layer])
-                inks = [ramp()[shade] for shade in shades(values, *experience.colour_range(layer))]
+        def draw_route(painter: QPainter, camera: Camera, route: Route) -> None:
+            pieces = list(strands(route, storey, camera))
+            width = min(max(0.35 * camera.scale, 1.6), 4.4)
             # The casing keeps both ends of the ramp visible, on paper and on a map.
-            for casing in (pen(colours.paper, 8), pen(colours.muted, 5.6)):
+            for casing in (pen(colours.paper, 1.8 * width), pen(colours.muted, 1.27 * width)):
                 painter.setPen(casing)
-                for line in lines:
-                    painter.drawLine(line)
-            for line, ink in zip(lines, inks, strict=True):
-                painter.setPen(pen(ink, 4.4))
-                painter.drawLine(line)
+                for pixels, _ in pieces:
+                    painter.drawPolyline(polygon(pixels))
+            if not (pieces and colouring and experience and experience.route is route):
+                return
+            layer, span = colouring
+            ends = np.concatenate([np.hstack([pixels[:-1], pixels[1:]]) for pixels, _ in pieces])
+            metres = np.concatenate([walked[:-1] for _, walked in pieces])
+            values = np.interp(metres, experience.walked, experience.table[layer])
+            inks = colours_of(style, layer, values, span)[:, :3]
+            ink = pen(colours.muted, width)
+            for index in np.argsort(values).tolist():  # where it passes twice, the higher shows
+                ink.setColor(QColor(*inks[index].tolist()))
+                painter.setPen(ink)
+                painter.drawLine(QLineF(*ends[index].tolist()))
+
+        def draw_waypoints(painter: QPainter, camera: Camera) -> None:
+            points = np.array(walk.waypoints).reshape(-1, 3)
+            pixels = _pixels(points, camera)
+            here = building.storey_of(points[:, 2]) == storey
+            shown = np.flatnonzero(here & _in_view(pixels, camera, BADGE_RADIUS))
+            steps = np.hypot(*np.diff(pixels[shown], axis=0).T)
+            gap = np.median(steps) if len(steps) > 3 else np.inf
+            numbered = len(shown) <= MOST_BADGES and gap > 2.5 * BADGE_RADIUS
+            painter.setBrush(QColor(colours.paper))
+            for index in shown.tolist():
+                centre = QPointF(*pixels[index].tolist())
+                if numbered or index in (0, len(points) - 1):
+                    paint_badge(painter, centre, index + 1, colours.text)
+                elif gap > 2 * BADGE_RADIUS:
+                    painter.setPen(pen(colours.text))
+                    painter.drawEllipse(centre, 2.5, 2.5)
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            draw_route(painter, camera)
-            font = painter.font()
-            font.setPixelSize(9)
-            painter.setFont(font)
-            painter.setBrush(QColor(colours.paper))
-            painter.setPen(pen(colours.text))
-            for index in np.flatnonzero(building.storey_of(np.array(waypoints)[:, 2]) == storey):
-                badge = QRectF(0, 0, 2 * WAYPOINT_RADIUS, 2 * WAYPOINT_RADIUS)
-                badge.moveCenter(camera.to_screen(*waypoints[index][:2]))
-                painter.drawEllipse(badge)
-                painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(index + 1))
+            painter.setPen(pen(colours.faint, 1.8))
+            for other in others:
+                for pixels, _ in strands(other, storey, camera):
+                    painter.drawPolyline(polygon(pixels))
+            if route is not None:
+                draw_route(painter, camera, route)
+            draw_waypoints(painter, camera)
 
         return draw
 
@@ -83,11 +151,10 @@ class Path(StillLayer):
 
 
 def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:
-    experience, layer = workspace.shared(Walks).experience.value, workspace.view.layer.value
-    if experience is not None and layer in experience.table:
-        name, unit, _ = LAYERS[layer]
-        colours, span = workspace.theme.colours, experience.colour_range(layer)
-        paint_colour_bar(painter, camera, colours, 0, f"Walk: {name}", span, unit)
+    if (colouring := walk_colouring(workspace)) is not None:
+        layer, span = colouring
+        name, unit = LAYERS[layer][:2]
+        paint_colour_bar(painter, camera, workspace.theme.colours, 0, f"Walk: {name}", span, unit)
 
 
 class Visitor(Layer):
@@ -95,15 +162,15 @@ class Visitor(Layer):
     z = INK + 20
 
     def __init__(self, workspace: Workspace) -> None:
-        self._glimpse = workspace.shared(Walks).glimpse
-        self._map = workspace.shared(Maps).arrival
-        super().__init__(workspace, self._glimpse.changed)
+        self._walks, self._maps = workspace.shared(Walks), workspace.shared(Maps)
+        super().__init__(workspace, self._walks.glimpse.changed, workspace.view.cursor.changed)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
-        if (isovist := self._isovist()) is None:
+        glimpse = self._walks.glimpse.value
+        if glimpse is None or glimpse.storey != self.workspace.view.storey.value:
             return
-        colour = self.workspace.theme.colours.isovist
-        if self._map.value is None:  # a tint would falsify the map's colours
+        colour, isovist = self.workspace.theme.colours.isovist, glimpse.isovist
+        if self._maps.shown is None:  # a tint would falsify the map's colours
             glow = QRadialGradient(camera.to_screen(*isovist.viewpoint), 12 * camera.scale)
             glow.setColorAt(0, translucent(colour, 0.34))
             glow.setColorAt(1, translucent(colour, 0.12))
@@ -112,12 +179,15 @@ class Visitor(Layer):
         painter.drawPolygon(camera.transform().map(polygon(isovist.polygon)))
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        if self.workspace.view.kind.value == BUILDING and (isovist := self._isovist()):
-            colours = self.workspace.theme.colours
-            painter.setBrush(QColor(colours.accent))
-            painter.setPen(pen(colours.paper, 2.5))
-            painter.drawEllipse(camera.to_screen(*isovist.viewpoint), 8, 8)
-
-    def _isovist(self) -> Isovist | None:
-        glimpse, storey = self._glimpse.value, self.workspace.view.storey.value
-        return glimpse.isovist if glimpse and glimpse.storey == storey else None
+        route, view = self._walks.route.value, self.workspace.view
+        colours, metres = self.workspace.theme.colours, view.cursor.value
+        if view.kind.value != BUILDING or not route or route.storey_at(metres) != view.storey.value:
+            return
+        painter.translate(camera.to_screen(*route.at(metres)[:2]))
+        painter.rotate(-math.degrees(route.heading_at(metres)))
+        painter.setBrush(QColor(colours.accent))
+        if route.length > 0:
+            painter.setPen(pen(colours.paper, 1.5))
+            painter.drawPolygon(QPolygonF([QPointF(7, -7), QPointF(18, 0), QPointF(7, 7)]))
+        painter.setPen(pen(colours.paper, 2.5))
+        painter.drawEllipse(QPointF(), 8, 8)

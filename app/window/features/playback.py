@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import QElapsedTimer, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from sightwalk.app.window.features.curves import CURVES, Curves
 from sightwalk.app.window.results.walks import Walks
@@ -154,7 +162,7 @@ class Timeline(QWidget):
         self.speeds.currentIndexChanged.connect(lambda index: speed.set(SPEEDS[index]))
         self.position = label(role="muted")
         self.position.setIndent(8)
-        self.position.setMinimumWidth(1)
+        self.position.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         row.addWidget(self.speeds)
         row.addWidget(self.position, 1)
         self._readings = {name: label() for name in CURVES}
@@ -168,7 +176,14 @@ class Timeline(QWidget):
         layout.setContentsMargins(10, 4, 14, 2)
         layout.setSpacing(2)
         layout.addLayout(row)
-        layout.addWidget(self.curves)
+        self.hint = label(role="muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.curves)
+        self._body.addWidget(self.hint)
+        layout.addWidget(self._body, 1)
+        results = self._walks.route, self._walks.experience, workspace.document
+        follow(self._guide, *(each.changed for each in results))
         follow(self._colour, workspace.theme.changed)
         follow(
             self._read,
@@ -182,15 +197,37 @@ class Timeline(QWidget):
         for name, reading in self._readings.items():
             reading.setStyleSheet(f"color: {getattr(self._workspace.theme.colours, name)}")
 
+    def _guide(self) -> None:
+        """Say what to do next, until there are curves to show."""
+        state, route = self._workspace.document.state, self._walks.route.value
+        experience = self._walks.experience.value
+        has_curves = experience is not None and experience.route.length > 0
+        if state.subject is None:
+            hint = "Open a building, and the surprise along a walk through it shows here."
+        elif state.maze or (route and route.length > 0):
+            hint = "Measuring the walk…"
+        elif not state.walk.waypoints:
+            hint = (
+                "Press W and click the floor to lay out a walk, or choose Walk ▸ Tour Every Room."
+            )
+        elif route:
+            hint = "Add a second waypoint, on any storey, and the route finds its way there."
+        else:
+            hint = "The curves show once a route joins all the waypoints."
+        self.hint.setText(hint)
+        self._body.setCurrentWidget(self.curves if has_curves else self.hint)
+        for reading in self._readings.values():
+            reading.setVisible(has_curves)
+
     def _read(self) -> None:
         route, experience = self._walks.route.value, self._walks.experience.value
         metres = self._workspace.view.cursor.value
         if self._workspace.view.kind.value == MAZE:
             self.position.setText("")  # the charts leave no room, and the cursor shows it
         elif route:
-            self.position.setText(f"{metres:.1f} of {route.length:.1f} m")
+            self.position.setText(f"{metres:,.1f} of {route.length:,.1f} m")
         else:
-            self.position.setText("Click the plan to start a walk.")
+            self.position.setText("")
         for name, reading in self._readings.items():
             value = f"{experience.value_at(name, metres):.1f}" if experience else ""
             reading.setText(f"— {name.upper()} {value}")

@@ -98,7 +98,7 @@ class Derived(QObject, Generic[Value]):
             lambda: self._compute(*inputs),
             lambda value: self.adopt(inputs, value),
             title=self._title,
-            abandoned=self._give_up,
+            abandoned=lambda: self._give_up(inputs),
             let_finish=self._let_finish,
         )
 
@@ -108,8 +108,9 @@ class Derived(QObject, Generic[Value]):
         )
         return model is not None and model.value is not None and not model.is_current
 
-    def _give_up(self) -> None:
-        if not self._on_request:  # otherwise it would pass for the result of the new inputs
+    def _give_up(self, inputs: Inputs) -> None:
+        """Drop the old value, which would otherwise pass for the result of the new inputs."""
+        if not self._on_request and inputs == self._wanted:
             self._show(None, None)
 
     def _show(self, inputs: Inputs | None, value: Value | None) -> None:

@@ -43,7 +43,7 @@ def test_the_map_shows_each_value_in_its_place_from_any_thread(villa, depth_map,
     low, high = depth_map.colour_range("surprise")
     for storey, point in [(0, (13, 11)), (1, (12, 3)), (1, (2, 18)), (2, (4, 4))]:
         across, up = sheet.plans[storey].transData.transform(point - sheet.origin)
-        expected = colormaps["inferno"]((point[1] - low) / (high - low))
+        expected = colormaps["inferno"](0.1 + 0.9 * (point[1] - low) / (high - low))
         np.testing.assert_allclose(picture[-int(up), int(across)], expected, atol=0.06)
 
 

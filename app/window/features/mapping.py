@@ -153,5 +153,4 @@ class Overlay(StillLayer):
         maps, layer = self._maps, self.workspace.view.layer.value
         if maps.shown is not None:
             state = "Map so far" if maps.is_draft else "Map" if maps.is_current else "Out of date"
-            title = f"{state}: {LAYERS[layer].label}"
-            paint_colour_key(painter, camera, self.workspace, 1, title, maps.span())
+            paint_colour_key(painter, camera, self.workspace, 1, state, layer, maps.span())

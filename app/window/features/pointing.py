@@ -22,7 +22,8 @@ def install(shell: Shell) -> None:
     shell.add_layer(pinned := Pinned(workspace))
     shell.add_layer(Pointed(workspace))
     tool = ExploreTool(shell, pinned)
-    use = shell.add_tool("Map", "&Explore", tool, icon="eye-outline", shortcut="E")
+    use = shell.add_tool("Map", "&Explore", tool, icon="flare", shortcut="E")
+    shell.commands["Pan"] = use  # the name by which the maze editor asks for it
     use.toggled.connect(lookouts.exploring.set)
     use.trigger()
     workspace.view.kind.changed.connect(use.trigger)
@@ -101,8 +102,9 @@ class ExploreTool(Tool):
 
     def _place(self, pixel: QPointF, camera: Camera) -> Point | None:
         building, storey = self._workspace.shared(Models).building, self._workspace.view.storey
+        spot = camera.to_world(pixel)
         try:
-            return building and viewpoint_near(building, *camera.to_world(pixel), storey.value)
+            return viewpoint_near(building, *spot, storey.value) if building else None
         except InputError as error:
             self._workspace.warned.emit(str(error))
             return None

@@ -89,9 +89,10 @@ class Pointed(Layer):
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if seen := self._lookouts.pointed.value:
-            over_map = self._maps.shown and self._maps.visible.value  # whose colours must stay true
-            colour = self.workspace.theme.colours.isovist
-            _paint_isovist(painter, camera, seen, colour, 0.12 if over_map else 0.28)
+            if self._maps.covers_plan:  # white shows on any colour, and shifts no hue
+                _paint_isovist(painter, camera, seen, "white", 0.2)
+            else:
+                _paint_isovist(painter, camera, seen, self.workspace.theme.colours.isovist, 0.28)
 
     @property
     def text(self) -> str:

@@ -33,7 +33,9 @@ def install(shell: Shell) -> None:
 def _opacity(workspace: Workspace) -> QWidget:
     """The map follows the slider, and letting go makes one edit."""
     maps, document = workspace.shared(Maps), workspace.document
-    slider = QSlider(Qt.Orientation.Horizontal, maximum=100, pageStep=10, singleStep=5)
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setMaximum(100)
+    slider.setSingleStep(5)
     slider.setObjectName("opacity")
     slider.setAccessibleName("Opacity")
     slider.setFixedWidth(FIELD_WIDTH)
@@ -74,13 +76,16 @@ def _range(workspace: Workspace) -> tuple[QWidget, QWidget]:
     def show() -> None:
         span = maps.span()
         automatic.setChecked(not any(name == layer.value for name, _, _ in maps.style.ranges))
+        known = maps.shown is not None or not automatic.isChecked()
         power = math.floor(math.log10(span[1] - span[0]))
         for box, value in zip(ends, span, strict=True):
             box.blockSignals(True)
             box.setDecimals(max(3 - power, 2))
             box.setSingleStep(10.0 ** (power - 1))
             box.setSuffix(f" {LAYERS[layer.value].unit}".rstrip())
-            box.setValue(value)
+            box.setValue(value if known else box.minimum())
+            box.setSpecialValueText("" if known else "–")
+            box.setEnabled(known)
             box.blockSignals(False)
 
     def choose(span: Span | None) -> None:
@@ -101,10 +106,16 @@ def _range(workspace: Workspace) -> tuple[QWidget, QWidget]:
 
 
 def paint_colour_key(
-    painter: QPainter, camera: Camera, workspace: Workspace, place: int, title: str, span: Span
+    painter: QPainter,
+    camera: Camera,
+    workspace: Workspace,
+    place: int,
+    caption: str,
+    layer: str,
+    span: Span,
 ) -> None:
-    """A key to the chosen layer at the bottom right, `place` keys away from the corner."""
-    colours, layer = workspace.theme.colours, workspace.view.layer.value
+    """A key to a layer's colours at the bottom right, `place` keys away from the corner."""
+    colours, title = workspace.theme.colours, f"{caption}: {LAYERS[layer].label}"
     up, left = (0, place) if workspace.view.kind.value == MAZE else (place, 0)
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 0.92)

@@ -81,7 +81,7 @@ class Lookouts(QObject):
             "pointed value",
             self._value_inputs,
             _value,
-            [self._maps.changed, self._maps.visible.changed, *moves],
+            [self._maps.changed, *moves],
             let_finish=True,
         )
         """Of the map on show, under the pointer."""
@@ -113,5 +113,5 @@ class Lookouts(QObject):
 
     def _value_inputs(self) -> Inputs | None:
         mapped, spot = self._maps.shown, self._view.pointer.value
-        wanted = mapped and spot and self._maps.visible.value
+        wanted = spot and self._maps.covers_plan
         return (mapped, self._view.layer.value, spot, self._view.storey.value) if wanted else None

@@ -47,6 +47,8 @@ class Maps(QObject):
         self._document, self._jobs = workspace.document, workspace.jobs
         self._layer, self._models = workspace.view.layer, workspace.shared(Models)
         self._drafts: dict[str, Mapped] = {}
+        self._reading: dict[str, tuple[Building, MapRecord]] = {}
+        """Restored maps that are not on show yet, and that a quick save must not lose."""
         self._seen: Any = None
         self.visible = Watched(True, self)
         """Whether the map is switched on in the plan."""
@@ -66,7 +68,8 @@ class Maps(QObject):
         }
         self.arrival = self.results["arrival"]
         self._drafted.connect(self._keep_draft, Qt.ConnectionType.QueuedConnection)
-        for source in (*self.results.values(), self._jobs, self._document, self._layer, self.trial):
+        watched: tuple[Any, ...] = self._jobs, self._document, self._layer, self.trial, self.visible
+        for source in (*self.results.values(), *watched):
             source.changed.connect(self._announce)
 
     @property
@@ -94,6 +97,10 @@ class Maps(QObject):
         return self._jobs.is_busy(self.results[self.analysis.key].slot)
 
     @property
+    def covers_plan(self) -> bool:
+        return self.visible.value and self.shown is not None
+
+    @property
     def style(self) -> MapStyle:
         return self.trial.value or self._document.state.get(MapStyle)
 
@@ -113,12 +120,13 @@ class Maps(QObject):
 
     def records(self) -> tuple[MapRecord, ...]:
         """The finished maps of the present building."""
-        return tuple(
-            MapRecord(key, made.settings, grid.spacing, grid.points, made.cells.layers)
-            for key, result in self.results.items()
-            if (made := result.value) and made.building is self._models.building
-            for grid in [made.cells.grid]
-        )
+        building = self._models.building
+        records = {key: saved for key, (of, saved) in self._reading.items() if of is building}
+        for key, result in self.results.items():
+            if (made := result.value) and made.building is building:
+                grid, layers = made.cells.grid, made.cells.layers
+                records[key] = MapRecord(key, made.settings, grid.spacing, grid.points, layers)
+        return tuple(records.values())
 
     def restore(self, records: Iterable[MapRecord]) -> None:
         """Show saved maps of the present building. One whose cells do not fit is made again."""
@@ -130,12 +138,14 @@ class Maps(QObject):
 
     def _restore(self, building: Building, record: MapRecord) -> None:
         result = self.results[record.analysis]
+        self._reading[record.analysis] = building, record
 
         def load() -> Mapped | None:
             cells = record.cell_map(building)
-            return cells and _mapped(building, tuple(record.settings), cells)
+            return _mapped(building, tuple(record.settings), cells) if cells else None
 
         def show(mapped: Mapped | None) -> None:
+            self._reading.pop(record.analysis, None)
             if mapped is None:
                 result.request()
             else:
@@ -145,7 +155,7 @@ class Maps(QObject):
 
     def _inputs(self, analysis: Analysis) -> Inputs | None:
         building = self._models.building
-        return building and (building, *analysis.settings(self._document.state.get))
+        return (building, *analysis.settings(self._document.state.get)) if building else None
 
     def _run(self, analysis: Analysis, building: Building, *settings: Any) -> Mapped:
         due = time.monotonic() + DRAFT_SECONDS
@@ -169,7 +179,14 @@ class Maps(QObject):
                 wanted = self._inputs(analysis) == (draft.building, *draft.settings)
                 if not wanted or not self._jobs.is_busy(self.results[analysis.key].slot):
                     del self._drafts[analysis.key]
-        now = self.shown, self.is_current, self.is_busy, self._layer.value, self.style
+        now = (
+            self.shown,
+            self.is_current,
+            self.is_busy,
+            self._layer.value,
+            self.style,
+            self.visible.value,
+        )
         if now != self._seen:
             self._seen = now
             self.changed.emit()

@@ -191,7 +191,8 @@ class Shell(QMainWindow):
 
     def add_panel(self, side: str, title: str, *widgets: QWidget, page: str = "") -> QWidget:
         """Add a section to the "left" or "right" side, or to one of the right side's pages."""
-        panel = column(*([label(title, "heading")] if title else []), *widgets)
+        heading = [label(title, "heading")] if title not in ("", page) else []
+        panel = column(*heading, *widgets)
         self.sides[side].add(panel)
         if page:
             self.pages.add(page if page != "Surprise" else "Map", panel)

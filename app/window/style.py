@@ -20,8 +20,9 @@ QToolBar::separator {{ background: {rule}; width: 1px; margin: 6px; }}
 QToolButton {{ border: none; border-radius: 5px; padding: 4px 6px; }}
 QToolButton:hover {{ background: {rule}; }}
 QToolButton:checked, QToolButton:pressed {{ background: {tint}; }}
-QToolButton::menu-indicator {{ image: url("{down}"); subcontrol-position: right center; }}
-QToolButton#export {{ padding-right: 14px; }}
+QToolButton::menu-indicator {{ image: url("{down}"); subcontrol-position: right center;
+                               width: 8px; right: 4px; }}
+QToolButton#export {{ padding-right: 8px; }}
 QPushButton, QComboBox, QAbstractSpinBox, QLineEdit {{
     background: {field}; border: 1px solid {rule}; border-radius: 5px; padding: 3px 6px; }}
 QPushButton {{ padding: 4px 10px; }}

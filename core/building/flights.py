@@ -1,5 +1,7 @@
 """Ramps, stairs and landings in a plan: drawn in outline, and never filled like walls."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 
@@ -35,12 +37,12 @@ def seen_from_above(faces: Array, hidden: shapely.Geometry) -> tuple[shapely.Geo
     # Slopes are told apart by which way they fall, with no border at a likely angle.
     fall = np.floor(np.arctan2(ny * nz, nx * nz) / (np.pi / 2) + 0.37) % 4
     tread = np.where(np.ptp(z, axis=1) < 0.02, np.round(z[:, 0], 2), 1e9 + fall)
-    flat = shapely.make_valid(shapely.polygons(faces[:, :, :2]))
-    shapes = [_solid(flat[tread == each]) for each in np.unique(tread)]
-    edges = shapely.difference(shapely.boundary(shapes), hidden) if shapes else []
+    flat = shapely.polygons(faces[:, :, :2])
+    shapes = np.array([_solid(flat[tread == each]) for each in np.unique(tread)], object)
+    edges = shapely.difference(shapely.boundary(shapes), hidden)
     points, line = shapely.get_coordinates(shapely.get_parts(edges), return_index=True)
     segments = np.stack([points[:-1], points[1:]], axis=1)[line[:-1] == line[1:]]
-    return _solid(shapely.difference(shapes, hidden)), segments
+    return shapely.difference(_solid(shapes), hidden), segments
 
 
 def cut_flights(walls: shapely.Geometry, places: Array, eye: float) -> shapely.Geometry:
@@ -75,6 +77,6 @@ def _normals(faces: Array) -> Array:
     return np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
 
 
-def _solid(shapes: object) -> shapely.Geometry:
-    """The union of shapes, less any lines and points."""
-    return shapely.union_all(np.array(shapes, object), grid_size=_GRID).buffer(0)
+def _solid(shapes: Iterable[shapely.Geometry]) -> shapely.Geometry:
+    """The union of shapes, with no cracks between them."""
+    return shapely.GeometryCollection(list(shapes)).buffer(_GRID, join_style="bevel")

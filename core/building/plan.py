@@ -9,6 +9,9 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.flights import cut_flights, seen_from_above, underfoot
 
 _THICKEST_WALL = 0.8
+_WIDEST_CAVITY = 0.4
+_MOST_LOOSE_LINES = 3000
+"""A plan with more is left in outline, since filling it would hold up opening."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +73,33 @@ def with_flights(
 
 
 def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:
-    """The thin closed faces of a section that hold no floor."""
+    """The thin faces of a section that hold no floor."""
     if not len(lines):
         return shapely.MultiPolygon()
     origin = lines[0, 0]
     noded = shapely.union_all(shapely.multilinestrings(lines - origin), grid_size=0.001)
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+    chains = shapely.get_parts(shapely.line_merge([noded]))  # few, since polygonize holds the GIL
+    faces = shapely.get_parts(shapely.polygonize(chains))
     faces = shapely.transform(faces, lambda points: points + origin)
     width = 2 * shapely.area(faces) / shapely.length(faces)
     shapely.prepare(floor)
     trodden = (width > 0.25) & shapely.contains(floor, shapely.point_on_surface(faces))
-    return shapely.MultiPolygon(list(faces[(width < _THICKEST_WALL) & ~trodden]))
+    walls = faces[(width < _THICKEST_WALL) & ~trodden]
+    middles = shapely.points(lines.mean(axis=1))
+    loose = np.delete(lines, shapely.STRtree(walls).query(middles, "dwithin", 0.005)[0], axis=0)
+    return shapely.MultiPolygon([*walls, *_cavities(loose, floor)])
+
+
+def _cavities(lines: Array, floor: shapely.Geometry) -> list[shapely.Polygon]:
+    """The gaps between pairs of lines, where a wall is drawn with its ends left open."""
+    if not 0 < len(lines) <= _MOST_LOOSE_LINES:
+        return []
+    strokes = shapely.union_all(
+        shapely.buffer(shapely.linestrings(lines), 0.002, cap_style="square")
+    )
+    half = _WIDEST_CAVITY / 2
+    closed = shapely.buffer([strokes], half, join_style="mitre")
+    closed = shapely.buffer(closed, -half, join_style="mitre")
+    gaps = shapely.get_parts(shapely.difference(closed, strokes))
+    gaps = gaps[shapely.area(gaps) > 0.01]
+    return list(gaps[shapely.area(shapely.intersection(gaps, floor)) < 0.6 * shapely.area(gaps)])

@@ -35,10 +35,17 @@ def outline_of(mask: Array, corner: Array, pixel: float) -> shapely.Geometry:
     contours = contour_generator(z=np.pad(mask, 1).astype(float), fill_type="OuterOffset")
     polygons = []
     for points, starts in zip(*contours.filled(0.5, 1.5)[:2], strict=True):
-        ring_points = (np.asarray(points) - 0.5) * pixel + corner
-        shell, *holes = np.split(ring_points, np.asarray(starts)[1:-1])
+        rings = np.split(np.asarray(points), np.asarray(starts)[1:-1])
+        shell, *holes = ((_corners(ring) - 0.5) * pixel + corner for ring in rings)
         polygons.append(shapely.Polygon(shell, holes))
-    return shapely.MultiPolygon(polygons).simplify(0.8 * pixel)
+    # Only shapely's functions of arrays let go of the GIL.
+    return shapely.simplify([shapely.MultiPolygon(polygons)], 0.8 * pixel)[0]
+
+
+def _corners(ring: Array) -> Array:
+    """A closed contour without the points along its straight runs."""
+    steps = np.diff(ring, axis=0)
+    return ring[np.concatenate([[True], (steps[1:] != steps[:-1]).any(axis=1), [True]])]
 
 
 def floor_raster(

@@ -55,11 +55,7 @@ def install(shell: Shell) -> None:
         for layer in layers:
             layer.visible.set(in_front)
         if in_front != in_use:
-            (
-                actions["Pick"]
-                if in_front
-                else shell.commands.get("Explore", shell.commands["Waypoints"])
-            ).trigger()
+            (actions["Pick"] if in_front else shell.commands["Explore"]).trigger()
 
     def loaded() -> None:
         model = models.model.value

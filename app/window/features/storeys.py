@@ -1,4 +1,4 @@
-"""The left side: which storey and which layers the plan shows."""
+"""The left side: which storey the plan shows."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
@@ -14,7 +14,6 @@ MOST_ROWS = 7
 def install(shell: Shell) -> None:
     storeys = StoreyList(shell.workspace)
     panel = shell.add_panel("left", "Storeys", storeys)
-    shell.add_panel("left", "Layers", shell.layer_switches)
     up = shell.add_command("View", "Storey &Above", lambda: storeys.climb(1), shortcut="PgUp")
     down = shell.add_command("View", "Storey &Below", lambda: storeys.climb(-1), shortcut="PgDown")
     shell.only_for(BUILDING, panel, up, down)

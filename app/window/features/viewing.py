@@ -1,4 +1,4 @@
-"""The window's own commands: zoom, theme and quit."""
+"""The window's own controls: layers, zoom, theme and quit."""
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -12,6 +12,7 @@ ZOOM_STEP = 1.4
 
 def install(shell: Shell) -> None:
     plan, theme, keys = shell.plan, shell.workspace.theme, QKeySequence.StandardKey
+    shell.add_panel("left", "Layers", shell.layer_switches)
     closer = shell.add_command(
         "View", "Zoom &In", lambda: plan.zoom(ZOOM_STEP), icon="plus", shortcut=keys.ZoomIn
     )

@@ -24,6 +24,7 @@ from sightwalk.core.work import checkpoint
 
 OVERSCAN = 200  # pixels drawn beyond each edge, for panning into
 REDRAW_MILLISECONDS = 80
+LEAST_SHARE = 0.7  # of its full size, to which a plan shrinks to stay clear of an inset
 EMPTY = "Open a model or a maze, or drop one here."
 BUSY = "Getting ready…"
 COMPILING = "Compiling the analysis code…\nThis happens once. Later starts are quick."
@@ -74,7 +75,17 @@ class PlanView(QWidget):
 
     def fit(self) -> None:
         if self._subject is not None:
-            self.look(self.camera.fitted(*self._subject))
+            whole = self.camera.fitted(*self._subject)
+            insets = [
+                each.width()
+                for each in self.children()
+                if isinstance(each, QWidget) and each.isVisibleTo(self)
+            ]
+            taken = max(insets, default=0)
+            beside = replace(whole, width=whole.width - taken).fitted(*self._subject)
+            if beside.scale >= LEAST_SHARE * whole.scale:
+                whole = replace(beside, width=whole.width).panned(QPointF(-taken / 2, 0))
+            self.look(whole)
         self._fitted = True
 
     def zoom(self, factor: float) -> None:

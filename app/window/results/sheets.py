@@ -1,6 +1,7 @@
 """A file under some import settings, ready for Qt: a building, or else an outline and a reason."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -18,7 +19,7 @@ from sightwalk.core.building.triangles import box_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import Maze, maze_building
-from sightwalk.core.work import checkpoint
+from sightwalk.core.work import in_parallel
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,30 +68,31 @@ def build_model(subject: Scene | Maze, settings: ImportSettings, edits: Edits = 
 
 
 def _drawn(building: Building) -> Model:
-    storeys, sheets = building.storeys, []
-    cuts = [building.settings.eye_height] + ([] if building.scene.is_drawing else [LOW_CUT])
-    for index, storey in enumerate(storeys):
-        checkpoint("Drawing the plans", index / len(storeys))
-        plan = building.plan(index)
-        sections = [building.section_parts(storey.elevation + height) for height in cuts]
-        segments, parts = map(np.concatenate, zip(*sections, strict=True))
-        lines, glass, doors, low = map(line_batches, (plan.lines, plan.glass, plan.doors, plan.low))
-        floor, walls, sealed = map(areas, ([plan.floor, plan.flights], plan.walls, plan.sealed))
-        treads = line_batches(plan.treads)
-        sheets.append(
-            Sheet(segments, parts, lines, glass, doors, low, floor, walls, sealed, treads)
-        )
+    storeys = building.storeys
+    sheets = in_parallel("Drawing the plans", partial(_sheet, building), range(len(storeys)))
     reading = building.reading
     return Model(
         reading,
         _groups(reading),
-        building.focus,
+        building.original.focus,  # an edit does not move the camera
         building.notes,
         tuple(sheets),
         building,
         storeys,
         building.regions,
     )
+
+
+def _sheet(building: Building, storey: int) -> Sheet:
+    plan, floor_level = building.plan(storey), building.elevation(storey)
+    cuts = [building.settings.eye_height] + ([] if building.scene.is_drawing else [LOW_CUT])
+    sections = [building.section_parts(floor_level + height) for height in cuts]
+    segments, parts = map(np.concatenate, zip(*sections, strict=True))
+    lines, glass, doors, low, treads = map(
+        line_batches, (plan.lines, plan.glass, plan.doors, plan.low, plan.treads)
+    )
+    floor, walls, sealed = map(areas, ([plan.floor, plan.flights], plan.walls, plan.sealed))
+    return Sheet(segments, parts, lines, glass, doors, low, floor, walls, sealed, treads)
 
 
 def _outlined(scene: Scene, settings: ImportSettings, problem: str) -> Model:

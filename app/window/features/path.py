@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
+from sightwalk.app.window.features.styling import paint_colour_key
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.keys import paint_colour_bar
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
@@ -69,11 +69,10 @@ def paint_badge(painter: QPainter, centre: QPointF, number: int, ink: str) -> No
 
 
 def walk_colouring(workspace: Workspace) -> tuple[str, Span] | None:
-    """The layer that colours the path, and its range. Surprise, unless the walk has the chosen."""
+    """The layer that colours the path, and its range, if the walk has the chosen one."""
     experience, layer = workspace.shared(Walks).experience.value, workspace.view.layer.value
-    if experience is None or experience.route.length == 0:
+    if experience is None or experience.route.length == 0 or layer not in experience.table:
         return None
-    layer = layer if layer in experience.table else "surprise"
     return layer, workspace.shared(Maps).style.span(layer, experience.colour_range(layer))
 
 
@@ -136,7 +135,9 @@ class Path(StillLayer):
                     painter.drawEllipse(centre, 2.5, 2.5)
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            painter.setPen(pen(colours.faint, 1.8))
+            faint = pen(translucent(colours.accent, 0.45), 1.8)
+            faint.setDashPattern([1.5, 2.5])  # a plain line would pass for part of the building
+            painter.setPen(faint)
             for other in others:
                 for pixels, _ in strands(other, storey, camera):
                     painter.drawPolyline(polygon(pixels))
@@ -153,8 +154,7 @@ class Path(StillLayer):
 def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:
     if (colouring := walk_colouring(workspace)) is not None:
         layer, span = colouring
-        name, unit = LAYERS[layer][:2]
-        paint_colour_bar(painter, camera, workspace.theme.colours, 0, f"Walk: {name}", span, unit)
+        paint_colour_key(painter, camera, workspace, 0, f"Walk: {LAYERS[layer][0]}", span)
 
 
 class Visitor(Layer):
@@ -163,7 +163,10 @@ class Visitor(Layer):
 
     def __init__(self, workspace: Workspace) -> None:
         self._walks, self._maps = workspace.shared(Walks), workspace.shared(Maps)
-        super().__init__(workspace, self._walks.glimpse.changed, workspace.view.cursor.changed)
+        playing = workspace.view.playing
+        super().__init__(workspace, workspace.view.cursor.changed, playing.changed)
+        # In playback the next frame shows a new isovist, which spares painting twice.
+        self._walks.glimpse.changed.connect(lambda: playing.value or self.changed.emit())
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         glimpse = self._walks.glimpse.value

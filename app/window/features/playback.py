@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
-    QSizePolicy,
+    QLabel,
     QStackedWidget,
     QToolButton,
     QVBoxLayout,
@@ -144,6 +144,11 @@ class Player(QObject):
             self._view.cursor.set(min(self._view.cursor.value, self._length))
 
 
+def _fix_size(reading: QLabel, longest: str) -> None:
+    """Or each new text would lay out and repaint the whole row."""
+    reading.setFixedSize(reading.fontMetrics().size(0, longest))
+
+
 class Timeline(QWidget):
     def __init__(self, workspace: Workspace, *actions: QAction) -> None:
         super().__init__()
@@ -162,13 +167,14 @@ class Timeline(QWidget):
         self.speeds.currentIndexChanged.connect(lambda index: speed.set(SPEEDS[index]))
         self.position = label(role="muted")
         self.position.setIndent(8)
-        self.position.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        _fix_size(self.position, "00,000.0 of 00,000.0 m  ")
         row.addWidget(self.speeds)
-        row.addWidget(self.position, 1)
+        row.addWidget(self.position)
+        row.addStretch(1)
         self._readings = {name: label() for name in CURVES}
         for name, reading in self._readings.items():
             reading.setToolTip(LAYERS[name].help)
-            reading.setFixedWidth(reading.fontMetrics().horizontalAdvance("— AMB 000.0"))
+            _fix_size(reading, "— AMB 000.0")
             row.addWidget(reading)
         self.curves = Curves(workspace)
         self.curves.setMinimumHeight(90)
@@ -222,12 +228,10 @@ class Timeline(QWidget):
     def _read(self) -> None:
         route, experience = self._walks.route.value, self._walks.experience.value
         metres = self._workspace.view.cursor.value
-        if self._workspace.view.kind.value == MAZE:
-            self.position.setText("")  # the charts leave no room, and the cursor shows it
-        elif route:
+        # In a maze the charts leave no room for it, and the cursor shows it.
+        self.position.setVisible(route is not None and self._workspace.view.kind.value != MAZE)
+        if route:
             self.position.setText(f"{metres:,.1f} of {route.length:,.1f} m")
-        else:
-            self.position.setText("")
         for name, reading in self._readings.items():
             value = f"{experience.value_at(name, metres):.1f}" if experience else ""
             reading.setText(f"— {name.upper()} {value}")

@@ -34,6 +34,7 @@ def install(shell: Shell) -> None:
     def keep(edit: str, part: slice) -> None:
         document.edit(edit, document.state.with_waypoints(document.state.walk.waypoints[part]))
 
+    shell.commands["Pan"] = shell.commands["Explore"]  # the name by which mazes pick it
     tool = WaypointTool(shell)
     use = shell.add_tool("Walk", "&Waypoints", tool, icon="map-marker-path", shortcut="W")
     use.triggered.connect(lambda: shell.show_page("Walk"))
@@ -42,7 +43,7 @@ def install(shell: Shell) -> None:
     def frees_visitor(pixel: QPointF) -> bool:
         if use.isChecked():
             return tool.waypoint_at(pixel, shell.plan.camera) is None
-        return "Explore" in shell.commands and shell.commands["Explore"].isChecked()
+        return shell.commands["Explore"].isChecked()
 
     VisitorGrip(shell.plan, shell.workspace, frees_visitor)
     shell.menus["Walk"].addSeparator()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.edits import Edits
+from sightwalk.core.building.outline import lenient_reading
 from sightwalk.core.formats import Scene, read_scene
 from sightwalk.core.maze import is_maze_source, maze_scene, open_maze
 from sightwalk.core.study.file import is_study, open_study
@@ -32,6 +33,12 @@ def building_of(study: Study) -> Building:
 
 def reloaded(study: Study, source: str) -> Study:
     """`study` with the geometry that `source` has now, and all else as it was."""
-    if study.maze:
+    if study.scene is None:
         return replace(study, source=source, maze=open_maze(source))
-    return replace(released(study), source=source, scene=open_scene(source))
+    scene, settings = open_scene(source), released(study).get(ImportSettings)
+    before, after = (lenient_reading(each, settings).frame for each in (study.scene, scene))
+    # Units differ by more than twice. Less is only a new estimate, which would shift the walks.
+    ratio = after.metres_per_unit / before.metres_per_unit
+    if ratio != 1 and 0.5 < ratio < 2:
+        settings = replace(settings, scale=before.metres_per_unit)
+    return replace(study, source=source, scene=scene).having(settings)

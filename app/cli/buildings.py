@@ -40,6 +40,7 @@ from sightwalk.core.surprise import (
     steps_along,
     walk_surprise,
 )
+from sightwalk.core.surprise.courses import walk_polyline
 from sightwalk.core.surprise.tours import room_tour
 
 _TOUR_STEPS = 300
@@ -135,10 +136,9 @@ def walk(
     waypoints = sample_walk(study.source or model) if promenade else None
     if promenade and waypoints is None:
         raise click.UsageError("Only a sample has a promenade. Give waypoints with --route.")
-    exact = False
+    saved = None
     if name is not None or (study.walk.waypoints and not any(ways.values())):
         saved = study.walk if name is None else walk_named(study, name)
-        waypoints, exact = np.array(saved.waypoints), saved.exact
     with progress_bar():
         building = _open(model, study, storey)
         if route:
@@ -149,9 +149,10 @@ def walk(
             waypoints = np.array(found.waypoints)
         if points:
             places = building.stand(_viewpoints(points, building), storey or 0)
+        elif saved:
+            places = steps_along(walk_polyline(building, saved), walking.stride)
         elif waypoints is not None:
-            line = waypoints if exact else building.route(waypoints, storey or 0)
-            places = steps_along(line, walking.stride)
+            places = steps_along(building.route(waypoints, storey or 0), walking.stride)
         else:
             places = random_tour(
                 building, steps or _TOUR_STEPS, walking.stride, mapping.seed, storey

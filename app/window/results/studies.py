@@ -138,9 +138,8 @@ class Studies(QObject):
         def done(state: Study) -> None:
             self._homes[self._document.state.lineage] = replace(home, source_sha256=digests[0])
             news = "has not changed" if digests[0] == home.source_sha256 else "has changed"
-            self._workspace.told.emit(
-                f"Reloaded {Path(source).name}, which {news}. Roles, edits and walks are kept."
-            )
+            kept = "Undo brings back the earlier maze" if state.maze else "Your work on it is kept"
+            self._workspace.told.emit(f"Reloaded {Path(source).name}, which {news}. {kept}.")
             self.changed.emit()
 
         self._models.load(f"Reloading {Path(source).name}", make, done, keep_view=True)

@@ -1,0 +1,172 @@
+import shutil
+from dataclasses import replace
+
+import made
+import pytest
+import study_maker
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
+
+from sightwalk.app.window.features.studies import offer_recovery
+from sightwalk.app.window.recovery import Recovery, left_behind, recovery_folder
+from sightwalk.app.window.results.lab import Lab
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.core.study import open_study, save_study
+from sightwalk.core.study.looks import Pins
+from sightwalk.core.surprise import WalkSettings
+
+
+def question(user):
+    return next((box for box in user.shell.findChildren(QMessageBox) if box.isVisible()), None)
+
+
+def answer(user, text):
+    user.click(next(button for button in question(user).buttons() if button.text() == text))
+    user.wait()
+
+
+def name_file(user, path):
+    dialog = next(each for each in user.shell.findChildren(QFileDialog) if each.isVisible())
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    user.click(dialog.findChild(QDialogButtonBox).buttons()[0])
+    user.wait()
+
+
+def pin(user, x=2.0):
+    user.workspace.document.edit("Pin", user.state.having(Pins(((x, 2.0, 0.0),))))
+    user.wait()
+
+
+def autosave(user):
+    timer = user.workspace.shared(Recovery).timer
+    assert timer.isActive()
+    timer.start(0)
+    user.qtbot.waitUntil(lambda: not timer.isActive())
+    user.wait()
+
+
+def test_saving_clears_the_mark_and_undo_brings_it_back(rooms, tmp_path):
+    assert not rooms.shell.isWindowModified()
+    pin(rooms)
+    assert rooms.shell.isWindowModified()
+    rooms.choose_file("Save", tmp_path / "Villa v1.2")
+    path = tmp_path / "Villa v1.2.sightwalk"
+    assert rooms.shell.windowTitle().startswith("Villa v1.2") and not rooms.shell.isWindowModified()
+    assert rooms.shell.recent == [str(path), str(tmp_path / "rooms.obj")]
+    rooms.press("Undo")
+    assert rooms.shell.isWindowModified()
+    rooms.press("Save")
+    rooms.wait()
+    assert not open_study(path).study.groups
+
+
+def test_a_new_map_is_unsaved_work_and_comes_back(rooms, tmp_path):
+    maps = rooms.workspace.shared(Maps)
+    rooms.view.layer.set("area")
+    maps.request()
+    rooms.wait()
+    areas = maps.shown.cells.layers["area"]
+    assert rooms.shell.isWindowModified()
+    rooms.choose_file("Save As", tmp_path / "a.sightwalk")
+    (tmp_path / "rooms.obj").unlink()
+    rooms.choose_file("Open", tmp_path / "a.sightwalk")
+    assert maps.is_current and maps.shown.cells.layers["area"].tolist() == areas.tolist()
+    assert not rooms.shell.isWindowModified()
+
+
+def test_a_map_whose_cells_have_moved_is_not_lost_silently(user, tmp_path):
+    saved = study_maker.mapped(study_maker.rooms_study())
+    moved = replace(saved.maps[0], points=saved.maps[0].points + 0.3)
+    save_study(tmp_path / "a.sightwalk", replace(saved, maps=(moved,)))
+    user.choose_file("Open", tmp_path / "a.sightwalk")
+    assert "out of date" in user.message
+    assert user.workspace.shared(Maps).results["isovist"].is_current
+
+
+def test_a_maze_study_brings_back_its_fits(user, tmp_path):
+    save_study(tmp_path / "a.sightwalk", saved := study_maker.maze_study())
+    user.choose_file("Open", tmp_path / "a.sightwalk")
+    assert user.state == saved.study and not user.shell.isWindowModified()
+    assert user.workspace.shared(Lab).fits.value["all"].rmse == 1.25
+
+
+def test_closing_asks_and_stays_open_if_the_save_fails(rooms, tmp_path):
+    (folder := tmp_path / "stick").mkdir()
+    rooms.choose_file("Save", folder / "a.sightwalk")
+    pin(rooms)
+    rooms.shell.close()
+    answer(rooms, "Cancel")
+    shutil.rmtree(folder)
+    rooms.shell.close()
+    answer(rooms, "Save")
+    assert rooms.shell.isVisible() and "Cannot write" in rooms.message
+    folder.mkdir()
+    rooms.shell.close()
+    rooms.click(question(rooms).defaultButton())
+    rooms.qtbot.waitUntil(lambda: not rooms.shell.isVisible())
+    assert open_study(folder / "a.sightwalk").study.get(Pins).places
+
+
+def test_opening_asks_and_undoing_it_returns_to_the_earlier_file(rooms, tmp_path):
+    save_study(other := tmp_path / "other.sightwalk", study_maker.maze_study())
+    pin(rooms)
+    rooms.choose_file("Open", other)
+    answer(rooms, "Save")
+    name_file(rooms, tmp_path / "first.sightwalk")
+    assert rooms.state.maze
+    rooms.press("Undo")
+    pin(rooms, 3.0)
+    rooms.press("Save")
+    rooms.wait()
+    assert open_study(other).study.maze
+    assert open_study(tmp_path / "first.sightwalk").study.get(Pins).places[0][0] == 3
+
+
+def test_a_damaged_study_changes_nothing(rooms, tmp_path):
+    (path := tmp_path / "a.sightwalk").write_text("half a download")
+    before = rooms.state
+    rooms.choose_file("Open", path)
+    assert "damaged" in rooms.message and rooms.state is before
+
+
+def test_reloading_keeps_the_work_and_asks_for_a_file_that_has_moved(rooms, tmp_path):
+    rooms.workspace.document.edit("Walk", replace(rooms.state, walks=study_maker.WALKS))
+    pin(rooms)
+    rooms.choose_file("Save", tmp_path / "a.sightwalk")
+    source = made.write_obj(tmp_path / "rooms.obj", made.shell(8, 4))
+    rooms.choose_file("Open", tmp_path / "a.sightwalk")
+    assert "rooms.obj has changed" in rooms.message
+    before = rooms.state
+    rooms.choose_file("Reload Source", source.rename(tmp_path / "moved.obj"))
+    assert (rooms.state.walks, rooms.state.groups) == (before.walks, before.groups)
+    assert len(rooms.state.scene.parts[0].triangles) < len(before.scene.parts[0].triangles)
+    assert rooms.shell.isWindowModified() and rooms.shell.windowTitle().startswith("a[*]")
+
+
+@pytest.mark.parametrize("reply", ["Recover", "Discard", "Later"])
+def test_work_is_recovered_after_a_crash(rooms, tmp_path, reply):
+    rooms.choose_file("Save", tmp_path / "a.sightwalk")
+    rooms.workspace.document.edit("Stride", rooms.state.having(WalkSettings(1.5)))
+    autosave(rooms)
+    assert left_behind() is None  # it belongs to a window that is open
+    for file in list(recovery_folder().glob("*.[st]*")):
+        shutil.copy(file, file.with_stem("crashed"))
+    rooms.press("Undo")
+    rooms.wait()
+    assert {file.stem for file in recovery_folder().iterdir()} == {"crashed"}
+    offer_recovery(rooms.shell)
+    assert left_behind() is None  # and no second window offers it meanwhile
+    answer(rooms, reply)
+    assert (rooms.state.get(WalkSettings).stride == 1.5) == (reply == "Recover")
+    if reply == "Recover":
+        rooms.press("Save")
+        rooms.wait()
+        assert open_study(tmp_path / "a.sightwalk").study.get(WalkSettings).stride == 1.5
+    assert bool(list(recovery_folder().iterdir())) == (reply == "Later")
+
+
+def test_work_that_is_given_up_is_not_offered_again(rooms):
+    pin(rooms)
+    autosave(rooms)
+    rooms.shell.close()
+    rooms.click(next(each for each in question(rooms).buttons() if each.text() == "Don't Save"))
+    assert not rooms.shell.isVisible() and not list(recovery_folder().iterdir())

@@ -30,6 +30,7 @@ def test_open_walk_map_and_export(user, qtbot, tmp_path):
     assert "metres, z up" in user.find("assumptions").text()
 
     storeys, walks = user.shell.findChild(StoreyList), user.workspace.shared(Walks)
+    user.press("Waypoints")
     user.click_plan(1, 4)
     user.click(storeys.viewport(), pos=storeys.visualItemRect(storeys.item(0)).center())
     user.click_plan(7, 4)
@@ -57,7 +58,7 @@ def test_open_walk_map_and_export(user, qtbot, tmp_path):
     user.click(user.find("map"))
     user.wait()
     assert user.colour_at(2, 3) != bare
-    user.tick("amb")
+    qtbot.keyClicks(user.find("layer"), "AMB")
     assert user.view.layer.value == "amb"
 
     for command, name in [("Map", "map"), ("Map", "map.csv"), ("Walk", "walk.csv")]:
@@ -106,6 +107,7 @@ def test_a_bad_file_leaves_the_model_open(rooms, tmp_path, name, content):
 def test_an_unreachable_waypoint_is_refused_and_quick_clicks_are_kept(user, tmp_path):
     sealed = [*made.shell(8, 4), made.box(3.9, 4.1, 0, 4, 0, 3)]
     user.choose_file("Open", made.write_obj(tmp_path / "sealed.obj", sealed))
+    user.press("Waypoints")
     for x, y in [(1, 1), (6, 2), (3, 3)]:
         user.click_plan(x, y)
     user.wait()
@@ -115,6 +117,7 @@ def test_an_unreachable_waypoint_is_refused_and_quick_clicks_are_kept(user, tmp_
 
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # older Qt has no other constructor
 def test_a_drop_opens_a_model_and_undo_brings_back_the_last(rooms, tmp_path):
+    rooms.press("Waypoints")
     rooms.click_plan(1, 1)
     rooms.wait()
     before = rooms.state
@@ -135,6 +138,7 @@ def test_a_drop_opens_a_model_and_undo_brings_back_the_last(rooms, tmp_path):
 
 def test_forgetting_changes_the_walk_and_dates_the_map(rooms):
     arrival, walks = rooms.workspace.shared(Maps).arrival, rooms.workspace.shared(Walks)
+    rooms.press("Waypoints")
     rooms.click_plan(1, 1)
     rooms.click_plan(7, 3)
     rooms.press("Map Building")
@@ -163,6 +167,7 @@ def test_mapping_can_be_cancelled(rooms):
 
 
 def test_waypoints_outlast_import_settings(rooms):
+    rooms.press("Waypoints")
     rooms.click_plan(1, 1)
     rooms.wait()
     waypoints = rooms.state.walk.waypoints

@@ -69,10 +69,11 @@ def paint_badge(painter: QPainter, centre: QPointF, number: int, ink: str) -> No
 
 
 def walk_colouring(workspace: Workspace) -> tuple[str, Span] | None:
-    """The layer that colours the path, and its range, if the walk has the chosen one."""
+    """The layer that colours the path, and its range. Surprise, unless the walk has the chosen."""
     experience, layer = workspace.shared(Walks).experience.value, workspace.view.layer.value
-    if experience is None or experience.route.length == 0 or layer not in experience.table:
+    if experience is None or experience.route.length == 0:
         return None
+    layer = layer if layer in experience.table else "surprise"
     return layer, workspace.shared(Maps).style.span(layer, experience.colour_range(layer))
 
 
@@ -154,7 +155,8 @@ class Path(StillLayer):
 def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:
     if (colouring := walk_colouring(workspace)) is not None:
         layer, span = colouring
-        paint_colour_key(painter, camera, workspace, 0, f"Walk: {LAYERS[layer][0]}", span)
+        title = f"Walk: {LAYERS[layer][0]}"
+        paint_colour_key(painter, camera, workspace, 0, title, layer=layer, span=span)
 
 
 class Visitor(Layer):
@@ -166,7 +168,7 @@ class Visitor(Layer):
         playing = workspace.view.playing
         super().__init__(workspace, workspace.view.cursor.changed, playing.changed)
         # In playback the next frame shows a new isovist, which spares painting twice.
-        self._walks.glimpse.changed.connect(lambda: playing.value or self.changed.emit())
+        self._walks.glimpse.changed.connect(lambda: None if playing.value else self.changed.emit())
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         glimpse = self._walks.glimpse.value

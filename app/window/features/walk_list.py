@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -68,11 +68,12 @@ def install(shell: Shell) -> None:
         button(each.text().replace("&", ""), each.trigger, each.toolTip()) for each in makers
     ]
     panel = shell.add_panel("left", "Walks", listed, _strip(edits))
-    shell.add_panel("right", "", *_details(workspace), row(*buttons), page="Walk")
+    page = shell.add_panel("right", "", *_details(workspace), row(*buttons), page="Walk")
     shell.only_for(BUILDING, panel, *edits, *makers)
 
     def enable() -> None:
-        for part in (listed, *edits, *makers, *buttons):
+        parts: list[QWidget | QAction] = [listed, page, *edits, *makers]
+        for part in parts:
             part.setEnabled(models.model.value is not None)
 
     follow(enable, models.model.changed)
@@ -186,6 +187,9 @@ class WalkList(QListWidget):
         self.currentRowChanged.connect(self._pick)
         self.itemChanged.connect(self._name)
         follow(self._fill, self._document.changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill()  # only now does the theme's padding count in a row's height
 
     def rename(self) -> None:
         self.editItem(self.currentItem())

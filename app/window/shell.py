@@ -195,7 +195,7 @@ class Shell(QMainWindow):
         panel = column(*heading, *widgets)
         self.sides[side].add(panel)
         if page:
-            self.pages.add(page if page != "Surprise" else "Map", panel)
+            self.pages.add(page, panel)
         return panel
 
     @property
@@ -205,8 +205,6 @@ class Shell(QMainWindow):
     def show_page(self, page: str) -> None:
         """Bring a page of the right side forward, if it applies to what is open."""
         self.pages.bring_forward(page)
-
-    turn_to = show_page
 
     @property
     def recent(self) -> list[str]:

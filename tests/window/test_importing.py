@@ -71,7 +71,7 @@ def test_a_clicked_part_takes_a_role(parted):
     parted.press("Undo")
     assert len(model(parted).regions) == 1
     assert parted.find("Door").isChecked()
-    parted.shell.turn_to("Surprise")
+    parted.shell.show_page("Map")
     parted.click_plan(1, 1)
     parted.wait()
     assert len(parted.state.walk.waypoints) == 1
@@ -82,7 +82,7 @@ def test_one_rule_covers_all_that_a_search_finds(user, tmp_path):
         f"Post{n}": [made.box(1 + n / 200, 1.1 + n / 200, 1, 1.1, 0, 3)[:4]] for n in range(1200)
     }
     user.choose_file("Open", write(tmp_path / "posts.obj", shell=made.shell(8, 4), **posts))
-    user.shell.turn_to(PAGE)
+    user.shell.show_page(PAGE)
     user.type("search", "pOst")
     user.qtbot.keyClick(user.find("parts"), Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     press(user, "Ignored")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
 
@@ -19,7 +19,11 @@ NOTCH = 0.6  # metres along the walk
 MARGIN = 10
 HELP = "Arrows or WASD walk · Shift hurries · Drag to look · Scroll along the walk"
 _CHANGES = QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.Resize, QEvent.Type.Move
-_BUTTONS = "QToolButton {{ background: {0.panel}; }} QToolButton:hover {{ background: {0.tint}; }}"
+_BUTTONS = """
+QToolButton {{ background: {0.panel}; padding: 2px; }}
+QToolButton:hover {{ background: {0.tint}; }}
+QToolButton:checked {{ background: {0.problem_tint}; }}
+"""
 
 
 def install(shell: Shell) -> None:
@@ -92,6 +96,7 @@ class VisitorsEye(EyeView):
     ) -> QToolButton:
         button = QToolButton()
         button.setDefaultAction(action)
+        button.setIconSize(QSize(14, 14))
         button.setToolButtonStyle(style)
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.setCursor(Qt.CursorShape.ArrowCursor)
@@ -99,7 +104,7 @@ class VisitorsEye(EyeView):
         return button
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Hide and self._stroll.field.value == self.field:
+        if event.type() == QEvent.Type.Hide:
             self._stroll.field.set(0.0)
         elif event.type() in (QEvent.Type.Show, QEvent.Type.Resize) and self.isVisible():
             self._stroll.field.set(self.field)
@@ -129,7 +134,8 @@ class Inset(QFrame):
     """Floats over the plan's top right corner. A maze fills its plan, so there it starts hidden."""
 
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.centralWidget())
+        self._centre = shell.centralWidget() or shell
+        super().__init__(self._centre)
         self._shell, self._kind = shell, shell.workspace.view.kind
         self.eye = VisitorsEye(shell.workspace, "Eye inset")
         self.eye.setToolTip(HELP)
@@ -167,11 +173,10 @@ class Inset(QFrame):
     def arrange(self) -> None:
         plan, wanted = self._shell.plan, self._wanted[self._kind.value]
         width = max(round(min(0.3 * plan.width(), 0.6 * plan.height())), 170)
-        corner = plan.mapTo(
-            self._shell.centralWidget(), QPoint(plan.width() - width - MARGIN, MARGIN)
-        )
+        corner = plan.mapTo(self._centre, QPoint(plan.width() - width - MARGIN, MARGIN))
         self.setGeometry(corner.x(), corner.y(), width, width * 2 // 3)
         self._switch.setChecked(wanted)
+        plan.keep_clear(width + MARGIN if wanted else 0)
         is_open = self._shell.workspace.shared(Stroll).building is not None
         self.setVisible(wanted and is_open and plan.isVisible())
 

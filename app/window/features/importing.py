@@ -62,7 +62,7 @@ def install(shell: Shell) -> None:
         for panel in panels:
             panel.setEnabled(model is not None)
         if model and model.problem:
-            shell.turn_to(PAGE)
+            shell.show_page(PAGE)
 
     follow(turned, shell.pages.currentChanged)
     follow(loaded, models.model.changed)
@@ -72,7 +72,7 @@ def _add_tool(shell: Shell, name: str, tool: Tool) -> QAction:
     titles = {"Pick": "Pick a Part", "Measure": "Measure the Scale", "Regions": "Choose Regions"}
     action = shell.add_tool("Edit", titles.get(name, name), tool)
     action.setToolTip(tool.hint)
-    action.triggered.connect(lambda: shell.turn_to(PAGE))
+    action.triggered.connect(lambda: shell.show_page(PAGE))
     return action
 
 
@@ -87,7 +87,7 @@ def _assumptions(shell: Shell) -> QWidget:
 
     def describe() -> None:
         summary.setText(_summary(model.value) if model.value else "No model is open.")
-        notes.setText("\n".join(model.value.notes) if model.value else "")
+        notes.setText("\n".join(f"• {note}" for note in model.value.notes) if model.value else "")
         problem.setText(model.value.problem if model.value else "")
         for each in (notes, problem):
             each.setVisible(bool(each.text()))

@@ -27,13 +27,15 @@ def install(shell: Shell) -> None:
     shell.add_layer(WallPreview(workspace, wall_tool))
     start_tool = CellTool(workspace, "Start", Maze.with_start)
     goal_tool = CellTool(workspace, "Goal", lambda maze, cell: maze.with_goals([cell]))
-    walls = shell.add_tool("Maze", "&Walls", wall_tool, icon="wall", shortcut="E")
+    walls = shell.add_tool("Maze", "&Walls", wall_tool, icon="wall", shortcut="D")
     start = shell.add_tool("Maze", "&Start", start_tool, icon="alpha-s-box-outline", shortcut="S")
     goal = shell.add_tool("Maze", "&Goal", goal_tool, icon="flag-outline", shortcut="G")
     shell.only_for(MAZE, walls, start, goal)
     walls.toggled.connect(lambda: wall_tool.side.set(None))
     kind = workspace.view.kind
-    kind.changed.connect(lambda: shell.commands["Pan"].trigger() if kind.value == MAZE else None)
+    kind.changed.connect(
+        lambda: shell.commands["Explore"].trigger() if kind.value == MAZE else None
+    )
 
     def show_maze() -> None:
         if (maze := document.state.maze) is None:

@@ -1,6 +1,5 @@
 """Making a maze from turns or a seed, and saving one."""
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QSpinBox
 
 from sightwalk.app.window.features.exporting import export
@@ -13,7 +12,7 @@ from sightwalk.core.maze.layout import MAX_SIDE
 
 
 def install(shell: Shell) -> None:
-    keys, dialog = QKeySequence.StandardKey, NewMaze(shell)
+    dialog = NewMaze(shell)
 
     def save() -> None:
         if maze := shell.workspace.document.state.maze:
@@ -24,7 +23,7 @@ def install(shell: Shell) -> None:
         "&New Maze…",
         dialog.open,
         icon="grid",
-        shortcut=keys.New,
+        shortcut="Ctrl+Shift+N",
         tip="Make a maze from turns, or generate one",
     )
     shell.only_for(MAZE, shell.add_command("File", "Save &Maze…", save))

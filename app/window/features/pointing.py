@@ -23,7 +23,6 @@ def install(shell: Shell) -> None:
     shell.add_layer(Pointed(workspace))
     tool = ExploreTool(shell, pinned)
     use = shell.add_tool("Map", "&Explore", tool, icon="flare", shortcut="E")
-    shell.commands["Pan"] = use  # the name by which the maze editor asks for it
     use.toggled.connect(lookouts.exploring.set)
     use.trigger()
     workspace.view.kind.changed.connect(use.trigger)

@@ -13,6 +13,9 @@ ZOOM_STEP = 1.4
 def install(shell: Shell) -> None:
     plan, theme, keys = shell.plan, shell.workspace.theme, QKeySequence.StandardKey
     shell.add_panel("left", "Layers", shell.layer_switches)
+    for index in range(shell.views.count()):
+        _add_view_command(shell, index)
+    shell.menus["View"].addSeparator()
     closer = shell.add_command(
         "View", "Zoom &In", lambda: plan.zoom(ZOOM_STEP), icon="plus", shortcut=keys.ZoomIn
     )
@@ -42,3 +45,16 @@ def install(shell: Shell) -> None:
     dark.setCheckable(True)
     follow(lambda: dark.setChecked(theme.colours is DARK), theme.changed)
     shell.add_command("File", "&Quit", shell.close, shortcut="Ctrl+Q")
+
+
+def _add_view_command(shell: Shell, index: int) -> None:
+    views = shell.views
+
+    def turn() -> None:
+        if views.isVisible() and views.isTabEnabled(index):
+            views.setCurrentIndex(index)
+
+    action = shell.add_command(
+        "View", f"{views.tabText(index)} View", turn, shortcut=f"{index + 1}"
+    )
+    views.setTabToolTip(index, action.toolTip())

@@ -42,6 +42,7 @@ class PlanView(QWidget):
         self._workspace = workspace
         self._subject: tuple[float, float, float, float] | None = None
         self._fitted = True
+        self._inset = 0
         self._picture: Picture | None = None
         self._grip: QPointF | None = None
         self._gesture = ""
@@ -73,18 +74,18 @@ class PlanView(QWidget):
             self._subject = extent
             self.fit()
 
+    def keep_clear(self, pixels: int) -> None:
+        """Let `fit` leave room at the right, for something that floats there."""
+        before, self._inset = self._inset, pixels
+        if self._fitted and pixels != before:
+            self.fit()
+
     def fit(self) -> None:
         if self._subject is not None:
             whole = self.camera.fitted(*self._subject)
-            insets = [
-                each.width()
-                for each in self.children()
-                if isinstance(each, QWidget) and each.isVisibleTo(self)
-            ]
-            taken = max(insets, default=0)
-            beside = replace(whole, width=whole.width - taken).fitted(*self._subject)
+            beside = replace(whole, width=whole.width - self._inset).fitted(*self._subject)
             if beside.scale >= LEAST_SHARE * whole.scale:
-                whole = replace(beside, width=whole.width).panned(QPointF(-taken / 2, 0))
+                whole = replace(beside, width=whole.width).panned(QPointF(-self._inset / 2, 0))
             self.look(whole)
         self._fitted = True
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent
@@ -19,7 +20,7 @@ from sightwalk.app.window.eye import EyeView
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, label, row
 from sightwalk.core.building import Building
-from sightwalk.core.maze import CELL, TWELVE, Cell, Maze, centres, maze_building, turn_maze
+from sightwalk.core.maze import CELL, TWELVE, Maze, centres, maze_building, turn_maze
 from sightwalk.core.maze.person import ATTEMPTS, Trial, unseen_maze
 from sightwalk.core.views import Mark, Pose, renderer_of
 
@@ -33,6 +34,7 @@ INSTRUCTIONS = (
 )
 KEYS = "↑ ↓ walk   ·   ← → turn   ·   Shift hurries   ·   Esc stops"
 _CRUMB_REACH = 16  # cells
+_PITCH = -0.22  # low enough to see the next cell's floor
 
 
 class TrialScreen(QWidget):
@@ -208,7 +210,7 @@ class TrialScreen(QWidget):
 
     def _start_attempt(self, trial: Trial) -> None:
         trial.begin_attempt()
-        pose = Pose(_middle(trial.maze.start), trial.maze.heading * math.pi / 2, -0.12)
+        pose = Pose(_middle(trial.maze.start), trial.maze.heading * math.pi / 2, _PITCH)
         self.eye.show_pose(None, pose)  # forgets the last picture
         self.eye.show_pose(self._building, pose, _marks(trial))
 
@@ -235,14 +237,15 @@ class TrialScreen(QWidget):
         proceed()
 
 
-def _middle(cell: Cell) -> tuple[float, float, float]:
+def _middle(cell: tuple[float, float]) -> tuple[float, float, float]:
     x, y = centres(cell).tolist()
     return x, y, 0.0
 
 
 def _marks(trial: Trial) -> list[Mark]:
-    near = [cell for cell in set(trial.cells) if math.dist(cell, trial.cells[-1]) < _CRUMB_REACH]
-    marks = [Mark(_middle(cell), 0.16, CRUMB) for cell in near]
+    between = {((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in pairwise(trial.cells)}
+    near = [at for at in {*trial.cells, *between} if math.dist(at, trial.cells[-1]) < _CRUMB_REACH]
+    marks = [Mark(_middle(at), 0.13, CRUMB) for at in near]
     if goal := trial.goal_ahead():
         marks.append(Mark(_middle(goal), 0.4 * CELL, GOAL))
     return marks

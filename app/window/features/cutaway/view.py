@@ -6,8 +6,8 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from sightwalk.app.window.orbit.frames import Colouring, Frame, Wish, draw_frame
-from sightwalk.app.window.orbit.overlay import paint_overlay
+from sightwalk.app.window.features.cutaway.frames import Colouring, Frame, Wish, draw_frame
+from sightwalk.app.window.features.cutaway.overlay import paint_overlay
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
@@ -20,6 +20,8 @@ FRAME_SECONDS = 0.028
 FEWEST_PIXELS, MOST_PIXELS = 120_000, 5_000_000
 SPIN = math.radians(9)  # a second
 RADIANS_A_PIXEL = 0.007
+FLAT_DIP = math.radians(46)
+"""With no storey overhead, a steeper look shows more floor."""
 _NUDGES: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -36,6 +38,7 @@ class OrbitView(QWidget):
         self._workspace, self._maps = workspace, workspace.shared(Maps)
         self._models, self._route = workspace.shared(Models), workspace.shared(Walks).route
         self._asked: Wish | None = None
+        self._name: str | None = None
         self._pixels = 400_000.0
         self._grip: QPointF | None = None
         self._clock = QElapsedTimer()
@@ -58,7 +61,9 @@ class OrbitView(QWidget):
 
     def reset(self) -> None:
         self.spinning.set(False)
-        self.orbit.set(Orbit(spread=self.orbit.value.spread))
+        orbit, model = Orbit(spread=self.orbit.value.spread), self._models.model.value
+        is_flat = model and model.building and len(model.building.elevations) == 1
+        self.orbit.set(orbit._replace(dip=FLAT_DIP) if is_flat else orbit)
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         """What is at `about` stays there."""
@@ -145,9 +150,9 @@ class OrbitView(QWidget):
             return
         model, maps = self._models.model.value, self._maps
         building = model.building if model else None
-        if self.frame and (not building or self.frame.wish.building.name != building.name):
+        if (name := building.name if building else None) != self._name:
             self._stop()
-            self.frame = None
+            self.frame, self._name = None, name
             self.reset()
         if building is None:
             self.update()
@@ -196,7 +201,7 @@ class OrbitView(QWidget):
             lambda: draw_frame(wish, scale, ratio),
             show,
             title="" if self.frame else "Cutting the building open",
-            abandoned=lambda: self.isVisible() and self.spinning.set(False),
+            abandoned=lambda: self.spinning.set(self.spinning.value and not self.isVisible()),
             let_finish=True,
         )
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPolygonF
 
+from sightwalk.app.window.features.cutaway.frames import Frame, draw_frame
 from sightwalk.app.window.features.styling import paint_colour_key
-from sightwalk.app.window.orbit.frames import Frame, draw_frame
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import Workspace

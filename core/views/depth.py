@@ -199,8 +199,8 @@ def _fill(
         first, stop = _between(left, right, width)
         if first >= stop:
             continue
-        start = (p[0] + q[0] + r[0]) * first + (p[1] + q[1] + r[1]) * row + p[2] + q[2] + r[2]
-        start = np.float32(start / abs(volume))
+        total = (p[0] + q[0] + r[0]) * first + (p[1] + q[1] + r[1]) * row + p[2] + q[2] + r[2]
+        start = np.float32(total / abs(volume))
         values, owners = near[row, first:stop], found[row, first:stop]
         for k in range(len(values)):
             value = start + slope * np.float32(np.int32(k))

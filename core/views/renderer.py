@@ -16,7 +16,8 @@ from sightwalk.core.views.depth import clustered, see, window_of
 from sightwalk.core.views.lens import lens_at
 from sightwalk.core.views.shading import paint_disc, shade
 
-_GROUND = 20_000.0 * np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0]], [[-1, -1, 0], [1, 1, 0], [-1, 1, 0]]])  # fmt: skip
+_SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
+_GROUND = 20_000.0 * _SQUARE[[[0, 1, 2], [0, 2, 3]]]
 _GROUND_DROP = 0.03
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.views.depth import Seen
+from sightwalk.core.views.depth import Seen, Vector
 from sightwalk.core.views.lens import Lens
 
 WALL, FLOOR, GROUND = (253.0, 251.0, 247.0), (226.0, 219.0, 207.0), (203.0, 212.0, 194.0)
@@ -19,7 +19,7 @@ _CORNER_REACH = 0.7
 _CORNER_CELLS = 12_000
 _CORNER_SAMPLES = 12
 
-Colour = Vector = tuple[float, float, float]
+Colour = tuple[float, float, float]
 
 
 @kernel(inline="always")
@@ -140,7 +140,7 @@ def shade(lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool)
     cell = max(int(np.sqrt(image.size / _CORNER_CELLS)), 2)
     corners, lines = _corners(lens, solid, normals, cell), _edges(lens, solid, normals)
     frames = _edges(lens, glass, normals) if has_glass else lines
-    weight = min(0.3 + lens.focal / 1500, 1.0) / 255  # a large picture's lines are thinner
+    weight = min(0.55 + lens.focal / 2500, 1.0) / 255  # a large picture's lines are thinner
     right, down = lens.axes[0] / lens.focal, lens.axes[1] / lens.focal
     dark = np.empty(corners.shape[1] * cell)
     for j in range(lens.height):

@@ -11,7 +11,6 @@ from sightwalk.core.building.settings import Place
 from sightwalk.core.building.surface import STEP
 from sightwalk.core.isovist import sight_of
 
-
 _REACH = 0.8 * STEP
 """How far feet may be from a node: past a lattice cell's corner, and short of a missing node."""
 _STRIDE = 0.3 * STEP

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
@@ -43,7 +44,7 @@ class Stroll(QObject):
             workspace.jobs,
             "stroll isovist",
             lambda: (self.building, self.own.place) if self.building and self.own else None,
-            lambda building, place: sight_of(building).isovist(building.stand(place)[0]),
+            lambda building, place: sight_of(building).isovist(np.array(place)),
             [self.changed],
             let_finish=True,
         )
@@ -51,8 +52,13 @@ class Stroll(QObject):
         self._walks.route.changed.connect(self.changed)
         self._models.model.changed.connect(self._change_building)
         self._view.cursor.changed.connect(self._rejoin)
-        self._view.playing.changed.connect(lambda: self._view.playing.value and self._rejoin())
+        self._view.playing.changed.connect(
+            lambda: self._rejoin() if self._view.playing.value else None
+        )
         self.recording.changed.connect(self._start_or_keep)
+        document, walk = workspace.document, Watched(0, self)
+        document.changed.connect(lambda: walk.set(document.state.current_walk))
+        walk.changed.connect(lambda: None if self.recording.value else self._rejoin())
 
     @property
     def pose(self) -> Pose | None:
@@ -82,7 +88,7 @@ class Stroll(QObject):
 
     def storey_of(self, pose: Pose) -> int:
         building = self.building
-        return int(building.storey_of(building.stand(pose.place)[:, 2])[0]) if building else 0
+        return int(building.storey_of(np.array(pose.place[2:]))[0]) if building else 0
 
     def _ahead(self) -> Pose | None:
         if (route := self._walks.route.value) is None:

@@ -25,7 +25,7 @@ from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.views import Mark, Pose, field_of_view, renderer_of, step
 
-FRAME_SECONDS = 0.022
+FRAME_SECONDS = 0.018
 """What a moving picture may cost. Its resolution follows."""
 REST_MILLISECONDS = 140
 FEWEST_PIXELS, MOST_PIXELS = 60_000, 4_000_000

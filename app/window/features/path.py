@@ -18,7 +18,6 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.arrays import Array
-from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import Span, colours_of
 
 BADGE_RADIUS = 8.0
@@ -155,8 +154,7 @@ class Path(StillLayer):
 def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:
     if (colouring := walk_colouring(workspace)) is not None:
         layer, span = colouring
-        title = f"Walk: {LAYERS[layer][0]}"
-        paint_colour_key(painter, camera, workspace, 0, title, layer=layer, span=span)
+        paint_colour_key(painter, camera, workspace, 0, "Walk", layer, span)
 
 
 class Visitor(Layer):

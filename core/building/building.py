@@ -20,6 +20,7 @@ from sightwalk.core.building.picking import outline_of_edit
 from sightwalk.core.building.plan import Plan, wall_fill, with_flights
 from sightwalk.core.building.raster import Raster, floor_raster
 from sightwalk.core.building.reading import Reading, interpret
+from sightwalk.core.building.redrawing import patched_floor, patched_walls
 from sightwalk.core.building.regions import PLACE_RISE, Regions, find_regions
 from sightwalk.core.building.remodelling import remodel
 from sightwalk.core.building.roles import Role
@@ -188,9 +189,18 @@ class Building:
                 return self.original.plan(storey)
             lines, glass, low = self._cuts(storey)
             raster = self._floor_raster(storey)
-            floor, sealed = raster.outline(), raster.outline(self.layout.sealed)
+            cut_off = self.layout.sealed
+            sealed = raster.outline(cut_off) if cut_off.any() else shapely.MultiPolygon()
+            # A model's plan also draws its flights, so only a drawing's can be patched.
+            if (original := self._original) and self.scene.is_drawing:
+                before = original.plan(storey)
+                floor = patched_floor(before.floor, original._floor_raster(storey), raster)
+                walls = patched_walls(before.walls, self.on_storey(self.edits, storey))
+            else:
+                floor = raster.outline()
+                walls = wall_fill(lines, floor)
             doors = self.section(self.elevation(storey) + self.settings.eye_height, Role.DOOR)
-            plan = Plan(floor, wall_fill(lines, floor), lines, glass, low, doors, sealed)
+            plan = Plan(floor, walls, lines, glass, low, doors, sealed)
             return plan if self.scene.is_drawing else self._with_flights(plan, storey)
 
         return self._once(("plan", storey), draw)

@@ -188,7 +188,7 @@ def doorway_at(plan: Plan, point: Spot, level: float, reach: float = 1.1) -> Edi
     lengths = np.linalg.norm(rays[:, 1] - rays[:, 0], axis=1)
     onward = (rays[:, 1] - rays[:, 0]) / lengths[:, None]
     _, distances = _feet(np.stack([rays[:, 1], rays[:, 1] + _DOORWAYS[1] * onward], 1), point)
-    hopeful = np.flatnonzero(distances < reach)
+    hopeful = np.flatnonzero((distances < reach) & (lengths > 0.09))
     nearest_first = np.argsort(np.linalg.norm(rays[hopeful, 1] - point, axis=1))
     found = []
     for index in hopeful[nearest_first[:80]]:
@@ -197,9 +197,11 @@ def doorway_at(plan: Plan, point: Spot, level: float, reach: float = 1.1) -> Edi
             continue
         gap = axes.to_plan([(0, 0), (width, 0)])
         distance = _feet(gap[None], point)[1][0]
-        if distance < reach and shapely.contains_xy(plan.floor, *gap.mean(axis=0)):
-            hung = all((_feet(doors, jamb)[1] < 0.3).any() for jamb in gap)
-            doubt = 0.3 * width + 0.4 * (lengths[index] < 0.45) - 0.6 * hung
+        hung = all((_feet(doors, jamb)[1] < 0.3).any() for jamb in gap)
+        # The mapped floor may stop short of an outer door.
+        sides = axes.to_plan([(width / 2, aside) for aside in (0, -0.4, 0.4)[: 1 + 2 * hung]])
+        if distance < reach and shapely.contains_xy(plan.floor, sides).any():
+            doubt = 0.3 * width + 0.4 * (lengths[index] < 0.45) - 0.9 * hung
             found.append((distance + doubt, index, axes, width))
     if not found:
         return None

@@ -126,3 +126,15 @@ def test_ends_snap_to_corners_then_walls_then_angles():
     assert snapped((4.1, 0.1), 0.2, walls, none) == ((4.03, 0), True)
     assert snapped((2.1, 0.1), 0.2, walls, none, (2, 3))[0] == pytest.approx((2, 0))
     assert snapped((5.02, 3.1), 0.2, walls, none, (2, 3))[0] == pytest.approx((5, 3))
+
+
+def test_a_patched_plan_matches_one_drawn_afresh():
+    boxes = [(0, 30, 0, 20), (3.9, 4.1, 2, 6)]
+    lines = [ring((a, c), (b, c), (b, d), (a, d)) for a, b, c, d in boxes]
+    hall = Building(scene_from_segments(np.array(lines)))
+    after = edited(hall, opening_at(hall.plan(0), (4, 4), 0.1, 0.0), Edit(WALL, (5, 3), (7, 3)))
+    plan = after.plan(0)
+    assert plan.walls.area == pytest.approx(0.2 * (4 - 0.9) + 2 * 0.1)
+    assert plan.floor.symmetric_difference(after._floor_raster(0).outline()).area < 0.2
+    assert plan.floor.contains(shapely.Point(4, 4))
+    assert not plan.floor.contains(shapely.Point(6, 3))

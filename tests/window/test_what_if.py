@@ -89,7 +89,7 @@ def test_openings_are_listed_and_removed(rooms):
     rooms.click(listed.viewport(), pos=listed.visualItemRect(listed.item(0)).center())
     rooms.click(rooms.find("Remove Edit"))
     assert steps(rooms) == (second,)
-    rooms.click(rooms.find("Remove All"))
+    rooms.click(rooms.find("Remove All Edits"))
     assert seen(rooms, 2, 0.8) == before
 
 

@@ -1,15 +1,17 @@
 """What if: tools that change the open building, and an empty plan to start from."""
 
+import numpy as np
 from PySide6.QtGui import QKeySequence
 
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.what_if.layers import Marks, Proposal
 from sightwalk.app.window.what_if.panel import edit_list, materials
 from sightwalk.app.window.what_if.tools import Bench, DoorTool, EraseTool, OpeningTool, WallTool
+from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import BUILDING
 from sightwalk.core.building.inheriting import empty_plan
 
-PAGE = "Edits"
 TOOLS = (
     ("&Draw Wall", WallTool, "wall", "D"),
     ("E&rase", EraseTool, "eraser", "X"),
@@ -22,12 +24,22 @@ def install(shell: Shell) -> None:
     bench = shell.workspace.shared(Bench)
     shell.add_layer(Marks(bench, shell.plan))
     shell.add_layer(Proposal(bench))
-    for text, kind, icon, key in TOOLS:
-        action = shell.add_tool("Edit", text, kind(bench), icon=icon, shortcut=key)
-        action.triggered.connect(lambda: shell.show_page(PAGE))
-        shell.only_for(BUILDING, action)
-    shell.add_panel("right", "New walls", materials(bench), page=PAGE)
-    shell.add_panel("right", "What if", edit_list(bench), page=PAGE)
+    tools = [
+        shell.add_tool("Edit", text, kind(bench), icon=icon, shortcut=key)
+        for text, kind, icon, key in TOOLS
+    ]
+    shell.only_for(BUILDING, *tools)
+    choice = materials(bench)
+    panel = shell.add_panel("left", "What if", choice, edit_list(bench))
+
+    def show_panel() -> None:
+        choice.setVisible(tools[0].isChecked())
+        in_hand = any(tool.isChecked() and tool.isVisible() for tool in tools)
+        panel.setVisible(in_hand or bool(bench.edits.steps))
+
+    follow(show_panel, shell.workspace.document.changed, *(tool.changed for tool in tools))
+
+    _explain_cut_walks(bench)
 
     def new_plan() -> None:
         bench.models.start(empty_plan(), lambda state: shell.commands["Draw Wall"].trigger())
@@ -41,3 +53,18 @@ def install(shell: Shell) -> None:
     )
     menu = shell.menus["File"]
     menu.insertAction(menu.actions()[0], new)
+
+
+def _explain_cut_walks(bench: Bench) -> None:
+    """When a walk has lost its route, the building's refusal says whether an edit is to blame."""
+    jobs, route = bench.workspace.jobs, bench.workspace.shared(Walks).route
+
+    def ask() -> None:
+        jobs.cancel("cut walk")
+        building, walk = bench.models.building, bench.workspace.document.state.walk
+        lost = walk.waypoints and route.value is None and not jobs.is_busy(route.slot)
+        if building and building.edits.steps and lost and not walk.exact:
+            stops = np.array(walk.waypoints)
+            jobs.submit("cut walk", lambda: building.route(stops), lambda points: None)
+
+    route.changed.connect(ask)

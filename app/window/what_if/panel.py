@@ -1,16 +1,13 @@
 """The list of edits, and what new walls are made of."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from sightwalk.app.window.what_if.tools import Bench
 from sightwalk.app.window.widgets import button, column, follow, label, row
 from sightwalk.core.building.edits import ERASE, GLASS, TITLES, WALL, Edit, Edits
 
-NONE_YET = (
-    "Draw or erase a wall, cut an opening or shut a door with the tools beside the plan. "
-    "Your edits are orange, and the file stays as it is."
-)
+NONE_YET = "Your edits are orange. The file stays as it is."
 
 
 def materials(bench: Bench) -> QWidget:
@@ -30,12 +27,15 @@ def materials(bench: Bench) -> QWidget:
 def edit_list(bench: Bench) -> QWidget:
     steps, empty = QListWidget(), label(NONE_YET, "muted", wrap=True)
     steps.setObjectName("edits")
-    remove = button("Remove Edit", lambda: bench.remove(steps.currentRow()), "Take back this one.")
+    steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    remove = button("Remove", lambda: bench.remove(steps.currentRow()), "Take back this edit.")
+    remove.setObjectName("Remove Edit")
     clear = button(
-        "Remove All",
+        "Clear",
         lambda: bench.change("Remove All Edits", Edits()),
         "Return to the building as the file has it.",
     )
+    clear.setObjectName("Remove All Edits")
     buttons = row(remove, clear)
 
     def describe(step: Edit) -> str:
@@ -54,7 +54,7 @@ def edit_list(bench: Bench) -> QWidget:
         with QSignalBlocker(steps):
             steps.clear()
             steps.addItems([describe(step) for step in bench.edits.steps])
-        steps.setFixedHeight(max(steps.sizeHintForRow(0), 0) * min(steps.count(), 10) + 4)
+        steps.setFixedHeight(max(steps.sizeHintForRow(0), 0) * min(steps.count(), 6) + 4)
         steps.scrollToBottom()
         empty.setVisible(not steps.count())
         for part in (steps, buttons):

@@ -108,9 +108,8 @@ class TrialScreen(QWidget):
         self.raise_()
         (self._unseen if maze in map(turn_maze, TWELVE) else self._open).setChecked(True)
         self._say("Take the agent's place", f"{INSTRUCTIONS}\n\n{KEYS}", "Begin", "Cancel")
-        self.name.setText(name)
+        self.name.clear()
         self.name.setPlaceholderText(name)
-        self.name.selectAll()
         self.name.setFocus()
 
     def end(self) -> None:

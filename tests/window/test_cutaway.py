@@ -89,7 +89,8 @@ def test_the_slider_parts_the_storeys_and_the_picture_is_saved(user, tmp_path):
         return (view.frame.point_of((5, 5, 0.2)) - view.frame.point_of((5, 5, 6.8))).y()
 
     apart = rise()
-    user.qtbot.keyClick(slider, Qt.Key.Key_Home)
+    for _ in range(7):
+        user.qtbot.keyClick(slider, Qt.Key.Key_PageDown)
     settled(user)
     assert 0 < rise() < 0.6 * apart
     user.click(user.find("Save Cutaway"))

@@ -13,7 +13,6 @@ from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.export import check_output
 from sightwalk.core.files import atomic_write
-from sightwalk.core.layers import LAYERS
 
 SAVED_SIDE = 2400
 """Pixels along a saved picture's longer side."""
@@ -28,10 +27,9 @@ def paint_overlay(painter: QPainter, frame: Frame, workspace: Workspace) -> None
         painter.setBrush(QColor(colours.accent))
         painter.drawPolygon(QPolygonF(body))
         painter.drawEllipse(feet - QPointF(0, 20), 5.5, 5.5)
-    if wish.colouring:
-        camera, title = Camera(0, 0, 1, *wish.size), LAYERS[wish.colouring.layer].label
-        title += " (out of date)" * wish.colouring.is_outdated
-        paint_colour_key(painter, camera, workspace, 0, title, wish.colouring.span)
+    if key := wish.colouring:
+        camera, caption = Camera(0, 0, 1, *wish.size), "Out of date" if key.is_outdated else "Map"
+        paint_colour_key(painter, camera, workspace, 0, caption, key.layer, key.span)
 
 
 def picture_writer(frame: Frame, workspace: Workspace) -> Callable[[str], None]:

@@ -51,18 +51,21 @@ def cut_flights(walls: shapely.Geometry, places: Array, eye: float) -> shapely.G
     faces = shapely.get_parts(walls)
     feet = shapely.points(places[:, :2])
     foot, face = shapely.STRtree(faces).query(feet, "dwithin", _UNDERFOOT)
-    found = []
+    found, steps, is_low = [], [], []
     for index in np.unique(face):
         above = foot[face == index]
         near = shapely.multipoints(feet[above]).convex_hull.buffer(_REACH)
-        just_above = places[above, 2].min() < eye + _SLAB
-        if just_above and near.intersection(faces[index]).area > 0.7 * faces[index].area:
-            found.append(faces[index])
-        else:  # it is one solid with a wall, or a wall under the stairs
+        if near.intersection(faces[index]).area > 0.7 * faces[index].area:
+            steps.append(faces[index])
+            is_low.append(places[above, 2].min() < eye + _SLAB)
+        else:  # it is one solid with a wall
             core = faces[index].buffer(-_HALF_WALL, join_style="mitre")
             bulk = shapely.get_parts(core.buffer(_HALF_WALL + _GRID, join_style="mitre"))
             found += list(bulk[shapely.intersects(bulk, near)])
-    return _solid(found)
+    # Solid steps adjoin one that the cut grazes, unlike a wall under the stairs.
+    runs = shapely.get_parts(_solid(steps))
+    grazed = _solid(step for step, low in zip(steps, is_low, strict=True) if low)
+    return _solid([*found, *runs[shapely.intersects(runs, grazed)]])
 
 
 def underfoot(segments: Array, places: Array, height: float) -> Array:

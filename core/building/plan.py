@@ -52,7 +52,9 @@ def with_flights(
     up, up_edges = seen_from_above(faces[(here <= z) & (z < above)], shapely.MultiPolygon())
     covered = shapely.union(level_floor.buffer(-0.05), up.buffer(0.05))
     down, down_edges = seen_from_above(faces[(below < z) & (z < here)], covered)
-    places = places[(here + 0.1 < places[:, 2]) & (places[:, 2] < above - 0.1)]
+    places = places[(here + 0.1 < places[:, 2]) & (places[:, 2] < above + 0.1)]
+    # The last step may be level with the floor above.
+    places = places[shapely.intersects_xy(up.buffer(0.3), places[:, :2])]
     cut = cut_flights(plan.walls, places, eye)
     walls, lines = plan.walls, plan.lines[~underfoot(plan.lines, places, eye)]
     if not cut.is_empty:

@@ -14,7 +14,7 @@ from sightwalk.app.cli import main
 from sightwalk.app.window.features.importing import PAGE
 from sightwalk.app.window.importing.roles import RoleList
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.shell import PAGES
+from sightwalk.app.window.sides import PAGES
 from sightwalk.core.building import ImportSettings
 
 PARTITION = made.box(4.9, 5.1, 0, 4, 0, 3)
@@ -72,6 +72,8 @@ def test_a_clicked_part_takes_a_role(parted):
     assert len(model(parted).regions) == 1
     assert parted.find("Door").isChecked()
     parted.shell.show_page("Map")
+    assert parted.shell.commands["Explore"].isChecked()
+    parted.press("Waypoints")
     parted.click_plan(1, 1)
     parted.wait()
     assert len(parted.state.walk.waypoints) == 1

@@ -65,11 +65,13 @@ class RoleList(QWidget):
         self._rows = _Rows(workspace)
         self._by = QComboBox()
         self._by.setObjectName("group by")
+        self._by.setToolTip("What gathers the file's parts into the rows below")
         self._by.setAccessibleName("List parts by")
         for field, title in TITLES.items():
             self._by.addItem(f"By {title.lower()}", field)
         self._search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self._search.setObjectName("search")
+        self._search.setToolTip("List only the rows whose name holds this text")
         self._table = self._make_table()
         self._buttons = {
             role: button(text, partial(self._give, role), tip, "option")

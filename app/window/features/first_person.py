@@ -31,9 +31,12 @@ def install(shell: Shell) -> None:
     stroll, kind = workspace.shared(Stroll), workspace.view.kind
 
     def toggle_recording() -> None:
+        before = workspace.document.state
         if not stroll.recording.value:
             take_keys()
         stroll.recording.set(not stroll.recording.value)
+        if workspace.document.state is not before:
+            workspace.view.cursor.set(0.0)  # the new walk is ready to play
         show_recording()
 
     def show_recording() -> None:

@@ -206,7 +206,7 @@ def doorway_at(plan: Plan, point: Spot, level: float, reach: float = 1.1) -> Edi
     if not found:
         return None
     *_, axes, width = min(found)
-    middle = np.mean(_faces(plan, lines, axes._replace(origin=axes.to_plan((-0.01, 0)))))
+    middle = sum(_faces(plan, lines, axes._replace(origin=axes.to_plan((-0.01, 0))))) / 2
     centre = axes.to_plan((width / 2, middle))
     back, forth = (_clear_ahead(lines, Axes(centre, way * axes.turn), 0.01) for way in (-1, 1))
     if back + forth > width + 0.3:  # the far jamb is not in line with the wall's middle

@@ -35,6 +35,7 @@ def test_a_dragged_wall_snaps_shows_at_once_and_is_undone(rooms):
     rooms.press("Draw Wall")
     drag(rooms, (2.01, 0.03), (2.04, 3.96))
     assert rooms.colour_at(2, 1) == rooms.workspace.theme.colours.other
+    assert rooms.workspace.shared(Models).building is None
     (wall,) = steps(rooms)
     assert wall.length == pytest.approx(4)
     assert seen(rooms, 1, 2) == pytest.approx((wall.start[0] - 0.05) * 4)
@@ -113,3 +114,14 @@ def test_edits_follow_a_change_of_scale(rooms):
     before = seen(rooms, 2, 2)
     rooms.workspace.shared(Models).reimport("Scale", lambda now: replace(now, scale=1.5))
     assert seen(rooms, 3, 3) == pytest.approx(before * 1.5**2)
+
+
+def test_isovists_need_not_wait_for_the_new_plan(rooms):
+    models = rooms.workspace.shared(Models)
+    rooms.press("Shut Door")
+    rooms.click_plan(4, 2)
+    rooms.workspace.jobs._running["model"][0].done = lambda model: None  # hold the new model back
+    rooms.wait()
+    assert models.building is None
+    drafted = shapely.Polygon(sight_of(models.sighted).isovist((2, 2, 0)).polygon).area
+    assert drafted == pytest.approx(16, abs=0.5)

@@ -52,9 +52,9 @@ class Marks(Layer):
             self._shapes = self._shape()
         painter.setTransform(camera.transform())
         for step, paths in self._shapes:
-            ink = pen(colours.other, 1.2)
+            ink = pen(colours.other, 4 if step.kind == GLASS else 1.2)
             if not step.clears:
-                fill = QColor(colours.paper if step.kind == GLASS else colours.other)
+                fill = QColor(colours.other)
             else:
                 ink.setStyle(Qt.PenStyle.DashLine)
                 fill = translucent(colours.floor, float(step not in self._pictured.steps))
@@ -62,6 +62,9 @@ class Marks(Layer):
             painter.setBrush(fill)
             for path in paths:
                 painter.drawPath(path)
+                if step.kind == GLASS:
+                    painter.strokePath(path, pen(colours.paper, 2))
+                    painter.fillPath(path, QColor(colours.glass))
 
 
 class Proposal(Layer):

@@ -34,7 +34,6 @@ def install(shell: Shell) -> None:
     def keep(edit: str, part: slice) -> None:
         document.edit(edit, document.state.with_waypoints(document.state.walk.waypoints[part]))
 
-    shell.commands["Pan"] = shell.commands["Explore"]  # the name by which mazes pick it
     tool = WaypointTool(shell)
     use = shell.add_tool("Walk", "&Waypoints", tool, icon="map-marker-path", shortcut="W")
     use.triggered.connect(lambda: shell.show_page("Walk"))

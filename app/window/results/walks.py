@@ -237,13 +237,15 @@ class Walks:
             self._changes.clear()
             for (name, _, index), outcome in zip(changes, outcomes, strict=True):
                 if isinstance(outcome, str):
-                    self._workspace.warned.emit(outcome)
                     continue
                 walk, route = outcome
                 if route is not None:
                     self.route.offer((building, _nameless(walk)), route)
                 self.put(name, document.state.current_walk, walk)
                 self.selected.set(index)
+            for outcome in outcomes:  # last, since an edit clears the message
+                if isinstance(outcome, str):
+                    self._workspace.warned.emit(outcome)
 
         self._workspace.jobs.submit(
             "waypoint", attempt, apply, title="Finding the route", abandoned=self._changes.clear

@@ -135,7 +135,7 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
     unpacker = Unpacker(arrays)
 
     def typed(plain: Any, kind: type) -> Any:
-        value = unpacker.typed(plain, kind)
+        value: Any = unpacker.typed(plain, kind)
         # To skip what is unknown would be to lose it at the next save.
         for name in _unknown(plain, value):
             raise _Newer(f'the field "{name[:40]}"')

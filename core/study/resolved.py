@@ -36,7 +36,7 @@ def resolved_from(study: Study, reading: Reading | None = None) -> Resolved | No
     return Resolved(
         reading.frame.metres_per_unit,
         "y" if reading.frame.up == "y" else "z",
-        tuple(ROLE_NAMES[role] for role in reading.roles.tolist()),  # type: ignore[misc]
+        tuple(ROLE_NAMES[role] for role in reading.roles.tolist()),
         None if reading.parts is study.scene.parts else reading.parts,
     )
 

@@ -34,7 +34,7 @@ class Home:
 class Studies(QObject):
     changed = Signal()
     stored = Signal(str)
-    """A file has been opened or saved."""
+    """A study file has been opened or saved."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -45,8 +45,10 @@ class Studies(QObject):
         self._met: set[object] = set()
         self._loaded = StudyFile(Study())
         self._document.changed.connect(self._meet)
-        for source in (self._document, self._lab.fits, *self._maps.results.values()):
-            source.changed.connect(self.changed)
+        for signal in (self._document.changed, self._lab.fits.changed):
+            signal.connect(self.changed)
+        for result in self._maps.results.values():
+            result.changed.connect(self.changed)
 
     @property
     def home(self) -> Home:
@@ -177,8 +179,6 @@ class Studies(QObject):
 
         def note(digest: str) -> None:
             home.source_sha256 = digest
-            if digest and home is self.home:  # a study that is opened has another home by now
-                self.stored.emit(home.path or state.source)
 
         self._jobs.submit("fingerprint", lambda: fingerprint(state.source), note)
 

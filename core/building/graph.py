@@ -37,9 +37,7 @@ class Graph(NamedTuple):
     def size(self) -> int:
         return len(self.start) - 1
 
-    def tree(
-        self, sources: Array, within: Array | None = None, limit: float = math.inf
-    ) -> Tree:
+    def tree(self, sources: Array, within: Array | None = None, limit: float = math.inf) -> Tree:
         """Search the nodes of the mask `within`, up to a cost of `limit`."""
         within = np.ones(self.size, bool) if within is None else within
         sources = np.array(sources, np.int32).ravel()

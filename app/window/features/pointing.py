@@ -68,8 +68,9 @@ class ExploreTool(Tool):
 
     def release(self, pixel: QPointF, camera: Camera) -> None:
         index, places = self._pinned.lifted.value, self._lookouts.places
+        place = None if index is None else self._place(pixel, camera)
         self.leave()
-        if index is not None and (place := self._place(pixel, camera)):
+        if index is not None and place:
             self._lookouts.edit("Move Pin", (*places[:index], place, *places[index + 1 :]))
 
     def context(self, pixel: QPointF, camera: Camera) -> None:
@@ -105,5 +106,6 @@ class ExploreTool(Tool):
         try:
             return viewpoint_near(building, *spot, storey.value) if building else None
         except InputError as error:
-            self._workspace.warned.emit(str(error))
+            if self._grasp:  # a stray click beside the building needs no message
+                self._workspace.warned.emit(str(error))
             return None

@@ -90,7 +90,7 @@ def test_the_slider_parts_the_storeys_and_the_picture_is_saved(user, tmp_path):
 
     apart = rise()
     for _ in range(7):
-        user.qtbot.keyClick(slider, Qt.Key.Key_PageDown)
+        user.click(slider, pos=QPoint(2, slider.height() // 2))
     settled(user)
     assert 0 < rise() < 0.6 * apart
     user.click(user.find("Save Cutaway"))

@@ -169,7 +169,7 @@ class OrbitView(QWidget):
             building,
             self.orbit.value,
             self._workspace.theme.colours,
-            shown and Colouring(shown, maps.style, layer, maps.span(), is_outdated),
+            Colouring(shown, maps.style, layer, maps.span(), is_outdated) if shown else None,
             route if route and route.building.scene is building.scene else None,
             (self.width(), self.height()),
         )

@@ -149,7 +149,11 @@ def _cleared(
         if len(jambs):
             width = np.array([[0, jambs[..., 1].min()], [edit.length, jambs[..., 1].max()]])
             jambs = np.concatenate([jambs, sheet(shapely.box(*width.ravel()), top)])
-    floor = axes.to_plan(sheet(footprint, storey.floor))
+    # Nobody can look from beyond the hull, so no floor is laid there.
+    within = shapely.get_parts(footprint.intersection(shapely.Polygon(axes.from_plan(base.hull))))
+    floor = axes.to_plan(
+        sheet(shapely.MultiPolygon(list(within[shapely.area(within) > 0])), storey.floor)
+    )
     return after.adding(axes.to_plan(jambs), Role.SOLID), floor
 
 

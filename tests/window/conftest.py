@@ -53,7 +53,8 @@ class User:
         )
 
     def find(self, name):
-        return self.shell.findChild(QWidget, name)
+        """Of several with one name, the one on show."""
+        return max(self.shell.findChildren(QWidget, name), key=QWidget.isVisible, default=None)
 
     def click(self, widget, **where):
         self.qtbot.mouseClick(widget, LEFT, **where)

@@ -74,7 +74,8 @@ def test_each_key_does_one_thing_and_is_on_the_sheet(either):
 
 def test_every_page_fits_a_small_laptop(either):
     shell = either.shell
-    for index in filter(shell.pages.isTabVisible, range(shell.pages.count())):
+    pages = list(filter(shell.pages.isTabVisible, range(shell.pages.count())))
+    for index in pages + pages:
         either.click(shell.pages, pos=shell.pages.tabRect(index).center())
         either.qtbot.wait(10)
         assert shell.pages.currentIndex() == index

@@ -55,7 +55,9 @@ def install(shell: Shell) -> None:
         for layer in layers:
             layer.visible.set(in_front)
         if in_front != in_use:
+            page = shell.page
             (actions["Pick"] if in_front else shell.commands["Explore"]).trigger()
+            shell.show_page(page)  # a tool brings its own forward
 
     def loaded() -> None:
         model = models.model.value

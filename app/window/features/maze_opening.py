@@ -18,7 +18,7 @@ def install(shell: Shell) -> None:
         if maze := shell.workspace.document.state.maze:
             export(shell, "Maze", MAZE_EXTENSIONS, lambda path: save_maze(path, maze), "Save")
 
-    shell.add_command(
+    new = shell.add_command(
         "File",
         "&New Maze…",
         dialog.open,
@@ -26,6 +26,7 @@ def install(shell: Shell) -> None:
         shortcut="Ctrl+Shift+N",
         tip="Make a maze from turns, or generate one",
     )
+    shell.menus["File"].insertAction(shell.commands["Open"], new)
     shell.only_for(MAZE, shell.add_command("File", "Save &Maze…", save))
 
 

@@ -93,7 +93,7 @@ class FitView(QWidget):
         super().__init__()
         self._shell, self._fits = shell, shell.workspace.shared(Lab).fits
         self.group, self.error = QComboBox(), label()
-        self.group.setToolTip("Whose errors the curves show and the fit uses")
+        self.group.setToolTip("Which group of people this fit is for")
         self.group.setAccessibleName("Group")
         self.group.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon

@@ -35,6 +35,14 @@ def install(shell: Shell) -> None:
     gap.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
     shell.tool_strip.addWidget(gap)
     shell.tool_strip.addActions([closer, farther, fit])
+
+    def suit_view() -> None:
+        """Zooming and the tool's hint are the plan's."""
+        for action in (closer, farther, fit):
+            action.setEnabled(shell.views.currentIndex() == 0)
+        shell.hint.setText(plan.tool.hint if shell.views.currentIndex() == 0 else "")
+
+    shell.views.currentChanged.connect(suit_view)
     shell.menus["View"].addSeparator()
     dark = shell.add_command(
         "View",

@@ -19,7 +19,7 @@ class ScaleBar(Layer):
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         colours = self.workspace.theme.colours
-        metres = round_length(130 / camera.scale)
+        metres = round_length(96 / camera.scale)
         bar = QRectF(MARGIN, camera.height - MARGIN - 4, metres * camera.scale, 4)
         _backdrop(painter, colours, bar.adjusted(-6, -22, 6, 6))
         painter.setPen(pen(colours.muted))

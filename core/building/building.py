@@ -121,7 +121,7 @@ class Building:
 
     @property
     def _annexes(self) -> list[Annex]:
-        return self._once("annexes", lambda: find_annexes(self.original, self.edits))
+        return self._once("annexes", lambda: find_annexes(self.original, self.edits, self.hull))
 
     @property
     def surface(self) -> Surface:

@@ -11,6 +11,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.edits import GLASS, WALL, Edits
 from sightwalk.core.building.footing import COVERED, LAID, MAX_RISER
 from sightwalk.core.building.inside import inside_of
+from sightwalk.core.building.redrawing import polygons_of
 from sightwalk.core.building.regions import Regions, _label_by_size, _share
 from sightwalk.core.building.surface import Surface
 from sightwalk.core.formats.scene import Part, Scene
@@ -34,7 +35,8 @@ def _is_bare(base: Building) -> bool:
     return len(base.elevations) == 1 and not len(plan.lines) + len(plan.glass)
 
 
-def find_annexes(base: Building, edits: Edits) -> list[Annex]:
+def find_annexes(base: Building, edits: Edits, hull: Array) -> list[Annex]:
+    """They keep within the edited building's `hull`, as the walkable surface must."""
     annexes = []
     for storey, level in enumerate(base.elevations.tolist()):
         steps = [step for step in base.on_storey(edits, storey) if step.kind in (WALL, GLASS)]
@@ -49,6 +51,7 @@ def find_annexes(base: Building, edits: Edits) -> list[Annex]:
         own = np.concatenate([plan.lines, plan.glass])
         gained = inside_of(np.concatenate([own, walls])).difference(inside_of(own))
         area = gained.buffer(-0.3, join_style="mitre").buffer(0.35, join_style="mitre")
+        area = polygons_of(area.intersection(shapely.Polygon(hull)))
         if area.area > 1:
             annexes.append((level, area))
     return annexes

@@ -27,7 +27,7 @@ def patched_floor(floor: shapely.Geometry, before: Raster, after: Raster) -> sha
     patch = outline_of(shown[low[1] : high[1], low[0] : high[0]], corner + low * PIXEL, PIXEL)
     window = shapely.box(*(corner + (box + 0.25) * PIXEL).ravel())
     floor, patch = shapely.make_valid([floor, patch], method="structure", keep_collapsed=False)
-    return _polygons(floor.difference(window).union(patch.intersection(window)))
+    return polygons_of(floor.difference(window).union(patch.intersection(window)))
 
 
 def patched_walls(walls: shapely.Geometry, steps: list[Edit]) -> shapely.Geometry:
@@ -37,12 +37,12 @@ def patched_walls(walls: shapely.Geometry, steps: list[Edit]) -> shapely.Geometr
         if step.clears:
             hit = shapely.intersects(outline, faces)
             rest = shapely.difference(shapely.make_valid(faces[hit]), outline)
-            faces = np.concatenate([faces[~hit], shapely.get_parts(_polygons(rest))])
+            faces = np.concatenate([faces[~hit], shapely.get_parts(polygons_of(rest))])
         elif step.kind != GLASS:
             faces = np.append(faces, outline)
     return shapely.MultiPolygon(list(faces))
 
 
-def _polygons(shapes: object) -> shapely.Geometry:
+def polygons_of(shapes: object) -> shapely.Geometry:
     parts = shapely.get_parts(shapely.get_parts(shapes))
     return shapely.MultiPolygon([part for part in parts if part.area > 0])

@@ -14,6 +14,7 @@ from sightwalk.core.building.footing import MAX_RISER, cast_down
 from sightwalk.core.building.lattice import Lattice
 from sightwalk.core.building.mesh import ADDED, DRAWN_WALL_HEIGHT, Mesh
 from sightwalk.core.building.picking import Axes, crossings, outline_of_edit
+from sightwalk.core.building.redrawing import polygons_of
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.sections import cut
 from sightwalk.core.building.triangles import area_vectors, behind, extrude, spans
@@ -150,10 +151,8 @@ def _cleared(
             width = np.array([[0, jambs[..., 1].min()], [edit.length, jambs[..., 1].max()]])
             jambs = np.concatenate([jambs, sheet(shapely.box(*width.ravel()), top)])
     # Nobody can look from beyond the hull, so no floor is laid there.
-    within = shapely.get_parts(footprint.intersection(shapely.Polygon(axes.from_plan(base.hull))))
-    floor = axes.to_plan(
-        sheet(shapely.MultiPolygon(list(within[shapely.area(within) > 0])), storey.floor)
-    )
+    within = polygons_of(footprint.intersection(shapely.Polygon(axes.from_plan(base.hull))))
+    floor = axes.to_plan(sheet(within, storey.floor))
     return after.adding(axes.to_plan(jambs), Role.SOLID), floor
 
 

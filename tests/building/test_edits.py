@@ -138,3 +138,11 @@ def test_a_patched_plan_matches_one_drawn_afresh():
     assert plan.floor.symmetric_difference(after._floor_raster(0).outline()).area < 0.2
     assert plan.floor.contains(shapely.Point(4, 4))
     assert not plan.floor.contains(shapely.Point(6, 3))
+
+
+def test_no_floor_is_laid_beyond_the_hull(rooms):
+    spike = [Edit(WALL, *ends) for ends in ring((8, 0), (30, 2), (8, 4))[:2]]
+    after = edited(rooms, *spike, Edit("erase", (-1, 2), (1, 2), 6))
+    laid = after.ground.laid[len(rooms.ground.laid) :, :, :2].reshape(-1, 2)
+    assert len(laid)
+    assert shapely.contains_xy(shapely.Polygon(after.hull).buffer(1e-6), laid).all()

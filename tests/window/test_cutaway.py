@@ -49,7 +49,7 @@ def test_orbit_pan_zoom_and_reset(rooms):
     assert view.frame.wish.orbit.dip > first.dip
     rooms.click(rooms.find("Reset View"))
     assert settled(rooms).frame.wish.orbit == first
-    rooms.press("Zoom In")
+    rooms.qtbot.keyClicks(view, "+")
     assert view.orbit.value.zoom == pytest.approx(1.4)
 
 

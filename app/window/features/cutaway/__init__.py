@@ -1,13 +1,11 @@
 """The 3D view: the cutaway, with a bar of its own controls."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from sightwalk.app.window.features.cutaway.overlay import picture_writer
 from sightwalk.app.window.features.cutaway.view import OrbitView
 from sightwalk.app.window.features.exporting import export
-from sightwalk.app.window.features.viewing import ZOOM_STEP
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label
@@ -60,12 +58,4 @@ def install(shell: Shell) -> None:
         for each in (caption, apart):
             each.setVisible(building is not None and len(building.elevations) > 1)
 
-    def zoom(action: QAction) -> None:
-        factor = {"Zoom In": ZOOM_STEP, "Zoom Out": 1 / ZOOM_STEP}.get(action.iconText())
-        if view.isVisible() and factor:
-            view.zoom(factor)
-        elif view.isVisible() and action is shell.commands["Fit"]:
-            view.reset()
-
-    shell.menus["View"].triggered.connect(zoom)
     follow(offer, models.model.changed)

@@ -120,6 +120,8 @@ class OrbitView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if _is_nudge(event):
             self._drag(QPointF(*_NUDGES[event.key()]) * 15, _is_shifted(event))
+        elif event.text() in ("+", "=", "-"):
+            self.zoom(1 / 1.4 if event.text() == "-" else 1.4)
         else:
             super().keyPressEvent(event)
 

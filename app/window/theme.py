@@ -1,7 +1,6 @@
 """Every colour of the window, in a light and a dark palette."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -11,9 +10,6 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
 from sightwalk.app.window.style import STYLE
-
-COLOUR_MAP = "inferno"
-_RAMP_START = 0.1  # its blackest part would swallow the walls
 
 
 @dataclass(frozen=True)
@@ -125,11 +121,3 @@ def pen(colour: str | QColor, pixels: float = 1.0) -> QPen:
     result.setCapStyle(Qt.PenCapStyle.RoundCap)
     result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return result
-
-
-@cache
-def ramp() -> tuple[QColor, ...]:
-    """The colours of values, from low to high. There are 255, to leave an index for "none"."""
-    from pyqtgraph import colormap
-
-    return tuple(colormap.get(COLOUR_MAP).getLookupTable(_RAMP_START, 1, 255, mode="qcolor"))

@@ -24,6 +24,12 @@ KEY_WIDTH, KEY_HEIGHT = 150, 56
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
+
+    def load_colours() -> None:
+        """Once a plan is up, so that neither it nor the first key waits for matplotlib."""
+        workspace.jobs.submit("colours", lambda: ramp_of(MapStyle(), "surprise"), lambda _: None)
+
+    workspace.document.changed.connect(load_colours, Qt.ConnectionType.SingleShotConnection)
     colours = SettingsForm(workspace, MapStyle, ["colour_map"], labels={"colour_map": "Colour map"})
     shell.add_panel(
         "right", "Colours", colours, _opacity(workspace), *_range(workspace), page="Map"

@@ -11,14 +11,15 @@ from PySide6.QtGui import QColor, QPainter
 from sightwalk.app.window.features.path import paint_walk_key
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Layer
-from sightwalk.app.window.plan.shapes import polygon, shades
+from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.walks import AgentRoute, Walks
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import pen, ramp
+from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.maze import CELL
+from sightwalk.core.study.looks import colours_of
 
 RIBBON_STRIDES = 500  # a longer tail would cost frames
 RIBBON_OFFSET = 0.23 * CELL
@@ -74,15 +75,18 @@ class Ribbon(_AtCursor):
         places = table["x"] + 1j * table["y"]
         places = (places - 1j * RIBBON_OFFSET * np.exp(1j * np.angle(np.gradient(places))))[part]
         ends = [camera.to_screen(place.real, place.imag) for place in places.tolist()]
-        inks = shades(table[layer][part], *experience.colour_range(layer))
+        style, values = self.workspace.shared(Maps).style, table[layer][part]
+        span = style.span(layer, experience.colour_range(layer))
+        inks = colours_of(style, layer, values, span)[:, :3].tolist()
+        widths = np.interp(np.nan_to_num(values), span, (0.3, 2.3)).clip(max=1.2).tolist()
         width = min(max(camera.scale * 0.24, 1.5), 4)
         if self.workspace.shared(Maps).arrival.value:  # which has the same colours
             painter.setPen(pen(self.workspace.theme.colours.paper, width * 1.2 + 2))
             for before, after in pairwise(ends):
                 painter.drawLine(before, after)
-        for before, after, ink in zip(ends, ends[1:], inks[1:], strict=False):
+        for before, after, ink, share in zip(ends, ends[1:], inks[1:], widths[1:], strict=False):
             # Thin where nothing surprised, or it would pass for a wall.
-            painter.setPen(pen(ramp()[ink], width * min(0.3 + ink / 128, 1.2)))
+            painter.setPen(pen(QColor(*ink), width * share))
             painter.drawLine(before, after)
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:

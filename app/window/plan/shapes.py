@@ -9,7 +9,6 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainterPath, QPolygonF
 
-from sightwalk.app.window.theme import ramp
 from sightwalk.core.arrays import Array
 
 BATCH = 500  # lines a call: Qt holds the GIL while it draws
@@ -55,10 +54,3 @@ def _small_pieces(geometry: Any) -> Iterator[shapely.Polygon]:
         stop[axis], start[axis] = (low + high)[axis] / 2 + np.array([SEAM, -SEAM])
         for corners in ((*low - 1, *stop), (*start, *high + 1)):
             yield from _small_pieces(shapely.clip_by_rect(part, *corners))
-
-
-def shades(values: Array, low: float, high: float) -> Array:
-    """Each value's uint8 index in the theme's ramp. NaN gets the index past its end."""
-    top = len(ramp()) - 1
-    share = np.clip((values - low) / ((high - low) or 1.0), 0, 1)
-    return np.where(np.isnan(values), top + 1, np.rint(share * top)).astype(np.uint8)

@@ -113,8 +113,10 @@ class Building:
             if self._original:
                 _, laid, levels = self._original.ground
                 annexes = [sheet(area, level) for level, area in self._annexes]
-                laid = np.concatenate([laid, self._thresholds, *annexes])
-                return Ground(self.mesh.obstacles, laid, levels)
+                new = [self._thresholds, *annexes]
+                # New floors are obstacles too, so that they replace a lawn just beneath them.
+                obstacles = np.concatenate([self.mesh.obstacles, *new])
+                return Ground(obstacles, np.concatenate([laid, *new]), levels)
             return lay_ground(self.scene, self.reading, self.mesh, self.settings)
 
         return self._once("ground", lay)

@@ -145,13 +145,11 @@ def _cleared(
     # The two faces of a wall close up into its footprint.
     lines = shapely.buffer(shapely.linestrings(low), _THICKEST / 2, cap_style="square")
     footprint = shapely.union_all(lines).buffer(0.05 - _THICKEST / 2, join_style="mitre")
-    if edit.kind == OPENING and len(walls):
-        footprint = shapely.box(0, -half, edit.length, half)
-        if len(jambs):
-            width = np.array([[0, jambs[..., 1].min()], [edit.length, jambs[..., 1].max()]])
-            jambs = np.concatenate([jambs, sheet(shapely.box(*width.ravel()), top)])
     # Nobody can look from beyond the hull, so no floor is laid there.
     within = polygons_of(footprint.intersection(shapely.Polygon(axes.from_plan(base.hull))))
+    if edit.kind == OPENING and len(jambs):
+        span = shapely.box(0, jambs[..., 1].min(), edit.length, jambs[..., 1].max())
+        jambs = np.concatenate([jambs, sheet(polygons_of(within.intersection(span)), top)])
     floor = axes.to_plan(sheet(within, storey.floor))
     return after.adding(axes.to_plan(jambs), Role.SOLID), floor
 

@@ -146,3 +146,10 @@ def test_no_floor_is_laid_beyond_the_hull(rooms):
     laid = after.ground.laid[len(rooms.ground.laid) :, :, :2].reshape(-1, 2)
     assert len(laid)
     assert shapely.contains_xy(shapely.Polygon(after.hull).buffer(1e-6), laid).all()
+
+
+def test_an_extension_replaces_the_lawn_under_it():
+    house = made.building([*made.shell(8, 4), made.box(-5, 20, -5, 9, -0.4, -0.2)])
+    wider = edited(house, *(Edit(WALL, *e) for e in ring((8, 0), (14, 0), (14, 4), (8, 4))[:3]))
+    x, y, z = wider.surface.points.T
+    assert set(z[(np.abs(x - 11) < 1) & (np.abs(y - 2) < 1)].round(6)) == {0}

@@ -24,7 +24,7 @@ from sightwalk.core.building.redrawing import patched_floor, patched_walls
 from sightwalk.core.building.regions import PLACE_RISE, Regions, find_regions
 from sightwalk.core.building.remodelling import remodel
 from sightwalk.core.building.roles import Role
-from sightwalk.core.building.routes import find_route
+from sightwalk.core.building.routes import find_legs
 from sightwalk.core.building.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.storeys import Storey, nearest_storey
@@ -38,6 +38,7 @@ Value = TypeVar("Value")
 
 _SNAP = 1.0
 """How far a waypoint may be from a standing place, in metres."""
+WAYPOINT_RISE = 0.8
 _SURROUNDS = 2.5
 LOW_CUT = 0.45
 _GRIDS_KEPT = 3
@@ -298,13 +299,17 @@ class Building:
 
     def route(self, waypoints: Array, storey: int = 0) -> Array:
         """An (m, 3) polyline through waypoints. Those with no z lie on `storey`."""
+        return np.concatenate(self.legs(waypoints, storey))
+
+    def legs(self, waypoints: Array, storey: int = 0) -> list[Array]:
+        """The route in pieces, each of which ends at a waypoint."""
         try:
-            return self._route(waypoints, storey)
+            return self._legs(waypoints, storey)
         except InputError as error:
             if self._original is None:
                 raise
             try:
-                self._original._route(waypoints, storey)
+                self._original._legs(waypoints, storey)
             except InputError:
                 raise error from None
             cause = str(error).rpartition(". ")[0]
@@ -313,16 +318,16 @@ class Building:
                 "waypoint."
             ) from None
 
-    def _route(self, waypoints: Array, storey: int) -> Array:
+    def _legs(self, waypoints: Array, storey: int) -> list[Array]:
         waypoints = self.stand(waypoints, storey)
-        stops = self.surface.nearest(waypoints, _SNAP, 0.8, self.layout.walkable)
+        stops = self.surface.nearest(waypoints, _SNAP, WAYPOINT_RISE, self.layout.walkable)
         for index in np.flatnonzero(stops < 0):
             x, y, z = waypoints[index]
             raise InputError(
                 f"Waypoint {index + 1} at ({x:.2f}, {y:.2f}, {z:.2f}) cannot be reached: there is "
                 f"nowhere to stand within {_SNAP:g} m of it. Move it onto the floor."
             )
-        return find_route(self.surface, stops)
+        return find_legs(self.surface, stops)
 
     def grid(self, spacing: float) -> Grid:
         """The mapped cells of every storey."""

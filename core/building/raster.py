@@ -66,6 +66,7 @@ def floor_raster(
     image = coarse.reshape(lattice.rows, lattice.columns).repeat(2, axis=0).repeat(2, axis=1)
     corner = np.array([lattice.x, lattice.y]) - STEP / 2
     in_pixels = (walls - corner) / PIXEL - 0.5
+    in_pixels += (3.1e-5, 1.3e-5)  # or rounding puts a centre that is on a wall on both its sides
     shut = np.zeros((2, *image.shape), bool)
     _mark_crossings(in_pixels, shut)
     _spread(image, shut, lattice, *surface.fringe, surface.nodes.z)

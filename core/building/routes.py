@@ -48,11 +48,6 @@ class _Router:
 _routers: WeakKeyDictionary[Surface, _Router] = WeakKeyDictionary()
 
 
-def find_route(surface: Surface, stops: Array) -> Array:
-    """An (m, 3) polyline, with points about 0.1 m apart, through the nodes `stops`."""
-    return np.concatenate(find_legs(surface, stops))
-
-
 def find_legs(surface: Surface, stops: Array) -> list[Array]:
     """For each stop, the points that lead to it. Recent legs are not searched again."""
     router = _routers.get(surface) or _routers.setdefault(surface, _Router(surface))

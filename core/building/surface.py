@@ -114,7 +114,11 @@ _step_weight = kernel(step_weight)
 def _join(lattice: Lattice, first: Array, z: Array) -> tuple[Array, Array, Array]:
     """Edges to the eight neighbouring columns. No wall fits between two nodes this close."""
     start = np.zeros(len(z) + 1, np.int64)
-    target, length = np.empty(8 * len(z), np.int32), np.empty(8 * len(z), np.float32)
+    room = 8 * len(z)
+    for column in range(len(first) - 1):
+        for node in range(first[column] + 1, first[column + 1]):
+            room += 40 * (z[node] - z[node - 1] <= 2 * MAX_RISER)  # a laid floor over a stair
+    target, length = np.empty(room, np.int32), np.empty(room, np.float32)
     count = 0
     for column in range(len(first) - 1):
         for node in range(first[column], first[column + 1]):

@@ -8,6 +8,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, CellMap, Graph, Grid, Tree
+from sightwalk.core.building.cell_map import publish
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import AssociativeMemory, MemorySettings, depth_first
 from sightwalk.core.memory.associative import surprise_table
@@ -70,6 +71,7 @@ def arrival_map(
     tally = Tally(grid)
     for each in visits(grid.graph, views, starts, memory, walk.stride):
         tally.add(each)
+        publish(lambda: tally.cell_map(output))
     return tally.cell_map(output)
 
 

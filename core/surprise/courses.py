@@ -6,13 +6,11 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.building.routes import find_legs
+from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.building.surface import STEP
 from sightwalk.core.errors import InputError
 
 MAX_METRES = 200_000
-_REACH, _RISE = 1.0, 0.8
-"""How far from a standing place, in plan and in height, a waypoint may be."""
 
 
 class Course(Protocol):
@@ -36,10 +34,7 @@ def walk_course(building: Building, walk: Course) -> tuple[Array, Array]:
     waypoints = np.array(walk.waypoints, float)
     if walk.exact:
         return _as_given(building, waypoints)
-    stops = _under(building, waypoints, _REACH)
-    if (stops < 0).any():
-        building.route(waypoints)  # refuses, and names the waypoint
-    legs = find_legs(building.surface, stops)
+    legs = building.legs(waypoints)
     return np.concatenate(legs), np.cumsum([len(leg) for leg in legs]) - 1
 
 
@@ -54,7 +49,7 @@ def can_walk_straight(building: Building, waypoints: Array) -> bool:
 
 
 def _under(building: Building, points: Array, reach: float) -> Array:
-    return building.surface.nearest(points, reach, _RISE, building.layout.walkable)
+    return building.surface.nearest(points, reach, WAYPOINT_RISE, building.layout.walkable)
 
 
 def _as_given(building: Building, waypoints: Array) -> tuple[Array, Array]:

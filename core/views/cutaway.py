@@ -13,7 +13,7 @@ from sightwalk.core.building.raster import PIXEL
 from sightwalk.core.building.triangles import box_of
 from sightwalk.core.views.depth import Clusters, Seen, clustered, see
 from sightwalk.core.views.lens import Lens, lens_at
-from sightwalk.core.views.shading import _corners, _edges
+from sightwalk.core.views.shading import crease_shade, edge_ink
 from sightwalk.core.views.slices import FLOOR, GLASS, WALL, slice_of, slices_of
 
 _FIELD = math.radians(24)
@@ -86,8 +86,8 @@ class Cutaway:
             self._find_cells(drape.grid, lens, seen, lifts, cells)
         step = max(int(math.sqrt(panes.size / 40_000)), 2)
         corners, lines = (
-            _corners(lens, seen, self._normals, step),
-            _edges(lens, seen, self._normals),
+            crease_shade(lens, seen, self._normals, step),
+            edge_ink(lens, seen, self._normals),
         )
         surfaces = seen.triangle, self._kind, self._light, panes
         rgba = _paint(*surfaces, cells, colours, corners, step, lines, np.asarray(tones, float))

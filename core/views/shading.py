@@ -61,7 +61,7 @@ def _dot(a: Vector, b: Vector) -> float:
 
 
 @kernel(fastmath=True)
-def _edges(lens: Lens, seen: Seen, normals: Array) -> Array:
+def edge_ink(lens: Lens, seen: Seen, normals: Array) -> Array:
     """The strength of the line at each pixel: where faces fold or step, not where they abut."""
     near, found = seen
     ink = np.zeros(found.shape, np.uint8)
@@ -85,7 +85,7 @@ def _edges(lens: Lens, seen: Seen, normals: Array) -> Array:
 
 
 @kernel(fastmath=True)
-def _corners(lens: Lens, seen: Seen, normals: Array, cell: int) -> Array:
+def crease_shade(lens: Lens, seen: Seen, normals: Array, cell: int) -> Array:
     """How much of the light nearby faces keep off, at every `cell`th pixel."""
     near, found = seen
     turns = np.arange(9 * _CORNER_SAMPLES)
@@ -138,8 +138,8 @@ def shade(lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool)
     """(h, w, 4) RGBA. The last two of the unit `normals` are the ground's."""
     image = np.empty((lens.height, lens.width), np.uint32)
     cell = max(int(np.sqrt(image.size / _CORNER_CELLS)), 2)
-    corners, lines = _corners(lens, solid, normals, cell), _edges(lens, solid, normals)
-    frames = _edges(lens, glass, normals) if has_glass else lines
+    corners, lines = crease_shade(lens, solid, normals, cell), edge_ink(lens, solid, normals)
+    frames = edge_ink(lens, glass, normals) if has_glass else lines
     weight = min(0.55 + lens.focal / 2500, 1.0) / 255  # a large picture's lines are thinner
     right, down = lens.axes[0] / lens.focal, lens.axes[1] / lens.focal
     dark = np.empty(corners.shape[1] * cell)

@@ -14,7 +14,7 @@ from sightwalk.core.building.sampling import cells_at, viewpoint_near
         (3.03, 0.5),
         (4.0, 0),
         (4.025, 0),
-        pytest.param(2, 1, marks=pytest.mark.xfail(reason="the floor leaks at pixel centres")),
+        (2, 1),
         (4.01, 0.01),
     ],
 )

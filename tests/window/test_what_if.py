@@ -97,7 +97,10 @@ def test_openings_are_listed_and_removed(rooms):
 def test_a_new_plan_drops_the_edits_and_a_room_is_drawn_by_clicks(rooms):
     rooms.press("Shut Door")
     rooms.click_plan(4, 2)
+    rooms.wait()
     rooms.press("New Plan")
+    answers = rooms.find("study question").buttons()
+    rooms.click(next(each for each in answers if each.text() == "Don't Save"))
     rooms.wait()
     assert not steps(rooms)
     for corner in [(5, 5), (15, 5), (15, 12), (5, 12), (5, 5)]:

@@ -27,12 +27,13 @@ def install(shell: Shell) -> None:
             )
 
     def save_walk() -> None:
+        style = maps.style
         if walk := experience.value:
             export(
                 shell,
                 "Walk",
                 WALK_EXTENSIONS,
-                lambda path: export_walk(path, walk.route.building, walk.table),
+                lambda path: export_walk(path, walk.route.building, walk.table, style),
             )
 
     map_action = shell.add_command("File", "&Export Map…", save_map, shortcut="Ctrl+E")

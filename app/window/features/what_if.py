@@ -1,9 +1,8 @@
 """What if: tools that change the open building, and an empty plan to start from."""
 
-import numpy as np
 from PySide6.QtGui import QKeySequence
 
-from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.features.studies import when_work_is_safe
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.what_if.layers import Marks, Proposal
 from sightwalk.app.window.what_if.panel import edit_list, materials
@@ -39,32 +38,15 @@ def install(shell: Shell) -> None:
 
     follow(show_panel, shell.workspace.document.changed, *(tool.changed for tool in tools))
 
-    _explain_cut_walks(bench)
-
     def new_plan() -> None:
         bench.models.start(empty_plan(), lambda state: shell.commands["Draw Wall"].trigger())
 
     new = shell.add_command(
         "File",
         "&New Plan",
-        new_plan,
+        lambda: when_work_is_safe(shell, new_plan),
         shortcut=QKeySequence.StandardKey.New,
         tip="Draw walls on bare ground",
     )
     menu = shell.menus["File"]
     menu.insertAction(menu.actions()[0], new)
-
-
-def _explain_cut_walks(bench: Bench) -> None:
-    """When a walk has lost its route, the building's refusal says whether an edit is to blame."""
-    jobs, route = bench.workspace.jobs, bench.workspace.shared(Walks).route
-
-    def ask() -> None:
-        jobs.cancel("cut walk")
-        building, walk = bench.models.building, bench.workspace.document.state.walk
-        lost = walk.waypoints and route.value is None and not jobs.is_busy(route.slot)
-        if building and building.edits.steps and lost and not walk.exact:
-            stops = np.array(walk.waypoints)
-            jobs.submit("cut walk", lambda: building.route(stops), lambda points: None)
-
-    route.changed.connect(ask)

@@ -74,7 +74,11 @@ class Lookouts(QObject):
             let_finish=True,
         )
         self.pinned: Derived[dict[Point, Lookout]] = Derived(
-            jobs, "pinned isovists", self._pinned_inputs, _pinned, [built, self._document.changed]
+            jobs,
+            "pinned isovists",
+            self._pinned_inputs,
+            _pinned,
+            [built, self._models.draft.changed, self._document.changed],
         )
         self.value: Derived[float | None] = Derived(
             jobs,
@@ -108,7 +112,7 @@ class Lookouts(QObject):
         return (building, spot, self._view.storey.value) if wanted else None
 
     def _pinned_inputs(self) -> Inputs | None:
-        building = self._models.building
+        building = self._models.sighted
         return (building, self.places) if building and self.places else None
 
     def _value_inputs(self) -> Inputs | None:

@@ -11,14 +11,14 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.sheets import Model, Sheet, build_model
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.adjusting import carried_over, has_places, moved
+from sightwalk.core.building.adjusting import carried_over, has_places
 from sightwalk.core.building.edits import Edits
-from sightwalk.core.building.frame import Frame
 from sightwalk.core.building.outline import lenient_reading
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
+from sightwalk.core.study.resolved import reframed
 from sightwalk.core.study.state import Study
 
 Change = Callable[[ImportSettings], ImportSettings]
@@ -151,7 +151,7 @@ class Models(QObject):
             (inputs, model), state = built, self._document.state
             if state.scene is scene and state.get(ImportSettings) == before != inputs[1]:
                 self.model.offer(inputs, model)  # an edit made meanwhile has its own rebuild
-                state = _moved(state.having(inputs[1]), frame, model.reading.frame)
+                state = reframed(state.having(inputs[1]), frame, model.reading.frame)
                 self._document.edit(edit, state)
             self._settle()
 
@@ -188,11 +188,3 @@ def _with_model(state: Study) -> tuple[Study, Model]:
 
 def _placed_groups(state: Study) -> list[Any]:
     return [group for group in state.groups if getattr(group, "belongs_to_subject", False)]
-
-
-def _moved(state: Study, before: Frame, after: Frame) -> Study:
-    """`state` with its walks and other places where they are under another scale or up axis."""
-    for group in _placed_groups(state):
-        state = state.having(group.moved(before, after))
-    walks = (replace(walk, waypoints=moved(walk.waypoints, before, after)) for walk in state.walks)
-    return replace(state, walks=tuple(walks))

@@ -5,6 +5,7 @@ import random
 
 import made
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
@@ -23,7 +24,6 @@ from PySide6.QtWidgets import (
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.core.study import open_study
 
-ACTIONS = 2000
 SEED = int(os.environ.get("SIGHTWALK_TEST_SEED", "0"))
 LEFT, KEY = Qt.MouseButton.LeftButton, Qt.Key
 KEYS = [KEY.Key_Up, KEY.Key_Down, KEY.Key_Left, KEY.Key_Right, KEY.Key_Delete, KEY.Key_Escape]
@@ -48,6 +48,8 @@ class Monkey:
         for dialog in self.shell.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.reject()
+        if (trial := self.user.find("trial")) and trial.isVisible():
+            trial.end()
 
     def somewhere(self, widget):
         x, y = (self.random.betavariate(2, 2) * side for side in widget.size().toTuple())
@@ -104,15 +106,18 @@ class Monkey:
             self.bot.mouseClick(target, LEFT, pos=self.somewhere(target))
 
 
-def test_random_actions_break_nothing(user, tmp_path):
-    user.choose_file("Open", made.write_obj(tmp_path / "house.obj", made.straight_stair()))
+@pytest.mark.parametrize(("kind", "actions"), [("building", 2000), ("maze", 400)])
+def test_random_actions_break_nothing(user, tmp_path, kind, actions):
+    house = made.write_obj(tmp_path / "house.obj", made.straight_stair())
+    user.shell.open_requested.emit(str(house) if kind == "building" else "generate:4x4")
+    user.wait()
     document, monkey = user.workspace.document, Monkey(user)
     start = user.state
-    for _ in range(ACTIONS):
+    for _ in range(actions):
         monkey.act()
     user.view.playing.set(False)
     user.wait()
-    assert document.history.count() > 50
+    assert document.history.count() > actions / 40
 
     user.choose_file("Save As", tmp_path / "random.sightwalk")
     saved, study = open_study(tmp_path / "random.sightwalk"), user.state

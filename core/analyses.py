@@ -1,7 +1,7 @@
 """Every kind of map. An entry of `ANALYSES` gets a form, a job, layers, saving and export."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,7 @@ class MapRecord:
     spacing: float
     points: Array
     layers: Table
+    facts: dict[str, float] = field(default_factory=dict)
 
     def cell_map(self, building: Building) -> CellMap | None:
         """None if the building's cells are not those that were mapped."""

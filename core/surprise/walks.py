@@ -5,40 +5,17 @@ import numpy as np
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.memory import AssociativeMemory, MemorySettings
-from sightwalk.core.memory.associative import surprise_table
+from sightwalk.core.memory import MemorySettings
+from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, check_step_count, remember_walk
 from sightwalk.core.surprise.settings import MapSettings, WalkSettings
-from sightwalk.core.surprise.views import views_at
 from sightwalk.core.work import checkpoint
-
-MAX_STEPS = 100_000
-_CHUNK = 256
-_DEFAULT_MEMORY = MemorySettings()
 
 
 def walk_surprise(
-    building: Building, points: Array, memory: MemorySettings = _DEFAULT_MEMORY
+    building: Building, points: Array, memory: MemorySettings = DEFAULT_MEMORY
 ) -> Table:
     """Present the view from each of (n, 3) points underfoot, in order, to an empty memory."""
-    points = np.asarray(points, float)
-    _check_steps(len(points))
-    if points.shape[1:] != (3,) or not np.isfinite(points).all():
-        raise InputError("Each point of a walk needs a finite x, y and z.")
-    views, visitor = views_at(building, points), AssociativeMemory(memory)
-    imb, amb = np.empty((2, len(points)))
-    for first in range(0, len(points), _CHUNK):
-        checkpoint("Walking", first / len(points))
-        chunk = slice(first, first + _CHUNK)
-        imb[chunk] = visitor.imb.present(views.shapes[chunk])["surprise"]
-        amb[chunk] = visitor.amb.present(views.features[chunk])["surprise"]
-    return {
-        "step": np.arange(len(points)),
-        **dict(zip("xyz", points.T.copy(), strict=True)),
-        **surprise_table(imb, amb),
-        "area": views.area,
-        "circularity": views.features[:, 1],
-        "eccentricity": views.features[:, 2],
-    }
+    return remember_walk(building, points, memory).table()
 
 
 def steps_along(polyline: Array, stride: float) -> Array:
@@ -59,7 +36,7 @@ def random_tour(
 
     The tour keeps to the largest region. With `storey`, every cell that it makes for is on it.
     """
-    _check_steps(steps)
+    check_step_count(steps)
     WalkSettings(stride)
     grid = building.grid(MapSettings(seed=seed).spacing)
     cells = np.arange(len(grid.points)) if storey is None else np.flatnonzero(grid.storey == storey)
@@ -77,8 +54,3 @@ def random_tour(
         length += np.linalg.norm(np.diff(grid.points[leg], axis=0), axis=1).sum()
         route += leg[1:].tolist()
     return steps_along(grid.points[route], stride)[:steps]
-
-
-def _check_steps(count: int) -> None:
-    if not 1 <= count <= MAX_STEPS:
-        raise InputError(f"A walk must have between 1 and {MAX_STEPS:,} steps, not {count:,}.")

@@ -1,0 +1,67 @@
+"""The memory that a walk leaves, with what each of its steps met."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
+from sightwalk.core.errors import InputError
+from sightwalk.core.memory import AssociativeMemory, MemorySettings
+from sightwalk.core.memory.associative import surprise_table
+from sightwalk.core.surprise.views import Views, views_at
+from sightwalk.core.work import checkpoint
+
+MAX_STEPS = 100_000
+DEFAULT_MEMORY = MemorySettings()
+_CHUNK = 256
+
+
+class Remembered(NamedTuple):
+    points: Array  # (n, 3) underfoot
+    views: Views
+    memory: AssociativeMemory  # after the last step
+    imb: Array  # (n,) the block's response records
+    amb: Array
+
+    def table(self) -> Table:
+        return {
+            "step": np.arange(len(self.points)),
+            **dict(zip("xyz", self.points.T.copy(), strict=True)),
+            **surprise_table(
+                self.imb["surprise"].astype(float), self.amb["surprise"].astype(float)
+            ),
+            "area": self.views.area,
+            "circularity": self.views.features[:, 1],
+            "eccentricity": self.views.features[:, 2],
+        }
+
+
+def remember_walk(
+    building: Building, points: Array, memory: MemorySettings = DEFAULT_MEMORY
+) -> Remembered:
+    """Present the view from each of (n, 3) points underfoot, in order, to an empty memory."""
+    points = checked_steps(points)
+    return remember_views(points, views_at(building, points), memory)
+
+
+def remember_views(points: Array, views: Views, memory: MemorySettings) -> Remembered:
+    visitor, imb, amb = AssociativeMemory(memory), [], []
+    for first in range(0, len(points), _CHUNK):
+        checkpoint("Walking", first / len(points))
+        imb.append(visitor.imb.present(views.shapes[first : first + _CHUNK]))
+        amb.append(visitor.amb.present(views.features[first : first + _CHUNK]))
+    return Remembered(points, views, visitor, np.concatenate(imb), np.concatenate(amb))
+
+
+def checked_steps(points: Array) -> Array:
+    points = np.asarray(points, float)
+    check_step_count(len(points))
+    if points.shape[1:] != (3,) or not np.isfinite(points).all():
+        raise InputError("Each point of a walk needs a finite x, y and z.")
+    return points
+
+
+def check_step_count(count: int) -> None:
+    if not 1 <= count <= MAX_STEPS:
+        raise InputError(f"A walk must have between 1 and {MAX_STEPS:,} steps, not {count:,}.")

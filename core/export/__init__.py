@@ -12,6 +12,7 @@ from sightwalk.core.files import atomic_write, check_writable
 
 if TYPE_CHECKING:
     from sightwalk.core.building import Building, CellMap
+    from sightwalk.core.export.marks import MapMark
     from sightwalk.core.maze import Experiment
     from sightwalk.core.maze.fitting import Fit
     from sightwalk.core.maze.people import People
@@ -61,6 +62,7 @@ def export_map(
     layer: str = "surprise",
     storey: int | None = None,
     style: "MapStyle | None" = None,
+    marks: "Sequence[MapMark]" = (),
 ) -> None:
     """A figure of one layer, or a table of all layers; of one storey, or of all for None."""
     check_output(path, MAP_EXTENSIONS)
@@ -73,7 +75,7 @@ def export_map(
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
     from sightwalk.core.export.map_figure import map_figure
 
-    map_figure(building, cell_map, layer, storey, style).save(path)
+    map_figure(building, cell_map, layer, storey, style, marks).save(path)
 
 
 def export_walk(

@@ -1,9 +1,12 @@
 """A map of one layer over the plans of a building."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.export.marks import MapMark, draw_marks
 from sightwalk.core.export.plan_drawing import OVERLAY
 from sightwalk.core.export.sheet import Sheet
 from sightwalk.core.layers import LAYERS
@@ -16,6 +19,7 @@ def map_figure(
     layer: str,
     storey: int | None,
     style: MapStyle | None = None,
+    marks: Sequence[MapMark] = (),
 ) -> Sheet:
     storeys = range(len(building.storeys)) if storey is None else [storey]
     subject = LAYERS[layer].label if layer in LAYERS else layer
@@ -38,5 +42,6 @@ def map_figure(
             extent=(*limits[0], *limits[1]),
             zorder=OVERLAY,
         )
+    draw_marks(sheet.plans, sheet.origin, marks)
     sheet.colour_bar(style, layer, span, values, style.opacity)
     return sheet

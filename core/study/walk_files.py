@@ -9,7 +9,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.formats.paths import read_paths
 from sightwalk.core.study.state import Walk
 from sightwalk.core.surprise.courses import can_walk_straight, walk_polyline
-from sightwalk.core.surprise.walks import MAX_STEPS
+from sightwalk.core.surprise.remembered import MAX_STEPS
 
 
 def read_walks(path: str | Path, building: Building, storey: int = 0) -> tuple[Walk, ...]:

@@ -1,0 +1,52 @@
+"""Numbered places on the plans of a figure."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
+
+
+class MapMark(NamedTuple):
+    label: str
+    x: float
+    y: float
+    storey: int
+    outlines: tuple[Array, ...] = ()
+    """(n, 2) lines in metres, drawn dashed."""
+    dark: bool = False
+    """White on black, to tell a second kind of mark from the first."""
+
+
+def draw_marks(plans: dict[int, Axes], origin: Array, marks: Iterable[MapMark]) -> None:
+    for mark in marks:
+        if (axes := plans.get(mark.storey)) is None:
+            continue
+        lines = [np.asarray(line)[:, :2] - origin for line in mark.outlines]
+        for colour, width, dashes in ((INK, 1.6, "solid"), ("white", 0.8, "dashed")):
+            outline = LineCollection(
+                lines, colors=colour, linewidths=width, linestyles=dashes, zorder=ABOVE_PLAN
+            )
+            axes.add_collection(outline, autolim=False)
+        badge(axes, mark.x - origin[0], mark.y - origin[1], mark.label, mark.dark)
+
+
+def badge(axes: Axes, x: float, y: float, label: str, dark: bool) -> None:
+    ink, fill = ("white", INK) if dark else (INK, "white")
+    axes.text(
+        x,
+        y,
+        label,
+        size=7,
+        weight="bold",
+        color=ink,
+        ha="center",
+        va="center_baseline",
+        parse_math=False,
+        zorder=ABOVE_PLAN + 2,
+        bbox={"boxstyle": "circle,pad=0.25", "fc": fill, "ec": ink, "lw": 0.6},
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -16,6 +16,8 @@ class CellMap:
     grid: Grid
     layers: Table
     """One value a cell in each layer."""
+    facts: dict[str, float] = field(default_factory=dict)
+    """What holds of the whole map, such as its "visitors" so far and their "agreement"."""
 
     def table(self, storey: int | None = None) -> Table:
         x, y, z = self.grid.points.T

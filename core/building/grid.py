@@ -58,9 +58,11 @@ class Grid:
             weight,
         )
 
-    def nearest_cells(self, points: Array) -> Array:
+    def nearest_cells(
+        self, points: Array, reach: float = 2 * BODY_RADIUS, rise: float = MAX_RISER
+    ) -> Array:
         """The cell that is the shortest walk from each (n, 3) point, or -1."""
-        nodes = self._surface.nearest(points, 2 * BODY_RADIUS, among=self._mapped)
+        nodes = self._surface.nearest(points, reach, rise, among=self._mapped)
         return np.where(nodes >= 0, self._catchments.source[nodes], -1)
 
     def raster(self, storey: int) -> Raster:

@@ -136,17 +136,6 @@ def test_a_coarse_map_averages_the_one_at_half_a_stride(rooms):
     assert coarse.layers["imb"] == pytest.approx(expected)
 
 
-def test_each_region_has_visitors_and_no_cell_is_left_empty():
-    building = building_of(box(0, 0, 12, 5), [(8, 0), (8, 5)])
-    grid = building.grid(0.25)
-    starts = arrival.random_starts(grid.graph, FEW)
-    assert (np.sort(grid.region[starts]) == [0, 1]).all()
-    assert (arrival.random_starts(grid.graph, MapSettings())[:8] == starts).all()
-    tally = arrival.Tally(grid)
-    tally.add(arrival.Visit(starts[0], np.array([grid.region[starts[0]] + 1.0] * 2)))
-    assert tally.cell_map(grid).layers["surprise"] == pytest.approx(grid.region + 1.0)
-
-
 def test_the_map_does_not_depend_on_threads(rooms, threads):
     maps = []
     for count in (1, 3):

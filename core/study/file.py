@@ -13,11 +13,12 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building.reading import Reading
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import atomic_write
-from sightwalk.core.formats.scene import Scene
+from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import Maze
 from sightwalk.core.maze.fitting import PARAMETERS, Fit
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
+from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.groups import GROUPS
 from sightwalk.core.study.resolved import Resolved, held_to, resolved_from
 from sightwalk.core.study.source import Source, source_record
@@ -46,6 +47,7 @@ class _Map:
     spacing: float
     points: Array
     layers: Table
+    facts: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,14 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
         # Defaults are written too, since a later release may have others.
         _named([*map(study.get, _NAMES), *study.groups]),
         tuple(
-            _Map(each.analysis, _named(each.settings), each.spacing, each.points, each.layers)
+            _Map(
+                each.analysis,
+                _named(each.settings),
+                each.spacing,
+                each.points,
+                each.layers,
+                each.facts,
+            )
             for each in saved.maps
         ),
         saved.fits,
@@ -157,8 +166,10 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
         if analysis is None:
             raise _Newer(f'a map of "{each.analysis[:40]}"')
         made_with = analysis.settings(Study(groups=frozenset(groups(each.settings))).get)
-        maps.append(MapRecord(each.analysis, made_with, each.spacing, each.points, each.layers))
-    for problem in _problems(document):
+        maps.append(
+            MapRecord(each.analysis, made_with, each.spacing, each.points, each.layers, each.facts)
+        )
+    for problem in _problems(document, study.get(SecondDesign)):
         raise ValueError(problem)
     return StudyFile(study, tuple(maps), document.fits, document.source.sha256), document.resolved
 
@@ -176,7 +187,7 @@ def _unknown(plain: Any, value: Any) -> Iterator[str]:
             yield from _unknown(inner, item)
 
 
-def _problems(document: _Document) -> Iterator[str]:
+def _problems(document: _Document, second: SecondDesign) -> Iterator[str]:
     """What the annotations cannot say. The compiled kernels rely on it."""
     scene, maze, resolved = document.scene, document.maze, document.resolved
     if (scene is None) == (maze is None) or (scene is None) != (resolved is None):
@@ -186,11 +197,9 @@ def _problems(document: _Document) -> Iterator[str]:
     if not all(np.isfinite(walk.waypoints).all() for walk in document.walks):
         yield "a walk has a point that is not a number"
     if scene and resolved:
-        for part in scene.parts + (resolved.pieces or ()):
-            if not (_holds(part.triangles, 3, 3) and _holds(part.lines, 2, 2)):
-                yield f'the part "{part.name[:40]}" is malformed'
-        if scene.floor is not None and not _holds(scene.floor, 3, 2):
-            yield "its floor is malformed"
+        yield from _scene_problems(scene, resolved.pieces or ())
+    if second.scene:
+        yield from _scene_problems(second.scene)
     if maze:
         sides = maze.passages
         paired = passages_from(sides[:, :-1] & 1 << EAST > 0, sides[:-1] & 1 << NORTH > 0)
@@ -202,6 +211,14 @@ def _problems(document: _Document) -> Iterator[str]:
             yield "a map is malformed"
     if any(fit.intervals.keys() != set(PARAMETERS) for fit in document.fits.values()):
         yield "a fit is malformed"
+
+
+def _scene_problems(scene: Scene, pieces: tuple[Part, ...] = ()) -> Iterator[str]:
+    for part in scene.parts + pieces:
+        if not (_holds(part.triangles, 3, 3) and _holds(part.lines, 2, 2)):
+            yield f'the part "{part.name[:40]}" is malformed'
+    if scene.floor is not None and not _holds(scene.floor, 3, 2):
+        yield "its floor is malformed"
 
 
 def _holds(array: Array, *shape: int) -> bool:

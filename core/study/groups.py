@@ -8,17 +8,20 @@ from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.maze import AgentSettings, ExperimentSettings
 from sightwalk.core.maze.lab import Comparisons, LabSettings
+from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.looks import MapStyle, Pins
-from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
+from sightwalk.core.surprise import Entrances, MapSettings, MemorySettings, WalkSettings
 
 GROUPS: dict[str, type] = {
     "import": ImportSettings,
     "edits": Edits,
     "walking": WalkSettings,
     "mapping": MapSettings,
+    "entrances": Entrances,
     "memory": MemorySettings,
     "pins": Pins,
     "map_style": MapStyle,
+    "second_design": SecondDesign,
     "agent": AgentSettings,
     "experiment": ExperimentSettings,
     "lab": LabSettings,

@@ -65,10 +65,19 @@ def ramp_of(style: MapStyle, layer: str) -> Array:
 
 def colours_of(style: MapStyle, layer: str, values: Array, span: Span) -> Array:
     """(..., 4) uint8 RGBA, not premultiplied, with the style's opacity. NaN is clear."""
+    return shades_of(ramp_of(style, layer), values, span, style.opacity)
+
+
+def change_ramp(dark: bool = False) -> Array:
+    """Blue for less and red for more. No change is near the colour of the paper."""
+    return _ramp("berlin" if dark else "RdBu_r")
+
+
+def shades_of(ramp: Array, values: Array, span: Span, opacity: float = 1.0) -> Array:
     values, (low, high) = np.asarray(values, float), span
     share = np.clip(np.nan_to_num((values - low) / ((high - low) or 1.0)), 0, 1)
-    colours = ramp_of(style, layer).take(np.rint(share * (SHADES - 1)).astype(np.intp), axis=0)
-    colours[..., 3] = np.where(np.isnan(values), 0, round(255 * style.opacity))
+    colours = ramp.take(np.rint(share * (SHADES - 1)).astype(np.intp), axis=0)
+    colours[..., 3] = np.where(np.isnan(values), 0, round(255 * opacity))
     return colours
 
 

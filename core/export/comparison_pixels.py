@@ -1,0 +1,49 @@
+"""The three pictures of a comparison, for the window and the figure alike."""
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.study.looks import MapStyle, change_ramp, colours_of, shades_of
+from sightwalk.core.surprise.comparison import Comparison, Level
+
+ONLY = (217, 160, 33, 255), (58, 160, 110, 255)
+"""The stripes over floor that only A has, and only B."""
+
+
+def cells_of(comparison: Comparison, side: int, level: Level, xs: Array, ys: Array) -> Array:
+    """As `cells_at`, for A (0) or B (1)."""
+    if (storey := level[side]) is None:
+        return np.full((len(ys), len(xs)), -1)
+    return cells_at(comparison.designs[side].building, comparison.maps[side].grid, storey, xs, ys)
+
+
+def stripes(side: int, height: int, width: int, pitch: int) -> Array:
+    """RGBA pixels. They slant one way for A and the other for B, so colour is not needed."""
+    slant = np.arange(height)[:, None] + (-1) ** side * np.arange(width)
+    return np.array([(0, 0, 0, 0), ONLY[side]], np.uint8)[(slant % pitch < pitch / 2).astype(int)]
+
+
+def pictures(
+    comparison: Comparison,
+    layer: str,
+    level: Level,
+    xs: Array,
+    ys: Array,
+    style: MapStyle,
+    pitch: int,
+    dark: bool = False,
+) -> list[Array]:
+    """(len(ys), len(xs), 4) RGBA pixels of A, B and the change, with stripes `pitch` apart."""
+    span, reach = style.span(layer, comparison.span(layer)), comparison.reach(layer)
+    a, b = cells = [cells_of(comparison, side, level, xs, ys) for side in (0, 1)]
+    found = [
+        colours_of(style, layer, np.append(each.layers[layer], np.nan), span)[under]
+        for each, under in zip(comparison.maps, cells, strict=True)
+    ]
+    changes = np.append(comparison.change(layer), np.nan)
+    change = shades_of(change_ramp(dark), changes, (-reach, reach))[b]
+    for side, alone in enumerate(((a >= 0) & (b < 0), (b >= 0) & (comparison.match[b] < 0))):
+        if alone.any():
+            change[alone] = stripes(side, len(ys), len(xs), pitch)[alone]
+    return [*found, change]

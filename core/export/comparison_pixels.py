@@ -4,8 +4,9 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.layers import figure, reading
 from sightwalk.core.study.looks import MapStyle, change_ramp, colours_of, shades_of
-from sightwalk.core.surprise.comparison import Comparison, Level
+from sightwalk.core.surprise.comparison import Comparison, Level, signed
 
 ONLY = (217, 160, 33, 255), (58, 160, 110, 255)
 """The stripes over floor that only A has, and only B."""
@@ -47,3 +48,17 @@ def pictures(
         if alone.any():
             change[alone] = stripes(side, len(ys), len(xs), pitch)[alone]
     return [*found, change]
+
+
+def readings_at(comparison: Comparison, layer: str, level: Level, x: float, y: float) -> list[str]:
+    """What each of the three pictures shows at a point, in words."""
+    cells = [cells_of(comparison, side, level, np.array([x]), np.array([y])) for side in (0, 1)]
+    a, b = (int(each[0, 0]) for each in cells)
+    values = [
+        reading(layer, each.layers[layer][cell]) if cell >= 0 else ""
+        for each, cell in zip(comparison.maps, (a, b), strict=True)
+    ]
+    if b < 0 or comparison.match[b] < 0:
+        return [*values, "Only in B" if b >= 0 else "Only in A" if a >= 0 else ""]
+    change, error = comparison.change(layer)[b], comparison.error(layer)[b]
+    return [*values, signed(layer, change) + (f" ± {figure(error)}" if error > 0 else "")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +67,16 @@ class Comparison:
     levels: tuple[Level, ...]
     """From the lowest up."""
     notes: tuple[str, ...]
+
+    @property
+    def headings(self) -> tuple[str, str, str]:
+        return f"A: {self.designs[0].name}", f"B: {self.designs[1].name}", "Change: B − A"
+
+    @cached_property
+    def bounds(self) -> Array:
+        """The corners of what is worth showing of both."""
+        corners = np.concatenate([each.building.focus for each in self.designs])
+        return np.array([corners.min(axis=0) - 0.2, corners.max(axis=0) + 0.2])
 
     def change(self, layer: str) -> Array:
         """For each cell of B. NaN where A has no floor."""

@@ -7,6 +7,7 @@ import shapely
 
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import CellMap, Graph, Grid
+from sightwalk.core.layers import LAYERS
 
 MOST_LANDMARKS, MOST_STRETCHES = 10, 5
 _BLUR = 0.5  # metres, as a standard deviation: about one stride
@@ -31,6 +32,16 @@ class Place:
     area: float = np.nan
     outlines: tuple[tuple[int, shapely.Geometry], ...] = ()
     """A stretch's floor on each of its storeys."""
+
+    def spot_on(self, storey: int) -> tuple[float, float] | None:
+        """Where its number stands in a storey's plan, if it reaches that storey."""
+        if storey == self.storey:
+            return self.point[:2]
+        floor = dict(self.outlines).get(storey)
+        if floor is None or floor.is_empty:
+            return None
+        x, y = shapely.get_coordinates(shapely.point_on_surface(floor))[0].tolist()
+        return x, y
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +69,11 @@ class Ranking:
             "length": np.array([each.length for each in places]),
             "floor_area": np.array([each.area for each in places]),
         }
+
+
+def has_landmarks(layer: str) -> bool:
+    """Whether it is a layer of surprise."""
+    return LAYERS[layer].unit == LAYERS["surprise"].unit and not layer.endswith("_se")
 
 
 def rank_places(cell_map: CellMap, layer: str = "surprise", most: int = MOST_LANDMARKS) -> Ranking:

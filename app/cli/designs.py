@@ -1,0 +1,118 @@
+"""The commands that judge a design: its landmarks, and how it differs from another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from sightwalk.app.cli.buildings import _check, _open, model_options
+from sightwalk.app.cli.console import deliver, note, progress_bar
+from sightwalk.app.cli.options import Command, Decorator, outputs_option, settings_options
+from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of
+from sightwalk.core.export import MAP_EXTENSIONS
+from sightwalk.core.export.designs import export_comparison, export_landmarks
+from sightwalk.core.settings import Settings
+from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.study.pairs import pair_of, second_design
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
+from sightwalk.core.surprise.comparison import compare_designs
+from sightwalk.core.surprise.landmarks import MOST_LANDMARKS, has_landmarks, rank_places
+
+_LAYERS = [layer for analysis in ANALYSES for layer in analysis.layers]
+
+
+def _map_options(layers: list[str]) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for option in (
+            outputs_option,
+            click.option(
+                "--layer",
+                type=click.Choice(layers, case_sensitive=False),
+                default="surprise",
+                show_default=True,
+                help="What to map.",
+            ),
+            settings_options("memory", MemorySettings),
+            settings_options("walking", WalkSettings),
+            settings_options("mapping", MapSettings),
+        ):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _prepared(study: Study, layer: str, flags: dict[str, Settings]) -> tuple[Study, Analysis]:
+    for group in flags.values():
+        study = study.having(group)
+    return study, analysis_of(layer) or ANALYSES[0]
+
+
+@click.command()
+@model_options
+@click.option(
+    "--most",
+    type=click.IntRange(1, 1000),
+    default=MOST_LANDMARKS,
+    show_default=True,
+    help="List at most this many landmarks.",
+)
+@_map_options(list(filter(has_landmarks, _LAYERS)))
+def landmarks(
+    model: str,
+    study: Study,
+    storey: int | None,
+    most: int,
+    layer: str,
+    outputs: Sequence[Path],
+    **flags: Settings,
+) -> None:
+    """Rank the landmarks and the monotonous stretches of MODEL."""
+    _check(outputs, MAP_EXTENSIONS)
+    study, analysis = _prepared(study, layer, flags)
+    with progress_bar():
+        building = _open(model, study, storey)
+        cells = analysis.run(building, *analysis.settings(study.get))
+        ranking = rank_places(cells, layer, most)
+    deliver(
+        outputs,
+        ranking.table(storey),
+        lambda path: export_landmarks(path, building, cells, ranking, storey, study.get(MapStyle)),
+    )
+
+
+@click.command()
+@model_options
+@click.argument("other", required=False)
+@_map_options(_LAYERS)
+def compare(
+    model: str,
+    other: str | None,
+    study: Study,
+    storey: int | None,
+    layer: str,
+    outputs: Sequence[Path],
+    **flags: Settings,
+) -> None:
+    """Map MODEL and OTHER with the same visitors, and give OTHER minus MODEL.
+
+    A study alone is compared with its second design, or else before and after its edits.
+    """
+    _check(outputs, MAP_EXTENSIONS)
+    study, analysis = _prepared(replace(study, source=study.source or model), layer, flags)
+    settings = analysis.settings(study.get)
+    with progress_bar():
+        second = second_design(study, other) if other else study.get(SecondDesign)
+        designs = pair_of(_open(model, study, None), second)
+        comparison = compare_designs(*designs, lambda each: analysis.run(each, *settings))
+    rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())
+    for line in (*comparison.headings[:2], *comparison.notes, *rows):
+        note(line)
+    deliver(
+        outputs,
+        comparison.table(layer, storey),
+        lambda path: export_comparison(path, comparison, layer, storey, study.get(MapStyle)),
+    )

@@ -1,0 +1,1 @@
+"""The Compare view: two designs, their difference and a summary."""

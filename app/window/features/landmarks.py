@@ -1,0 +1,154 @@
+"""The map's landmarks and monotonous stretches: a ranked list, and their numbers in the plan."""
+
+from dataclasses import replace
+
+import shapely
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QListWidget
+
+from sightwalk.app.window.derived import Derived, Inputs
+from sightwalk.app.window.features.exporting import export
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
+from sightwalk.app.window.plan.shapes import line_batches
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.theme import LIGHT, pen
+from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.core.export import MAP_EXTENSIONS
+from sightwalk.core.export.designs import export_landmarks
+from sightwalk.core.layers import figure, reading
+from sightwalk.core.outlines import outline_segments
+from sightwalk.core.surprise.landmarks import Place, Ranking, has_landmarks, rank_places
+
+MOST_ROWS = 6
+BLACK, WHITE = LIGHT.text, LIGHT.paper  # they lie on the map, whose colours follow no theme
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    maps, marks = workspace.shared(Maps), workspace.shared(Landmarks)
+    shell.add_layer(marks)
+    places, none = QListWidget(), label("Nothing stands out of this map.", "muted", wrap=True)
+    places.setObjectName("landmarks")
+    places.setAccessibleName("Landmarks and monotonous stretches")
+    places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    panel = shell.add_panel("left", "Landmarks", places, none)
+
+    def go() -> None:
+        if (ranking := marks.ranking.value) and places.currentRow() >= 0:
+            marks.chosen.set(place := ranking.places[places.currentRow()])
+            workspace.view.storey.set(place.storey)
+            shell.views.setCurrentIndex(0)
+            shell.plan.look(replace(shell.plan.camera, x=place.point[0], y=place.point[1]))
+
+    def save() -> None:
+        mapped, ranking, style = maps.shown, marks.ranking.value, maps.style
+        if mapped and ranking:
+            parts = mapped.building, mapped.cells, ranking, None, style
+            export(shell, "Landmarks", MAP_EXTENSIONS, lambda path: export_landmarks(path, *parts))
+
+    saving = shell.add_command("File", "Export Land&marks…", save)
+
+    def fill() -> None:
+        ranking = marks.ranking.value
+        with QSignalBlocker(places):
+            places.clear()
+            for text, tip in _rows(ranking) if ranking else ():
+                places.addItem(text)
+                places.item(places.count() - 1).setToolTip(tip)
+        places.setFixedHeight(max(places.sizeHintForRow(0), 0) * min(places.count(), MOST_ROWS) + 4)
+        places.setVisible(places.count() > 0)
+        none.setVisible(not places.count())
+        panel.setVisible(ranking is not None)
+
+    follow(fill, marks.ranking.changed)
+    follow(
+        lambda: saving.setEnabled(maps.is_current and marks.ranking.is_current),
+        marks.ranking.changed,
+        maps.changed,
+    )
+    places.currentRowChanged.connect(go)
+    places.clicked.connect(go)
+
+
+def _rows(ranking: Ranking) -> list[tuple[str, str]]:
+    """The text and tooltip of each place."""
+    layer = ranking.layer
+    peaks = [
+        (
+            f"{each.name}\u2003{reading(layer, each.value)}, storey {each.storey}",
+            f"A landmark, which rises {reading(layer, each.prominence)} above its surroundings.",
+        )
+        for each in ranking.landmarks
+    ]
+    return peaks + [
+        (
+            f"{each.name}\u2002{each.length:.0f} m dull, storey {each.storey}",
+            f"A monotonous stretch of {figure(each.area)} m², at {reading(layer, each.value)}.",
+        )
+        for each in ranking.stretches
+    ]
+
+
+class Landmarks(StillLayer):
+    title = "Landmarks"
+    z = INK + 5
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._maps = workspace.shared(Maps)
+        self.chosen: Watched[Place | None] = Watched(None, self)
+        self.ranking: Derived[Ranking] = Derived(
+            workspace.jobs,
+            "landmarks",
+            self._inputs,
+            rank_places,
+            [self._maps.changed, self.visible.changed],
+        )
+        for source in (self.ranking, self.chosen):
+            source.changed.connect(self.changed)
+
+    def _inputs(self) -> Inputs | None:
+        maps, layer = self._maps, self.workspace.view.layer.value
+        wanted = self.visible.value and maps.visible.value and has_landmarks(layer)
+        return (maps.shown.cells, layer) if wanted and maps.shown and not maps.is_draft else None
+
+    def still(self) -> Drawing | None:
+        if (ranking := self.ranking.value) is None:
+            return None
+        storey, chosen = self.workspace.view.storey.value, self.chosen.value
+
+        def draw(painter: QPainter, camera: Camera) -> None:
+            for place in ranking.stretches:
+                floor = dict(place.outlines).get(storey, shapely.MultiPolygon())
+                painter.setTransform(camera.transform())
+                painter.setOpacity(1.0 if place is chosen else 0.55)
+                painter.setPen(pen(WHITE, 2.0 if place is chosen else 1.0))
+                for batch in line_batches(outline_segments(floor)):
+                    painter.drawLines(batch)
+
+        return draw
+
+    def annotate(self, painter: QPainter, camera: Camera) -> None:
+        font = painter.font()
+        font.setPixelSize(11)
+        font.setBold(True)
+        painter.setFont(font)
+        for place in reversed(self.ranking.value.places if self.ranking.value else ()):
+            if (spot := place.spot_on(self.workspace.view.storey.value)) is None:
+                continue
+            ink, fill = (WHITE, BLACK) if place.outlines else (BLACK, WHITE)
+            badge = QRectF(0, 0, 28 if place.outlines else 20, 20)
+            badge.moveCenter(camera.to_screen(*spot))
+            if place is self.chosen.value:
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                for colour, width in ((BLACK, 5), (WHITE, 2.5)):
+                    painter.setPen(pen(colour, width))
+                    painter.drawEllipse(badge.center(), 22, 22)
+            painter.setBrush(QColor(fill))
+            painter.setPen(pen(ink))
+            painter.drawRoundedRect(badge, 10, 10)
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, place.name)

@@ -1,0 +1,99 @@
+"""The comparison of two designs, which is made only while it is on show."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from sightwalk.app.window.derived import Derived, Inputs
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.core.analyses import Analysis
+from sightwalk.core.building import Building, CellMap
+from sightwalk.core.errors import InputError
+from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.pairs import pair_of, second_design
+from sightwalk.core.surprise.comparison import Comparison, compare_designs
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    comparison: Comparison | None = None
+    problem: str = ""
+    """Why there is none."""
+
+
+class Comparer(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._document = workspace, workspace.document
+        self._models, self._maps = workspace.shared(Models), workspace.shared(Maps)
+        self._known: dict[tuple[Any, ...], CellMap] = {}
+        """The last two maps, since an edit leaves one design as it was."""
+        self.on_show = Watched(False, self)
+        sources = self.on_show, self._models.model, self._document, workspace.view.layer
+        self.result: Derived[Compared] = Derived(
+            workspace.jobs,
+            "comparison",
+            self._inputs,
+            self._compare,
+            [each.changed for each in sources],
+            title="Comparing the designs",
+        )
+
+    @property
+    def second(self) -> SecondDesign:
+        return self._document.state.get(SecondDesign)
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """The one on show, if it has the chosen layer. It may be about to be replaced."""
+        found = self.result.value and self.result.value.comparison
+        return found if found and self._workspace.view.layer.value in found.maps[0].layers else None
+
+    def choose(self, source: str) -> None:
+        before = self._document.state
+
+        def keep(second: SecondDesign) -> None:
+            if (state := self._document.state).subject is before.subject:
+                self._document.edit(f"Compare with {second.name}", state.having(second))
+
+        self._workspace.jobs.submit(
+            "second design", lambda: second_design(before, source), keep, title="Reading design B"
+        )
+
+    def forget(self) -> None:
+        self._document.edit("Remove Second Design", self._document.state.having(SecondDesign()))
+
+    def _inputs(self) -> Inputs | None:
+        building, analysis = self._models.building, self._maps.analysis
+        if building is None or not self.on_show.value:
+            return None
+        return building, self.second, analysis, analysis.settings(self._document.state.get)
+
+    def _compare(
+        self, building: Building, second: SecondDesign, analysis: Analysis, settings: Inputs
+    ) -> Compared:
+        known, used = dict(self._known), {}
+
+        def key(of: Building, made_with: Inputs) -> tuple[Any, ...]:
+            return of.scene, of.settings, of.edits, analysis.key, made_with
+
+        if made := self._maps.results[analysis.key].value:
+            known[key(made.building, made.settings)] = made.cells
+
+        def make_map(of: Building) -> CellMap:
+            cells = known.get(key(of, settings)) or analysis.run(of, *settings)
+            used[key(of, settings)] = cells
+            for storey in range(len(of.storeys)):  # so that drawing need not wait for them
+                cells.grid.raster(storey)
+                of.plan(storey)
+            return cells
+
+        try:
+            comparison = compare_designs(*pair_of(building, second), make_map)
+        except InputError as error:
+            return Compared(problem=str(error))
+        self._known = used
+        return Compared(comparison)

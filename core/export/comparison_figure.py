@@ -1,0 +1,103 @@
+"""Two designs and their difference, with a row for each storey."""
+
+import textwrap
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from sightwalk.core.export.comparison_pixels import pictures, stripes
+from sightwalk.core.export.plan_drawing import INK, OVERLAY, draw_plan
+from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
+from sightwalk.core.layers import LAYERS
+from sightwalk.core.study.looks import MapStyle, change_ramp
+from sightwalk.core.surprise.comparison import Comparison, Level
+
+_MARGIN, _PANEL, _GAP, _CAPTION, _TOP = 0.4, 3.6, 0.2, 0.35, 1.4  # inches
+_TALLEST, _STRIPE = 40.0, 12  # inches of plans, and pixels
+
+
+class ComparisonSheet(Sheet):
+    def __init__(
+        self, comparison: Comparison, layer: str, storey: int | None, style: MapStyle
+    ) -> None:
+        self._comparison, self._layer, self._style = comparison, layer, style
+        summary = comparison.summary(layer, storey)
+        levels = comparison.levels if storey is None else comparison.levels[storey : storey + 1]
+        self.origin, far = comparison.bounds
+        self._size = far - self.origin
+        tallest = min(1.5 * _PANEL, _TALLEST / len(levels))
+        self.scale = min(_PANEL / self._size[0], tallest / self._size[1])
+        pitch = self._size[1] * self.scale + _CAPTION
+        self.left, self.width = _MARGIN, 3 * _PANEL + 2 * _GAP
+        self.legend_top = _TOP + len(levels) * pitch + 0.2
+        height = self.legend_top + 1.25 + 0.2 * len(comparison.notes)
+        self.figure = Figure((self.width + 2 * _MARGIN, height), dpi=250, facecolor="white")
+
+        title = textwrap.shorten(comparison.designs[0].building.name, 70, placeholder="…")
+        self.text(self.left, _MARGIN - 0.05, title, size=15, weight="bold")
+        subtitle = f"{LAYERS[layer].label}, on a {comparison.maps[0].grid.spacing:g} m grid"
+        self.text(self.left, _MARGIN + 0.26, subtitle, size=9.5, color=MUTED)
+        for column, heading in enumerate(comparison.headings):
+            self.text(self._x(column), _TOP - 0.25, heading[:44], size=10, weight="bold")
+        for row, level in enumerate(levels):
+            self._row(level, _TOP + row * pitch)
+        self._scale_bar()
+        self._keys(summary.only_a, summary.only_b)
+        facts = "      ".join(f"{name}: {value}" for name, value in summary.rows()[:4])
+        for line, text in enumerate((facts, *comparison.notes)):
+            self.text(self.left, self.legend_top + 0.8 + 0.2 * line, text, size=9)
+
+    def _x(self, column: int) -> float:
+        return self.left + column * (_PANEL + _GAP)
+
+    def _row(self, level: Level, top: float) -> None:
+        comparison, (width, height) = self._comparison, self._size
+        xs, ys = (
+            start + np.linspace(0, side, 2 * round(side * self.scale * self.figure.dpi) + 3)[1::2]
+            for start, side in zip(self.origin, self._size, strict=True)
+        )
+        images = pictures(comparison, self._layer, level, xs, ys, self._style, _STRIPE)
+        for column, side in enumerate((0, 1, int(level[1] is not None))):
+            building, storey = comparison.designs[side].building, level[side]
+            if storey is None:
+                self.text(self._x(column), top, "No storey at this height", size=8, color=MUTED)
+                continue
+            caption = f"Storey {storey}  {round(building.elevation(storey), 2) + 0.0:+.2f} m"
+            self.text(self._x(column), top, caption * (column < 2), size=8, color=MUTED)
+            axes = self.axes(self._x(column), top + 0.18, *(self._size * self.scale))
+            axes.set_axis_off()
+            draw_plan(axes, building.plan(storey), self.origin, self.scale)
+            axes.imshow(
+                images[column],
+                aspect="auto",
+                interpolation="nearest",
+                origin="lower",
+                extent=(0, width, 0, height),
+                zorder=OVERLAY,
+            )
+            axes.set(xlim=(0, width), ylim=(0, height))
+
+    def _keys(self, *alone: float) -> None:
+        comparison, layer = self._comparison, self._layer
+        reach, span = comparison.reach(layer), self._style.span(layer, comparison.span(layer))
+        bar = self.figure.colorbar(
+            ScalarMappable(Normalize(-reach, reach), ListedColormap(change_ramp() / 255)),
+            cax=self.axes(self._x(2) + 0.2, self.legend_top, _PANEL - 0.4, 0.13),
+            orientation="horizontal",
+            extend="both",
+            ticks=MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True),
+        )
+        bar.set_label(f"Change in {layer_label(layer)}", size=9, color=INK, parse_math=False)
+        bar.ax.spines["outline"].set_linewidth(0.5)
+        for place, side in enumerate(np.flatnonzero(alone).tolist()):
+            x, y = self._x(2) + 0.6 + 1.5 * place, self.legend_top + 0.8
+            swatch = self.axes(x, y, 0.24, 0.13)
+            swatch.imshow(stripes(side, 32, 60, _STRIPE), aspect="auto", origin="lower")
+            swatch.set(xticks=[], yticks=[])
+            self.text(x + 0.3, y + 0.01, f"Only {'AB'[side]}: {alone[side]:,.1f} m²", size=8)
+        self.width = 2 * _PANEL  # which puts the shared colour bar under B
+        values = np.concatenate([each.layers[layer] for each in comparison.maps])
+        self.colour_bar(self._style, layer, span, values, self._style.opacity)

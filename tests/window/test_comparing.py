@@ -1,0 +1,80 @@
+import made
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from sightwalk.app.window.comparing.panes import Link
+from sightwalk.app.window.features.landmarks import Landmarks
+from sightwalk.app.window.results.comparisons import Comparer
+from sightwalk.core.building.edits import Edit, Edits
+
+
+def turn_to_compare(user):
+    views = user.shell.views
+    place = views.tabBar().tabRect(views.indexOf(user.find("Compare")))
+    user.click(views.tabBar(), pos=place.center())
+    user.wait()
+
+
+def test_a_click_goes_to_a_landmark(user, tmp_path):
+    user.choose_file("Open", made.write_obj(tmp_path / "a.obj", made.straight_stair()))
+    user.press("Map Building")
+    user.wait()
+    places, ranking = user.find("landmarks"), user.workspace.shared(Landmarks).ranking.value
+    row, place = next(each for each in enumerate(ranking.places) if each[1].storey == 1)
+    places.scrollToItem(places.item(row))
+    user.click(places.viewport(), pos=places.visualItemRect(places.item(row)).center())
+    camera = user.shell.plan.camera
+    assert (camera.x, camera.y, user.view.storey.value) == (*place.point[:2], 1)
+    for name in ("places.csv", "places.png"):
+        user.choose_file("Export Landmarks", tmp_path / name)
+    assert len((tmp_path / "places.csv").read_text().splitlines()) == 1 + len(ranking.places)
+    assert (tmp_path / "places.png").exists()
+
+
+def test_edits_are_compared_in_linked_panes(rooms, qtbot, tmp_path):
+    comparer, link = rooms.workspace.shared(Comparer), rooms.workspace.shared(Link)
+    rooms.view.layer.set("area")
+    turn_to_compare(rooms)
+    assert "only one design" in rooms.find("compare notice").text()
+    wall = Edits((Edit("wall", (2, 0), (2, 4), 0.1, 0.0),))
+    rooms.workspace.document.edit("Wall", rooms.state.having(wall))
+    rooms.wait()
+    pane = rooms.find("compare b")
+    qtbot.mouseMove(pane, link.camera.to_screen(1, 1).toPoint())
+    qtbot.waitUntil(lambda: link.readings.is_current)
+    assert link.readings.value[1] == "7.8 m²"
+    assert link.readings.value[2].startswith("−")
+    before = link.camera
+    qtbot.mousePress(pane, Qt.MouseButton.LeftButton, pos=QPoint(50, 50))
+    qtbot.mouseMove(pane, QPoint(90, 50))
+    qtbot.mouseRelease(pane, Qt.MouseButton.LeftButton, pos=QPoint(90, 50))
+    assert link.camera.x == pytest.approx(before.x - 40 / before.scale)
+    rooms.choose_file("Export Comparison", tmp_path / "change.csv")
+    assert "area_a,area_b,change" in (tmp_path / "change.csv").read_text()
+    rooms.press("Undo")
+    rooms.wait()
+    assert comparer.comparison is None
+
+
+def test_a_second_file_is_undone_saved_and_cancelled(rooms, tmp_path):
+    comparer, jobs = rooms.workspace.shared(Comparer), rooms.workspace.jobs
+    far = [made.moved(solid, offset=(90, 0)) for solid in made.shell(8, 4)]
+    rooms.choose_file("Compare with File", made.write_obj(tmp_path / "b.obj", made.shell(8, 4)))
+    rooms.choose_file("Compare with File", made.write_obj(tmp_path / "far.obj", far))
+    assert "do not overlap" in rooms.find("compare notice").text()
+    rooms.press("Undo")
+    rooms.wait()
+    change = comparer.comparison.summary("surprise").mean_change
+    assert change < 0  # B has no doorway to surprise anyone
+    rooms.choose_file("Save", tmp_path / "both.sightwalk")
+    (tmp_path / "b.obj").unlink()
+    rooms.choose_file("Open", tmp_path / "both.sightwalk")
+    assert comparer.comparison.summary("surprise").mean_change == change
+
+    rooms.view.layer.set("area")
+    jobs.cancel(comparer.result.slot)
+    rooms.wait()
+    assert comparer.comparison is None
+    rooms.click(rooms.find("Compare Again"))
+    rooms.wait()
+    assert comparer.comparison.summary("area").mean_b == pytest.approx(32)

@@ -18,13 +18,14 @@ def launch(source: str | None = None) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Sightwalk")
     shell = Shell()
-    jobs = shell.workspace.jobs
+    jobs, sweeping = shell.workspace.jobs, shell.sweeper.timer
+    sweeping.stop()
 
     def settle() -> None:
         """Sweeping the libraries' objects again and again would drop frames."""
-        if not gc.isenabled() and not any(job.title for job in jobs.active()):
+        if not sweeping.isActive() and not any(job.title for job in jobs.active()):
             gc.freeze()
-            gc.enable()
+            sweeping.start()
 
     jobs.changed.connect(settle)
     shell.show()

@@ -23,6 +23,7 @@ from sightwalk.app.window.plan.parts import Layer, Tool
 from sightwalk.app.window.plan.view import PlanView
 from sightwalk.app.window.sides import Pages, Side
 from sightwalk.app.window.status import JobProgress, MessageBar
+from sightwalk.app.window.sweeping import Sweeper
 from sightwalk.app.window.theme import glyph
 from sightwalk.app.window.widgets import column, follow, label
 from sightwalk.app.window.workspace import MAZE, Workspace
@@ -45,6 +46,7 @@ class Shell(QMainWindow):
         self.close_guards: list[Callable[[Callable[[], None]], None]] = []
         """Each is given `proceed`, and calls it, at once or later, to let the window close."""
         self._may_close = False
+        self.sweeper = Sweeper(self)
         self.workspace = Workspace(self)
         self.preferences = self.workspace.preferences
         room = self.screen().availableSize()

@@ -5,20 +5,30 @@ few points spends most of its time on set-up, so this one is written out for LLV
 to an instruction. As 360 = 8 × 9 × 5 has coprime factors, it is three small transforms with no
 twiddles between them (Good and Thomas), provided the frequencies lie in the order `FREQUENCIES`.
 A sketch of the 56 = 8 × 7 lowest frequencies goes through the same code at an eighth of the cost.
+Where an instruction takes sixteen numbers, the mirror image rides in the other eight.
 
 numba's cache misses edits to this file: delete `__pycache__` beside it after one.
 """
 
 import cmath
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from sightwalk.core.memory.lanes import LANES, Complex, Lanes, Rows, are_floats, loop, transpose
+from sightwalk.core.memory.lanes import (
+    LANES,
+    WIDE,
+    Complex,
+    Lanes,
+    Rows,
+    are_floats,
+    loop,
+    transpose,
+)
 
 POINTS = 360
 
@@ -30,7 +40,7 @@ _shift = np.arange(POINTS)
 _row = _shift % 5 * 9 + _shift % 9
 POWER_OF_SHIFT = _row // LANES * 64 + _shift % 8 * LANES + _row % LANES
 """Where `peak_power` writes the result for each shift."""
-POWERS = (3 * 48 + 1) * LANES  # with room to work in
+POWERS = (3 * 48 + 1) * 2 * LANES  # with room to work in, on both sides at once
 
 SKETCH_POINTS = 56
 _seven, _eight = np.indices((7, 8)).reshape(2, -1)
@@ -65,7 +75,11 @@ def _transform(terms: list[Complex]) -> list[Complex]:
 
 
 def _products(shape: Rows, centre: Rows, side: Lanes, count: int) -> list[Complex]:
-    pairs = ((Complex(shape[n].re, shape[n].im * side), centre[n]) for n in range(count))
+    def term(rows: Rows, n: int) -> Complex:
+        return Complex(rows[n].re.repeated(side.groups), rows[n].im.repeated(side.groups))
+
+    shapes = (term(shape, n) for n in range(count))
+    pairs = ((Complex(x.re, x.im * side), term(centre, n)) for n, x in enumerate(shapes))
     return [Complex(x.re * c.re + x.im * c.im, x.im * c.re - x.re * c.im) for x, c in pairs]
 
 
@@ -81,13 +95,14 @@ def _greatest(rows: list[Lanes]) -> Lanes:
     return rows[0]
 
 
-def _emit_sketch(shape: Rows, centre: Rows, side: Lanes) -> Lanes:
+def _emit_sketch(shape: Rows, centre: Rows, side: Lanes, powers: Rows) -> Lanes:
     shape, centre = (replace(s.from_row(2 * s.gap), gap=7) for s in (shape, centre))
     rows = _transform(_products(shape, centre, side, 7))
     return _greatest(_powers_across(rows + rows[-1:]))
 
 
 def _emit_spectrum(shape: Rows, centre: Rows, side: Lanes, powers: Rows) -> Lanes:
+    powers = replace(powers, groups=side.groups)
     code, work = shape.code, replace(powers.from_row(48), gap=48)
     with loop(code, 9) as nine:
         terms = _products(shape.from_row(nine, 5), centre.from_row(nine, 5), side, 5)
@@ -99,7 +114,7 @@ def _emit_spectrum(shape: Rows, centre: Rows, side: Lanes, powers: Rows) -> Lane
             run[nine] = value
     for row in (45, 46, 47):  # these fill the last square of eight
         work[row] = work[44]
-    work.store(96, Lanes.filled(code))
+    work.store(96, Lanes.filled(code).repeated(side.groups))
     with loop(code, 6) as square:
         found = _powers_across([work.from_row(square, LANES)[n] for n in range(LANES)])
         for row, power in enumerate(found):
@@ -108,28 +123,42 @@ def _emit_spectrum(shape: Rows, centre: Rows, side: Lanes, powers: Rows) -> Lane
     return work.load(96)
 
 
-def _emit(sketch: bool, context: Any, code: Any, signature: Any, arguments: Any) -> Any:
-    shape, centre, powers = (
-        Rows.of(context, code, kind, array, POINTS // LANES)
-        for kind, array in zip(signature.args[:3], arguments[:3], strict=True)
-    )
-    side = Lanes.filled(code, arguments[3])
-    if sketch:
-        return _emit_sketch(shape, centre, side).reduce(Lanes.greater)
-    return _emit_spectrum(shape, centre, side, powers).reduce(Lanes.greater)
+def _rows(context: Any, code: Any, signature: Any, arguments: Any) -> list[Rows]:
+    arrays = zip(signature.args[:3], arguments[:3], strict=True)
+    return [Rows.of(context, code, kind, array, POINTS // LANES) for kind, array in arrays]
 
 
-def _peak_finder(sketch: bool) -> Any:
-    def peak_power(typing: Any, shape: Any, centre: Any, powers: Any, side: Any) -> Any:
-        if are_floats(shape, centre, powers):
-            return types.float32(shape, centre, powers, types.float32), partial(_emit, sketch)
-        return None
+@intrinsic
+def peak_power(typing: Any, shape: Any, centre: Any, powers: Any, side: Any) -> Any:
+    """In a kernel, of contiguous float32 arrays and a side, 1 or -1 for the mirror image: writes
+    |<shifted shape, centre>|² to `powers`, and returns the greatest."""
 
-    return intrinsic(peak_power)
+    def emit(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        shape, centre, powers = _rows(context, code, signature, arguments)
+        side = Lanes.filled(code, arguments[3])
+        return _emit_spectrum(shape, centre, side, powers).reduce(Lanes.greater)[0]
+
+    signature = types.float32(shape, centre, powers, types.float32)
+    return (signature, emit) if are_floats(shape, centre, powers) else None
 
 
-peak_power = _peak_finder(sketch=False)
-"""In a kernel, of contiguous float32 (shape, centre, powers) and a side, 1 or -1 for the mirror
-image: writes |<shifted shape, centre>|² to `powers`, and returns the greatest."""
-sketch_peak_power = _peak_finder(sketch=True)
+def _on_both_sides(emit_one: Callable[[Rows, Rows, Lanes, Rows], Lanes]) -> Any:
+    def emit(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        shape, centre, powers = _rows(context, code, signature, arguments)
+        peaks = []
+        for sides in [(1.0, -1.0)] if WIDE else [(1.0,), (-1.0,)]:
+            found = emit_one(shape, centre, Lanes.constant(code, *sides), powers)
+            peaks += found.reduce(Lanes.greater)
+        return context.make_tuple(code, signature.return_type, peaks)
+
+    def peak_powers(typing: Any, shape: Any, centre: Any, powers: Any) -> Any:
+        signature = types.UniTuple(types.float32, 2)(shape, centre, powers)
+        return (signature, emit) if are_floats(shape, centre, powers) else None
+
+    return intrinsic(peak_powers)
+
+
+peak_powers = _on_both_sides(_emit_spectrum)
+"""The `peak_power` of a shape and of its mirror image. `powers` is only room to work in."""
+sketch_peak_powers = _on_both_sides(_emit_sketch)
 """The same for the two sketches, at 56 even shifts. It leaves `powers` alone."""

@@ -17,9 +17,10 @@ from sightwalk.core.memory.correlation import (
     SKETCH_OFFSETS,
     SKETCH_POINTS,
     peak_power,
-    sketch_peak_power,
+    peak_powers,
+    sketch_peak_powers,
 )
-from sightwalk.core.memory.lanes import dot_product
+from sightwalk.core.memory.lanes import WIDE, dot_product, prefetch
 
 RECALL, ADAPT, GROW = range(3)
 NEW_RADIUS = 0.1
@@ -221,9 +222,9 @@ def _measure_shapes(
             if _level(units[i], step, in_phase, rule) < max(floor, hope - _VANISHING):
                 continue
             missed = _dot_sizes(misses, centre[_SIZES:])
+            peaks = sketch_peak_powers(shape, centre, powers)
             for side in range(2):
-                peak = math.sqrt(sketch_peak_power(shape, centre, powers, 1 - 2 * side))
-                overlaps[i, side] = peak + _USUAL_MISS * missed
+                overlaps[i, side] = math.sqrt(peaks[side]) + _USUAL_MISS * missed
                 slack[i, side] = (1 - _USUAL_MISS) * missed + 1e-6
             distances[i] = 1.0 - max(overlaps[i, 0], overlaps[i, 1]) ** 2
         level = _log_activation(units[i], step, distances[i], rule)
@@ -245,7 +246,13 @@ def _measure_shapes(
             if growing and not matters and large > known:
                 matters = _level(units[i], step, large, rule) > greatest - _NEGLIGIBLE
             if matters and spare:
-                overlap = math.sqrt(_peak(shape, centres[units[i]["moved"]], powers, side))
+                centre = centres[units[i]["moved"]]
+                if WIDE:  # the other side comes free
+                    peaks = peak_powers(shape, centre, powers)
+                    overlaps[i, 0], overlaps[i, 1] = math.sqrt(peaks[0]), math.sqrt(peaks[1])
+                    slack[i, 0] = slack[i, 1] = 0.0
+                    break
+                overlap = math.sqrt(_peak(shape, centre, powers, side))
                 overlaps[i, side], slack[i, side] = overlap, 0.0
             if not slack[i, side]:
                 known = max(known, overlap)
@@ -309,6 +316,9 @@ def present_shapes(
     for n in range(len(rows)):
         rewind(state, step, steps[n])
         step, shape, response = steps[n], shapes[rows[n]], out[n]
+        following = shapes[rows[min(n + 1, len(rows) - 1)]]
+        for k in range(0, WIDTH, 16):  # a cache line at a time
+            prefetch(following, k)
         for growing in (False, True):
             if not _measure_shapes(state, step, rule, shape, powers, growing):
                 break

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory.correlation import FREQUENCIES, POINTS, POWERS
 from sightwalk.core.memory.kernels import SPECTRUM, WIDTH, align_shape, sketch_shapes
@@ -25,15 +25,35 @@ def encode_shapes(outlines: Array) -> Array:
     outlines = np.asarray(outlines)
     if outlines.ndim != 2 or outlines.shape[1] != POINTS or not np.isfinite(outlines).all():
         raise InputError(f"A shape must be {POINTS} finite points, given as complex numbers.")
-    centred = (outlines - outlines.mean(axis=1, keepdims=True)).astype(np.complex64, copy=False)
-    spectra = fft(centred, overwrite_x=True).take(FREQUENCIES, axis=1)
+    spectra = fft(_centred(np.ascontiguousarray(outlines, complex)), overwrite_x=True)
     shapes = empty_rows(len(outlines))
-    parts = shapes[:, :SPECTRUM]
-    parts[:, :POINTS], parts[:, POINTS:] = spectra.real, spectra.imag
-    parts[~parts.any(axis=1), :POINTS] = FREQUENCIES == 1  # a point is the smallest of circles
-    parts /= np.sqrt(np.einsum("nk,nk->n", parts, parts))[:, None]
+    _pack(spectra, shapes)
     sketch_shapes(shapes)
     return shapes
+
+
+@kernel
+def _centred(outlines: Array) -> Array:
+    centred = np.empty(outlines.shape, np.complex64)
+    for n in range(len(outlines)):
+        mean = outlines[n].mean()
+        for k in range(POINTS):
+            centred[n, k] = outlines[n, k] - mean
+    return centred
+
+
+@kernel
+def _pack(spectra: Array, shapes: Array) -> None:
+    for n in range(len(spectra)):
+        power = 0.0
+        for term in spectra[n]:
+            power += np.float64(term.real) ** 2 + np.float64(term.imag) ** 2
+        if not power:  # a point is the smallest of circles
+            spectra[n, 1] = power = 1.0
+        scale = 1 / np.sqrt(power)
+        for k in range(POINTS):
+            term = spectra[n, FREQUENCIES[k]]
+            shapes[n, k], shapes[n, POINTS + k] = term.real * scale, term.imag * scale
 
 
 def decode_shapes(shapes: Array) -> Array:

@@ -15,7 +15,7 @@ from sightwalk.core.work import in_chunks
 _DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
 _AREA_WEIGHT = 0.1
 _LEAST_AREA = 1e-12  # m²; keeps the logarithm finite for a point that sees nothing
-_CHUNK = 256
+_CHUNK = 128
 
 
 class Views(NamedTuple):

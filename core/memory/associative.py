@@ -1,5 +1,6 @@
 """The heteroassociative memory of Bhatia and Chalup: two blocks, and the counts that link them."""
 
+import copy
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -93,6 +94,12 @@ class AssociativeMemory:
         patterns = self._encode(inputs, features)
         imb, amb = self.imb.score(patterns[0]), self.amb.score(patterns[1])
         return surprise_table(imb["surprise"], amb["surprise"])
+
+    def after(self, steps: int) -> "AssociativeMemory":
+        """A copy that has learned only the first `steps` pairs."""
+        twin = copy.copy(self)
+        twin.imb, twin.amb = self.imb.after(steps), self.amb.after(steps)
+        return twin
 
     @property
     def weights(self) -> Array:

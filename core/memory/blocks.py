@@ -7,9 +7,11 @@ Every method that presents patterns returns one record for each, with the fields
 - `nearest`: the most active unit beforehand (-1 in an empty block), and its `distance`.
 """
 
+import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from sightwalk.core.memory import kernels, shapes
 from sightwalk.core.memory.kernels import ADAPT, ENTRY, GROW, RESPONSE, UNIT, Rule, State
 
 Distance = Callable[[Array, Array], float]
+Same = TypeVar("Same", bound="Block")
 
 
 def depth_first(parent: Array) -> tuple[Array, Array]:
@@ -57,6 +60,23 @@ class Block(ABC):
     @property
     def centres(self) -> Array:
         return self.decode(self._state.centres[self.units["moved"]])
+
+    def centre(self, unit: int) -> Array:
+        return self.decode(self._state.centres[[self._state.units["moved"][unit]]])[0]
+
+    def activation(self, unit: int, distance: float) -> float:
+        """How strongly a unit would answer the next pattern, were it so far from the centre."""
+        radius, used = (self._state.units[name][unit] for name in ("radius", "used"))
+        return math.exp(-self._rule.forget * (self.steps - 1 - used) - (distance / radius) ** 2)
+
+    def after(self: Same, steps: int) -> Same:
+        """A copy that has had only the first `steps` presentations."""
+        twin = copy.copy(self)
+        twin._state = self._allocate(self.steps + 1, self._state.centres.shape[1])
+        for new, kept in zip(twin._state, self._state, strict=True):
+            new[: self.steps] = kept[: self.steps]
+        twin.rewind(steps)
+        return twin
 
     def encode(self, values: Array) -> Array:
         """Rows as users have them -> the patterns that this block is presented with."""

@@ -1,0 +1,74 @@
+"""An explanation as a figure: the two places on the plan, their shapes aligned, and the words."""
+
+import textwrap
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.export import check_output
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, OVERLAY
+from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.surprise.explain_words import Words, words_of
+from sightwalk.core.surprise.explaining import FIGURE_EXTENSIONS, Explanation
+
+HERE, THERE = "#1f9bb0", "#d98a1f"
+_SHAPES, _LINE = 2.7, 0.175  # inches
+
+
+def export_explanation(path: str | Path, why: Explanation) -> None:
+    check_output(path, FIGURE_EXTENSIONS)
+    explanation_figure(why).save(path)
+
+
+def explanation_figure(why: Explanation) -> Sheet:
+    words, match = words_of(why), why.match
+    places = [(why.point, why.isovist, HERE)]
+    if match:
+        places.insert(0, (match.point, match.isovist, THERE))
+    storeys = sorted({why.storey_of(point) for point, _, _ in places})
+    sheet = Sheet(why.building, storeys, words.place, why.building.focus, _SHAPES + 0.9)
+    way_storeys = why.building.storey_of(why.way[:, 2])
+    for storey, axes in sheet.plans.items():
+        way = np.where((way_storeys == storey)[:, None], why.way[:, :2] - sheet.origin, np.nan)
+        axes.plot(*way.T, ".-", color=MUTED, lw=0.5, ms=2, zorder=ABOVE_PLAN)
+    for point, isovist, colour in places:
+        axes = sheet.plans[why.storey_of(point)]
+        outline = (isovist - sheet.origin).T
+        axes.fill(*outline, fc=(colour, 0.25), ec=colour, lw=0.8, zorder=OVERLAY)
+        axes.plot(*point[:2] - sheet.origin, "o", color=colour, mec="white", zorder=ABOVE_PLAN)
+    _draw_shapes(sheet.axes(sheet.left, sheet.below, _SHAPES, _SHAPES), why)
+    _write(sheet, words)
+    return sheet
+
+
+def _draw_shapes(axes: Axes, why: Explanation) -> None:
+    def draw(outline: Array, colour: str, label: str) -> None:
+        axes.fill(outline.real, outline.imag, fc=(colour, 0.2), ec=colour, lw=1.2, label=label)
+
+    here, there = why.overlay
+    if why.match and there is not None:
+        draw(there, THERE, f"Shape {why.match.unit}")
+    draw(here, HERE, "Here, mirrored" if why.match and why.match.mirrored else "Here")
+    axes.set_aspect("equal", "datalim")
+    axes.set_axis_off()
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False, fontsize=9)
+
+
+def _write(sheet: Sheet, words: Words) -> None:
+    x, y = sheet.left + _SHAPES + 0.35, sheet.below + 0.05
+    letters = int((sheet.width - _SHAPES - 0.35) * 14.5)
+    sheet.text(x, y, words.verdict, size=12, weight="bold")
+    y += 0.32
+    story = f"{words.reason} {words.learned} {words.association}"
+    for paragraph in filter(None, (words.numbers, story, words.crowd)):
+        for line in textwrap.wrap(paragraph, letters):
+            sheet.text(x, y, line, size=9)
+            y += _LINE
+        y += 0.06
+    for number, (name, *cells) in enumerate([("", "Expected", "Found"), *words.features]):
+        sheet.text(x, y + _LINE * number, name, MUTED, size=9)
+        for right, cell in zip((1.9, 2.8), cells, strict=True):
+            ink = INK if number else MUTED
+            sheet.text(x + right, y + _LINE * number, cell, ink, size=9, ha="right")

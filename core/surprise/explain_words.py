@@ -1,0 +1,159 @@
+"""An explanation in plain words, and as plain data."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sightwalk.core.memory import ADAPT, GROW, RECALL
+from sightwalk.core.surprise.explaining import (
+    AFTER_WALK,
+    ARRIVAL,
+    STEP,
+    Explanation,
+    Features,
+    Recalls,
+)
+from sightwalk.core.surprise.remembered import Remembered
+
+CASES = {RECALL: "recalled", ADAPT: "adapted", GROW: "new"}
+FEATURE_NAMES = "Area", "Circularity", "Eccentricity"
+_LAYER_NAMES = {"surprise": "surprise", "imb": "shape surprise", "amb": "feature surprise"}
+_FEATURE_CASES = {
+    RECALL: "The features were familiar.",
+    ADAPT: "The features were close to familiar ones.",
+    GROW: "The features were new.",
+}
+
+
+class Words(NamedTuple):
+    place: str
+    verdict: str
+    numbers: str
+    reason: str
+    learned: str
+    features: list[tuple[str, str, str]]  # name, expected, found
+    association: str
+    crowd: str
+
+
+def words_of(why: Explanation) -> Words:
+    values, match = why.values, why.match
+    x, y, _ = why.point
+    subject = {STEP: f"Step {why.step}", AFTER_WALK: "After the walk", ARRIVAL: "On arrival"}
+    expected = feature_texts(match.expected) if match else ("–",) * 3
+    verdict = CASES[int(why.imb["case"])].capitalize() if match else "First view"
+    return Words(
+        f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) on storey {why.storey_of(why.point)}",
+        f"{verdict}: surprise {values['surprise']:.2f} nats",
+        f"The mean of shape (IMB) {values['imb']:.2f} and features (AMB) {values['amb']:.2f}.",
+        _reason(why),
+        _learned(why),
+        list(zip(FEATURE_NAMES, expected, feature_texts(why.found), strict=True)),
+        _FEATURE_CASES[int(why.amb["case"])] if match else "",
+        _crowd(why),
+    )
+
+
+def feature_texts(features: Features) -> tuple[str, str, str]:
+    area, circularity, eccentricity = features
+    return f"{area:,.{int(area < 100)}f} m²", f"{circularity:.2f}", f"{eccentricity:.2f}"
+
+
+def _reason(why: Explanation) -> str:
+    if (match := why.match) is None:
+        return "The memory is empty, so nothing is expected and nothing can surprise."
+    nearest, case = f"shape {match.unit}, at distance {match.distance:.3f}", why.imb["case"]
+    if case == RECALL:
+        return f"This view is taken for {nearest}."
+    unfaded = math.exp(-((match.distance / match.radius) ** 2))
+    settings = why.walk.memory.settings
+    if case == ADAPT:
+        faded = ", which had faded," if unfaded >= settings.imb_best else ","
+        return f"This view resembles {nearest}{faded} and the memory bends that shape to fit."
+    if match.activation >= settings.imb_average:
+        return f"This view resembles {nearest}, but that memory is too wide to adapt further."
+    if unfaded >= settings.imb_average:
+        return f"This view resembles {nearest}, but that memory has faded."
+    return f"No remembered view is like this one. The best match is {nearest}."
+
+
+def _learned(why: Explanation) -> str:
+    if (match := why.match) is None:
+        return ""
+    storey, apart = why.storey_of(match.point), math.dist(match.point, why.point)
+    same = storey == why.storey_of(why.point)
+    where = f"{apart:.1f} m from here" if same else f"on storey {storey}"
+    whose = " of this visitor" if why.kind == ARRIVAL else ""
+    return f"Shape {match.unit} was learned at step {match.step}{whose}, {where}."
+
+
+def _crowd(why: Explanation) -> str:
+    if (crowd := why.crowd) is None:
+        return ""
+    count, low, high = len(crowd.values), crowd.values.min(), crowd.values.max()
+    looks = f"{count:,} looks" if count > 1 else "1 look"
+    spread = f", from {low:.2f} to {high:.2f}" if count > 1 else ""
+    source = (
+        f"nobody looked in this cell, so it borrows from {looks} nearby"
+        if crowd.nearby
+        else f"the mean of {looks} here"
+    )
+    return (
+        f"The map's {_LAYER_NAMES[crowd.layer]} is {crowd.mean:.2f}: {source}{spread}. "
+        f"Visitor {crowd.visitor + 1} came closest to that, with {why.values[crowd.layer]:.2f} "
+        f"at step {why.step}."
+    )
+
+
+def recall_words(found: Recalls, walk: Remembered, unit: int) -> str:
+    """How much floor calls up a unit, and on which storeys."""
+    (recalling, adapting), memory = found.cells(unit), walk.memory
+    if not (either := recalling | adapting).any():
+        faded = memory.imb.activation(unit, 0) < memory.settings.imb_average
+        return f"No cell recalls shape {unit}" + (": it has faded." if faded else ".")
+    exact, near = (cells.sum() * found.grid.spacing**2 for cells in (recalling, adapting))
+    storeys = np.unique(found.grid.storey[either]).tolist()
+    return (
+        f"{exact:,.1f} m² of floor recalls shape {unit} (bright), and {near:,.1f} m² would adapt "
+        f"it (pale), on storey{'s' * (len(storeys) > 1)} {', '.join(map(str, storeys))}."
+    )
+
+
+def text_of(why: Explanation) -> str:
+    words = words_of(why)
+    rows = [("", "Expected", "Found"), *words.features]
+    table = "\n".join(f"{name:<13}{expected:>11}{found:>11}" for name, expected, found in rows)
+    blocks = (
+        (words.place, words.crowd),
+        (words.verdict, words.numbers, words.reason, words.learned),
+        (table, words.association),
+    )
+    return "\n\n".join("\n".join(filter(None, lines)) for lines in blocks)
+
+
+def facts_of(why: Explanation) -> dict[str, Any]:
+    """What JSON can hold."""
+    facts: dict[str, Any] = {
+        "kind": why.kind,
+        "step": why.step,
+        "point": why.point.tolist(),
+        "storey": why.storey_of(why.point),
+        **why.values,
+        "imb_case": CASES[int(why.imb["case"])],
+        "amb_case": CASES[int(why.amb["case"])],
+        "found": why.found._asdict(),
+        "expected": why.match.expected._asdict() if why.match else None,
+        "nearest": None,
+    }
+    if match := why.match:
+        names = "unit", "distance", "activation", "radius", "mirrored"
+        facts["nearest"] = {name: getattr(match, name) for name in names} | {
+            "learned_step": match.step,
+            "learned_point": match.point.tolist(),
+            "learned_storey": why.storey_of(match.point),
+        }
+    if crowd := why.crowd:
+        facts["map"] = crowd._asdict() | {"values": np.sort(crowd.values).tolist()}
+        facts["way_in"] = why.way.tolist()
+    return facts

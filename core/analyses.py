@@ -11,7 +11,17 @@ from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import publish
 from sightwalk.core.isovist import MEASURES, sight_of
 from sightwalk.core.isovist.section import CHUNK, STAGE
-from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, arrival_map
+from sightwalk.core.layers import AFTER, ERROR, SURPRISES
+from sightwalk.core.surprise import (
+    Entrances,
+    MapSettings,
+    MemorySettings,
+    WalkSettings,
+    arrival_map,
+    steps_along,
+)
+from sightwalk.core.surprise.after_walk import after_walk_map
+from sightwalk.core.surprise.courses import Course, walk_polyline
 from sightwalk.core.work import in_parallel
 
 
@@ -28,6 +38,8 @@ class Analysis:
     help: str = ""
     ignores: tuple[str, ...] = ()
     """Fields of `needs` that make no difference to it."""
+    takes_walk: bool = False
+    """Whether `run` takes the current walk after its groups."""
 
     def settings(self, get: Callable[[Any], Any]) -> tuple[Any, ...]:
         """The groups to run with, from `Study.get`. Equal groups give an equal map."""
@@ -55,7 +67,7 @@ class MapRecord:
         grid = building.grid(self.spacing)
         same = grid.points.shape == self.points.shape
         if same and np.allclose(grid.points, self.points, rtol=0, atol=1e-3):
-            return CellMap(grid, self.layers)
+            return CellMap(grid, self.layers, self.facts)
         return None
 
 
@@ -73,14 +85,35 @@ def isovist_map(building: Building, settings: MapSettings) -> CellMap:
     return CellMap(grid, layers)
 
 
+def _after_course(
+    building: Building,
+    settings: MapSettings,
+    memory: MemorySettings,
+    walking: WalkSettings,
+    walk: Course,
+) -> CellMap:
+    steps = steps_along(walk_polyline(building, walk), walking.stride)
+    return after_walk_map(building, steps, settings, memory)
+
+
 ANALYSES = (
     Analysis(
         "arrival",
         "Surprise on arrival",
-        ("surprise", "imb", "amb"),
-        (MapSettings, MemorySettings, WalkSettings),
+        (*SURPRISES, *(layer + ERROR for layer in SURPRISES)),
+        (MapSettings, MemorySettings, WalkSettings, Entrances),
         arrival_map,
         "How surprising each place is, on average, to visitors who walk there.",
+    ),
+    Analysis(
+        "after_walk",
+        "Surprise after a walk",
+        tuple(AFTER + layer for layer in SURPRISES),
+        (MapSettings, MemorySettings, WalkSettings),
+        _after_course,
+        "How surprising each place would be to someone who has just taken the current walk.",
+        ignores=("visitors", "seed"),
+        takes_walk=True,
     ),
     Analysis(
         "isovist",

@@ -1,5 +1,7 @@
 """What each column of results means, for colour bars, axes and tooltips."""
 
+import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -29,8 +31,40 @@ LAYERS = {
     "max_radial": Layer("Greatest radial", "m", "The distance to the farthest thing in view."),
 }
 
-USUAL_COLOURS = {"surprise": "inferno", "imb": "inferno", "amb": "inferno"}
+SURPRISES = "surprise", "imb", "amb"
+AFTER, ERROR = "after_", "_se"
+"""What the names of `SURPRISES` gain after a walk, and for their standard errors."""
+for _layer, _name in zip(SURPRISES, ("Overall", "IMB", "AMB"), strict=True):
+    LAYERS[AFTER + _layer] = Layer(
+        f"{_name} surprise after the walk",
+        "nats",
+        f"{LAYERS[_layer].help} The memory is the one that the walk left.",
+    )
+    LAYERS[_layer + ERROR] = Layer(
+        f"{_name} standard error",
+        "nats",
+        "How far this place's mean would stray with other visitors. Four times as many halve it.",
+    )
+
+USUAL_COLOURS = {start + layer: "inferno" for start in ("", AFTER) for layer in SURPRISES}
 """The colour map of each layer that is not viridis by default."""
+
+
+SETTLED, NEARLY_SETTLED = 0.95, 0.85
+
+
+def settling(facts: Mapping[str, float]) -> str:
+    """How far an arrival map can be trusted, from its `CellMap.facts`. Empty for other maps."""
+    if "visitors" not in facts:
+        return ""
+    count, agreement = int(facts["visitors"]), facts.get("agreement", math.nan)
+    visitors = f"{count:,} visitor{'s' * (count != 1)}"
+    if math.isnan(agreement):
+        return f"Agreement unknown with {visitors}"
+    agreement = round(agreement, 2)
+    word = "Nearly settled" if agreement >= NEARLY_SETTLED else "Not settled"
+    word = "Settled" if agreement >= SETTLED else word
+    return f"{word}: the two halves of {visitors} agree at {agreement:.2f}"
 
 
 def figure(value: float) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-import numpy as np
 
 from sightwalk.app.cli.console import deliver, note, progress_bar
 from sightwalk.app.cli.importing import facts_of, import_options, report_of
@@ -20,31 +19,33 @@ from sightwalk.app.cli.options import (
     storey_option,
     threads_option,
 )
-from sightwalk.app.cli.studies import notice_study, walk_named
+from sightwalk.app.cli.studies import notice_study
+from sightwalk.app.cli.ways import (
+    PATH_FILES,
+    Way,
+    calibrated,
+    entrance_option,
+    entrances_in,
+    viewpoints,
+    way_options,
+)
 from sightwalk.core import export
-from sightwalk.core.arrays import Array
-from sightwalk.core.building import Building, CellMap
+from sightwalk.core.analyses import isovist_map
+from sightwalk.core.building import Building
 from sightwalk.core.building.adjusting import check_places
-from sightwalk.core.errors import InputError
-from sightwalk.core.formats import sample_walk
-from sightwalk.core.formats.paths import read_paths, read_viewpoints
 from sightwalk.core.isovist import sight_of
+from sightwalk.core.layers import AFTER, ERROR, SURPRISES, settling
 from sightwalk.core.sources import building_of, open_scene
+from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import (
     MapSettings,
     MemorySettings,
     WalkSettings,
     arrival_map,
-    random_tour,
-    steps_along,
     walk_surprise,
 )
-from sightwalk.core.surprise.courses import walk_polyline
-from sightwalk.core.surprise.tours import room_tour
-
-_TOUR_STEPS = 300
-_PATH_FILES = "CSV|DXF"
+from sightwalk.core.surprise.after_walk import after_walk_map
 
 
 def model_options(command: Command) -> Command:
@@ -54,20 +55,6 @@ def model_options(command: Command) -> Command:
 
 def _building(model: str, study: Study) -> Building:
     return building_of(study if study.subject else replace(study, scene=open_scene(model)))
-
-
-def _viewpoints(path: Path, building: Building) -> Array:
-    return read_viewpoints(path, building.metres_per_unit, building.scene.metres_per_unit)
-
-
-def _waypoints(path: Path, building: Building) -> Array:
-    paths = read_paths(path, building.metres_per_unit, building.scene.metres_per_unit)
-    if len(paths) > 1:
-        raise InputError(
-            f"{path.name} has {len(paths)} paths, and a walk follows one. Join them, or save the "
-            "one to walk in a file of its own."
-        )
-    return paths[0][1]
 
 
 def _open(model: str, study: Study, storey: int | None) -> Building:
@@ -100,65 +87,40 @@ def info(model: str, study: Study, storey: int | None, mapping: MapSettings, as_
 
 @click.command()
 @model_options
-@file_option("--points", "Look from exactly these points, in order.", _PATH_FILES)
-@file_option("--route", "Walk a route through these waypoints.", _PATH_FILES)
-@click.option("--walk", "name", help="Take this walk of a study. [default: its current walk]")
-@click.option("--tour", is_flag=True, default=None, help="Take a tour that visits every room.")
-@click.option(
-    "--steps",
-    type=click.IntRange(1, 100_000),
-    help=f"Take a random tour of this many strides. [default: {_TOUR_STEPS}]",
-)
-@click.option("--promenade", is_flag=True, default=None, help="Walk a sample's own promenade.")
+@way_options
 @settings_options("walking", WalkSettings)
 @settings_options("memory", MemorySettings)
 @settings_options("mapping", MapSettings, "seed")
+@file_option("--sheet", "Write the paper's results for the walk on one page.", "PNG|SVG|PDF")
 @outputs_option
 def walk(
     model: str,
     study: Study,
     storey: int | None,
-    points: Path | None,
-    route: Path | None,
-    name: str | None,
-    tour: bool | None,
-    steps: int | None,
-    promenade: bool | None,
+    way: Way,
+    calibrating: bool,
+    sheet: Path | None,
     walking: WalkSettings,
     memory: MemorySettings,
     mapping: MapSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Measure surprise along a walk through MODEL."""
-    ways = {"points": points, "route": route, "tour": tour, "steps": steps, "promenade": promenade}
-    at_most_one(**ways, walk=name)
     _check(outputs, export.WALK_EXTENSIONS)
-    waypoints = sample_walk(study.source or model) if promenade else None
-    if promenade and waypoints is None:
-        raise click.UsageError("Only a sample has a promenade. Give waypoints with --route.")
-    saved = None
-    if name is not None or (study.walk.waypoints and not any(ways.values())):
-        saved = study.walk if name is None else walk_named(study, name)
+    _check([sheet] if sheet else [], export.SHEET_EXTENSIONS)
+    if sheet and sheet.resolve() in map(Path.resolve, outputs):
+        raise click.UsageError(f"--sheet and -o both name {sheet}. Give each a file of its own.")
+    style = study.get(MapStyle)
     with progress_bar():
         building = _open(model, study, storey)
-        if route:
-            waypoints = _waypoints(route, building)
-        elif tour:
-            found = room_tour(building)
-            note(found.summary)
-            waypoints = np.array(found.waypoints)
-        if points:
-            places = building.stand(_viewpoints(points, building), storey or 0)
-        elif saved:
-            places = steps_along(walk_polyline(building, saved), walking.stride)
-        elif waypoints is not None:
-            places = steps_along(building.route(waypoints, storey or 0), walking.stride)
-        else:
-            places = random_tour(
-                building, steps or _TOUR_STEPS, walking.stride, mapping.seed, storey
-            )
+        places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
+        memory = calibrated(building, places, memory) if calibrating else memory
         table = walk_surprise(building, places, memory)
-    deliver(outputs, table, lambda path: export.export_walk(path, building, table))
+        if sheet:
+            export.export_sheet(sheet, building, places, memory, style)
+            note(f"Wrote {sheet}")
+    if outputs or not sheet:
+        deliver(outputs, table, lambda path: export.export_walk(path, building, table, style))
 
 
 @click.command("map")
@@ -166,9 +128,12 @@ def walk(
 @settings_options("mapping", MapSettings)
 @settings_options("walking", WalkSettings)
 @settings_options("memory", MemorySettings)
+@entrance_option
+@click.option("--after-walk", is_flag=True, help="Map surprise to someone who has taken the walk.")
+@way_options
 @click.option(
     "--layer",
-    type=click.Choice(["surprise", "imb", "amb"], case_sensitive=False),
+    type=click.Choice([*SURPRISES, *(each + ERROR for each in SURPRISES)], case_sensitive=False),
     default="surprise",
     show_default=True,
     help="What a figure shows.",
@@ -181,24 +146,44 @@ def surprise_map(
     mapping: MapSettings,
     walking: WalkSettings,
     memory: MemorySettings,
+    entrances: tuple[tuple[float, ...], ...],
+    after_walk: bool,
+    way: Way,
+    calibrating: bool,
     layer: str,
     outputs: Sequence[Path],
 ) -> None:
-    """Map the mean surprise of arriving at each place in MODEL."""
+    """Map the mean surprise of arriving at each place in MODEL, or the surprise after a walk."""
     _check(outputs, export.MAP_EXTENSIONS)
+    if way.flag and not (after_walk or calibrating):
+        raise click.UsageError(f"{way.flag} chooses a walk. Add --after-walk or --calibrate.")
+    if after_walk:
+        visitors = click.get_current_context().params["visitors"]
+        at_most_one(**{"after-walk": True}, entrance=entrances or None, visitors=visitors)
+        if layer.endswith(ERROR):
+            raise click.UsageError("One walk has no standard error. Choose another --layer.")
     with progress_bar():
         building = _open(model, study, storey)
-        cell_map = arrival_map(building, mapping, memory, walking)
+        if after_walk or calibrating:
+            places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
+            memory = calibrated(building, places, memory) if calibrating else memory
+        if after_walk:
+            cell_map, layer = after_walk_map(building, places, mapping, memory), AFTER + layer
+        else:
+            starts = entrances_in(building, study, entrances, storey)
+            cell_map = arrival_map(building, mapping, memory, walking, starts)
+            note(f"{settling(cell_map.facts)}.")
+    style = study.get(MapStyle)
     deliver(
         outputs,
-        cell_map.table(storey),
-        lambda path: export.export_map(path, building, cell_map, layer, storey),
+        export.map_table(cell_map, storey),
+        lambda path: export.export_map(path, building, cell_map, layer, storey, style),
     )
 
 
 @click.command()
 @model_options
-@file_option("--points", "Measure at exactly these points, instead of on a grid.", _PATH_FILES)
+@file_option("--points", "Measure at exactly these points, instead of on a grid.", PATH_FILES)
 @settings_options("mapping", MapSettings, "spacing", "seed")
 @click.option("--layer", default="area", show_default=True, help="The column that a figure shows.")
 @outputs_option
@@ -216,21 +201,17 @@ def isovists(
     with progress_bar():
         building = _open(model, study, storey)
         if points:
-            places = building.stand(_viewpoints(points, building), storey or 0)
+            places = viewpoints(points, building, storey)
+            table = dict(zip("xyz", places.T, strict=True)) | sight_of(building).measures(places)
         else:
-            grid = building.grid(mapping.spacing)
-            places = grid.points
-        measures = sight_of(building).measures(places)
-    table = dict(zip("xyz", places.T, strict=True)) | measures
-    if not points:
-        table["storey"] = grid.storey
-        if storey is not None:
-            table = {name: column[grid.storey == storey] for name, column in table.items()}
+            cell_map = isovist_map(building, mapping)
+            table = cell_map.table(storey)
+            table["storey"] = table.pop("storey")  # last, so that the columns are those of --points
 
     def write(path: Path) -> None:
         if path.suffix.lower() in export.TABLE_EXTENSIONS:
             export.export_table(path, table)
         else:
-            export.export_map(path, building, CellMap(grid, measures), layer, storey)
+            export.export_map(path, building, cell_map, layer, storey, study.get(MapStyle))
 
     deliver(outputs, table, write)

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sightwalk.core.arrays import Table
+from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.csv_table import write_csv
 from sightwalk.core.files import atomic_write, check_writable
+from sightwalk.core.layers import AFTER
 
 if TYPE_CHECKING:
     from sightwalk.core.building import Building, CellMap
@@ -16,26 +17,31 @@ if TYPE_CHECKING:
     from sightwalk.core.maze import Experiment
     from sightwalk.core.maze.fitting import Fit
     from sightwalk.core.maze.people import People
+    from sightwalk.core.memory import MemorySettings
     from sightwalk.core.study.looks import MapStyle
 
 __all__ = [
     "CURVE_EXTENSIONS",
     "MAP_EXTENSIONS",
+    "SHEET_EXTENSIONS",
     "TABLE_EXTENSIONS",
     "WALK_EXTENSIONS",
     "check_output",
     "export_curves",
     "export_fits",
     "export_map",
+    "export_sheet",
     "export_table",
     "export_walk",
     "is_table",
+    "map_table",
     "write_csv",
 ]
 
 TABLE_EXTENSIONS = (".csv",)
 MAP_EXTENSIONS = (".png", ".csv")
 CURVE_EXTENSIONS = (".png", ".svg", ".pdf", ".csv")
+SHEET_EXTENSIONS = (".png", ".svg", ".pdf")
 WALK_EXTENSIONS = (".png", ".csv")
 
 
@@ -55,6 +61,11 @@ def export_table(path: str | Path, table: Table) -> None:
         stream.write(text.getvalue().encode())
 
 
+def map_table(cell_map: "CellMap", storey: int | None = None) -> Table:
+    """In a table, surprise has the same column names whichever map it is from."""
+    return {name.removeprefix(AFTER): each for name, each in cell_map.table(storey).items()}
+
+
 def export_map(
     path: str | Path,
     building: "Building",
@@ -69,7 +80,7 @@ def export_map(
     if storey is not None and not 0 <= storey < len(building.storeys):
         raise InputError(f"There is no storey {storey}. Choose 0 to {len(building.storeys) - 1}.")
     if is_table(path):
-        export_table(path, cell_map.table(storey))
+        export_table(path, map_table(cell_map, storey))
         return
     if layer not in cell_map.layers:
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
@@ -88,6 +99,21 @@ def export_walk(
     from sightwalk.core.export.walk_figure import walk_figure
 
     walk_figure(building, table, style).save(path)
+
+
+def export_sheet(
+    path: str | Path,
+    building: "Building",
+    points: Array,
+    memory: "MemorySettings",
+    style: "MapStyle | None" = None,
+) -> None:
+    """The paper's results for a walk's (n, 3) steps, with and without forgetting, on one page."""
+    check_output(path, SHEET_EXTENSIONS)
+    from sightwalk.core.export.results_sheet import ResultsSheet
+    from sightwalk.core.surprise.results import walk_results
+
+    ResultsSheet(building, walk_results(building, points, memory), style).save(path)
 
 
 def export_curves(

@@ -9,7 +9,7 @@ from sightwalk.core.building.sampling import cells_at
 from sightwalk.core.export.marks import MapMark, draw_marks
 from sightwalk.core.export.plan_drawing import OVERLAY
 from sightwalk.core.export.sheet import Sheet
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import LAYERS, settling
 from sightwalk.core.study.looks import MapStyle, colours_of
 
 
@@ -24,6 +24,10 @@ def map_figure(
     storeys = range(len(building.storeys)) if storey is None else [storey]
     subject = LAYERS[layer].label if layer in LAYERS else layer
     subtitle = f"{subject}, on a {cell_map.grid.spacing:g} m grid"
+    if steps := cell_map.facts.get("steps"):
+        subtitle += f". The walk has {steps:,.0f} step{'s' * (steps != 1)}"
+    if settled := settling(cell_map.facts):
+        subtitle += f". {settled}"
     sheet = Sheet(building, storeys, subtitle, building.focus)
     style, values = style or MapStyle(), cell_map.layers[layer]
     span = style.span(layer, cell_map.colour_range(layer))

@@ -3,13 +3,22 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import ask_to_save, follow
-from sightwalk.core.export import MAP_EXTENSIONS, WALK_EXTENSIONS, export_map, export_walk
+from sightwalk.core.export import (
+    MAP_EXTENSIONS,
+    SHEET_EXTENSIONS,
+    WALK_EXTENSIONS,
+    export_map,
+    export_sheet,
+    export_walk,
+)
+from sightwalk.core.surprise import MemorySettings
 
 
 def install(shell: Shell) -> None:
@@ -36,8 +45,26 @@ def install(shell: Shell) -> None:
                 lambda path: export_walk(path, walk.route.building, walk.table, style),
             )
 
+    def save_sheet() -> None:
+        style, memory = maps.style, workspace.document.state.get(MemorySettings)
+        if walk := experience.value:
+            steps = np.column_stack([walk.table[axis] for axis in "xyz"])
+            export(
+                shell,
+                "Results Sheet",
+                SHEET_EXTENSIONS,
+                lambda path: export_sheet(path, walk.route.building, steps, memory, style),
+            )
+
     map_action = shell.add_command("File", "&Export Map…", save_map, shortcut="Ctrl+E")
     walk_action = shell.add_command("File", "Export &Walk…", save_walk, shortcut="Ctrl+Shift+E")
+    sheet_action = shell.add_command(
+        "File",
+        "Export Results S&heet…",
+        save_sheet,
+        tip="The walk's curves and its most and least surprising views, on one page",
+    )
+    follow(lambda: sheet_action.setEnabled(experience.is_current), experience.changed)
     shell.toolbar.addWidget(_export_button(shell))
     follow(lambda: map_action.setEnabled(maps.is_current), maps.changed)
     follow(lambda: walk_action.setEnabled(experience.is_current), experience.changed)

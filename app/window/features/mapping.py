@@ -19,12 +19,16 @@ from sightwalk.app.window.widgets import column, follow, label
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis
 from sightwalk.core.building.sampling import cells_at
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import LAYERS, settling
 from sightwalk.core.settings import Settings
 from sightwalk.core.study.looks import colours_of
 from sightwalk.core.surprise import MemorySettings, WalkSettings
 
 ON_OTHER_PAGES = (MemorySettings, WalkSettings)
+_AGREEMENT = (
+    "Agreement is the rank correlation between the maps of the odd and the even visitors. "
+    "More visitors raise it."
+)
 
 
 def install(shell: Shell) -> None:
@@ -50,11 +54,11 @@ def install(shell: Shell) -> None:
     stop = shell.add_command("Map", "&Cancel", maps.cancel, shortcut="Esc")
     button = QPushButton()
     button.setObjectName("map")
-    button.setProperty("role", "primary")
     button.clicked.connect(lambda: (stop if maps.is_busy else run).trigger())
-    outdated = label("The map is out of date.", "muted", wrap=True)
+    state = label(role="muted", wrap=True)
+    state.setObjectName("map state")
     forms = {analysis.key: _form(workspace, analysis) for analysis in ANALYSES}
-    shell.add_panel("right", "", *forms.values(), button, outdated, page="Map")
+    shell.add_panel("right", "", *forms.values(), button, state, page="Map")
     chooser = LayerChooser(workspace)
     chooser.activated.connect(lambda _: start())
     shell.add_panel("left", "Colour by", chooser)
@@ -63,9 +67,20 @@ def install(shell: Shell) -> None:
         stale = bool(maps.shown and not maps.is_current and not maps.is_draft)
         run.setEnabled(models.building is not None and not maps.is_busy)
         stop.setEnabled(any(workspace.jobs.is_busy(each.slot) for each in maps.results.values()))
-        button.setEnabled(models.building is not None)
-        button.setText("Cancel" if maps.is_busy else "Update Map" if stale else "Map Building")
-        outdated.setVisible(stale)
+        has_work = maps.is_busy or not (maps.is_current or maps.lacks_walk)
+        button.setEnabled(models.building is not None and has_work)
+        idle = "Map Is Up to Date" if maps.is_current else "Update Map" if stale else "Map Building"
+        button.setText("Cancel" if maps.is_busy else idle)
+        if button.property("role") != (role := "primary" if has_work else ""):
+            button.setProperty("role", role)
+            button.style().polish(button)
+        text = settling(maps.shown.cells.facts) if maps.shown else ""
+        text = "The map is out of date." if stale else text and f"{text}."
+        state.setText(
+            "Lay out a walk first: press W and click the floor." if maps.lacks_walk else text
+        )
+        state.setToolTip(_AGREEMENT if maps.analysis.key == "arrival" else "")
+        state.setVisible(bool(state.text()))
         for key, form in forms.items():
             form.setVisible(key == maps.analysis.key)
 

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from sightwalk.app.window.forms import SettingsForm
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import follow
-from sightwalk.core.surprise import MemorySettings, WalkSettings
-
-FORGETTING_RATE = 0.05
+from sightwalk.app.window.widgets import button, follow
+from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along
+from sightwalk.core.surprise.calibration import calibrate, calibration_summary
+from sightwalk.core.surprise.results import FORGETTING_RATE
 
 
 def install(shell: Shell) -> None:
@@ -27,6 +28,31 @@ def install(shell: Shell) -> None:
         lambda: switch.setChecked(document.state.get(MemorySettings).forget > 0), document.changed
     )
     memory = SettingsForm(workspace, MemorySettings, labels={"forget": "Forgetting rate"})
-    shell.add_panel(
-        "right", "Memory", switch, memory, SettingsForm(workspace, WalkSettings), page="Memory"
-    )
+    stride = SettingsForm(workspace, WalkSettings)
+    shell.add_panel("right", "Memory", switch, memory, _calibration(shell), stride, page="Memory")
+
+
+def _calibration(shell: Shell) -> QPushButton:
+    workspace, document = shell.workspace, shell.workspace.document
+    route = workspace.shared(Walks).route
+
+    def start() -> None:
+        if (way := route.value) is None:
+            return
+        memory, stride = document.state.get(MemorySettings), document.state.get(WalkSettings).stride
+        workspace.jobs.submit(
+            "calibration",
+            lambda: calibrate(way.building, steps_along(way.points, stride), memory),
+            apply,
+            title="Calibrating",
+        )
+
+    def apply(memory: MemorySettings) -> None:
+        document.edit("Calibrate", document.state.having(memory))
+        workspace.told.emit(calibration_summary(memory))
+
+    tip = "Set the IMB's thresholds and the greatest radius from the views of the current walk"
+    result = button("Calibrate from Walk", start, tip)
+    document.changed.connect(lambda: workspace.jobs.cancel("calibration"))
+    follow(lambda: result.setEnabled(route.is_current), route.changed)
+    return result

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from sightwalk.core.analyses import ANALYSES, Analysis, MapRecord, analysis_of
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import Draft, receiving
 from sightwalk.core.study.looks import MapStyle, Span, ramp_of
+from sightwalk.core.study.state import Walk
 
 DRAFT_SECONDS = 0.3
 
@@ -47,7 +48,7 @@ class Maps(QObject):
         self._document, self._jobs = workspace.document, workspace.jobs
         self._layer, self._models = workspace.view.layer, workspace.shared(Models)
         self._drafts: dict[str, Mapped] = {}
-        self._reading: dict[str, tuple[Building, MapRecord]] = {}
+        self._reading: dict[str, tuple[Building, tuple[Walk, ...], MapRecord]] = {}
         """Restored maps that are not on show yet, and that a quick save must not lose."""
         self._seen: Any = None
         self.visible = Watched(True, self)
@@ -97,6 +98,10 @@ class Maps(QObject):
         return self._jobs.is_busy(self.results[self.analysis.key].slot)
 
     @property
+    def lacks_walk(self) -> bool:
+        return self.analysis.takes_walk and not self._document.state.walk.waypoints
+
+    @property
     def covers_plan(self) -> bool:
         return self.visible.value and self.shown is not None
 
@@ -111,7 +116,7 @@ class Maps(QObject):
 
     def request(self) -> None:
         """Make the map of the chosen layer, unless it is made or on its way."""
-        if not self.is_current and not self.is_busy:
+        if not self.is_current and not self.is_busy and not self.lacks_walk:
             self.results[self.analysis.key].request()
 
     def cancel(self) -> None:
@@ -119,13 +124,22 @@ class Maps(QObject):
             self._jobs.cancel(result.slot)
 
     def records(self) -> tuple[MapRecord, ...]:
-        """The finished maps of the present building."""
+        """The finished maps of the present building. A record names no walk, so a map of any
+        but the current one is left out."""
         building = self._models.building
-        records = {key: saved for key, (of, saved) in self._reading.items() if of is building}
-        for key, result in self.results.items():
-            if (made := result.value) and made.building is building:
-                grid, layers = made.cells.grid, made.cells.layers
-                records[key] = MapRecord(key, made.settings, grid.spacing, grid.points, layers)
+        records = {
+            key: saved
+            for key, (of, walk, saved) in self._reading.items()
+            if of is building and walk == self._walk_for(key)
+        }
+        for analysis in ANALYSES:
+            key, count = analysis.key, len(analysis.needs)
+            if (made := self.results[key].value) and made.building is building:
+                grid, layers, facts = made.cells.grid, made.cells.layers, made.cells.facts
+                groups = made.settings[:count]
+                records[key] = MapRecord(key, groups, grid.spacing, grid.points, layers, facts)
+                if made.settings[count:] != self._walk_for(key):
+                    del records[key]
         return tuple(records.values())
 
     def restore(self, records: Iterable[MapRecord]) -> None:
@@ -138,11 +152,12 @@ class Maps(QObject):
 
     def _restore(self, building: Building, record: MapRecord) -> None:
         result = self.results[record.analysis]
-        self._reading[record.analysis] = building, record
+        walk = self._walk_for(record.analysis)
+        self._reading[record.analysis] = building, walk, record
 
         def load() -> Mapped | None:
             cells = record.cell_map(building)
-            return _mapped(building, tuple(record.settings), cells) if cells else None
+            return _mapped(building, (*record.settings, *walk), cells) if cells else None
 
         def show(mapped: Mapped | None) -> None:
             self._reading.pop(record.analysis, None)
@@ -154,8 +169,13 @@ class Maps(QObject):
         self._jobs.submit(result.slot, load, show, title="Reading the maps")
 
     def _inputs(self, analysis: Analysis) -> Inputs | None:
-        building = self._models.building
-        return (building, *analysis.settings(self._document.state.get)) if building else None
+        building, groups = self._models.building, analysis.settings(self._document.state.get)
+        return (building, *groups, *self._walk_for(analysis.key)) if building else None
+
+    def _walk_for(self, key: str) -> tuple[Walk, ...]:
+        """The current walk, if the analysis takes it. Its name makes no difference."""
+        takes = any(each.takes_walk for each in ANALYSES if each.key == key)
+        return (replace(self._document.state.walk, name=""),) if takes else ()
 
     def _run(self, analysis: Analysis, building: Building, *settings: Any) -> Mapped:
         due = time.monotonic() + DRAFT_SECONDS
@@ -183,6 +203,7 @@ class Maps(QObject):
             self.shown,
             self.is_current,
             self.is_busy,
+            self.lacks_walk,
             self._layer.value,
             self.style,
             self.visible.value,

@@ -1,0 +1,164 @@
+"""The flags that say where people go: the walk that a command takes, and the entrances."""
+
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from sightwalk.app.cli.console import note
+from sightwalk.app.cli.options import Command, at_most_one, file_option
+from sightwalk.app.cli.studies import named_study, walk_named
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building
+from sightwalk.core.building.adjusting import parse_numbers
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats import sample_walk
+from sightwalk.core.formats.paths import read_paths, read_viewpoints
+from sightwalk.core.study.state import Study, Walk
+from sightwalk.core.surprise import Entrances, MemorySettings, random_tour, steps_along
+from sightwalk.core.surprise.calibration import calibrate, calibration_summary
+from sightwalk.core.surprise.courses import walk_polyline
+from sightwalk.core.surprise.tours import room_tour
+
+PATH_FILES = "CSV|DXF"
+_TOUR_STEPS = 300
+_FLAGS = (
+    file_option("--points", "Look from exactly these points, in order.", PATH_FILES),
+    file_option("--route", "Walk a route through these waypoints.", PATH_FILES),
+    click.option("--walk", help="Take this walk of a study. [default: its current walk]"),
+    click.option("--tour", is_flag=True, default=None, help="Take a tour that visits every room."),
+    click.option(
+        "--steps",
+        type=click.IntRange(1, 100_000),
+        help=f"Take a random tour of this many strides. [default: {_TOUR_STEPS}]",
+    ),
+    click.option("--promenade", is_flag=True, default=None, help="Walk a sample's own promenade."),
+    click.option(
+        "--calibrate",
+        "calibrating",
+        is_flag=True,
+        help="Set the IMB's thresholds and the greatest radius from the walk's views.",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Way:
+    """The flags that choose a walk, of which at most one is given."""
+
+    points: Path | None
+    route: Path | None
+    tour: bool | None
+    steps: int | None
+    promenade: bool | None
+    walk: str | None
+
+    @property
+    def flag(self) -> str | None:
+        return next((f"--{name}" for name, v in vars(self).items() if v is not None), None)
+
+    def saved(self, study: Study) -> Walk | None:
+        if self.walk is not None:
+            return walk_named(study, self.walk)
+        return study.walk if study.walk.waypoints and not self.flag else None
+
+    def steps_in(
+        self, building: Building, study: Study, stride: float, seed: int, storey: int | None
+    ) -> Array:
+        """(n, 3) places where the walker looks."""
+        if self.points:
+            return viewpoints(self.points, building, storey)
+        if saved := self.saved(study):
+            return steps_along(walk_polyline(building, saved), stride)
+        if self.route:
+            waypoints = _waypoints(self.route, building)
+        elif self.tour:
+            found = room_tour(building)
+            note(found.summary)
+            waypoints = np.array(found.waypoints)
+        elif self.promenade:
+            waypoints = _promenade(study)
+        else:
+            return random_tour(building, self.steps or _TOUR_STEPS, stride, seed, storey)
+        return steps_along(building.route(waypoints, storey or 0), stride)
+
+
+def way_options(command: Command) -> Command:
+    """The command gets a `way`, and whether it is `calibrating`."""
+
+    @wraps(command)
+    def with_way(**flags: Any) -> None:
+        way = Way(*(flags.pop(each.name) for each in fields(Way)))
+        at_most_one(**vars(way))
+        if flags["calibrating"]:
+            given = click.get_current_context().params
+            for name in ("imb_best", "imb_average", "max_radius"):
+                at_most_one(calibrate=True, **{name.replace("_", "-"): given[name]})
+        way.saved(named_study())  # these two refuse before the model is read
+        if way.promenade:
+            _promenade(named_study())
+        command(**flags, way=way)
+
+    for flag in reversed(_FLAGS):
+        flag(with_way)
+    return with_way
+
+
+def calibrated(building: Building, steps: Array, memory: MemorySettings) -> MemorySettings:
+    memory = calibrate(building, steps, memory)
+    note(calibration_summary(memory))
+    return memory
+
+
+def viewpoints(path: Path, building: Building, storey: int | None) -> Array:
+    points = read_viewpoints(path, building.metres_per_unit, building.scene.metres_per_unit)
+    return building.stand(points, storey or 0)
+
+
+def _waypoints(path: Path, building: Building) -> Array:
+    paths = read_paths(path, building.metres_per_unit, building.scene.metres_per_unit)
+    if len(paths) > 1:
+        raise InputError(
+            f"{path.name} has {len(paths)} paths, and a walk follows one. Join them, or save the "
+            "one to walk in a file of its own."
+        )
+    return paths[0][1]
+
+
+def _promenade(study: Study) -> Array:
+    waypoints = sample_walk(study.source or click.get_current_context().params["model"])
+    if waypoints is None:
+        raise click.UsageError("Only a sample has a promenade. Give waypoints with --route.")
+    return waypoints
+
+
+def _entrance(text: str) -> tuple[float, ...]:
+    try:
+        numbers = parse_numbers(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+    if len(numbers) not in (2, 3):
+        raise click.BadParameter(f'"{text}" needs 2 or 3 numbers.')
+    return (*numbers, np.nan)[:3]
+
+
+entrance_option = click.option(
+    "--entrance",
+    "entrances",
+    type=_entrance,
+    multiple=True,
+    metavar="X,Y[,Z]",
+    help="Start visitors near this place, in metres. May repeat. [default: anywhere]",
+)
+
+
+def entrances_in(
+    building: Building, study: Study, given: tuple[tuple[float, ...], ...], storey: int | None
+) -> Entrances:
+    """Those that are `given` replace the study's. One with no z lies on `storey`."""
+    if not given:
+        return study.get(Entrances)
+    return Entrances(tuple(map(tuple, building.stand(np.array(given), storey or 0).tolist())))

@@ -1,0 +1,54 @@
+"""The after-a-walk map: how surprising each cell would be to someone who has taken one walk."""
+
+import copy
+import threading
+from contextvars import Context
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.cell_map import publish
+from sightwalk.core.layers import AFTER
+from sightwalk.core.memory import MemorySettings
+from sightwalk.core.memory.associative import surprise_table
+from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
+from sightwalk.core.surprise.settings import MapSettings
+from sightwalk.core.surprise.views import views_at
+from sightwalk.core.work import in_parallel
+
+_CHUNK = 256
+_DEFAULT_MAP = MapSettings()
+
+
+def after_walk_map(
+    building: Building,
+    points: Array,
+    settings: MapSettings = _DEFAULT_MAP,
+    memory: MemorySettings = DEFAULT_MEMORY,
+) -> CellMap:
+    """Score every cell, without learning, against the memory left by a walk's (n, 3) steps.
+
+    Layers after_imb, after_amb and after_surprise, in nats.
+    """
+    grid, left = building.grid(settings.spacing), remember_walk(building, points, memory).memory
+    own = threading.local()
+
+    def score(rows: Array) -> tuple[Array, Array]:
+        if not hasattr(own, "memory"):  # scoring writes to a memory, and then undoes it
+            own.memory = copy.deepcopy(left)
+        views = Context().run(views_at, building, grid.points[rows])  # progress is reported below
+        imb, amb = own.memory.imb.score(views.shapes), own.memory.amb.score(views.features)
+        return imb["surprise"], amb["surprise"]
+
+    def so_far() -> CellMap:
+        layers = {AFTER + name: each for name, each in surprise_table(*surprise.copy()).items()}
+        return CellMap(grid, layers, facts={"steps": len(points)})
+
+    surprise = np.full((2, len(grid.points)), np.nan)
+    by_height = np.argsort(grid.points[:, 2], kind="stable")  # so that each section is built once
+    parts = [by_height[first : first + _CHUNK] for first in range(0, len(by_height), _CHUNK)]
+    for rows, found in zip(parts, in_parallel("Scoring places", score, parts), strict=True):
+        surprise[:, rows] = found
+        publish(so_far)
+    return so_far()

@@ -20,6 +20,13 @@ Span = tuple[float, float]
 COLOUR_MAPS = ("inferno", "viridis", "magma", "plasma", "cividis", "gray", "coolwarm", "turbo")
 SHADES = 256
 _STARTS = {"inferno": 0.1, "magma": 0.1, "gray": 0.2}  # their blackest part would swallow walls
+_DARK_CHANGES = (
+    (170, 215, 255, 255),
+    (52, 128, 200, 255),
+    (42, 44, 48, 255),
+    (205, 80, 58, 255),
+    (255, 190, 165, 255),
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,10 @@ def colours_of(style: MapStyle, layer: str, values: Array, span: Span) -> Array:
 
 def change_ramp(dark: bool = False) -> Array:
     """Blue for less and red for more. No change is near the colour of the paper."""
-    return _ramp("berlin" if dark else "RdBu_r")
+    if not dark:
+        return _ramp("RdBu_r")
+    places, stops = np.linspace(0, 4, SHADES), np.array(_DARK_CHANGES).T
+    return np.column_stack([np.interp(places, range(5), each) for each in stops]).astype(np.uint8)
 
 
 def shades_of(ramp: Array, values: Array, span: Span, opacity: float = 1.0) -> Array:

@@ -22,7 +22,7 @@ class Place:
     """A landmark, or the middle of a monotonous stretch."""
 
     name: str
-    """1, 2, 3 for landmarks and M1, M2, M3 for stretches."""
+    """L1, L2, L3 for landmarks and M1, M2, M3 for stretches."""
     point: tuple[float, float, float]
     storey: int
     value: float
@@ -93,11 +93,12 @@ def rank_places(cell_map: CellMap, layer: str = "surprise", most: int = MOST_LAN
     # Height ranks them: of two nearly equal peaks, chance decides which has the great prominence.
     peaks = falling[prominence[falling] > least][:most]
     landmarks = tuple(
-        Place(str(rank), *_where(grid, cell), float(smooth[cell]), float(prominence[cell]))
+        Place(f"L{rank}", *_where(grid, cell), float(smooth[cell]), float(prominence[cell]))
         for rank, cell in enumerate(peaks, 1)
     )
-    ceiling = np.quantile(smooth[known], _LOW_SHARE) + 0.5 * noise
-    low = smooth <= min(ceiling, smooth[known].mean() - noise)
+    base, mean = np.quantile(smooth[known], _LOW_SHARE), smooth[known].mean()
+    slack = max(0.5 * noise, 0.1 * (mean - base))  # or ripples would break up an even floor
+    low = smooth <= min(base + slack, mean - noise)
     return Ranking(layer, landmarks, _stretches(grid, values, low))
 
 

@@ -70,7 +70,7 @@ def test_commands_take_files_and_studies(tmp_path):
     assert "Mean change: +" in run("compare", a, b, "--visitors", 8, "-o", figure).stderr
     assert figure.stat().st_size > 10_000
     first = next(csv.DictReader(run("landmarks", b).stdout.splitlines()))
-    assert (first["name"], float(first["x"])) == ("1", pytest.approx(4, abs=1))
+    assert (first["name"], float(first["x"])) == ("L1", pytest.approx(4, abs=1))
 
     study, path = Study(scene=made.scene(made.shell(8, 4))), tmp_path / "s.sightwalk"
     save_study(path, study.having(Edits((Edit("wall", (4, 0), (4, 4), 0.1, 0.0),))))

@@ -45,12 +45,16 @@ def test_stretches_are_ranked_by_length():
     x = grid.points[:, 0]
     low = (x < 9) | ((x > 30) & (x < 50)) | ((x > 60) & (x < 62))
     found = ranked(grid, np.where(low, 0.0, 2.0)).stretches
-    assert [each.length for each in found] == pytest.approx([20, 9], abs=2.6)
+    assert [each.length for each in found] == pytest.approx([20, 9], abs=2)
     assert found[0].point[0] == pytest.approx(40, abs=0.5)
 
 
-def test_a_doorway_is_the_first_landmark_for_any_seed():
+def test_mirrored_rooms_have_mirrored_landmarks_for_any_seed():
     building = made.building(made.two_rooms())
-    for seed in (0, 1):
-        first = rank_places(arrival_map(building, MapSettings(seed=seed))).landmarks[0]
-        assert first.point[:2] == pytest.approx((4, 1.85), abs=1)
+    first, second = (
+        np.array([each.point for each in rank_places(arrival_map(building, settings)).landmarks])
+        for settings in (MapSettings(seed=0), MapSettings(seed=1))
+    )
+    assert len(first) == len(second) >= 2
+    for other in (second, second * (-1, 1, 1) + (8, 0, 0)):
+        assert np.linalg.norm(first[:, None] - other, axis=2).min(axis=1).max() < 0.6

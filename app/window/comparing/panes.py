@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from sightwalk.app.window.derived import Derived, Inputs
@@ -129,13 +137,19 @@ def as_image(pixels: Array) -> QImage:
 
 def _walls(painter: QPainter, camera: Camera, plan: Plan, colours: Palette) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    lines = line_batches(plan.lines)
+    painter.setPen(pen(translucent(colours.paper, 0.7)))  # a rim, to show walls on any colour
+    for shift in ((-0.7, -0.7), (0.7, 0.7)):
+        painter.setTransform(camera.transform() * QTransform.fromTranslate(*shift))
+        for batch in lines:
+            painter.drawLines(batch)
     painter.setTransform(camera.transform())
     for area in areas(plan.walls):
         painter.fillPath(area, QColor(colours.wall))
-    strokes = (plan.treads, colours.low), (plan.glass, colours.glass), (plan.lines, colours.wall)
-    for segments, colour in strokes:
+    treads, glass = line_batches(plan.treads), line_batches(plan.glass)
+    for batches, colour in ((treads, colours.low), (glass, colours.glass), (lines, colours.wall)):
         painter.setPen(pen(colour))
-        for batch in line_batches(segments):
+        for batch in batches:
             painter.drawLines(batch)
 
 

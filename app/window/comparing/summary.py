@@ -17,6 +17,8 @@ from sightwalk.core.surprise.comparison import ERRORS, Comparison, Summary, sign
 
 Align = Qt.AlignmentFlag
 MARGIN, WIDEST = 14, 340
+STRIP = 88
+"""The height at which the card is three columns."""
 
 
 def _figures(comparison: Comparison, layer: str) -> tuple[Summary, Span, float]:
@@ -54,8 +56,11 @@ class SummaryCard(QWidget):
             if self.figures.value is None:
                 return
             summary, span, reach = self.figures.value
-            layer, step = summary.layer, min(22.0, (self.height() - 16) / 11)
-            line = QRectF(MARGIN, 8, min(self.width() - 2 * MARGIN, WIDEST), step)
+            layer, is_strip = summary.layer, self.height() <= STRIP
+            step = min(22.0, (self.height() - 12) / (4 if is_strip else 11))
+            column = self.width() / 3 if is_strip else self.width()
+            first = QRectF(MARGIN, 6, min(column - 2 * MARGIN, WIDEST), step)
+            line = QRectF(first)
             low, high = style.span(layer, span)
             for ramp, words in (
                 (ramp_of(style, layer), (figure(low), LAYERS[layer].label, reading(layer, high))),
@@ -69,7 +74,9 @@ class SummaryCard(QWidget):
                     painter.drawText(line, place | Align.AlignVCenter, text)
                 line.translate(0, step)
             line.translate(0, 0.6 * step)
-            for name, value in summary.rows():
+            for index, (name, value) in enumerate(summary.rows()):
+                if is_strip and index in (0, 4):
+                    line = first.translated(column * (1 + index // 4), 0)
                 painter.setPen(QColor(colours.muted))
                 painter.drawText(line, Align.AlignVCenter, name)
                 if name.startswith("Only"):

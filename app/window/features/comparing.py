@@ -1,10 +1,10 @@
 """The Compare view: the building before and after its edits, or beside a second file."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
-from sightwalk.app.window.comparing.panes import Link, Pane
-from sightwalk.app.window.comparing.summary import SummaryCard
+from sightwalk.app.window.comparing.board import Board
+from sightwalk.app.window.comparing.panes import Link
 from sightwalk.app.window.features.exporting import export
 from sightwalk.app.window.features.opening import EXTENSIONS
 from sightwalk.app.window.results.comparisons import Comparer
@@ -15,7 +15,6 @@ from sightwalk.app.window.widgets import ask_to_open, button, column, follow, la
 from sightwalk.core.export import MAP_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison
 
-HINT = "Drag to pan. Scroll to zoom. Double-click to fit."
 Policy = QSizePolicy.Policy
 
 
@@ -60,7 +59,7 @@ def install(shell: Shell) -> None:
     bar.setSizePolicy(Policy.Ignored, Policy.Maximum)
     body = QStackedWidget()
     body.addWidget(notice)
-    body.addWidget(_quarters(link))
+    body.addWidget(Board(link))
     body.setSizePolicy(Policy.Ignored, Policy.Ignored)
     page = column(body, bar, spacing=0)
     page.setObjectName("Compare")
@@ -88,30 +87,3 @@ def install(shell: Shell) -> None:
     sources = result, model, workspace.jobs, workspace.document, workspace.view.layer
     follow(show, *(each.changed for each in sources))
     result.changed.connect(lambda: result.value is None and link.moved.set(None))
-
-
-def _quarters(link: Link) -> QWidget:
-    """A and B above, and their difference and the summary below."""
-    comparer, result = link.workspace.shared(Comparer), QWidget()
-    grid, headings = QGridLayout(result), [label(role="heading") for _ in range(4)]
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setHorizontalSpacing(2)
-    grid.setVerticalSpacing(0)
-    parts = *(Pane(link, index) for index in range(3)), SummaryCard(link.workspace)
-    for index, (heading, part) in enumerate(zip(headings, parts, strict=True)):
-        row, place = divmod(index, 2)
-        heading.setContentsMargins(12, 5, 4, 4)
-        heading.setSizePolicy(Policy.Ignored, Policy.Fixed)
-        part.setStatusTip(HINT)
-        grid.addWidget(heading, 2 * row, place)
-        grid.addWidget(part, 2 * row + 1, place)
-        grid.setRowStretch(2 * row + 1, 1)
-        grid.setColumnStretch(place, 1)
-
-    def name() -> None:
-        if comparison := comparer.comparison:
-            for heading, text in zip(headings, (*comparison.headings, "All storeys"), strict=True):
-                heading.setText(text)
-
-    follow(name, comparer.result.changed, link.workspace.view.layer.changed)
-    return result

@@ -23,7 +23,7 @@ from sightwalk.core.layers import figure, reading
 from sightwalk.core.outlines import outline_segments
 from sightwalk.core.surprise.landmarks import Place, Ranking, has_landmarks, rank_places
 
-MOST_ROWS = 6
+MOST_ROWS = 5
 BLACK, WHITE = LIGHT.text, LIGHT.paper  # they lie on the map, whose colours follow no theme
 
 
@@ -79,14 +79,14 @@ def _rows(ranking: Ranking) -> list[tuple[str, str]]:
     layer = ranking.layer
     peaks = [
         (
-            f"{each.name}\u2003{reading(layer, each.value)}, storey {each.storey}",
+            f"{each.name}\u2002{reading(layer, each.value)}, storey {each.storey}",
             f"A landmark, which rises {reading(layer, each.prominence)} above its surroundings.",
         )
         for each in ranking.landmarks
     ]
     return peaks + [
         (
-            f"{each.name}\u2002{each.length:.0f} m dull, storey {each.storey}",
+            f"{each.name}\u2002{each.length:.0f} m long, storey {each.storey}",
             f"A monotonous stretch of {figure(each.area)} m², at {reading(layer, each.value)}.",
         )
         for each in ranking.stretches
@@ -140,8 +140,8 @@ class Landmarks(StillLayer):
         for place in reversed(self.ranking.value.places if self.ranking.value else ()):
             if (spot := place.spot_on(self.workspace.view.storey.value)) is None:
                 continue
-            ink, fill = (WHITE, BLACK) if place.outlines else (BLACK, WHITE)
-            badge = QRectF(0, 0, 28 if place.outlines else 20, 20)
+            ink, fill = (WHITE, BLACK) if place.outlines else (WHITE, LIGHT.accent)
+            badge = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(place.name) + 9, 18)
             badge.moveCenter(camera.to_screen(*spot))
             if place is self.chosen.value:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -150,5 +150,5 @@ class Landmarks(StillLayer):
                     painter.drawEllipse(badge.center(), 22, 22)
             painter.setBrush(QColor(fill))
             painter.setPen(pen(ink))
-            painter.drawRoundedRect(badge, 10, 10)
+            painter.drawRoundedRect(badge, 4, 4)
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, place.name)

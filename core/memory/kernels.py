@@ -38,11 +38,15 @@ _USUAL_MISS, _LARGE_MISS = 0.15, 0.35
 # How many nats under the most active unit another must lie to be estimated, not measured: after
 # the worst miss, and after a large one. Under the third, it is left out of the mean.
 _SMALL, _NEGLIGIBLE, _VANISHING = 5.0, 9.0, 18.0
+# At a distance of at most 1, the unit last used answers with at least the first of these. A bias
+# under the second is then lost in rounding, so forgetting keeps the work of a step bounded.
+_FAINTEST = -1 / NEW_RADIUS**2
+_FADED = _FAINTEST - 40
 
 UNIT = np.dtype(
     [("radius", "f8"), ("learned", "i4"), ("moved", "i4"), ("used", "i4")], align=True
 )  # the last three are steps
-ENTRY = np.dtype([("unit", "i4"), ("count", "i4")])
+ENTRY = np.dtype([("unit", "i4"), ("count", "i4"), ("faded", "i4")])
 RESPONSE = np.dtype(
     [("surprise", "f8"), ("distance", "f8"), ("nearest", "i4"), ("unit", "i4"), ("case", "i4")],
     align=True,
@@ -65,7 +69,7 @@ class State(NamedTuple):
 
     centres: Array
     units: Array  # UNIT
-    journal: Array  # ENTRY: the unit that each step used, and how many there were afterwards
+    journal: Array  # ENTRY: each step's unit, then the count of all and of the first ones, faded
     before: Array  # UNIT: that unit as the step found it
     distances: Array  # from the present pattern to each unit; infinite where it cannot matter
     overlaps: Array  # (·, 2) of a shape, and of its mirror image, with each unit
@@ -92,12 +96,22 @@ def unit_count(journal: Array, step: int) -> int:
 
 
 @_lean
+def _faded_count(journal: Array, step: int) -> int:
+    return journal[step - 1]["faded"] if step else 0
+
+
+@_lean
 def judge(state: State, step: int, rule: Rule, response: np.void) -> None:
     """From `state.distances`, choose the case and the unit. Nothing is learned yet."""
+    _judge_from(0, state, step, rule, response)
+
+
+@_lean
+def _judge_from(first: int, state: State, step: int, rule: Rule, response: np.void) -> None:
     units, distances = state.units, state.distances
     count = unit_count(state.journal, step)
     nearest, greatest = -1, -math.inf
-    for i in range(count):
+    for i in range(first, count):
         level = _log_activation(units[i], step, distances[i], rule)
         if level > greatest:
             nearest, greatest = i, level
@@ -108,7 +122,7 @@ def judge(state: State, step: int, rule: Rule, response: np.void) -> None:
     response["surprise"] = 0.0
     if case == GROW and count:
         total = 0.0  # relative to the greatest, since activations underflow
-        for i in range(count):
+        for i in range(first, count):
             if distances[i] < math.inf:
                 total += math.exp(_log_activation(units[i], step, distances[i], rule) - greatest)
         response["surprise"] = math.log(count / total) - greatest
@@ -136,6 +150,10 @@ def learn(
         posterior = -((left / unit["radius"]) ** 2)
         response["surprise"] = math.exp(posterior) * (posterior - prior)
     unit["used"] = step
+    faded = min(_faded_count(state.journal, step), index)
+    while _log_activation(state.units[faded], step + 1, 0.0, rule) < _FADED:
+        faded += 1
+    state.journal[step]["faded"] = faded
 
 
 @_lean
@@ -154,12 +172,17 @@ def present_vectors(
     for n in range(len(rows)):
         rewind(state, step, steps[n])
         step, vector, response = steps[n], vectors[rows[n]], out[n]
-        for i in range(unit_count(state.journal, step)):
+        first, far = _faded_count(state.journal, step), True
+        for i in range(unit_count(state.journal, step) - 1, -1, -1):
+            if i < first and not far:
+                break
             centre, total = centres[state.units[i]["moved"]], 0.0
             for k in range(width):
                 total += (vector[k] - centre[k]) ** 2
-            state.distances[i] = math.sqrt(total / width)
-        judge(state, step, rule, response)
+            distance = state.distances[i] = math.sqrt(total / width)
+            if far and i >= first:  # from every fresh unit: then even faded ones can weigh
+                far = _log_activation(state.units[i], step, distance, rule) < _FAINTEST
+        _judge_from(0 if far else first, state, step, rule, response)
         if response["case"] != RECALL:
             adapts = response["case"] == ADAPT
             other = centres[state.units[response["unit"]]["moved"]] if adapts else vector
@@ -210,12 +233,13 @@ def _measure_shapes(
     """
     units, centres, distances = state.units, state.centres, state.distances
     overlaps, slack, count = state.overlaps, state.slack, unit_count(state.journal, step)
+    faded = _faded_count(state.journal, step)
     misses = powers  # free until the exact measurements begin
     floor = -math.inf if growing else rule.log_average
     for k in range(WIDTH - _SIZES):
         misses[k] = shape[_SIZES + k] * _MISSED[k]
     likeliest, hope = -1, -math.inf
-    for i in range(count - 1, -1, -1):
+    for i in range(count - 1, faded - 1, -1):
         if not growing or distances[i] == math.inf:
             centre, distances[i] = centres[units[i]["moved"]], math.inf
             in_phase = _dot_sizes(shape[_SIZES:], centre[_SIZES:])  # no overlap can be more
@@ -233,8 +257,8 @@ def _measure_shapes(
     if likeliest < 0:
         return True
     nearest, greatest = likeliest, -math.inf
-    for turn in range(-1, count):
-        i = turn if turn >= 0 else likeliest
+    for turn in range(faded - 1, count):
+        i = turn if turn >= faded else likeliest
         if turn == likeliest or distances[i] == math.inf:
             continue
         known, first = 0.0, int(overlaps[i, 1] > overlaps[i, 0])
@@ -322,7 +346,7 @@ def present_shapes(
         for growing in (False, True):
             if not _measure_shapes(state, step, rule, shape, powers, growing):
                 break
-        judge(state, step, rule, response)
+        _judge_from(_faded_count(state.journal, step), state, step, rule, response)
         new, overlap = state.centres[step], 1.0
         if response["case"] == GROW:
             for k in range(WIDTH):

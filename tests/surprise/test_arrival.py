@@ -4,14 +4,17 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import plain_memory as plain
 import pytest
 from scipy.stats import spearmanr
 
 from sightwalk.core.building import Building, scene_from_segments
 from sightwalk.core.building.cell_map import receiving
 from sightwalk.core.errors import InputError
+from sightwalk.core.isovist import sight_of
+from sightwalk.core.memory import AssociativeMemory
 from sightwalk.core.sources import open_building
-from sightwalk.core.surprise import Entrances, MapSettings, arrival_map
+from sightwalk.core.surprise import Entrances, MapSettings, MemorySettings, arrival_map, random_tour
 from sightwalk.core.surprise.starts import Starts
 from sightwalk.core.surprise.tally import Tally, Visit, spearman
 
@@ -115,7 +118,6 @@ def test_the_standard_error_is_the_spread_between_seeds(rooms, spacing):
     maps = [arrival_map(rooms, MapSettings(spacing, 24, seed)).layers for seed in range(10)]
     spread = np.var([each["surprise"] for each in maps], axis=0, ddof=1).mean() ** 0.5
     stated = np.mean([each["surprise_se"] ** 2 for each in maps]) ** 0.5
-    print(spacing, stated / spread)
     assert 0.8 < stated / spread < 1.4
 
 
@@ -145,3 +147,14 @@ def test_the_map_belongs_to_the_building(rooms):
 
 def test_the_map_belongs_to_the_hospital(shared):
     assert_invariant(open_building(shared / "reference" / "hospital.dxf"))
+
+
+def test_passing_over_faded_units_changes_nothing(rooms):
+    memory = MemorySettings(forget=1)
+    outlines = plain.outlines_of(sight_of(rooms).rays(random_tour(rooms, steps=500)))
+    vectors = np.random.default_rng(0).normal(size=(500, 3))
+    vectors[450] = vectors[3] = 30  # only a long faded unit is anywhere near
+    found = AssociativeMemory(memory).present(outlines, vectors)
+    imb, amb = plain.rules(memory)
+    assert found["imb"] == pytest.approx(plain.walk(plain.spectra_of(outlines), *imb), abs=1e-3)
+    assert found["amb"] == pytest.approx(plain.walk(vectors, *amb), abs=1e-9)

@@ -28,7 +28,7 @@ def explanation_figure(why: Explanation) -> Sheet:
     if match:
         places.insert(0, (match.point, match.isovist, THERE))
     storeys = sorted({why.storey_of(point) for point, _, _ in places})
-    sheet = Sheet(why.building, storeys, words.place, why.building.focus, _SHAPES + 0.9)
+    sheet = Sheet(why.building, storeys, words.place, why.building.focus, _SHAPES + 1.0)
     way_storeys = why.building.storey_of(why.way[:, 2])
     for storey, axes in sheet.plans.items():
         way = np.where((way_storeys == storey)[:, None], why.way[:, :2] - sheet.origin, np.nan)
@@ -58,7 +58,7 @@ def _draw_shapes(axes: Axes, why: Explanation) -> None:
 
 def _write(sheet: Sheet, words: Words) -> None:
     x, y = sheet.left + _SHAPES + 0.35, sheet.below + 0.05
-    letters = int((sheet.width - _SHAPES - 0.35) * 14.5)
+    letters = int((sheet.width - _SHAPES - 0.35) * 14)
     sheet.text(x, y, words.verdict, size=12, weight="bold")
     y += 0.32
     story = f"{words.reason} {words.learned} {words.association}"

@@ -19,11 +19,6 @@ from sightwalk.core.surprise.remembered import Remembered
 CASES = {RECALL: "recalled", ADAPT: "adapted", GROW: "new"}
 FEATURE_NAMES = "Area", "Circularity", "Eccentricity"
 _LAYER_NAMES = {"surprise": "surprise", "imb": "shape surprise", "amb": "feature surprise"}
-_FEATURE_CASES = {
-    RECALL: "The features were familiar.",
-    ADAPT: "The features were close to familiar ones.",
-    GROW: "The features were new.",
-}
 
 
 class Words(NamedTuple):
@@ -46,11 +41,12 @@ def words_of(why: Explanation) -> Words:
     return Words(
         f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) on storey {why.storey_of(why.point)}",
         f"{verdict}: surprise {values['surprise']:.2f} nats",
-        f"The mean of shape (IMB) {values['imb']:.2f} and features (AMB) {values['amb']:.2f}.",
+        f"It is the mean of {values['imb']:.2f} for shape (IMB) and {values['amb']:.2f} for "
+        "features (AMB).",
         _reason(why),
         _learned(why),
         list(zip(FEATURE_NAMES, expected, feature_texts(why.found), strict=True)),
-        _FEATURE_CASES[int(why.amb["case"])] if match else "",
+        _association(why),
         _crowd(why),
     )
 
@@ -88,6 +84,17 @@ def _learned(why: Explanation) -> str:
     return f"Shape {match.unit} was learned at step {match.step}{whose}, {where}."
 
 
+def _association(why: Explanation) -> str:
+    if why.match is None:
+        return ""
+    if why.amb["case"] == GROW:
+        return "The features found are new."
+    near = "" if why.amb["case"] == RECALL else "close to "
+    if why.amb["unit"] == why.match.linked:
+        return f"The memory counts the features found as {near}those expected."
+    return f"The features found are not those expected, but are {near}familiar ones."
+
+
 def _crowd(why: Explanation) -> str:
     if (crowd := why.crowd) is None:
         return ""
@@ -115,7 +122,7 @@ def recall_words(found: Recalls, walk: Remembered, unit: int) -> str:
     exact, near = (cells.sum() * found.grid.spacing**2 for cells in (recalling, adapting))
     storeys = np.unique(found.grid.storey[either]).tolist()
     return (
-        f"{exact:,.1f} m² of floor recalls shape {unit} (bright), and {near:,.1f} m² would adapt "
+        f"{exact:,.2f} m² of floor recalls shape {unit} (bright), and {near:,.2f} m² would adapt "
         f"it (pale), on storey{'s' * (len(storeys) > 1)} {', '.join(map(str, storeys))}."
     )
 

@@ -42,7 +42,8 @@ class Match(NamedTuple):
     step: int  # when it was learned
     point: Array  # (3,) and where
     isovist: Array  # (360, 2) as seen from there, in metres
-    expected: Features  # those that most often came with it
+    linked: int  # the AMB unit that most often came with it
+    expected: Features  # that unit's
 
 
 class Crowd(NamedTuple):
@@ -96,6 +97,9 @@ class Explanation:
 
 def cell_under(building: Building, grid: Grid, x: float, y: float, storey: int) -> int:
     """The cell whose colour a map shows at a place, or -1."""
+    left, right, bottom, top = grid.raster(storey)[1]
+    if not (left - 1 <= x <= right + 1 and bottom - 1 <= y <= top + 1):
+        return -1
     return int(cells_at(building, grid, storey, np.array([x]), np.array([y]))[0, 0])
 
 
@@ -133,6 +137,7 @@ def _match(
     unit, distance = int(imb["nearest"]), float(imb["distance"])
     shape, learned = memory.imb.centre(unit), int(memory.imb.units["learned"][unit])
     laid, point = align(memory.imb.decode(view.shapes)[0], shape), walk.points[learned]
+    linked = int(memory.weights[unit].argmax())
     return Match(
         unit,
         distance,
@@ -144,7 +149,8 @@ def _match(
         learned,
         point,
         _isovist(building, point),
-        _features(memory.amb.centre(int(memory.weights[unit].argmax()))),
+        linked,
+        _features(memory.amb.centre(linked)),
     )
 
 

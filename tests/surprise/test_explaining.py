@@ -100,7 +100,7 @@ def test_twin_rooms_are_confused():
     lit = found.grid.points[found.cells(0)[0], :2]
     for place in ((1, 1), (7, 1)):
         assert np.linalg.norm(lit - place, axis=1).min() < 0.25
-    assert f"{len(lit) / 16:.1f} m²" in recall_words(found, walk, 0)
+    assert f"{len(lit) / 16:.2f} m²" in recall_words(found, walk, 0)
 
 
 def test_a_faded_memory_is_named_as_the_cause(rooms):

@@ -1,21 +1,23 @@
 """The commands that judge a design: its landmarks, and how it differs from another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from sightwalk.app.cli.buildings import _check, _open, model_options
 from sightwalk.app.cli.console import deliver, note, progress_bar
 from sightwalk.app.cli.options import Command, Decorator, outputs_option, settings_options
-from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of
+from sightwalk.app.cli.ways import entrance_option, entrances_in
+from sightwalk.core.analyses import ANALYSES, analysis_of
+from sightwalk.core.building import Building, CellMap
 from sightwalk.core.export import MAP_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison, export_landmarks
-from sightwalk.core.settings import Settings
+from sightwalk.core.pairs import pair_of, second_design
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.looks import MapStyle
-from sightwalk.core.study.pairs import pair_of, second_design
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
 from sightwalk.core.surprise.comparison import compare_designs
@@ -28,6 +30,7 @@ def _map_options(layers: list[str]) -> Decorator:
     def decorate(command: Command) -> Command:
         for option in (
             outputs_option,
+            entrance_option,
             click.option(
                 "--layer",
                 type=click.Choice(layers, case_sensitive=False),
@@ -45,10 +48,18 @@ def _map_options(layers: list[str]) -> Decorator:
     return decorate
 
 
-def _prepared(study: Study, layer: str, flags: dict[str, Settings]) -> tuple[Study, Analysis]:
-    for group in flags.values():
-        study = study.having(group)
-    return study, analysis_of(layer) or ANALYSES[0]
+def _mapper(
+    building: Building, study: Study, layer: str, storey: int | None, flags: dict[str, Any]
+) -> Callable[[Building], CellMap]:
+    """Maps the layer as the study and the flags say. Entrances are placed in `building`."""
+    analysis = analysis_of(layer) or ANALYSES[0]
+    if analysis.takes_walk and not study.walk.waypoints:
+        raise click.UsageError(f"--layer {layer} needs a walk. Name a study that has one.")
+    study = study.having(entrances_in(building, study, flags["entrances"], storey))
+    for name in ("mapping", "walking", "memory"):
+        study = study.having(flags[name])
+    settings = analysis.settings(study.get) + (study.walk,) * analysis.takes_walk
+    return lambda each: analysis.run(each, *settings)
 
 
 @click.command()
@@ -68,14 +79,13 @@ def landmarks(
     most: int,
     layer: str,
     outputs: Sequence[Path],
-    **flags: Settings,
+    **flags: Any,
 ) -> None:
     """Rank the landmarks and the monotonous stretches of MODEL."""
     _check(outputs, MAP_EXTENSIONS)
-    study, analysis = _prepared(study, layer, flags)
     with progress_bar():
         building = _open(model, study, storey)
-        cells = analysis.run(building, *analysis.settings(study.get))
+        cells = _mapper(building, study, layer, storey, flags)(building)
         ranking = rank_places(cells, layer, most)
     deliver(
         outputs,
@@ -95,19 +105,19 @@ def compare(
     storey: int | None,
     layer: str,
     outputs: Sequence[Path],
-    **flags: Settings,
+    **flags: Any,
 ) -> None:
     """Map MODEL and OTHER with the same visitors, and give OTHER minus MODEL.
 
     A study alone is compared with its second design, or else before and after its edits.
     """
     _check(outputs, MAP_EXTENSIONS)
-    study, analysis = _prepared(replace(study, source=study.source or model), layer, flags)
-    settings = analysis.settings(study.get)
+    study = replace(study, source=study.source or model)
     with progress_bar():
         second = second_design(study, other) if other else study.get(SecondDesign)
-        designs = pair_of(_open(model, study, None), second)
-        comparison = compare_designs(*designs, lambda each: analysis.run(each, *settings))
+        building = _open(model, study, None)
+        make_map = _mapper(building, study, layer, None, flags)
+        comparison = compare_designs(*pair_of(building, second), make_map)
     rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())
     for line in (*comparison.headings[:2], *comparison.notes, *rows):
         note(line)

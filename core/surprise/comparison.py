@@ -10,7 +10,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.errors import InputError
-from sightwalk.core.layers import figure, reading
+from sightwalk.core.layers import ERROR, figure, reading
 
 ERRORS = 2.0
 """A change counts once it is more than this many standard errors."""
@@ -84,7 +84,7 @@ class Comparison:
 
     def error(self, layer: str) -> Array:
         """The standard error of `change`, as if the visitors differed; 0 for an exact layer."""
-        if (name := f"{layer}_se") not in self.maps[1].layers:
+        if (name := layer + ERROR) not in self.maps[1].layers:
             return np.where(self.match >= 0, 0.0, np.nan)
         return np.hypot(self.maps[1].layers[name], self._of_a(name))
 
@@ -160,7 +160,7 @@ def compare_designs(a: Design, b: Design, make_map: Callable[[Building], CellMap
     (a0, a1), (b0, b1) = a.building.bounds, b.building.bounds
     if (a1 < b0).any() or (b1 < a0).any():
         raise _apart(a, b)  # before the long work
-    maps = make_map(a.building), make_map(b.building)
+    maps = _map_of(a, make_map), _map_of(b, make_map)
     match = _match(maps[0].grid, maps[1].grid)
     if not (match >= 0).any():
         raise _apart(a, b)
@@ -174,6 +174,13 @@ def compare_designs(a: Design, b: Design, make_map: Callable[[Building], CellMap
     if share < _LITTLE_SHARED:
         notes.append(f"Only {share:.0%} of the floor is shared. Check each file's origin and unit.")
     return Comparison((a, b), maps, match, levels, tuple(notes))
+
+
+def _map_of(design: Design, make_map: Callable[[Building], CellMap]) -> CellMap:
+    try:
+        return make_map(design.building)
+    except InputError as error:
+        raise InputError(f"{design.name}: {error}") from error
 
 
 def _apart(a: Design, b: Design) -> InputError:

@@ -7,7 +7,7 @@ import shapely
 
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import CellMap, Graph, Grid
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import AFTER, ERROR, SURPRISES
 
 MOST_LANDMARKS, MOST_STRETCHES = 10, 5
 _BLUR = 0.5  # metres, as a standard deviation: about one stride
@@ -73,7 +73,7 @@ class Ranking:
 
 def has_landmarks(layer: str) -> bool:
     """Whether it is a layer of surprise."""
-    return LAYERS[layer].unit == LAYERS["surprise"].unit and not layer.endswith("_se")
+    return layer.removeprefix(AFTER) in SURPRISES
 
 
 def rank_places(cell_map: CellMap, layer: str = "surprise", most: int = MOST_LANDMARKS) -> Ranking:
@@ -109,7 +109,7 @@ def _where(grid: Grid, cell: int) -> tuple[tuple[float, float, float], int]:
 
 def _noise(cell_map: CellMap, layer: str) -> float:
     """A typical cell's standard error: the map's own, or else from its neighbours' differences."""
-    errors = cell_map.layers.get(f"{layer}_se", np.empty(0))
+    errors = cell_map.layers.get(layer + ERROR, np.empty(0))
     if not np.isfinite(errors).any():
         graph, values = cell_map.grid.graph, cell_map.layers[layer]
         errors = np.abs(np.repeat(values, np.diff(graph.start)) - values[graph.target])

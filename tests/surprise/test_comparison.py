@@ -79,3 +79,6 @@ def test_commands_take_files_and_studies(tmp_path):
     save_study(path, study.having(SecondDesign("long", made.scene(made.shell(9, 4)))))
     assert open_study(path).study.get(SecondDesign).name == "long"
     assert "Mean change: +4 m²" in run("compare", path, "--layer", "area").stderr
+    assert "needs a walk" in run("compare", path, "--layer", "after_surprise").stderr
+    save_study(path, study.with_waypoints(((1, 1, 0), (3, 1, 0))))
+    assert "Mean change: +" in run("compare", path, b, "--layer", "after_surprise").stderr

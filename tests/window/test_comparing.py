@@ -55,6 +55,12 @@ def test_edits_are_compared_in_linked_panes(rooms, qtbot, tmp_path):
     rooms.wait()
     assert comparer.comparison is None
 
+    walked = rooms.state.having(wall).with_waypoints(((5, 1, 0), (7, 3, 0)))
+    rooms.workspace.document.edit("Walk", walked)
+    rooms.view.layer.set("after_surprise")
+    rooms.wait()
+    assert comparer.comparison.summary("after_surprise").higher > 0
+
 
 def test_a_second_file_is_undone_saved_and_cancelled(rooms, tmp_path):
     comparer, jobs = rooms.workspace.shared(Comparer), rooms.workspace.jobs

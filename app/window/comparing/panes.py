@@ -69,6 +69,11 @@ class Link(QObject):
         )
         for source in (self.drawn, self.readings, self.pointer, self.moved):
             source.changed.connect(self.changed)
+        self._comparer.result.changed.connect(self._fit_the_next)
+
+    def _fit_the_next(self) -> None:
+        if self._comparer.result.value is None:
+            self.moved.set(None)
 
     @property
     def camera(self) -> Camera:

@@ -86,4 +86,3 @@ def install(shell: Shell) -> None:
 
     sources = result, model, workspace.jobs, workspace.document, workspace.view.layer
     follow(show, *(each.changed for each in sources))
-    result.changed.connect(lambda: result.value is None and link.moved.set(None))

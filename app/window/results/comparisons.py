@@ -1,6 +1,6 @@
 """The comparison of two designs, which is made only while it is on show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -12,8 +12,8 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import Analysis
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.errors import InputError
+from sightwalk.core.pairs import pair_of, second_design
 from sightwalk.core.study.designs import SecondDesign
-from sightwalk.core.study.pairs import pair_of, second_design
 from sightwalk.core.surprise.comparison import Comparison, compare_designs
 
 
@@ -70,7 +70,9 @@ class Comparer(QObject):
         building, analysis = self._models.building, self._maps.analysis
         if building is None or not self.on_show.value:
             return None
-        return building, self.second, analysis, analysis.settings(self._document.state.get)
+        state = self._document.state
+        walk = (replace(state.walk, name=""),) * analysis.takes_walk
+        return building, self.second, analysis, analysis.settings(state.get) + walk
 
     def _compare(
         self, building: Building, second: SecondDesign, analysis: Analysis, settings: Inputs

@@ -12,7 +12,7 @@ from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
 from sightwalk.core.surprise.results import Place, WalkResults, smoothed
 
-_CHART, _STRIP, _STRIP_GAP, _HEAD, _BELOW, _INDENT = 1.15, 0.4, 0.09, 0.27, 0.32, 0.85
+_CHART, _STRIP, _STRIP_GAP, _HEAD, _BELOW, _INDENT = 1.15, 0.4, 0.12, 0.27, 0.34, 0.85
 CURVES_HEIGHT = 4 * (_HEAD + _BELOW) + 3 * _CHART + 3 * (_STRIP + _STRIP_GAP) + 0.45
 _BLOCKS = {"imb": "#d55e00", "amb": "#0072b2"}
 _FEATURES = "area", "circularity", "eccentricity"
@@ -77,7 +77,10 @@ def draw_curves(
     for layer in _FEATURES:
         axes = chart(y, _STRIP, layer_label(layer))
         axes.plot(keeping[layer], color=INK, lw=pen)
-        axes.set_ylim(0, 1.05 * keeping[layer].max() if layer == "area" else 1.0)
+        if layer == "area":
+            axes.set_ylim(0, 1.05 * keeping[layer].max())
+        else:
+            axes.set(ylim=(0, 1.05), yticks=[0, 1])
         axes.tick_params(labelbottom=layer == _FEATURES[-1], labelsize=7)
         axes.tick_params("x", labelsize=8)
         y += _STRIP + _STRIP_GAP
@@ -109,7 +112,7 @@ def _compare(axes: Axes, keeping: Array, forgetting: Array, pen: float) -> None:
 def _legend(axes: Axes) -> None:
     axes.legend(
         loc="lower right",
-        bbox_to_anchor=(1, 1.06),
+        bbox_to_anchor=(1, 1.1),
         ncols=3,
         fontsize=8,
         labelcolor=INK,

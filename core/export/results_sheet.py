@@ -46,7 +46,7 @@ class ResultsSheet(Sheet):
         pitch = extent * self.scale + (_GAP, _PLAN_CAPTION + _GAP)
         self.left, self.width = _LEFT, _WIDTH
         self.legend_top = _TOP + math.ceil(len(storeys) / columns) * pitch[1]
-        views_top = self.legend_top + 0.6
+        views_top = self.legend_top + 0.66
         curves_top = views_top + sum(_VIEW_ROW if row[2] else 0.55 for row in rows)
         self.figure = Figure((_WIDTH + 2 * _LEFT, curves_top + CURVES_HEIGHT), facecolor="white")
 
@@ -99,7 +99,8 @@ class ResultsSheet(Sheet):
             line = np.where(here[:, None], points, np.nan)
             axes.plot(*line.T, color=MUTED, lw=0.5, zorder=ABOVE_PLAN - 1)
             dots = rising[here[rising]]
-            axes.scatter(*points[dots].T, size**2, colours[dots], ec=INK, lw=0.3, zorder=ABOVE_PLAN)
+            x, y = points[dots].T
+            axes.scatter(x, y, size**2, colours[dots], ec=INK, lw=0.3, zorder=ABOVE_PLAN)
         for step, name, rise in ((0, "Start", -10), (-1, "End", 5))[: len(points)]:
             self.plans[self._storeys[step]].annotate(
                 name,

@@ -13,7 +13,7 @@ from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_views, r
 
 FORGETTING_RATE = 0.05
 PLACES = 4
-_APART = 2.5  # metres between two places, so that one doorway is not shown twice
+_APART = 3.0  # metres between two places, so that one doorway is not shown twice
 _GLANCE = np.arange(-70, 71)  # degrees from the way ahead
 
 

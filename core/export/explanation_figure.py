@@ -38,6 +38,8 @@ def explanation_figure(why: Explanation) -> Sheet:
         outline = (isovist - sheet.origin).T
         axes.fill(*outline, fc=(colour, 0.25), ec=colour, lw=0.8, zorder=OVERLAY)
         axes.plot(*point[:2] - sheet.origin, "o", color=colour, mec="white", zorder=ABOVE_PLAN)
+    key = "Blue: seen here. Orange: seen where it was learned. Dots: the way in."
+    sheet.text(sheet.left + sheet.width, sheet.legend_top + 0.05, key, MUTED, size=8, ha="right")
     _draw_shapes(sheet.axes(sheet.left, sheet.below, _SHAPES, _SHAPES), why)
     _write(sheet, words)
     return sheet

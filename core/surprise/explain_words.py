@@ -41,7 +41,7 @@ def words_of(why: Explanation) -> Words:
     return Words(
         f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) on storey {why.storey_of(why.point)}",
         f"{verdict}: surprise {values['surprise']:.2f} nats",
-        f"It is the mean of {values['imb']:.2f} for shape (IMB) and {values['amb']:.2f} for "
+        f"Surprise is the mean of {values['imb']:.2f} for shape (IMB) and {values['amb']:.2f} for "
         "features (AMB).",
         _reason(why),
         _learned(why),
@@ -81,7 +81,8 @@ def _learned(why: Explanation) -> str:
     same = storey == why.storey_of(why.point)
     where = f"{apart:.1f} m from here" if same else f"on storey {storey}"
     whose = " of this visitor" if why.kind == ARRIVAL else ""
-    return f"Shape {match.unit} was learned at step {match.step}{whose}, {where}."
+    since = " It has been adapted since." if match.adapted else ""
+    return f"Shape {match.unit} was learned at step {match.step}{whose}, {where}.{since}"
 
 
 def _association(why: Explanation) -> str:

@@ -42,6 +42,7 @@ class Match(NamedTuple):
     step: int  # when it was learned
     point: Array  # (3,) and where
     isovist: Array  # (360, 2) as seen from there, in metres
+    adapted: bool  # whether the shape has changed since
     linked: int  # the AMB unit that most often came with it
     expected: Features  # that unit's
 
@@ -149,6 +150,7 @@ def _match(
         learned,
         point,
         _isovist(building, point),
+        bool(memory.imb.units["moved"][unit] != learned),
         linked,
         _features(memory.amb.centre(linked)),
     )

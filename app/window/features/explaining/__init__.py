@@ -27,8 +27,8 @@ REACH = 6  # pixels from the path within which a click means a step
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     inquiry = workspace.shared(Inquiry)
-    shell.add_layer(Lit(workspace))
-    shell.add_layer(Places(workspace))
+    shell.add_layer(lit := Lit(workspace))
+    shell.add_layer(Places(workspace, lit))
     tool = WhyTool(shell)
     use = shell.add_tool("Map", "Wh&y Here?", tool, icon="head-question-outline", shortcut="Y")
     use.toggled.connect(inquiry.active.set)

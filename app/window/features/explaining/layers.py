@@ -23,8 +23,12 @@ class Lit(StillLayer):
     def __init__(self, workspace: Workspace) -> None:
         self._inquiry = inquiry = workspace.shared(Inquiry)
         super().__init__(workspace, inquiry.recalls.changed, inquiry.unit.changed)
+        self.lights: list[tuple[QImage, Camera]] = []
+        """The lit cells alone, once drawn, and the camera that saw them."""
 
     def still(self) -> Drawing | None:
+        lights: list[tuple[QImage, Camera]] = []
+        self.lights = lights
         inquiry, storey = self._inquiry, self.workspace.view.storey.value
         lit, found, mind = inquiry.lit, inquiry.recalls.value, inquiry.mind.value
         if not (lit and found and mind) or storey >= len(mind.building.storeys):
@@ -41,11 +45,16 @@ class Lit(StillLayer):
                 for size in (camera.width, camera.height)
             )
             cells = cells_at(mind.building, found.grid, storey, left + xs, top - ys)
-            shades = inks.astype(np.uint8)[np.append(2 * lit[0] + lit[1], 3)]
-            pixels = shades.view(np.uint32)[:, 0][cells]
-            image = QImage(pixels.data, len(xs), len(ys), QImage.Format.Format_RGBA8888)
-            image.setDevicePixelRatio(ratio)
-            painter.drawImage(QPointF(), image)
+            shades = np.append(2 * lit[0] + lit[1], 3)
+
+            def image(shades: Array) -> QImage:
+                pixels = inks.astype(np.uint8)[shades].view(np.uint32)[:, 0][cells]
+                result = QImage(pixels.data, len(xs), len(ys), QImage.Format.Format_RGBA8888).copy()
+                result.setDevicePixelRatio(ratio)
+                return result
+
+            painter.drawImage(QPointF(), image(shades))
+            lights.append((image(np.where(shades, shades, 3)), camera))
 
         return draw
 
@@ -54,11 +63,16 @@ class Places(Layer):
     z = INK + 30
     only_for = BUILDING
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, lit: Lit) -> None:
         self._inquiry = inquiry = workspace.shared(Inquiry)
-        self._maps = workspace.shared(Maps)
+        self._maps, self._lit = workspace.shared(Maps), lit
         watched = inquiry.answer, inquiry.unit, inquiry.browsing
         super().__init__(workspace, *(each.changed for each in watched))
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """Lays the lit cells again, over the tint of any isovist."""
+        for image, taken_with in self._lit.lights[-1:]:
+            painter.drawImage(camera.rectangle(*taken_with.extent()), image)
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         if (why := self._inquiry.answer.value) is None:

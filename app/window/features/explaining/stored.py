@@ -176,6 +176,6 @@ class Stored(QWidget):
             self._places.setText("Looking…")
             return
         self._places.setText(recall_words(found, mind.walk, unit))
-        storeys = found.grid.storey[lit[0] | lit[1]]
+        storeys = found.grid.storey[lit[0] if lit[0].any() else lit[1]]
         if len(storeys) and self._storey.value not in storeys:
             self._storey.set(int(np.bincount(storeys).argmax()))

@@ -116,7 +116,7 @@ def compare(
     with progress_bar():
         second = second_design(study, other) if other else study.get(SecondDesign)
         building = _open(model, study, None)
-        make_map = _mapper(building, study, layer, None, flags)
+        make_map = _mapper(building, study, layer, storey, flags)
         comparison = compare_designs(*pair_of(building, second), make_map)
     rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())
     for line in (*comparison.headings[:2], *comparison.notes, *rows):

@@ -36,7 +36,7 @@ AFTER, ERROR = "after_", "_se"
 """What the names of `SURPRISES` gain after a walk, and for their standard errors."""
 for _layer, _name in zip(SURPRISES, ("Overall", "IMB", "AMB"), strict=True):
     LAYERS[AFTER + _layer] = Layer(
-        f"{_name} surprise after the walk",
+        f"{_name.replace('Overall', 'Surprise')} after walk",
         "nats",
         f"{LAYERS[_layer].help} The memory is the one that the walk left.",
     )

@@ -67,6 +67,7 @@ def _apart(points: Array, ranked: Array, taken: list[int]) -> list[int]:
     while len(chosen) < PLACES:
         for step in taken + chosen:
             ranked = ranked[np.linalg.norm(points[ranked] - points[step], axis=1) >= _APART]
+            ranked = ranked[np.abs(ranked - step) > len(points) / 50]  # room for labels on a chart
         if not len(ranked):
             break
         chosen.append(int(ranked[0]))

@@ -9,7 +9,6 @@ import numpy as np
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import publish
-from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import MEASURES, sight_of
 from sightwalk.core.isovist.section import CHUNK, STAGE
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES
@@ -91,10 +90,8 @@ def _after_course(
     settings: MapSettings,
     memory: MemorySettings,
     walking: WalkSettings,
-    walk: Course | None = None,
+    walk: Course,
 ) -> CellMap:
-    if walk is None:
-        raise InputError("This needs a map that depends on no walk. Choose another layer.")
     steps = steps_along(walk_polyline(building, walk), walking.stride)
     return after_walk_map(building, steps, settings, memory)
 

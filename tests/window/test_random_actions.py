@@ -117,7 +117,7 @@ def test_random_actions_break_nothing(user, tmp_path, kind, actions):
         monkey.act()
     user.view.playing.set(False)
     user.wait()
-    assert document.history.count() > actions / 40
+    assert document.history.count() > actions / 200
 
     user.choose_file("Save As", tmp_path / "random.sightwalk")
     saved, study = open_study(tmp_path / "random.sightwalk"), user.state

@@ -128,8 +128,7 @@ def _rows(context: Any, code: Any, signature: Any, arguments: Any) -> list[Rows]
     return [Rows.of(context, code, kind, array, POINTS // LANES) for kind, array in arrays]
 
 
-@intrinsic
-def peak_power(typing: Any, shape: Any, centre: Any, powers: Any, side: Any) -> Any:
+def _peak_power(typing: Any, shape: Any, centre: Any, powers: Any, side: Any) -> Any:
     """In a kernel, of contiguous float32 arrays and a side, 1 or -1 for the mirror image: writes
     |<shifted shape, centre>|² to `powers`, and returns the greatest."""
 
@@ -158,6 +157,7 @@ def _on_both_sides(emit_one: Callable[[Rows, Rows, Lanes, Rows], Lanes]) -> Any:
     return intrinsic(peak_powers)
 
 
+peak_power: Any = intrinsic(_peak_power)
 peak_powers = _on_both_sides(_emit_spectrum)
 """The `peak_power` of a shape and of its mirror image. `powers` is only room to work in."""
 sketch_peak_powers = _on_both_sides(_emit_sketch)

@@ -194,8 +194,7 @@ def dot_product(length: int) -> Any:
     return intrinsic(dot)
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     """For kernels: start to bring the line of `array[index]` into the cache, and do not wait."""
 
     def emit(context: Any, code: Any, signature: Any, arguments: Any) -> None:
@@ -207,3 +206,6 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         code.call(function, [line, read, near, of_data])
 
     return (types.none(array, index), emit) if are_floats(array) else None
+
+
+prefetch: Any = intrinsic(_prefetch)

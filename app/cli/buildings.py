@@ -57,7 +57,7 @@ def _building(model: str, study: Study) -> Building:
     return building_of(study if study.subject else replace(study, scene=open_scene(model)))
 
 
-def _open(model: str, study: Study, storey: int | None) -> Building:
+def open_model(model: str, study: Study, storey: int | None) -> Building:
     building = _building(model, study)
     for line in building.notes:
         note(line)
@@ -67,7 +67,7 @@ def _open(model: str, study: Study, storey: int | None) -> Building:
     return building
 
 
-def _check(outputs: Sequence[Path], extensions: Sequence[str]) -> None:
+def check_outputs(outputs: Sequence[Path], extensions: Sequence[str]) -> None:
     for path in outputs:
         export.check_output(path, extensions)
 
@@ -106,13 +106,13 @@ def walk(
     outputs: Sequence[Path],
 ) -> None:
     """Measure surprise along a walk through MODEL."""
-    _check(outputs, export.WALK_EXTENSIONS)
-    _check([sheet] if sheet else [], export.SHEET_EXTENSIONS)
+    check_outputs(outputs, export.WALK_EXTENSIONS)
+    check_outputs([sheet] if sheet else [], export.SHEET_EXTENSIONS)
     if sheet and sheet.resolve() in map(Path.resolve, outputs):
         raise click.UsageError(f"--sheet and -o both name {sheet}. Give each a file of its own.")
     style = study.get(MapStyle)
     with progress_bar():
-        building = _open(model, study, storey)
+        building = open_model(model, study, storey)
         places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
         memory = calibrated(building, places, memory) if calibrating else memory
         table = walk_surprise(building, places, memory)
@@ -154,7 +154,7 @@ def surprise_map(
     outputs: Sequence[Path],
 ) -> None:
     """Map the mean surprise of arriving at each place in MODEL, or the surprise after a walk."""
-    _check(outputs, export.MAP_EXTENSIONS)
+    check_outputs(outputs, export.MAP_EXTENSIONS)
     if way.flag and not (after_walk or calibrating):
         raise click.UsageError(f"{way.flag} chooses a walk. Add --after-walk or --calibrate.")
     if after_walk:
@@ -163,7 +163,7 @@ def surprise_map(
         if layer.endswith(ERROR):
             raise click.UsageError("One walk has no standard error. Choose another --layer.")
     with progress_bar():
-        building = _open(model, study, storey)
+        building = open_model(model, study, storey)
         if after_walk or calibrating:
             places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
             memory = calibrated(building, places, memory) if calibrating else memory
@@ -197,9 +197,9 @@ def isovists(
     outputs: Sequence[Path],
 ) -> None:
     """Measure exact isovists in MODEL."""
-    _check(outputs, export.TABLE_EXTENSIONS if points else export.MAP_EXTENSIONS)
+    check_outputs(outputs, export.TABLE_EXTENSIONS if points else export.MAP_EXTENSIONS)
     with progress_bar():
-        building = _open(model, study, storey)
+        building = open_model(model, study, storey)
         if points:
             places = viewpoints(points, building, storey)
             table = dict(zip("xyz", places.T, strict=True)) | sight_of(building).measures(places)

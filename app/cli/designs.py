@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from sightwalk.app.cli.buildings import _check, _open, model_options
+from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
 from sightwalk.app.cli.console import deliver, note, progress_bar
 from sightwalk.app.cli.options import Command, Decorator, outputs_option, settings_options
 from sightwalk.app.cli.ways import entrance_option, entrances_in
@@ -82,9 +82,9 @@ def landmarks(
     **flags: Any,
 ) -> None:
     """Rank the landmarks and the monotonous stretches of MODEL."""
-    _check(outputs, MAP_EXTENSIONS)
+    check_outputs(outputs, MAP_EXTENSIONS)
     with progress_bar():
-        building = _open(model, study, storey)
+        building = open_model(model, study, storey)
         cells = _mapper(building, study, layer, storey, flags)(building)
         ranking = rank_places(cells, layer, most)
     deliver(
@@ -111,11 +111,11 @@ def compare(
 
     A study alone is compared with its second design, or else before and after its edits.
     """
-    _check(outputs, MAP_EXTENSIONS)
+    check_outputs(outputs, MAP_EXTENSIONS)
     study = replace(study, source=study.source or model)
     with progress_bar():
         second = second_design(study, other) if other else study.get(SecondDesign)
-        building = _open(model, study, None)
+        building = open_model(model, study, None)
         make_map = _mapper(building, study, layer, storey, flags)
         comparison = compare_designs(*pair_of(building, second), make_map)
     rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())

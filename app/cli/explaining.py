@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from sightwalk.app.cli.buildings import _check, _open, model_options
+from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
 from sightwalk.app.cli.console import note, progress_bar
 from sightwalk.app.cli.options import at_most_one, json_option, settings_options
 from sightwalk.app.cli.ways import Way, calibrated, entrance_option, entrances_in, way_options
@@ -78,7 +78,7 @@ def why(
 ) -> None:
     """Explain the surprise at a step of a walk through MODEL, or at a cell of its map."""
     at_most_one(step=step, at=at)
-    _check(outputs, FIGURE_EXTENSIONS)
+    check_outputs(outputs, FIGURE_EXTENSIONS)
     spot, arriving = None if at is None else _spot(at), at is not None and not after_walk
     if after_walk and spot is None:
         raise click.UsageError("--after-walk explains a cell. Say which with --at X,Y.")
@@ -87,7 +87,7 @@ def why(
     if entrances and not arriving:
         raise click.UsageError("--entrance is for the arrival map: use --at without --after-walk.")
     with progress_bar():
-        building = _open(model, study, storey)
+        building = open_model(model, study, storey)
         cell = _cell(building, mapping.spacing, *spot, storey or 0) if spot else -1
         if calibrating or not arriving:
             places = way.steps_in(building, study, walking.stride, mapping.seed, storey)

@@ -99,7 +99,7 @@ class Maps(QObject):
 
     @property
     def lacks_walk(self) -> bool:
-        return self.analysis.takes_walk and not self._document.state.walk.waypoints
+        return bool(self._lack(self.analysis))
 
     @property
     def covers_plan(self) -> bool:
@@ -116,8 +116,19 @@ class Maps(QObject):
 
     def request(self) -> None:
         """Make the map of the chosen layer, unless it is made or on its way."""
-        if not self.is_current and not self.is_busy and not self.lacks_walk:
-            self.results[self.analysis.key].request()
+        self.make(self._layer.value)
+
+    def make(self, layer: str) -> None:
+        """Make the map of a layer, unless it is made, on its way or lacks a walk or an origin."""
+        analysis = analysis_of(layer) or ANALYSES[0]
+        result = self.results[analysis.key]
+        if not (result.is_current or self._jobs.is_busy(result.slot) or self._lack(analysis)):
+            result.request()
+
+    def layers(self) -> dict[str, Mapped]:
+        """Every layer of every finished map, current or not. `changed` tells of a new one."""
+        made = (result.value for result in self.results.values() if result.value)
+        return {layer: mapped for mapped in made for layer in mapped.cells.layers}
 
     def cancel(self) -> None:
         for result in self.results.values():
@@ -168,6 +179,12 @@ class Maps(QObject):
 
         self._jobs.submit(result.slot, load, show, title="Reading the maps")
 
+    def _lack(self, analysis: Analysis) -> str:
+        state = self._document.state
+        if analysis.takes_walk and not state.walk.waypoints:
+            return "Lay out a walk first: press W and click the floor."
+        return ""
+
     def _inputs(self, analysis: Analysis) -> Inputs | None:
         building, groups = self._models.building, analysis.settings(self._document.state.get)
         return (building, *groups, *self._walk_for(analysis.key)) if building else None
@@ -201,6 +218,7 @@ class Maps(QObject):
                     del self._drafts[analysis.key]
         now = (
             self.shown,
+            *(result.value for result in self.results.values()),
             self.is_current,
             self.is_busy,
             self.lacks_walk,

@@ -2,6 +2,7 @@
 
 An isovist is held as `pieces` (k, 5): the visible stretches of wall or hull, anticlockwise, as
 x0, y0, x1, y1 from the eye and 1 for a wall. The jumps from one piece to the next are occluding.
+In place of that 1, a limited isovist also has ARC for an arc about the eye, and EYE for the eye.
 These kernels call each other, so they share a file; `Mesh` describes the arrays that they read.
 """
 
@@ -13,6 +14,7 @@ from sightwalk.core.arrays import Array, kernel
 
 WALL, HULL = -1, -2
 OUTSIDE, TANGLED = -1, -2
+ARC, EYE = -1.0, -2.0
 
 GRID = 2.0**-30  # m; corners and viewpoints are rounded to this, so that equal ones stay equal
 TOUCH = 4e-9  # m; a ray that passes this near a corner stops at it
@@ -21,6 +23,7 @@ STEP_OFF = 2e-7  # m; ...and looks from this far to one side
 SLIT = 5e-8  # m; nothing is seen through a gap this narrow...
 SLIT_ANGLE = 2e-5  # rad; ...unless the eye is right at it
 STEPPED_SLIT = 2.5 * STEP_OFF  # m; stepping off a wall must not open a gap between corners in line
+TIE = 0.7 * SLIT  # m; a corner this near a line of sight is on it, however the plan is turned
 
 MEASURES = (
     "area",
@@ -79,6 +82,11 @@ def fill_buckets(edges: Array, links: Array, buckets: Array, frame: Array) -> No
 
 
 @_lean
+def _in_line(cross: float, ax: float, ay: float, bx: float, by: float, tie: float) -> bool:
+    return cross < tie * (abs(ax) + abs(ay)) and cross < 1e-6 * (ax * bx + ay * by)
+
+
+@_lean
 def _expand(
     edges: Array,
     links: Array,
@@ -86,10 +94,14 @@ def _expand(
     x: float,
     y: float,
     slit: float,
+    tie: float,
     cones: Array,
     pieces: Array,
 ) -> int:
-    """Fill `pieces` with what is seen from (x, y) in `triangle`. Returns their number."""
+    """Fill `pieces` with what is seen from (x, y) in `triangle`. Returns their number.
+
+    A corner within `tie` outside a cone counts as on its limit, so a wall seen edge-on is kept.
+    """
     for side in range(3):
         first = 3 * triangle + 2 - side
         cones[side, 0], cones[side, 1] = edges[first, 0] - x, edges[first, 1] - y
@@ -116,9 +128,10 @@ def _expand(
             if budget < 0 or waiting == len(cones):
                 return TANGLED
             cx, cy = edges[e, 4] - x, edges[e, 5] - y
-            if rx * cy < ry * cx:
+            right, left = ry * cx - rx * cy, cy * lx - cx * ly
+            if right > 0 and not _in_line(right, rx, ry, cx, cy, tie):
                 e = _index(links[e, 1])
-            elif cx * ly < cy * lx:
+            elif left > 0 and not _in_line(left, lx, ly, cx, cy, tie):
                 e = _index(links[e, 0])
             else:
                 top = _index(waiting)
@@ -145,8 +158,8 @@ def _expand(
 
 
 @_lean
-def _measure(pieces: Array, count: int, out: Array, row: int) -> None:
-    """Write the `MEASURES` to out[:, row]."""
+def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, float]:
+    """Write the `MEASURES` to out[:, row]. Returns the centroid."""
     area2 = perimeter = occlusivity = sx = sy = sxx = syy = sxy = farthest = 0.0
     nearest = math.inf
     last_x, last_y = pieces[count - 1, 2], pieces[count - 1, 3]
@@ -156,9 +169,23 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> None:
         squared = dx * dx + dy * dy
         length, jump = math.sqrt(squared), math.sqrt((ax - last_x) ** 2 + (ay - last_y) ** 2)
         last_x, last_y = bx, by
+        cross = ax * by - ay * bx
+        if pieces[k, 4] < 0:  # the sector under an arc; the eye is one of no radius
+            squared, angle = ax * ax + ay * ay, math.atan2(cross, ax * bx + ay * by)
+            length = jump + math.sqrt(squared) * abs(angle)
+            perimeter += length
+            occlusivity += length
+            area2 += squared * angle
+            sx += 2 * squared * dy
+            sy -= 2 * squared * dx
+            sxx += 1.5 * squared * (squared * angle + bx * by - ax * ay)
+            syy += 1.5 * squared * (squared * angle - bx * by + ax * ay)
+            sxy += 3 * squared * (by * by - ay * ay)
+            if pieces[k, 4] == ARC:
+                nearest, farthest = min(nearest, squared), max(farthest, squared)
+            continue
         perimeter += length + jump
         occlusivity += jump + length * (1.0 - pieces[k, 4])
-        cross = ax * by - ay * bx
         area2 += cross
         sx += cross * (ax + bx)
         sy += cross * (ay + by)
@@ -179,8 +206,17 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> None:
     out[3, row] = math.sqrt(min(2 * spread / max(xx + yy + spread, 1e-300), 1.0))
     out[4, row] = occlusivity
     out[5, row] = math.sqrt(cx * cx + cy * cy)
-    out[6, row] = math.sqrt(nearest)
+    out[6, row] = math.sqrt(min(nearest, farthest))
     out[7, row] = math.sqrt(farthest)
+    return cx, cy
+
+
+@_lean
+def measure_each(pieces: Array, starts: Array, out: Array, centroids: Array) -> None:
+    """Fill `out` (8, n) and `centroids` (2, n) for the isovists that begin at `starts`."""
+    for row in range(len(starts) - 1):
+        own = pieces[starts[row] : starts[row + 1]]
+        centroids[0, row], centroids[1, row] = _measure(own, len(own), out, row)
 
 
 @_lean
@@ -246,7 +282,7 @@ def _step_off(
             triangle = _walk(edges, links, near, px, py)
             if triangle < 0:
                 continue
-            count = _expand(edges, links, triangle, px, py, STEPPED_SLIT, cones, pieces)
+            count = _expand(edges, links, triangle, px, py, STEPPED_SLIT, 0.0, cones, pieces)
             if count < 0:
                 continue
             _measure(pieces, count, trial, trial.shape[1] - 1)
@@ -262,6 +298,47 @@ def _step_off(
                             beyond_x, beyond_y = pieces[k, end] - far_x, pieces[k, end + 1] - far_y
         step *= 10
     return best_x, best_y
+
+
+@kernel(_nrt=False, inline="always")
+def _look(
+    edges: Array,
+    links: Array,
+    buckets: Array,
+    frame: Array,
+    origin: Array,
+    x: float,
+    y: float,
+    tie: float,
+    cones: Array,
+    pieces: Array,
+    trial: Array,
+) -> tuple[int, float, float]:
+    """Fill `pieces`. Returns their number (or OUTSIDE or TANGLED), and the eye from `origin`."""
+    x = np.rint((x - origin[0]) / GRID) * GRID
+    y = np.rint((y - origin[1]) / GRID) * GRID
+    if not abs(x) + abs(y) < 1e15:
+        return OUTSIDE, x, y
+    column = int(min(max((x - frame[0]) * frame[2], 0.0), buckets.shape[1] - 1.0))
+    line = int(min(max((y - frame[1]) * frame[3], 0.0), buckets.shape[0] - 1.0))
+    triangle = _walk(edges, links, buckets[line, column], x, y)
+    on_wall, count = triangle < 0, 0
+    if not on_wall:
+        count = _expand(edges, links, triangle, x, y, SLIT, tie, cones, pieces)
+        on_wall = count < 0
+        for e in range(3 * triangle, 3 * triangle + 3):
+            ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
+            if count > 0 and ax * by - ay * bx < ON_WALL * (abs(bx - ax) + abs(by - ay)):
+                _measure(pieces, count, trial, trial.shape[1] - 1)
+                on_wall = trial[6, 0] < ON_WALL
+    if on_wall:
+        near = max(triangle, ~triangle)
+        x, y = _step_off(edges, links, near, x, y, cones, pieces, trial)
+        triangle = _walk(edges, links, near, x, y)
+        if triangle < 0:
+            return OUTSIDE, x, y
+        count = _expand(edges, links, triangle, x, y, STEPPED_SLIT, tie, cones, pieces)
+    return count, x, y
 
 
 @_lean
@@ -285,35 +362,48 @@ def survey(
     It stops at a row for which that number is OUTSIDE or TANGLED.
     """
     row, count, x, y = 0, 0, 0.0, 0.0
+    tie = TIE if measures.size else 0.0
     for at in range(len(rows)):
         row = rows[at]
-        x = np.rint((points[row, 0] - origin[0]) / GRID) * GRID
-        y = np.rint((points[row, 1] - origin[1]) / GRID) * GRID
-        if not abs(x) + abs(y) < 1e15:
-            return row, OUTSIDE, x, y
-        column = int(min(max((x - frame[0]) * frame[2], 0.0), buckets.shape[1] - 1.0))
-        line = int(min(max((y - frame[1]) * frame[3], 0.0), buckets.shape[0] - 1.0))
-        triangle = _walk(edges, links, buckets[line, column], x, y)
-        on_wall = triangle < 0
-        if not on_wall:
-            count = _expand(edges, links, triangle, x, y, SLIT, cones, pieces)
-            on_wall = count < 0
-            for e in range(3 * triangle, 3 * triangle + 3):
-                ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
-                if count > 0 and ax * by - ay * bx < ON_WALL * (abs(bx - ax) + abs(by - ay)):
-                    _measure(pieces, count, trial, trial.shape[1] - 1)
-                    on_wall = trial[6, 0] < ON_WALL
-        if on_wall:
-            near = max(triangle, ~triangle)
-            x, y = _step_off(edges, links, near, x, y, cones, pieces, trial)
-            triangle = _walk(edges, links, near, x, y)
-            if triangle < 0:
-                return row, OUTSIDE, x, y
-            count = _expand(edges, links, triangle, x, y, STEPPED_SLIT, cones, pieces)
-            if count < 0:
-                return row, count, x, y
+        x, y = points[row, 0], points[row, 1]
+        count, x, y = _look(edges, links, buckets, frame, origin, x, y, tie, cones, pieces, trial)
+        if count < 0:
+            break
         if measures.size:
             _measure(pieces, count, measures, row)
         if rays.size:
             _cast(pieces, count, rays, row)
     return row, count, x, y
+
+
+@_lean
+def gather(
+    edges: Array,
+    links: Array,
+    buckets: Array,
+    frame: Array,
+    origin: Array,
+    points: Array,
+    rows: Array,
+    cones: Array,
+    pieces: Array,
+    trial: Array,
+    starts: Array,
+    eyes: Array,
+) -> tuple[int, int]:
+    """Keep the isovists of points[rows] one after another in `pieces`, while there is room.
+
+    Returns how many were kept, and OUTSIDE or TANGLED if the next one failed.
+    """
+    starts[0] = 0
+    for at in range(len(rows)):
+        free = pieces[starts[at] :]
+        if len(free) < len(cones):
+            return at, 0
+        x, y = points[rows[at], 0], points[rows[at], 1]
+        count, x, y = _look(edges, links, buckets, frame, origin, x, y, TIE, cones, free, trial)
+        if count < 0:
+            return at, count
+        starts[at + 1] = starts[at] + count
+        eyes[at, 0], eyes[at, 1] = x + origin[0], y + origin[1]
+    return len(rows), 0

@@ -1,6 +1,7 @@
 """What can be seen in one horizontal cut through a building."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,20 @@ from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist.expansion import MEASURES, OUTSIDE, RAY_COUNT, TOUCH, survey
+from sightwalk.core.isovist.batch import Batch
+from sightwalk.core.isovist.expansion import MEASURES, OUTSIDE, RAY_COUNT, gather, survey
+from sightwalk.core.isovist.measures import ALL_MEASURES, measured
 from sightwalk.core.isovist.mesh import build_mesh
+from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.work import in_chunks
 
 CHUNK = 16384
+BATCH_PIECES = 32768
 STAGE = "Finding isovists"
 _NO_MEASURES = np.empty((len(MEASURES), 0))
 _NO_RAYS = np.empty((0, RAY_COUNT), np.float32)
+
+Visit = Callable[["Section", Array], object]
 
 
 @dataclass(frozen=True)
@@ -37,19 +44,69 @@ class Viewable(ABC):
 
     def rays(self, points: ArrayLike) -> Array:
         """Float32 lengths (n, 360) in metres; ray k points k degrees anticlockwise from +x."""
-        points = self._as_rows(points)
+        points = self.as_rows(points)
         rays = np.empty((len(points), RAY_COUNT), np.float32)
-        self._fill(points, _NO_MEASURES, rays)
+        self._visit(points, lambda section, rows: section.look(points, rows, _NO_MEASURES, rays))
         return rays
 
-    def measures(self, points: ArrayLike) -> Table:
-        """The `MEASURES` of each point's exact isovist, in metres and square metres."""
-        points = self._as_rows(points)
-        measures = np.empty((len(MEASURES), len(points)))
-        self._fill(points, measures, _NO_RAYS)
-        return dict(zip(MEASURES, measures, strict=True))
+    def measures(
+        self,
+        points: ArrayLike,
+        names: Sequence[str] = MEASURES,
+        settings: SightSettings = UNLIMITED,
+        headings: ArrayLike | None = None,
+    ) -> Table:
+        """Any of `ALL_MEASURES` for each point's exact isovist; `measures.py` defines them.
 
-    def _as_rows(self, points: ArrayLike) -> Array:
+        `headings`, one or one per point, are degrees anticlockwise from +x. Without them the eye
+        faces as `settings` say.
+        """
+        points = self.as_rows(points)
+        names = [names] if isinstance(names, str) else names
+        for name in names:
+            if name not in ALL_MEASURES:
+                raise InputError(f"{name!r} is no measure. Choose from {', '.join(ALL_MEASURES)}.")
+        if not settings.is_limited and set(names) <= set(MEASURES):
+            eight = np.empty((len(MEASURES), len(points)))
+            self._visit(points, lambda section, rows: section.look(points, rows, eight, _NO_RAYS))
+            return {name: eight[MEASURES.index(name)] for name in names}
+        table = {name: np.empty(len(points)) for name in names}
+
+        def measure(batch: Batch) -> None:
+            found = measured(batch.pieces, batch.starts, names)
+            for name, column in table.items():
+                column[batch.rows] = found[name]
+
+        self.each_batch(points, settings, headings, measure)
+        return table
+
+    def isovist(
+        self, point: ArrayLike, settings: SightSettings = UNLIMITED, heading: float | None = None
+    ) -> Isovist:
+        """The outline of what is seen, with arcs drawn in chords of 1° at most."""
+        (viewpoint,) = points = self.as_rows(point)
+        (batch,) = self._section_at(viewpoint).batches(points, np.arange(1))
+        polygon, is_wall, _ = batch.limited(settings, _headings(heading, settings, 1)).outlines()
+        return Isovist(viewpoint[:2], polygon, is_wall)
+
+    def each_batch(
+        self,
+        points: ArrayLike,
+        settings: SightSettings,
+        headings: ArrayLike | None,
+        use: Callable[[Batch], None],
+    ) -> None:
+        """Hand all the points' isovists to `use`, in any order and on any thread."""
+        points = self.as_rows(points)
+        facing = _headings(headings, settings, len(points))
+
+        def visit(section: Section, rows: Array) -> None:
+            for batch in section.batches(points, rows):
+                use(batch.limited(settings, facing))
+
+        self._visit(points, visit)
+
+    def as_rows(self, points: ArrayLike) -> Array:
         rows = np.array(points, np.float64, order="C", ndmin=2)
         if rows.size == 0:
             return rows.reshape(0, self.dimensions)
@@ -61,7 +118,11 @@ class Viewable(ABC):
         return rows
 
     @abstractmethod
-    def _fill(self, points: Array, measures: Array, rays: Array) -> None: ...
+    def _section_at(self, point: Array) -> "Section": ...
+
+    @abstractmethod
+    def _visit(self, points: Array, visit: Visit) -> None:
+        """Call `visit` with each chunk of the points' rows, and the section that they see."""
 
 
 class Section(Viewable):
@@ -82,37 +143,58 @@ class Section(Viewable):
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self._mesh)
 
-    def isovist(self, xy: ArrayLike) -> Isovist:
-        (viewpoint,) = points = self._as_rows(xy)
-        pieces, eye = self.look(points, np.arange(1), _NO_MEASURES, _NO_RAYS)
-        corners = pieces[:, :4].reshape(-1, 2)
-        is_wall = np.column_stack([pieces[:, 4] > 0, np.zeros(len(pieces), bool)]).ravel()
-        real = np.abs(np.roll(corners, -1, axis=0) - corners).max(axis=1) > TOUCH
-        return Isovist(viewpoint, corners[real] + eye + self._mesh.origin, is_wall[real])
-
     def look(self, points: Array, rows: Array, measures: Array, rays: Array) -> tuple[Array, Array]:
         """Run `survey` on this thread. Returns the pieces and the eye of the last row seen."""
-        # A corner splits the view once at most, and there are fewer corners than this.
-        cones, pieces = np.empty((2, len(self._mesh.edges) + 8, 5))
-        trial = np.empty((len(MEASURES), 1))
+        cones, pieces, trial = self._scratch()
         rows = self._mesh.by_place(points, rows)
         row, count, x, y = survey(*self._mesh, points, rows, cones, pieces, trial, measures, rays)
-        if count == OUTSIDE:
-            raise InputError(
-                f"{_name(points, row)} lies outside the model. "
-                "Give points in metres, in the model's own coordinates."
-            )
         if count < 0:
-            raise InputError(
-                f"{_name(points, row)} is caught in a knot of walls. Move it a little."
-            )
+            raise _refusal(points, row, count)
         return pieces[:count], np.array([x, y])
 
-    def _fill(self, points: Array, measures: Array, rays: Array) -> None:
+    def batches(self, points: Array, rows: Array) -> Iterator[Batch]:
+        """The unlimited isovists of points[rows]. Each batch overwrites the one before."""
+        cones, pieces, trial = self._scratch(BATCH_PIECES if len(rows) > 1 else 0)
+        starts, eyes = np.empty(len(rows) + 1, np.int64), np.empty((len(rows), 2))
+        rows = self._mesh.by_place(points, rows)
+        while len(rows):
+            done, fault = gather(*self._mesh, points, rows, cones, pieces, trial, starts, eyes)
+            if fault:
+                raise _refusal(points, rows[done], fault)
+            yield Batch(rows[:done], eyes[:done], pieces[: starts[done]], starts[: done + 1])
+            rows = rows[done:]
+
+    def _scratch(self, spare_pieces: int = 0) -> tuple[Array, Array, Array]:
+        # A corner splits the view once at most, and there are fewer corners than this.
+        size = len(self._mesh.edges) + 8
+        return np.empty((size, 5)), np.empty((size + spare_pieces, 5)), np.empty((len(MEASURES), 1))
+
+    def _section_at(self, point: Array) -> "Section":
+        return self
+
+    def _visit(self, points: Array, visit: Visit) -> None:
         def look(chunk: slice) -> None:
-            self.look(points, np.arange(chunk.start, chunk.stop), measures, rays)
+            visit(self, np.arange(chunk.start, chunk.stop))
 
         in_chunks(STAGE, look, len(points), CHUNK)
+
+
+def _headings(given: ArrayLike | None, settings: SightSettings, count: int) -> Array:
+    headings = np.asarray(settings.facing if given is None else given, np.float64)
+    if headings.shape not in ((), (1,), (count,)):
+        raise InputError(f"Give one heading, or one for each of the {count} points.")
+    if not np.isfinite(headings).all():
+        raise InputError("A heading is not a number. Give degrees anticlockwise from +x.")
+    return np.broadcast_to(headings, count)
+
+
+def _refusal(points: Array, row: int, fault: int) -> InputError:
+    if fault == OUTSIDE:
+        return InputError(
+            f"{_name(points, row)} lies outside the model. "
+            "Give points in metres, in the model's own coordinates."
+        )
+    return InputError(f"{_name(points, row)} is caught in a knot of walls. Move it a little.")
 
 
 def _name(points: Array, row: int | np.integer) -> str:

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.isovist.section import CHUNK, STAGE, Isovist, Section, Viewable
+from sightwalk.core.isovist.section import CHUNK, STAGE, Section, Viewable, Visit
 from sightwalk.core.work import in_parallel
 
 if TYPE_CHECKING:
@@ -64,15 +63,14 @@ class Sight(Viewable):
         self._building = building
         self._cache = cache or SectionCache()
 
-    def isovist(self, xyz: ArrayLike) -> Isovist:
-        (point,) = self._as_rows(xyz)
-        return self._section(float(self._building.sight_level(point[2:])[0])).isovist(point[:2])
+    def _section_at(self, point: Array) -> Section:
+        return self._section(float(self._building.sight_level(point[2:])[0]))
 
     def _section(self, level: float) -> Section:
         building = self._building
         return self._cache.get(level, lambda: Section(building.section(level), building.hull))
 
-    def _fill(self, points: Array, measures: Array, rays: Array) -> None:
+    def _visit(self, points: Array, visit: Visit) -> None:
         if not len(points):
             return
         levels = self._building.sight_level(points[:, 2])
@@ -81,7 +79,7 @@ class Sight(Viewable):
         chunks = [rows[at : at + CHUNK] for rows in groups for at in range(0, len(rows), CHUNK)]
 
         def look(rows: Array) -> None:
-            self._section(float(levels[rows[0]])).look(points, rows, measures, rays)
+            visit(self._section(float(levels[rows[0]])), rows)
 
         for _ in in_parallel(STAGE, look, chunks):
             pass

@@ -1,0 +1,147 @@
+"""The measures of exact isovists, in closed form.
+
+A is the area, P the perimeter, and r(θ) the distance seen at the angle θ. Means of r are integrals
+over the field of view Θ, as in ∫r dθ / Θ. λmax and λmin are the principal second moments of the
+area about its centroid.
+
+area             m²  A = ½∫r² dθ (Benedikt 1979)
+perimeter        m   P, the whole boundary, with the range's arcs and the sides of the view
+circularity          4πA/P², 1 for a disc; "compactness" in depthmapX and pysovist
+eccentricity         √(1 - λmin/λmax)
+occlusivity      m   the boundary that is not wall: occluding edges, the model's open rim, the
+                     range's arcs and the sides of the view (pysovist leaves out the last two)
+drift            m   the distance from the eye to the centroid (Conroy 2001)
+min_radial       m   the least r
+max_radial       m   the greatest r
+closed_perimeter m   the boundary that is wall, P - occlusivity; Benedikt's "perimeter"
+elongation           √(λmax/λmin), a rectangle's length over its width; at most 1e8
+drift_angle      °   the direction from the eye to the centroid, from 0 to 360 anticlockwise from
+                     +x whatever the heading; 0 where there is no drift
+mean_radial      m   μ, the mean of r
+radial_variance  m²  σ², the mean of (r - μ)² (Benedikt 1979)
+radial_skewness      the mean of (r - μ)³, over σ³; 0 where σ is under μ/10,000
+jaggedness           P²/A (Wiener and Franz 2005)
+convexity            A over the area of the convex hull; 1 - pysovist's "convex deficiency"
+
+A wall seen exactly edge-on counts as wall on each side of it that borders the isovist.
+"""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table, kernel
+from sightwalk.core.isovist.expansion import ARC, MEASURES, TOUCH, measure_each
+
+_RADIAL = ("mean_radial", "radial_variance", "radial_skewness")
+ALL_MEASURES = (
+    *MEASURES,
+    "closed_perimeter",
+    "elongation",
+    "drift_angle",
+    *_RADIAL,
+    "jaggedness",
+    "convexity",
+)
+_EVEN = 1e-4  # below this σ/μ, rounding swamps the third moment
+
+
+def measured(pieces: Array, starts: Array, names: Collection[str]) -> Table:
+    """At least the measures `names` of the isovists pieces[starts[i]:starts[i + 1]]."""
+    eight, centroids = np.empty((len(MEASURES), len(starts) - 1)), np.empty((2, len(starts) - 1))
+    measure_each(pieces, starts, eight, centroids)
+    found = dict(zip(MEASURES, eight, strict=True))
+    area, perimeter = np.maximum(found["area"], 1e-100), found["perimeter"]
+    found["closed_perimeter"] = np.maximum(perimeter - found["occlusivity"], 0)
+    found["elongation"] = np.maximum(1 - found["eccentricity"] ** 2, 1e-16) ** -0.5
+    x, y = np.where(np.abs(centroids) > TOUCH, centroids, 0)  # rounding must not turn 0° to 360°
+    found["drift_angle"] = np.degrees(np.arctan2(y, x)) % 360
+    found["jaggedness"] = perimeter**2 / area
+    if any(name in names for name in _RADIAL):
+        found.update(zip(_RADIAL, _radial_moments(pieces, starts), strict=True))
+    if "convexity" in names:
+        found["convexity"] = area / np.maximum(_hull_areas(pieces, starts), area)
+    return found
+
+
+@kernel
+def _radial_moments(pieces: Array, starts: Array) -> Array:
+    """The mean, variance and skewness (3, n) of r.
+
+    On a line at the distance p, with s measured along it from its nearest point,
+    ∫r dθ = p asinh(s/p), ∫r² dθ = p s and ∫r³ dθ = p (r s + p² asinh(s/p)) / 2.
+    """
+    out = np.zeros((3, len(starts) - 1))
+    for row in range(len(starts) - 1):
+        view, first, second, third = 1e-300, 0.0, 0.0, 0.0
+        for k in range(starts[row], starts[row + 1]):
+            ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
+            cross, dx, dy = ax * by - ay * bx, bx - ax, by - ay
+            if cross <= 0:
+                continue
+            angle = math.atan2(cross, ax * bx + ay * by)
+            view += angle
+            ra, rb = math.sqrt(ax * ax + ay * ay), math.sqrt(bx * bx + by * by)
+            if pieces[k, 4] == ARC:
+                first += angle * ra
+                second += angle * ra**2
+                third += angle * ra**3
+                continue
+            length = math.sqrt(dx * dx + dy * dy)
+            p, sa, sb = cross / length, (ax * dx + ay * dy) / length, (bx * dx + by * dy) / length
+            integral = p * (math.asinh(sb / p) - math.asinh(sa / p))
+            first += integral
+            second += cross
+            third += p * (rb * sb - ra * sa + p * integral) / 2
+        mean = first / view
+        variance = max(second / view - mean * mean, 0.0)
+        out[0, row], out[1, row] = mean, variance
+        if variance > (_EVEN * mean) ** 2:
+            out[2, row] = (third / view - 3 * mean * variance - mean**3) / variance**1.5
+    return out
+
+
+@kernel
+def _hull_areas(pieces: Array, starts: Array) -> Array:
+    """The hull of the corners, plus each arc's bulge: nothing lies farther out than an arc."""
+    out = np.zeros(len(starts) - 1)
+    corners, chain = np.empty((2, 2 * np.diff(starts).max())), np.empty((2 * len(pieces), 2))
+    for row in range(len(out)):
+        count = 0
+        for k in range(starts[row], starts[row + 1]):
+            ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
+            if pieces[k, 4] == ARC:
+                cross = ax * by - ay * bx
+                out[row] += ((ax * ax + ay * ay) * math.atan2(cross, ax * bx + ay * by) - cross) / 2
+            if count == 0 or abs(ax - corners[0, count - 1]) + abs(ay - corners[1, count - 1]) > 0:
+                corners[0, count], corners[1, count] = ax, ay
+                count += 1
+            corners[0, count], corners[1, count] = bx, by
+            count += 1
+        order = np.argsort(corners[0, :count])
+        for flip in (1.0, -1.0):
+            out[row] -= _under_lower_chain(corners, order, flip, chain)
+    return out
+
+
+@kernel(_nrt=False)
+def _under_lower_chain(corners: Array, order: Array, flip: float, chain: Array) -> float:
+    """∫y dx along the lower hull of `corners` (2, m), with y times `flip` (Andrew 1979)."""
+    size = 0
+    for corner in order:
+        x, y = corners[0, corner], flip * corners[1, corner]
+        if size and x == chain[size - 1, 0]:
+            size -= 1
+            y = min(y, chain[size, 1])
+        while size > 1:
+            px, py = chain[size - 1, 0], chain[size - 1, 1]
+            if (px - chain[size - 2, 0]) * (y - py) > (py - chain[size - 2, 1]) * (x - px):
+                break
+            size -= 1
+        chain[size, 0], chain[size, 1] = x, y
+        size += 1
+    area = 0.0
+    for k in range(1, size):
+        area += (chain[k, 0] - chain[k - 1, 0]) * (chain[k, 1] + chain[k - 1, 1]) / 2
+    return area

@@ -1,0 +1,137 @@
+"""How far each place is from a chosen one: in visual steps, and on foot."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.adjusting import moved
+from sightwalk.core.building.building import WAYPOINT_RISE
+from sightwalk.core.building.frame import Frame
+from sightwalk.core.building.surface import Surface
+from sightwalk.core.errors import InputError
+from sightwalk.core.isovist.visibility.across import Obstacles
+from sightwalk.core.isovist.visibility.graph import checked_points, visibility_graph
+from sightwalk.core.isovist.visibility.measures import Spaced, graph_grid
+from sightwalk.core.isovist.visibility.search import steps_from
+from sightwalk.core.work import checkpoint
+
+DEPTH_MEASURES = ("step_depth", "walking_distance")
+_REACH = 1.5  # m; how far a chosen place may be from the floor
+_BAND = 0.3  # m of walking, within which routes are straightened together
+_WAIST = 1.0  # m
+_SAME_PLACE = 1e-3  # m
+
+
+@dataclass(frozen=True)
+class Origin:
+    belongs_to_subject: ClassVar[bool] = True
+    places: tuple[tuple[float, float, float], ...] = ()
+    """Underfoot. Depth and distance are from the nearest of them."""
+
+    def moved(self, before: Frame, after: Frame) -> Self:
+        return replace(self, places=moved(self.places, before, after))
+
+
+def depth_measures(building: Building, points: ArrayLike, origin: Origin) -> Table:
+    """How far (n, 3) points underfoot are from the origin. depthmapX's names are in brackets.
+
+    - step_depth [Visual Step Depth]: the fewest visual steps from the origin, by way of the
+      points: 0 at the origin, 1 where it is seen, 2 where one of those is seen, and so on.
+    - walking_distance [Metric Step Shortest-Path Length]: metres along the shortest walk, up
+      ramps and stairs. Unlike depthmapX's, it goes round glass and keeps a body's width from walls.
+
+    Each is NaN where no such steps, or no walk, lead.
+    """
+    points, places = checked_points(building, points), _places(origin)
+    try:
+        places = checked_points(building, places)
+    except InputError as error:
+        raise InputError(str(error).replace("Point", "Origin", 1)) from None
+    at_origin = np.zeros(len(points), bool)
+    for place in places:
+        at_origin |= np.linalg.norm(points - place, axis=1) < _SAME_PLACE
+    graph = visibility_graph(building, np.vstack([points, places]))
+    steps = graph.by_point(steps_from(graph, np.flatnonzero(graph.order >= len(points))))
+    values = steps[: len(points)], _walking_distances(building, points, places)
+    return {
+        name: np.where(at_origin, 0.0, each)
+        for name, each in zip(DEPTH_MEASURES, values, strict=True)
+    }
+
+
+def depth_map(building: Building, mapping: Spaced, origin: Origin) -> CellMap:
+    """`depth_measures` of every cell, from the cell that is nearest each of the origin's places."""
+    places = _places(origin)
+    grid = graph_grid(building, mapping.spacing)
+    cells = grid.nearest_cells(places, _REACH, WAYPOINT_RISE)
+    for x, y, z in places[cells < 0]:
+        raise InputError(
+            f"The origin at ({x:.2f}, {y:.2f}, {z:.2f}) has no mapped floor within {_REACH:g} m. "
+            "Move it onto the floor."
+        )
+    snapped = Origin(tuple(map(tuple, grid.points[cells].tolist())))
+    return CellMap(grid, depth_measures(building, grid.points, snapped))
+
+
+def _places(origin: Origin) -> Array:
+    places = np.array(origin.places, float)
+    if not places.size:
+        raise InputError("Step depth and walking distance need an origin. Choose a place.")
+    if places.shape[1:] != (3,) or not np.isfinite(places).all():
+        raise InputError("An origin must be three numbers: x, y and z in metres.")
+    return places
+
+
+def _walking_distances(building: Building, points: Array, places: Array) -> Array:
+    surface, both = building.surface, np.vstack([points, places])
+    nodes = _footholds(building, both)
+    ends, starts = nodes[: len(points)], nodes[len(points) :]
+    if (starts < 0).all():
+        return np.full(len(points), np.nan)
+    spots = surface.points.copy()
+    spots[starts[starts >= 0]] = places[starts >= 0]
+    turn, walked = _taut_routes(surface, spots, starts[starts >= 0])
+    distances = walked[turn[ends]] + np.linalg.norm(points - spots[turn[ends]], axis=1)
+    return np.where((ends >= 0) & np.isfinite(distances), distances, np.nan)
+
+
+def _footholds(building: Building, points: Array) -> Array:
+    """A standing place near each point and not behind a wall from it, or -1."""
+    surface, centre = building.surface, points.mean(axis=0)
+    obstacles, lift = Obstacles(building.mesh.obstacles, centre), (0, 0, _WAIST) - centre
+    nodes, left = np.full(len(points), -1), np.arange(len(points))
+    for dx, dy in 0.3 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]):
+        aside = points[left] + (dx, dy, 0)
+        near = surface.nearest(aside, 0.5, WAYPOINT_RISE, building.layout.walkable)
+        starts, ends = points[left] + lift, surface.points[near] + lift
+        # Starting just short of the point lets one that is on a wall step off it.
+        clear = (near >= 0) & (obstacles.between(starts + 1e-3 * (ends - starts), ends) < 0)
+        nodes[left[clear]], left = near[clear], left[~clear]
+    return nodes
+
+
+def _taut_routes(surface: Surface, spots: Array, sources: Array) -> tuple[Array, Array]:
+    """For each node of the surface, the node where its route last turns, and the route's length.
+
+    Routes on the lattice zigzag, which adds up to 8%. So each node, nearest first, is joined
+    straight to the turn that a node a little earlier on its route comes from, if nothing is between.
+    """
+    tree = surface.graph.by_length().tree(sources)
+    turn, walked = np.arange(len(spots)), tree.walked.copy()
+    order = tree.order[tree.parent[tree.order] >= 0]
+    band = np.where(tree.parent >= 0, np.floor(tree.walked / _BAND), -1)
+    order = order[np.argsort(band[order], kind="stable")]
+    bands = np.split(order, np.flatnonzero(np.diff(band[order])) + 1)
+    for done, nodes in enumerate(bands):
+        checkpoint("Measuring walks", done / len(bands))
+        earlier = tree.parent[nodes]
+        while (same := band[earlier] == band[nodes]).any():
+            earlier[same] = tree.parent[earlier[same]]
+        clear = np.isfinite(surface.straight_costs(np.column_stack([turn[earlier], nodes])))
+        turn[nodes] = last = np.where(clear, turn[earlier], earlier)
+        walked[nodes] = walked[last] + np.linalg.norm(spots[nodes] - spots[last], axis=1)
+    return turn, walked

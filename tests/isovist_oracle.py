@@ -47,3 +47,40 @@ def isovist_polygon(segments, hull, eye):
     hit = barriers[cast(barriers, eye, limits.mean(axis=1))[1]].repeat(2, axis=0)
     ray, along = directions(limits.ravel()), hit[:, 1] - hit[:, 0]
     return eye + ray * (cross(hit[:, 0] - eye, along) / cross(ray, along))[:, None]
+
+
+def limited_isovist(segments, hull, eye, reach, width, heading, fine=4000):
+    """Corners (k, 2) about the eye, then the angle that each ray stands for and its length.
+
+    Rays pass either side of every corner and crossing, and `fine` more fill the view.
+    """
+    barriers = np.concatenate([segments, ring(hull)])
+    lines = shapely.union_all(shapely.linestrings(barriers), grid_size=1e-11)
+    rim = shapely.Point(eye).buffer(reach or 1e3, quad_segs=1000).exterior
+    ends = shapely.get_coordinates([lines, lines.intersection(rim)]) - eye
+    right, width = np.radians(heading - width / 2), np.radians(width)
+    breaks = (np.arctan2(ends[:, 1], ends[:, 0]) - right) % (2 * np.pi)
+    breaks = np.unique([*breaks[breaks < width], *np.linspace(0, width, fine)])
+    spans = np.diff(breaks)
+    first, spans = right + breaks[:-1][spans > 1e-8], spans[spans > 1e-8]
+
+    def lengths(angles):
+        return np.minimum(cast(barriers, eye, angles)[0], reach or np.inf)
+
+    sides = np.column_stack([first + 1e-9, first + spans - 1e-9]).ravel()
+    corners = directions(sides) * lengths(sides)[:, None]
+    nodes, weights = np.polynomial.legendre.leggauss(3)
+    angles = (first[:, None] + spans[:, None] * (nodes + 1) / 2).ravel()
+    if width < 2 * np.pi:
+        corners = np.vstack([corners, (0, 0)])
+    return corners, np.outer(spans, weights / 2).ravel(), lengths(angles)
+
+
+def soup(kind, random):
+    if kind == "crossing":  # some leave the hull
+        return random.uniform(-1, 11, (12, 1, 2)) + random.normal(0, 2, (12, 2, 2))
+    lattice = random.integers(0, 7, (12, 2, 2)).astype(float)  # overlaps, touches and lines up
+    if kind == "lattice":
+        return lattice
+    noise = 10.0 ** random.integers(-12, -5) * random.normal(size=(36, 2, 2))
+    return np.tile(lattice, (3, 1, 1)) + noise

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from isovist_oracle import box, cast, hull_of, isovist_polygon, ring
+from isovist_oracle import box, cast, hull_of, isovist_polygon, ring, soup
 from pytest import approx
 
 from sightwalk.core import work
@@ -83,6 +83,19 @@ def test_a_wall_seen_edge_on_is_wall_and_stops_the_ray():
     assert section.rays([(1, 2.3)])[0, 0] == approx(3)
 
 
+@pytest.mark.parametrize(
+    ("walls", "perimeter", "occlusivity"),
+    [
+        ([[(4, 3), (6, 3)]], 44, 8),
+        ([[(4, 3), (6, 3)], [(5, 3), (5, 6)]], 34, 4),
+        (ring(box(4, 0, 6, 3)), 32, 4),
+    ],
+)
+def test_a_wall_seen_edge_on_counts_however_the_plan_is_turned(look, walls, perimeter, occlusivity):
+    found = look(walls, (1, 3))
+    assert (found["perimeter"], found["occlusivity"]) == approx((perimeter, occlusivity), abs=1e-5)
+
+
 @pytest.mark.parametrize("gap", [0, 1e-12, 1e-9, 1e-8, 4e-8])
 def test_doubled_walls_and_hairline_cracks_act_as_one_wall(look, gap):
     walls = [[(4, 0), (4, 3)], [(4, 3 + gap), (4, 6 - gap)], [(4 + gap, 1), (4 - gap, 2.5)]]
@@ -97,16 +110,6 @@ def test_a_real_gap_is_seen_through(look):
 
 def test_the_tip_of_a_sharp_hull_sees_all_of_it(look):
     assert look([], (0, 0), hull=[(0, 0), (50, 1), (50, 2)])["area"] == approx(25, abs=1e-4)
-
-
-def soup(kind, random):
-    if kind == "crossing":  # some leave the hull
-        return random.uniform(-1, 11, (12, 1, 2)) + random.normal(0, 2, (12, 2, 2))
-    lattice = random.integers(0, 7, (12, 2, 2)).astype(float)  # overlaps, touches and lines up
-    if kind == "lattice":
-        return lattice
-    noise = 10.0 ** random.integers(-12, -5) * random.normal(size=(36, 2, 2))
-    return np.tile(lattice, (3, 1, 1)) + noise
 
 
 @pytest.mark.parametrize("kind", ["crossing", "lattice"])

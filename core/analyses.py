@@ -1,16 +1,35 @@
 """Every kind of map. An entry of `ANALYSES` gets a form, a job, layers, saving and export."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.building.cell_map import publish
-from sightwalk.core.isovist import MEASURES, sight_of
+from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.section import CHUNK, STAGE
+from sightwalk.core.isovist.settings import UNLIMITED
+from sightwalk.core.isovist.visibility import (
+    DEPTH_MEASURES,
+    GLOBAL_MEASURES,
+    LOCAL_MEASURES,
+    GraphSettings,
+    Origin,
+    depth_map,
+    graph_map,
+    local_map,
+)
+from sightwalk.core.isovist.volume import STAGE as VOLUME_STAGE
+from sightwalk.core.isovist.volume import (
+    USUAL_RAYS,
+    VOLUME_MEASURES,
+    VolumeSettings,
+    volume_measures,
+)
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES
 from sightwalk.core.surprise import (
     Entrances,
@@ -23,6 +42,8 @@ from sightwalk.core.surprise import (
 from sightwalk.core.surprise.after_walk import after_walk_map
 from sightwalk.core.surprise.courses import Course, walk_polyline
 from sightwalk.core.work import in_parallel
+
+_NO_VISITORS = "visitors", "seed"
 
 
 @dataclass(frozen=True)
@@ -71,13 +92,33 @@ class MapRecord:
         return None
 
 
-def isovist_map(building: Building, settings: MapSettings) -> CellMap:
-    """The `MEASURES` of the exact isovist of every cell."""
-    grid, sight = building.grid(settings.spacing), sight_of(building)
-    layers = {name: np.full(len(grid.points), np.nan) for name in MEASURES}
+def isovist_map(
+    building: Building, settings: MapSettings, sight: SightSettings = UNLIMITED
+) -> CellMap:
+    """`ALL_MEASURES` of the exact isovist of every cell."""
+    measure = partial(sight_of(building).measures, names=ALL_MEASURES, settings=sight)
+    return _cell_by_cell(building.grid(settings.spacing), ALL_MEASURES, measure, STAGE, CHUNK)
+
+
+def volume_map(
+    building: Building,
+    settings: MapSettings,
+    sight: SightSettings = UNLIMITED,
+    rays: VolumeSettings = USUAL_RAYS,
+) -> CellMap:
+    """The `VOLUME_MEASURES` of the 3D isovist of every cell."""
+    measure = partial(volume_measures, building, settings=sight, volume=rays)
+    grid, size = building.grid(settings.spacing), max(2**19 // rays.rays, 1)
+    return _cell_by_cell(grid, VOLUME_MEASURES, measure, VOLUME_STAGE, size)
+
+
+def _cell_by_cell(
+    grid: Grid, names: Sequence[str], measure: Callable[[Array], Table], stage: str, size: int
+) -> CellMap:
+    layers = {name: np.full(len(grid.points), np.nan) for name in names}
     by_height = np.argsort(grid.points[:, 2], kind="stable")  # so that each section is built once
-    parts = [by_height[first : first + CHUNK] for first in range(0, len(by_height), CHUNK)]
-    found = in_parallel(STAGE, lambda rows: sight.measures(grid.points[rows]), parts)
+    parts = [by_height[first : first + size] for first in range(0, len(by_height), size)]
+    found = in_parallel(stage, lambda rows: measure(grid.points[rows]), parts)
     for rows, measures in zip(parts, found, strict=True):
         for name, values in measures.items():
             layers[name][rows] = values
@@ -112,17 +153,53 @@ ANALYSES = (
         (MapSettings, MemorySettings, WalkSettings),
         _after_course,
         "How surprising each place would be to someone who has just taken the current walk.",
-        ignores=("visitors", "seed"),
+        ignores=_NO_VISITORS,
         takes_walk=True,
     ),
     Analysis(
         "isovist",
         "Isovist measures",
-        tuple(MEASURES),
-        (MapSettings,),
+        tuple(ALL_MEASURES),
+        (MapSettings, SightSettings),
         isovist_map,
         "The size and shape of what can be seen from each place.",
-        ignores=("visitors", "seed"),
+        ignores=_NO_VISITORS,
+    ),
+    Analysis(
+        "volume",
+        "3D isovists",
+        VOLUME_MEASURES,
+        (MapSettings, SightSettings, VolumeSettings),
+        volume_map,
+        "The space that can be seen from each place, above and below as well as around.",
+        ignores=_NO_VISITORS,
+    ),
+    Analysis(
+        "graph",
+        "Visibility graph",
+        GLOBAL_MEASURES,
+        (MapSettings, GraphSettings),
+        graph_map,
+        "How each place is joined to all the others by lines of sight.",
+        ignores=_NO_VISITORS,
+    ),
+    Analysis(
+        "local",
+        "Visibility graph, local",
+        LOCAL_MEASURES,
+        (MapSettings,),
+        local_map,
+        "How the places in view from each place are joined to one another.",
+        ignores=_NO_VISITORS,
+    ),
+    Analysis(
+        "depth",
+        "From a chosen place",
+        DEPTH_MEASURES,
+        (MapSettings, Origin),
+        depth_map,
+        "How far each place is from the origin, in lines of sight and on foot.",
+        ignores=_NO_VISITORS,
     ),
 )
 

@@ -26,14 +26,19 @@ from sightwalk.app.cli.ways import (
     calibrated,
     entrance_option,
     entrances_in,
+    sight_options,
     viewpoints,
     way_options,
 )
 from sightwalk.core import export
-from sightwalk.core.analyses import isovist_map
-from sightwalk.core.building import Building
+from sightwalk.core.along import area_seen, isovists_along, map_along, volumes_along
+from sightwalk.core.analyses import ANALYSES, isovist_map, volume_map
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.adjusting import check_places
-from sightwalk.core.isovist import sight_of
+from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
+from sightwalk.core.isovist.visibility import Origin
+from sightwalk.core.isovist.volume import VOLUME_MEASURES, VolumeSettings, volume_measures
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES, settling
 from sightwalk.core.sources import building_of, open_scene
 from sightwalk.core.study.looks import MapStyle
@@ -90,7 +95,10 @@ def info(model: str, study: Study, storey: int | None, mapping: MapSettings, as_
 @way_options
 @settings_options("walking", WalkSettings)
 @settings_options("memory", MemorySettings)
-@settings_options("mapping", MapSettings, "seed")
+@settings_options("mapping", MapSettings, "spacing", "seed")
+@click.option("--measures", is_flag=True, help="Add the isovist measures and the area seen so far.")
+@sight_options
+@click.option("--graph", is_flag=True, help="Add the visibility graph's measures, from its map.")
 @file_option("--sheet", "Write the paper's results for the walk on one page.", "PNG|SVG|PDF")
 @outputs_option
 def walk(
@@ -100,6 +108,11 @@ def walk(
     way: Way,
     calibrating: bool,
     sheet: Path | None,
+    measures: bool,
+    in_3d: bool,
+    graph: bool,
+    sight: SightSettings,
+    volume: VolumeSettings,
     walking: WalkSettings,
     memory: MemorySettings,
     mapping: MapSettings,
@@ -110,17 +123,37 @@ def walk(
     check_outputs([sheet] if sheet else [], export.SHEET_EXTENSIONS)
     if sheet and sheet.resolve() in map(Path.resolve, outputs):
         raise click.UsageError(f"--sheet and -o both name {sheet}. Give each a file of its own.")
+    if sight != study.get(SightSettings) and not (measures or in_3d):
+        raise click.UsageError("Surprise ignores limits of sight. Add --measures or --3d.")
     style = study.get(MapStyle)
     with progress_bar():
         building = open_model(model, study, storey)
         places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
         memory = calibrated(building, places, memory) if calibrating else memory
         table = walk_surprise(building, places, memory)
+        if measures:
+            table |= isovists_along(building, places, sight)
+            table["area_seen"] = area_seen(building, places, sight)
+        if in_3d:
+            table |= volumes_along(building, places, sight, volume)
+        if graph:
+            table |= _graph_along(building, places, study.having(mapping))
         if sheet:
             export.export_sheet(sheet, building, places, memory, style)
             note(f"Wrote {sheet}")
     if outputs or not sheet:
         deliver(outputs, table, lambda path: export.export_walk(path, building, table, style))
+
+
+def _graph_along(building: Building, steps: Array, study: Study) -> Table:
+    """Depth and distance are from the study's origin, or else from the start of the walk."""
+    if not study.get(Origin).places:
+        study = study.having(Origin((tuple(steps[0].tolist()),)))
+    table: Table = {}
+    for analysis in ANALYSES:
+        if analysis.key in ("graph", "local", "depth"):
+            table |= map_along(analysis.run(building, *analysis.settings(study.get)), steps)
+    return table
 
 
 @click.command("map")
@@ -185,7 +218,15 @@ def surprise_map(
 @model_options
 @file_option("--points", "Measure at exactly these points, instead of on a grid.", PATH_FILES)
 @settings_options("mapping", MapSettings, "spacing", "seed")
-@click.option("--layer", default="area", show_default=True, help="The column that a figure shows.")
+@sight_options
+@click.option(
+    "--layer",
+    type=click.Choice([*ALL_MEASURES, *VOLUME_MEASURES], case_sensitive=False),
+    default="area",
+    show_default=True,
+    metavar="NAME",
+    help="The column that a figure shows.",
+)
 @outputs_option
 def isovists(
     model: str,
@@ -193,18 +234,26 @@ def isovists(
     storey: int | None,
     points: Path | None,
     mapping: MapSettings,
+    sight: SightSettings,
+    in_3d: bool,
+    volume: VolumeSettings,
     layer: str,
     outputs: Sequence[Path],
 ) -> None:
     """Measure exact isovists in MODEL."""
     check_outputs(outputs, export.TABLE_EXTENSIONS if points else export.MAP_EXTENSIONS)
+    in_3d = in_3d or layer in VOLUME_MEASURES
     with progress_bar():
         building = open_model(model, study, storey)
         if points:
             places = viewpoints(points, building, storey)
-            table = dict(zip("xyz", places.T, strict=True)) | sight_of(building).measures(places)
+            table = dict(zip("xyz", places.T, strict=True))
+            table |= sight_of(building).measures(places, ALL_MEASURES, sight)
+            table |= volume_measures(building, places, sight, volume) if in_3d else {}
         else:
-            cell_map = isovist_map(building, mapping)
+            flat = isovist_map(building, mapping, sight)
+            solid = volume_map(building, mapping, sight, volume).layers if in_3d else {}
+            cell_map = CellMap(flat.grid, flat.layers | solid)
             table = cell_map.table(storey)
             table["storey"] = table.pop("storey")  # last, so that the columns are those of --points
 

@@ -1,4 +1,4 @@
-"""The flags that say where people go: the walk that a command takes, and the entrances."""
+"""The flags that say where people go and what they see: walks, entrances and limits of sight."""
 
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from sightwalk.app.cli.console import note
-from sightwalk.app.cli.options import Command, at_most_one, file_option
+from sightwalk.app.cli.options import Command, at_most_one, file_option, settings_options
 from sightwalk.app.cli.studies import named_study, walk_named
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
@@ -17,6 +17,8 @@ from sightwalk.core.building.adjusting import parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.paths import read_paths, read_viewpoints
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.isovist.volume import VolumeSettings
 from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, MemorySettings, random_tour, steps_along
 from sightwalk.core.surprise.calibration import calibrate, calibration_summary
@@ -105,6 +107,16 @@ def way_options(command: Command) -> Command:
     for flag in reversed(_FLAGS):
         flag(with_way)
     return with_way
+
+
+def sight_options(command: Command) -> Command:
+    """The command gets the limits of `sight`, whether to look `in_3d`, and `volume` settings."""
+    in_3d = click.option("--3d", "in_3d", is_flag=True, help="Add the 3D isovists' measures.")
+    result: Any = settings_options("sight", SightSettings)(
+        in_3d(settings_options("volume", VolumeSettings)(command))
+    )
+    next(each for each in result.__click_params__ if each.name == "sight_range").opts = ["--range"]
+    return result
 
 
 def calibrated(building: Building, steps: Array, memory: MemorySettings) -> MemorySettings:

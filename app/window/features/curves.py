@@ -1,4 +1,4 @@
-"""IMB and AMB surprise along the walk, with the time cursor on them."""
+"""The chosen layer along the walk, or else IMB and AMB surprise, with the time cursor."""
 
 import numpy as np
 import pyqtgraph
@@ -6,11 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem
 
+from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.theme import Palette, pen, translucent
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.arrays import Array
+from sightwalk.core.layers import LAYERS
 
 CURVES = ("imb", "amb")
 MOST_POINTS = 1200
@@ -45,22 +47,23 @@ class Curves(pyqtgraph.PlotWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(enableMenu=False, axisItems={"bottom": _Metres("bottom")})
         self._workspace = workspace
-        self._walks = workspace.shared(Walks)
+        self._walks, self._profiles = workspace.shared(Walks), workspace.shared(Profiles)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setCursor(Qt.CursorShape.SplitHCursor)
-        self.setAccessibleName("Surprise along the walk")
+        self.setAccessibleName("Curves along the walk")
         self.getAxis("left").setWidth(44)
         self.curves = {name: pyqtgraph.PlotCurveItem(antialias=True) for name in CURVES}
+        self.profile = pyqtgraph.PlotCurveItem(antialias=True, connect="finite")
         self._now = pyqtgraph.InfiniteLine()
-        for item in (*self.curves.values(), self._now):
+        for item in (*self.curves.values(), self.profile, self._now):
             self.addItem(item)
-        for curve in self.curves.values():  # so that moving the cursor does not draw them again
+        for curve in (*self.curves.values(), self.profile):  # so that the cursor redraws none
             curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         cursor = workspace.view.cursor
         follow(lambda: self._now.setPos(cursor.value), cursor.changed)
         follow(self._colour, workspace.theme.changed)
-        follow(self._draw, self._walks.experience.changed)
+        follow(self._draw, self._walks.experience.changed, self._profiles.changed)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -79,15 +82,24 @@ class Curves(pyqtgraph.PlotWidget):
     def _colour(self) -> None:
         colours = self._workspace.theme.colours
         self._now.setPen(pen(colours.text))
-        style_axes(self, colours, "nats", "")
+        self.profile.setPen(pen(colours.accent, 1.5))
+        self._label()
         for name, curve in self.curves.items():
             curve.setPen(pen(getattr(colours, name)))
             curve.setBrush(translucent(getattr(colours, name), 0.16))
             curve.setFillLevel(0)
 
+    def _label(self) -> None:
+        layer = LAYERS[self._workspace.view.layer.value if self._profiles.shown else "surprise"]
+        style_axes(self, self._workspace.theme.colours, layer.unit or " ", "")
+
     def _draw(self) -> None:
-        experience = self._walks.experience.value
-        self._now.setVisible(experience is not None)
+        profile = self._profiles.shown
+        experience = None if profile else self._walks.experience.value
+        self._now.setVisible(bool(profile or experience))
+        self.profile.setVisible(profile is not None)
+        self._label()
+        bottom = 0.0
         length = top = 1.0
         for name, curve in self.curves.items():
             curve.setVisible(experience is not None)
@@ -96,4 +108,10 @@ class Curves(pyqtgraph.PlotWidget):
                 curve.setData(experience.walked[drawn], experience.table[name][drawn])
                 length = max(length, experience.route.length)
                 top = max(top, float(experience.table[name].max()))
-        self.setRange(xRange=(0, length * 1.005), yRange=(0, top * 1.08), padding=0)
+        if profile is not None:
+            values = profile.table[self._workspace.view.layer.value]
+            drawn = peaks_of(values)
+            self.profile.setData(profile.walked[drawn], values[drawn])
+            length, known = max(length, profile.route.length), values[np.isfinite(values)]
+            bottom, top = float(known.min(initial=0)), float(known.max(initial=0)) or 1.0
+        self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.08, top * 1.08), padding=0)

@@ -41,9 +41,11 @@ def install(shell: Shell) -> None:
         clear.setEnabled(count > 0)
         anywhere.setVisible(count > 0)
         choose.setText("Choose" if count else "Choose Entrances")
-        panel.setVisible(Entrances in maps.analysis.needs and workspace.view.kind.value == BUILDING)
+        applies = Entrances in maps.analysis.needs and workspace.view.kind.value == BUILDING
+        panel.setVisible(applies and shell.page == "Map")
 
-    follow(show, workspace.document.changed, maps.changed, workspace.view.kind.changed)
+    changes = workspace.document.changed, maps.changed, workspace.view.kind.changed
+    follow(show, *changes, shell.pages.currentChanged)
 
 
 def _places(workspace: Workspace) -> tuple[Point, ...]:

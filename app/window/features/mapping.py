@@ -19,12 +19,13 @@ from sightwalk.app.window.widgets import column, follow, label
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis
 from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.isovist import SightSettings
 from sightwalk.core.layers import LAYERS, settling
 from sightwalk.core.settings import Settings
 from sightwalk.core.study.looks import colours_of
 from sightwalk.core.surprise import MemorySettings, WalkSettings
 
-ON_OTHER_PAGES = (MemorySettings, WalkSettings)
+IN_OTHER_PANELS = (MemorySettings, WalkSettings, SightSettings)
 _AGREEMENT = (
     "Agreement is the rank correlation between the maps of the odd and the even visitors. "
     "More visitors raise it."
@@ -67,7 +68,7 @@ def install(shell: Shell) -> None:
         stale = bool(maps.shown and not maps.is_current and not maps.is_draft)
         run.setEnabled(models.building is not None and not maps.is_busy)
         stop.setEnabled(any(workspace.jobs.is_busy(each.slot) for each in maps.results.values()))
-        has_work = maps.is_busy or not (maps.is_current or maps.lacks_walk)
+        has_work = maps.is_busy or not (maps.is_current or maps.lack)
         button.setEnabled(models.building is not None and has_work)
         idle = "Map Is Up to Date" if maps.is_current else "Update Map" if stale else "Map Building"
         button.setText("Cancel" if maps.is_busy else idle)
@@ -76,9 +77,7 @@ def install(shell: Shell) -> None:
             button.style().polish(button)
         text = settling(maps.shown.cells.facts) if maps.shown else ""
         text = "The map is out of date." if stale else text and f"{text}."
-        state.setText(
-            "Lay out a walk first: press W and click the floor." if maps.lacks_walk else text
-        )
+        state.setText(maps.lack or text)
         state.setToolTip(_AGREEMENT if maps.analysis.key == "arrival" else "")
         state.setVisible(bool(state.text()))
         for key, form in forms.items():
@@ -95,7 +94,7 @@ def _form(workspace: Workspace, analysis: Analysis) -> QWidget:
             workspace, kind, [name for name, _ in kind.specs() if name not in analysis.ignores]
         )
         for kind in analysis.needs
-        if issubclass(kind, Settings) and kind not in ON_OTHER_PAGES
+        if issubclass(kind, Settings) and kind not in IN_OTHER_PANELS
     ]
     return column(heading, *forms)
 
@@ -104,7 +103,7 @@ class LayerChooser(QComboBox):
     """Every layer, under the name of its analysis."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(maxVisibleItems=30)
+        super().__init__(maxVisibleItems=26)
         self.setObjectName("layer")
         self.setAccessibleName("Colour by")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -1,4 +1,4 @@
-"""The walk in the plan: its path in the colour of its surprise, the visitor and their isovist."""
+"""The walk in the plan: its path in the colours of a layer, the visitor and their isovist."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,8 @@ from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.results.walks import Route, Walks
+from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.walks import Experience, Route, Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import BUILDING, Workspace
@@ -67,13 +68,17 @@ def paint_badge(painter: QPainter, centre: QPointF, number: int, ink: str) -> No
     painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
 
 
-def walk_colouring(workspace: Workspace) -> tuple[str, Span] | None:
-    """The layer that colours the path, and its range. Surprise, unless the walk has the chosen."""
+def walk_colouring(workspace: Workspace) -> tuple[Experience, str, Span] | None:
+    """The walk, the layer that colours its path and the range. Surprise, if it lacks the chosen."""
     experience, layer = workspace.shared(Walks).experience.value, workspace.view.layer.value
+    profiles = workspace.shared(Profiles)
+    if (profile := profiles.shown) and profile.route.length > 0:
+        return profile, layer, profiles.span()
     if experience is None or experience.route.length == 0:
         return None
     layer = layer if layer in experience.table else "surprise"
-    return layer, workspace.shared(Maps).style.span(layer, experience.colour_range(layer))
+    span = workspace.shared(Maps).style.span(layer, experience.colour_range(layer))
+    return experience, layer, span
 
 
 class Path(StillLayer):
@@ -85,10 +90,11 @@ class Path(StillLayer):
         self._walks = walks = workspace.shared(Walks)
         self._maps = workspace.shared(Maps)
         sources = walks.route, walks.experience, walks.others, self._maps, workspace.document
-        super().__init__(workspace, *(source.changed for source in sources))
+        profiles = workspace.shared(Profiles)
+        super().__init__(workspace, profiles.changed, *(source.changed for source in sources))
 
     def still(self) -> Drawing | None:
-        route, experience = self._walks.route.value, self._walks.experience.value
+        route = self._walks.route.value
         model, walk = self.workspace.shared(Models).model.value, self.workspace.document.state.walk
         if model is None or (building := model.building) is None:
             return None
@@ -104,15 +110,16 @@ class Path(StillLayer):
                 painter.setPen(casing)
                 for pixels, _ in pieces:
                     painter.drawPolyline(polygon(pixels))
-            if not (pieces and colouring and experience and experience.route is route):
+            if not (pieces and colouring and colouring[0].route is route):
                 return
-            layer, span = colouring
+            experience, layer, span = colouring
             ends = np.concatenate([np.hstack([pixels[:-1], pixels[1:]]) for pixels, _ in pieces])
             metres = np.concatenate([walked[:-1] for _, walked in pieces])
             values = np.interp(metres, experience.walked, experience.table[layer])
             inks = colours_of(style, layer, values, span)[:, :3]
             ink = pen(colours.muted, width)
-            for index in np.argsort(values).tolist():  # where it passes twice, the higher shows
+            order = np.argsort(values)[: np.isfinite(values).sum()]
+            for index in order.tolist():  # where it passes twice, the higher shows
                 ink.setColor(QColor(*inks[index].tolist()))
                 painter.setPen(ink)
                 painter.drawLine(QLineF(*ends[index].tolist()))
@@ -153,7 +160,7 @@ class Path(StillLayer):
 
 def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:
     if (colouring := walk_colouring(workspace)) is not None:
-        layer, span = colouring
+        _, layer, span = colouring
         paint_colour_key(painter, camera, workspace, 0, "Walk", layer, span)
 
 

@@ -1,5 +1,7 @@
 """The timeline: play, pause and scrub the walk. The plan follows the visitor's storey."""
 
+import math
+
 from PySide6.QtCore import QElapsedTimer, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
@@ -13,11 +15,12 @@ from PySide6.QtWidgets import (
 )
 
 from sightwalk.app.window.features.curves import CURVES, Curves
+from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import MAZE, Watched, Workspace
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import LAYERS, reading
 from sightwalk.core.maze import CELL
 from sightwalk.core.surprise import WalkSettings
 
@@ -144,9 +147,9 @@ class Player(QObject):
             self._view.cursor.set(min(self._view.cursor.value, self._length))
 
 
-def _fix_size(reading: QLabel, longest: str) -> None:
+def _fix_size(caption: QLabel, longest: str) -> None:
     """Or each new text would lay out and repaint the whole row."""
-    reading.setFixedSize(reading.fontMetrics().size(0, longest))
+    caption.setFixedSize(caption.fontMetrics().size(0, longest))
 
 
 class Timeline(QWidget):
@@ -172,10 +175,14 @@ class Timeline(QWidget):
         row.addWidget(self.position)
         row.addStretch(1)
         self._readings = {name: label() for name in CURVES}
-        for name, reading in self._readings.items():
-            reading.setToolTip(LAYERS[name].help)
-            _fix_size(reading, "— AMB 000.0")
-            row.addWidget(reading)
+        for name, caption in self._readings.items():
+            caption.setToolTip(LAYERS[name].help)
+            _fix_size(caption, "— AMB 000.0")
+            row.addWidget(caption)
+        self._profiles, self.chosen = workspace.shared(Profiles), label()
+        self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight)
+        _fix_size(self.chosen, "— Walking distance 000,000 cells")
+        row.addWidget(self.chosen)
         self.curves = Curves(workspace)
         self.curves.setMinimumHeight(90)
         layout = QVBoxLayout(self)
@@ -188,7 +195,7 @@ class Timeline(QWidget):
         self._body.addWidget(self.curves)
         self._body.addWidget(self.hint)
         layout.addWidget(self._body, 1)
-        results = self._walks.route, self._walks.experience, workspace.document
+        results = self._walks.route, self._walks.experience, self._profiles, workspace.document
         follow(self._guide, *(each.changed for each in results))
         follow(self._colour, workspace.theme.changed)
         follow(
@@ -197,16 +204,19 @@ class Timeline(QWidget):
             workspace.view.kind.changed,
             self._walks.route.changed,
             self._walks.experience.changed,
+            self._profiles.changed,
         )
 
     def _colour(self) -> None:
-        for name, reading in self._readings.items():
-            reading.setStyleSheet(f"color: {getattr(self._workspace.theme.colours, name)}")
+        self.chosen.setStyleSheet(f"color: {self._workspace.theme.colours.accent}")
+        for name, caption in self._readings.items():
+            caption.setStyleSheet(f"color: {getattr(self._workspace.theme.colours, name)}")
 
     def _guide(self) -> None:
         """Say what to do next, until there are curves to show."""
         state, route = self._workspace.document.state, self._walks.route.value
-        experience = self._walks.experience.value
+        profile = self._profiles.shown
+        experience = profile or self._walks.experience.value
         has_curves = experience is not None and experience.route.length > 0
         if state.subject is None:
             hint = "Open a building, and the surprise along a walk through it shows here."
@@ -222,8 +232,9 @@ class Timeline(QWidget):
             hint = "The curves show once a route joins all the waypoints."
         self.hint.setText(hint)
         self._body.setCurrentWidget(self.curves if has_curves else self.hint)
-        for reading in self._readings.values():
-            reading.setVisible(has_curves)
+        for caption in self._readings.values():
+            caption.setVisible(has_curves and not profile)
+        self.chosen.setVisible(has_curves and profile is not None)
 
     def _read(self) -> None:
         route, experience = self._walks.route.value, self._walks.experience.value
@@ -232,6 +243,11 @@ class Timeline(QWidget):
         self.position.setVisible(route is not None and self._workspace.view.kind.value != MAZE)
         if route:
             self.position.setText(f"{metres:,.1f} of {route.length:,.1f} m")
-        for name, reading in self._readings.items():
+        for name, each in self._readings.items():
             value = f"{experience.value_at(name, metres):.1f}" if experience else ""
-            reading.setText(f"— {name.upper()} {value}")
+            each.setText(f"— {name.upper()} {value}")
+        if profile := self._profiles.shown:
+            now = profile.value_at(layer := self._workspace.view.layer.value, metres)
+            value = reading(layer, now) if math.isfinite(now) else ""
+            self.chosen.setText(f"— {LAYERS[layer].label} {value}")
+            self.chosen.setToolTip(LAYERS[layer].help)

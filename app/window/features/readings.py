@@ -1,8 +1,7 @@
-"""How pointed and pinned isovists look, and the numbers that go with them."""
+"""How pointed and pinned isovists look."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
@@ -11,7 +10,6 @@ from sightwalk.app.window.results.lookouts import Lookout, Lookouts
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.theme import Palette, pen, translucent
 from sightwalk.app.window.workspace import Watched, Workspace
-from sightwalk.core.isovist import MEASURES
 from sightwalk.core.layers import LAYERS, reading
 
 PIN_RADIUS = 9
@@ -34,6 +32,19 @@ def _paint_isovist(
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(pen(colour))
     painter.drawPolygon(outline)
+
+
+def tag_for(painter: QPainter, text: str) -> QRectF:
+    letters = painter.fontMetrics()
+    return QRectF(0, 0, letters.horizontalAdvance(text) + 14, letters.height() + 6)
+
+
+def paint_tag(painter: QPainter, tag: QRectF, text: str, colours: Palette) -> None:
+    painter.setBrush(translucent(colours.paper, 0.92))
+    painter.setPen(pen(colours.rule))
+    painter.drawRoundedRect(tag, 5, 5)
+    painter.setPen(pen(colours.text))
+    painter.drawText(tag, Align.AlignCenter, text)
 
 
 class Pinned(StillLayer):
@@ -105,58 +116,10 @@ class Pointed(Layer):
         colours, spot = self.workspace.theme.colours, self.workspace.view.pointer.value
         if spot is None or not (text := self.text):
             return
-        letters, pixel = painter.fontMetrics(), camera.to_screen(*spot)
-        tag = QRectF(0, 0, letters.horizontalAdvance(text) + 14, letters.height() + 6)
+        tag, pixel = tag_for(painter, text), camera.to_screen(*spot)
         tag.moveTopLeft(pixel + QPointF(14, 14))
         if tag.right() > camera.width:
             tag.moveRight(pixel.x() - 14)
         if tag.bottom() > camera.height:
             tag.moveBottom(pixel.y() - 14)
-        painter.setBrush(translucent(colours.paper, 0.92))
-        painter.setPen(pen(colours.rule))
-        painter.drawRoundedRect(tag, 5, 5)
-        painter.setPen(pen(colours.text))
-        painter.drawText(tag, Align.AlignCenter, text)
-
-
-class Measures(QWidget):
-    """Of the isovist at the pointer, or else of the last pin. Labels would lay out every frame."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._theme, self._lookouts = workspace.theme, workspace.shared(Lookouts)
-        self._pitch = self.fontMetrics().height() + 3
-        self.setFixedHeight(self._pitch * (len(MEASURES) + 1) + 4)
-        self.setAccessibleName("Isovist measures")
-        for source in (self._lookouts.pointed, self._lookouts.pinned, self._theme):
-            source.changed.connect(self.update)
-
-    @property
-    def subject(self) -> tuple[str, Lookout | None]:
-        places, pinned = self._lookouts.places, self._lookouts.pinned.value or {}
-        if self._lookouts.pointed.value or not places:
-            return "Isovist at the pointer", self._lookouts.pointed.value
-        return f"Isovist at pin {len(places)}", pinned.get(places[-1])
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            name = MEASURES[min(max((event.y() - 4) // self._pitch, 1), len(MEASURES)) - 1]
-            QToolTip.showText(event.globalPos(), LAYERS[name].help, self)
-            return True
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        (title, seen), colours = self.subject, self._theme.colours
-        with QPainter(self) as painter:
-            for index, name in enumerate(MEASURES, 1):
-                line = QRectF(0, index * self._pitch + 4, self.width(), self._pitch)
-                painter.setPen(QColor(colours.muted))
-                painter.drawText(line, Align.AlignLeft, LAYERS[name].label)
-                painter.setPen(QColor(colours.text if seen else colours.faint))
-                value = reading(name, seen.measures[name]) if seen else "·"
-                painter.drawText(line, Align.AlignRight, value)
-            font = painter.font()
-            font.setBold(True)
-            painter.setFont(font)
-            painter.setPen(QColor(colours.text))
-            painter.drawText(self.rect(), Align.AlignLeft, title)
+        paint_tag(painter, tag, text, colours)

@@ -14,6 +14,7 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis, MapRecord, analysis_of
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import Draft, receiving
+from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.study.looks import MapStyle, Span, ramp_of
 from sightwalk.core.study.state import Walk
 
@@ -98,8 +99,9 @@ class Maps(QObject):
         return self._jobs.is_busy(self.results[self.analysis.key].slot)
 
     @property
-    def lacks_walk(self) -> bool:
-        return bool(self._lack(self.analysis))
+    def lack(self) -> str:
+        """What the user must do before the chosen layer can be mapped, if anything."""
+        return self._lack(self.analysis)
 
     @property
     def covers_plan(self) -> bool:
@@ -183,11 +185,14 @@ class Maps(QObject):
         state = self._document.state
         if analysis.takes_walk and not state.walk.waypoints:
             return "Lay out a walk first: press W and click the floor."
+        if Origin in analysis.needs and not state.get(Origin).places:
+            return "Choose the origin first, with a click on the floor."
         return ""
 
     def _inputs(self, analysis: Analysis) -> Inputs | None:
         building, groups = self._models.building, analysis.settings(self._document.state.get)
-        return (building, *groups, *self._walk_for(analysis.key)) if building else None
+        wanted = building and Origin() not in groups
+        return (building, *groups, *self._walk_for(analysis.key)) if wanted else None
 
     def _walk_for(self, key: str) -> tuple[Walk, ...]:
         """The current walk, if the analysis takes it. Its name makes no difference."""
@@ -221,7 +226,7 @@ class Maps(QObject):
             *(result.value for result in self.results.values()),
             self.is_current,
             self.is_busy,
-            self.lacks_walk,
+            self.lack,
             self._layer.value,
             self.style,
             self.visible.value,

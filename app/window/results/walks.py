@@ -15,7 +15,7 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist import Isovist, sight_of
+from sightwalk.core.isovist import Isovist, SightSettings, sight_of
 from sightwalk.core.maze import CELL, Moment, Run
 from sightwalk.core.study.looks import walk_span
 from sightwalk.core.study.state import Point, Walk
@@ -158,8 +158,10 @@ def _experience(
     return Experience(route, table, table["step"] * walk.stride)
 
 
-def _glimpse(building: Building, point: Point, storey: int) -> Glimpse:
-    return Glimpse(sight_of(building).isovist(np.array(point)), storey)
+def _glimpse(building: Building, route: Route, metres: float, sight: SightSettings) -> Glimpse:
+    heading = math.degrees(route.heading_at(metres)) if route.length else sight.facing
+    isovist = sight_of(building).isovist(np.array(route.at(metres)), sight, heading)
+    return Glimpse(isovist, route.storey_at(metres))
 
 
 class Walks:
@@ -184,7 +186,7 @@ class Walks:
             "isovist",
             self._glimpse_inputs,
             _glimpse,
-            [self.route.changed, workspace.view.cursor.changed],
+            [self.route.changed, workspace.view.cursor.changed, edited],
             let_finish=True,
         )
         self.experience: Derived[Experience] = Derived(
@@ -279,4 +281,5 @@ class Walks:
 
     def _glimpse_inputs(self) -> Inputs | None:
         route, metres = self.route.value, self._workspace.view.cursor.value
-        return (route.building, route.at(metres), route.storey_at(metres)) if route else None
+        sight = self._workspace.document.state.get(SightSettings)
+        return (route.building, route, metres, sight) if route else None

@@ -1,0 +1,193 @@
+"""3D isovists: evenly spread rays from the eye, cast among the solid faces by Embree.
+
+Glass and doors are seen through. A ray that meets nothing ends where it leaves the building's
+convex footprint or its range of heights, and is sky if it rises. A drawing has no roof, so a
+ceiling is laid over its floor, at the top of its walls.
+"""
+
+import threading
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from sightwalk.core.arrays import Array, Table, kernel
+from sightwalk.core.building import Building
+from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT
+from sightwalk.core.building.roles import Role
+from sightwalk.core.building.triangles import area_vectors
+from sightwalk.core.errors import InputError
+from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
+from sightwalk.core.settings import Settings, setting
+from sightwalk.core.work import in_chunks
+
+VOLUME_MEASURES = ("volume", "sky_share", "floor_share")
+STAGE = "Finding 3D isovists"
+_BATCH = 2**17  # rays
+_GOLDEN = (5**0.5 - 1) / 2
+_LEVEL = 0.7
+"""The least upward part of a floor's unit normal: a slope of about 45°."""
+
+
+@dataclass(frozen=True)
+class VolumeSettings(Settings):
+    rays: int = setting(
+        2048,
+        "Rays",
+        "How many rays each 3D isovist casts. More find small openings and long corridors.",
+        low=64,
+        high=2**20,
+    )
+
+
+USUAL_RAYS = VolumeSettings()
+
+
+class _Space:
+    """A building's solid faces, about an origin that lets single precision do on a survey grid."""
+
+    def __init__(self, building: Building) -> None:
+        from embreex.mesh_construction import TriangleMesh
+        from embreex.rtcore_scene import EmbreeScene
+
+        mesh, laid = building.mesh, building.ground.laid
+        ceiling = laid + np.array([0, 0, DRAWN_WALL_HEIGHT])
+        faces = [mesh.triangles[mesh.roles == Role.SOLID], laid]
+        triangles = np.concatenate([*faces, ceiling] if building.scene.is_drawing else faces)
+        heights = np.r_[mesh.obstacles[:, :, 2].ravel(), laid[:, :, 2].ravel()]
+        self.origin = np.array([*building.bounds.mean(axis=0), heights.min()])
+        self.top = float(np.ptp(heights))
+        triangles -= self.origin
+        normals = area_vectors(triangles)
+        normals /= np.maximum(np.linalg.norm(normals, axis=1), 1e-30)[:, None]
+        self.planes = np.column_stack([normals, (normals * triangles[:, 0]).sum(axis=1)])
+        corners = building.hull - self.origin[:2]
+        outwards = (np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1)
+        self.sides = np.column_stack([outwards, (outwards * corners).sum(axis=1)])
+        self.scene = EmbreeScene(robust=True)
+        if len(triangles):
+            TriangleMesh(self.scene, triangles.astype(np.float32))
+        # The first cast builds Embree's tree, which threads must not race to do.
+        self.scene.run(*np.ones((2, 1, 3), np.float32))
+
+
+_spaces: WeakKeyDictionary[Building, _Space] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def volume_measures(
+    building: Building,
+    points: ArrayLike,
+    settings: SightSettings = UNLIMITED,
+    volume: VolumeSettings = USUAL_RAYS,
+    headings: ArrayLike | None = None,
+) -> Table:
+    """The `VOLUME_MEASURES` at eye height above (n, 3) points underfoot.
+
+    `volume` is Ω/3 times the mean cube of the rays' lengths, for the solid angle Ω in view. The
+    shares are of the rays. The field of view is a wedge from the nadir to the zenith, about each
+    of `headings` in degrees. The range cuts off volume and floor, but not sky.
+    """
+    places = _checked(building, points)
+    with _lock:
+        if building not in _spaces:
+            _spaces[building] = _Space(building)
+        space = _spaces[building]
+    feet = places - space.origin
+    eyes = feet + np.array([0, 0, building.settings.eye_height])
+    # On the highest roof there is still a storey's height of air.
+    tops = np.maximum(space.top, np.maximum(feet[:, 2] + DRAWN_WALL_HEIGHT, eyes[:, 2]))
+    facing = np.radians(
+        np.broadcast_to(settings.facing if headings is None else headings, len(places))
+    )
+    if settings.field_of_view == 360:
+        facing = np.zeros(len(places))
+    angle = np.radians(settings.field_of_view)
+    fan, reach = _fan(volume.rays, angle), float(settings.sight_range or np.inf)
+    means = np.empty((len(VOLUME_MEASURES), len(places)))
+
+    def look(rows: slice) -> None:
+        starts, directions = _rays(eyes[rows], facing[rows], fan)
+        faces = space.scene.run(starts, directions)
+        means[:, rows] = _tally(
+            eyes[rows], tops[rows], directions, faces, space.planes, space.sides, reach
+        )
+
+    in_chunks(STAGE, look, len(places), max(_BATCH // volume.rays, 1))
+    means[0] *= 2 * angle / 3
+    return dict(zip(VOLUME_MEASURES, means, strict=True))
+
+
+def _checked(building: Building, points: ArrayLike) -> Array:
+    places = np.array(points, float, ndmin=2)
+    if places.shape[1:] != (3,) or not np.isfinite(places).all():
+        raise InputError("Give points as an (n, 3) array of finite coordinates.")
+    footprint = shapely.Polygon(building.hull).buffer(1e-3)
+    for row in np.flatnonzero(~shapely.contains_xy(footprint, places[:, :2])):
+        raise InputError(
+            f"Point {row + 1} lies outside the model. "
+            "Give points in metres, in the model's own coordinates."
+        )
+    return places
+
+
+def _fan(count: int, angle: float) -> Array:
+    """(count, 3) unit vectors about +x, each for an equal solid angle: a Fibonacci lattice."""
+    index = np.arange(count) + 0.5
+    up, turn = 1 - 2 * index / count, (index * _GOLDEN % 1 - 0.5) * angle
+    across = np.sqrt(1 - up**2)
+    fan = np.column_stack([across * np.cos(turn), across * np.sin(turn), up])
+    return fan[np.lexsort((turn, np.floor(up * 8)))]  # neighbours in a row cast faster
+
+
+@kernel
+def _rays(eyes: Array, facing: Array, fan: Array) -> tuple[Array, Array]:
+    starts = np.empty((len(eyes) * len(fan), 3), np.float32)
+    directions = np.empty_like(starts)
+    for row in range(len(eyes)):
+        cos, sin = np.cos(facing[row]), np.sin(facing[row])
+        for k in range(len(fan)):
+            ray = row * len(fan) + k
+            for axis in range(3):
+                starts[ray, axis] = eyes[row, axis]
+            directions[ray, 0] = cos * fan[k, 0] - sin * fan[k, 1]
+            directions[ray, 1] = sin * fan[k, 0] + cos * fan[k, 1]
+            directions[ray, 2] = fan[k, 2]
+    return starts, directions
+
+
+@kernel
+def _tally(
+    eyes: Array,
+    tops: Array,
+    directions: Array,
+    faces: Array,
+    planes: Array,
+    sides: Array,
+    reach: float,
+) -> Array:
+    """(3, n) means over each eye's rays: of the length cubed, of being sky and of being floor."""
+    count = len(faces) // len(eyes)
+    sums = np.zeros((3, len(eyes)))
+    for row in range(len(eyes)):
+        x, y, z = eyes[row, 0], eyes[row, 1], eyes[row, 2]
+        for ray in range(row * count, (row + 1) * count):
+            dx, dy, dz = directions[ray, 0], directions[ray, 1], directions[ray, 2]
+            face, length = faces[ray], np.nan
+            if face >= 0:
+                a, b, c = planes[face, 0], planes[face, 1], planes[face, 2]
+                length = (planes[face, 3] - a * x - b * y - c * z) / (a * dx + b * dy + c * dz)
+                sums[2, row] += dz < 0 and abs(c) >= _LEVEL and length <= reach
+            else:
+                sums[1, row] += dz > 0
+            if not np.isfinite(length):
+                length = np.abs(max(tops[row] - z if dz > 0 else z, 1e-9) / dz)
+                for side in range(len(sides)):
+                    speed = sides[side, 0] * dx + sides[side, 1] * dy
+                    if speed > 0:
+                        gap = sides[side, 2] - sides[side, 0] * x - sides[side, 1] * y
+                        length = min(length, gap / speed)
+            sums[0, row] += min(max(length, 0.0), reach) ** 3
+    return sums / count

@@ -1,0 +1,51 @@
+import math
+
+import made
+import numpy as np
+import pytest
+from pytest import approx
+from test_buildings import columns, run
+
+from sightwalk.core.along import headings_along
+from sightwalk.core.isovist import ALL_MEASURES
+
+
+@pytest.fixture
+def room(tmp_path):
+    (tmp_path / "points.csv").write_text("x,y\n6,2\n4,2\n2,2\n")
+    model = made.write_obj(tmp_path / "room.obj", made.shell(8, 4))
+    return model, "--points", tmp_path / "points.csv"
+
+
+def test_isovists_with_limits_and_in_3d(room):
+    table = columns(run("isovists", *room, "--field-of-view", 180, "--facing", 180, "--3d").stdout)
+    assert list(table) == [*"xyz", *ALL_MEASURES, "volume", "sky_share", "floor_share"]
+    assert table["area"] == approx([24, 16, 8])
+    assert table["volume"] == approx([72, 48, 24], rel=0.02)
+    assert columns(run("isovists", *room, "--range", 1).stdout)["area"] == approx(math.pi, 1e-5)
+    grid = columns(run("isovists", room[0], "--spacing", 1, "--3d").stdout)
+    assert grid["volume"] == approx([96] * 32, rel=0.03)
+
+
+def test_a_walk_faces_ahead_and_adds_up_what_it_sees(room):
+    table = columns(run("walk", *room, "--measures", "--3d", "--field-of-view", 180).stdout)
+    assert list(table)[:7] == ["step", *"xyz", "imb", "amb", "surprise"]
+    assert table["area"] == approx([24, 16, 8])
+    assert table["area_seen"] == approx([24, 24, 24])
+    assert table["volume"] == approx([72, 48, 24], rel=0.02)
+    discs = columns(run("walk", *room, "--measures", "--range", 0.9).stdout)
+    assert discs["area_seen"] == approx(0.81 * math.pi * np.arange(1, 4), rel=1e-3)
+    assert "Add --measures" in run("walk", *room, "--range", 1).stderr
+
+
+def test_a_walk_reads_the_graph(room):
+    header, *rows = run("walk", *room, "--graph", "--spacing", 1).stdout.splitlines()
+    last = dict(zip(header.split(","), rows[-1].split(","), strict=True))
+    assert (float(last["connectivity"]), float(last["step_depth"])) == (31, 1)
+    assert float(last["walking_distance"]) == approx(4, abs=0.3)
+
+
+def test_a_step_that_goes_nowhere_keeps_its_heading():
+    steps = np.array([(0, 0, 0), (0, 0, 0), (0, 1, 0), (0, 1, 1), (1, 1, 1)], float)
+    assert headings_along(steps) == approx([90, 90, 90, 0, 0])
+    assert headings_along(steps[:2], 30) == approx([30, 30])

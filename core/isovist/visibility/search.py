@@ -12,7 +12,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.visibility.graph import VisibilityGraph
-from sightwalk.core.isovist.visibility.words import FULL, ONE, WIDTH, lowest_bit, merge_rows
+from sightwalk.core.isovist.visibility.words import FULL, ONE, WIDTH, ZERO, lowest_bit, merge_rows
 from sightwalk.core.work import in_chunks, in_parallel
 
 STAGE = "Counting visual steps"
@@ -108,6 +108,19 @@ def _tabulate(table: Array, reached: Array, block: int) -> None:
         base = up
 
 
+@kernel(_nrt=False)
+def _record(reached: Array, node: int, merged: Array, found: Array) -> bool:
+    """Count the searches that have just come to a node. Returns whether there are any."""
+    changed = False
+    for w in range(WIDTH):
+        new = merged[w] ^ reached[node, w]
+        if new != ZERO:
+            reached[node, w], changed = merged[w], True
+            for k in range(64):
+                found[np.uint64(64 * w + k)] += np.int64((new >> np.uint64(k)) & ONE)
+    return changed
+
+
 @kernel
 def _search(
     start: Array, spans: Array, sees_block: Array, first: int, radius: int, table: Array
@@ -127,7 +140,7 @@ def _search(
     while depth < radius and changed.any():
         if depth == len(counts):
             counts = np.concatenate((counts, np.zeros_like(counts)))
-        in_view, found, by_all = np.zeros(blocks, np.uint64), counts[depth], 0
+        in_view, found = np.zeros(blocks, np.uint64), counts[depth]
         for block in np.flatnonzero(changed):
             _tabulate(table.ravel(), reached.ravel(), block)
             in_view |= sees_block[block]
@@ -135,23 +148,15 @@ def _search(
         for block in range(blocks):
             waiting = in_view[block] & unfinished[block]
             while waiting:
-                node, bit = 64 * block + lowest_bit(waiting), waiting & ~(waiting - ONE)
-                waiting ^= bit
+                place = lowest_bit(waiting)
+                node = 64 * block + place
+                waiting &= waiting - ONE
                 for w in range(WIDTH):
                     merged[w] = reached[node, w]
                 for at in range(start[node], start[node + 1], WIDTH):
                     if merge_rows(table, spans, at, merged):
-                        unfinished[block] ^= bit
+                        unfinished[block] ^= ONE << np.uint64(place)
                         break
-                common = FULL
-                for w in range(WIDTH):
-                    common &= merged[w] ^ reached[node, w]
-                by_all += common == FULL
-                for w in range(WIDTH):
-                    if new := merged[w] ^ reached[node, w]:
-                        reached[node, w], changed[block] = merged[w], True
-                        for k in range(np.uint64(0 if common == FULL else 64)):
-                            found[np.uint64(64 * w) + k] += np.int64((new >> k) & ONE)
-        found += by_all
+                changed[block] |= _record(reached, node, merged, found)
         depth += 1
     return counts[:depth]

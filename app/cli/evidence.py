@@ -1,0 +1,106 @@
+"""The command that sets layers against each other, or against observations."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
+from sightwalk.app.cli.console import note, progress_bar
+from sightwalk.app.cli.options import file_option, settings_options
+from sightwalk.core import evidence as core
+from sightwalk.core.building import Building, ImportSettings
+from sightwalk.core.errors import InputError
+from sightwalk.core.export import TABLE_EXTENSIONS, export_table, write_csv
+from sightwalk.core.export.evidence import SCATTER_EXTENSIONS, export_scatter
+from sightwalk.core.study.file import is_study, open_study
+from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import MapSettings, MemorySettings
+
+_AXIS = "A layer or an observed column. [default: the study's, or {}]"
+
+
+@click.command()
+@model_options
+@click.option("--x", metavar="NAME", help=_AXIS.format(ScatterAxes.x))
+@click.option("--y", metavar="NAME", help=_AXIS.format(ScatterAxes.y))
+@click.option("--log-x/--no-log-x", default=None, help="Use the logarithm of x.")
+@click.option("--log-y/--no-log-y", default=None, help="Use the logarithm of y.")
+@file_option("--observed", "Values at points: x, y, perhaps z or storey, and columns of numbers.")
+@file_option("--zones", "Corners (zone, x, y), or closed polylines on named layers.", "CSV|DXF")
+@settings_options("mapping", MapSettings)
+@settings_options("memory", MemorySettings)
+@file_option("--statistics", "Write each zone's statistics.")
+@file_option("--correlations", "Write the correlations here instead of to the screen.")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the plot (PNG, SVG, PDF) or its pairs (CSV). May repeat.",
+)
+def correlate(
+    model: str,
+    study: Study,
+    storey: int | None,
+    x: str | None,
+    y: str | None,
+    log_x: bool | None,
+    log_y: bool | None,
+    observed: Path | None,
+    zones: Path | None,
+    mapping: MapSettings,
+    memory: MemorySettings,
+    statistics: Path | None,
+    correlations: Path | None,
+    outputs: Sequence[Path],
+) -> None:
+    """Correlate two layers of MODEL, or a layer with observations: overall and by zone."""
+    tables = [path for path in (statistics, correlations) if path]
+    check_outputs(outputs, SCATTER_EXTENSIONS)
+    check_outputs(tables, TABLE_EXTENSIONS)
+    files = [path.resolve() for path in (observed, zones, *tables, *outputs) if path]
+    if len(set(files)) < len(files):
+        raise click.UsageError("One file is named twice. Give each output a file of its own.")
+    with progress_bar():
+        building = open_model(model, study, storey)
+        study = _with_files(study, building, observed, zones, storey)
+        study = study.having(mapping).having(memory)
+        own, areas = study.get(ScatterAxes), study.get(Zones)
+        if statistics and not areas.zones:
+            raise InputError("There are no zones. Give --zones, or a study that has some.")
+        x, y = (core.variable_named(n, study.get(Observations)) for n in (x or own.x, y or own.y))
+        log_x = own.log_x and x == own.x if log_x is None else log_x
+        log_y = own.log_y and y == own.y if log_y is None else log_y
+        saved = open_study(model) if is_study(model) else None
+        is_as_saved = saved and saved.study.get(ImportSettings) == study.get(ImportSettings)
+        maps = saved.maps if saved and is_as_saved else ()
+        evidence = core.evidence_of(building, study, (x, y), maps)
+        sample = evidence.sample(replace(own, x=x, y=y, log_x=log_x, log_y=log_y), storey)
+        table = core.zone_correlations(evidence, sample, areas)
+        if statistics:
+            export_table(statistics, core.zone_statistics(evidence, areas, storey=storey))
+        if correlations:
+            export_table(correlations, table)
+        for path in outputs:
+            export_scatter(path, sample, building.name)
+    for line in filter(None, [sample.omissions, *(f"Wrote {n}" for n in (*tables, *outputs))]):
+        note(line)
+    if not correlations:
+        write_csv(table, sys.stdout)
+
+
+def _with_files(
+    study: Study, building: Building, observed: Path | None, zones: Path | None, storey: int | None
+) -> Study:
+    if observed:
+        observations, notes = core.read_observations(observed, building, storey)
+        study = study.having(observations)
+        for line in notes:
+            note(line)
+    return study.having(core.read_zones(zones, building, storey)) if zones else study

@@ -1,0 +1,1 @@
+"""The Evidence panel: a scatter plot, observations and zones."""

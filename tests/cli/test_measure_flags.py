@@ -1,13 +1,24 @@
+import io
 import math
 
 import made
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from pytest import approx
-from test_buildings import columns, run
 
+from sightwalk.app.cli import main
 from sightwalk.core.along import headings_along
 from sightwalk.core.isovist import ALL_MEASURES
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def columns(text):
+    rows = np.genfromtxt(io.StringIO(text), delimiter=",", names=True)
+    return {name: rows[name] for name in rows.dtype.names}
 
 
 @pytest.fixture
@@ -39,10 +50,10 @@ def test_a_walk_faces_ahead_and_adds_up_what_it_sees(room):
 
 
 def test_a_walk_reads_the_graph(room):
-    header, *rows = run("walk", *room, "--graph", "--spacing", 1).stdout.splitlines()
-    last = dict(zip(header.split(","), rows[-1].split(","), strict=True))
-    assert (float(last["connectivity"]), float(last["step_depth"])) == (31, 1)
-    assert float(last["walking_distance"]) == approx(4, abs=0.3)
+    table = columns(run("walk", *room, "--graph", "--spacing", 1).stdout)
+    assert table["connectivity"] == approx([31] * 3)
+    assert table["step_depth"] == approx([0, 1, 1])
+    assert table["walking_distance"] == approx([0, 2, 4], abs=0.3)
 
 
 def test_a_step_that_goes_nowhere_keeps_its_heading():

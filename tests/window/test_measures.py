@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from test_maps import choose
 
 from sightwalk.app.window.features.coverage import Seen
 from sightwalk.app.window.features.path import walk_colouring
@@ -28,9 +27,11 @@ def hall(user, tmp_path):
 
 def pick(user, text):
     box = user.find("layer")
-    box.setMaxVisibleItems(box.count())
-    box.setCurrentIndex(box.findText(text))  # so that the list opens with it in view
-    choose(user, "layer", text)
+    box.showPopup()
+    view, item = box.view(), box.model().index(box.findText(text), 0)
+    view.scrollTo(item)
+    user.qtbot.mouseMove(view.viewport(), view.visualRect(item).center())
+    user.click(view.viewport(), pos=view.visualRect(item).center())
     user.wait()
 
 
@@ -51,7 +52,7 @@ def test_limits_of_sight_reach_pins_maps_and_studies_and_are_undone(hall, tmp_pa
     assert set(readout.values) == set(ALL_MEASURES) == set(readout._boxes())
     assert readout.values["area"] == approx(math.pi / 4)
     assert hall.workspace.shared(Maps).shown.cells.layers["max_radial"].max() == approx(1)
-    hall.choose_file("Save Study", tmp_path / "hall.sightwalk")
+    hall.choose_file("Save", tmp_path / "hall.sightwalk")
     assert open_study(tmp_path / "hall.sightwalk").study.get(SightSettings) == SightSettings(1, 90)
     hall.press("Undo")
     hall.type("sight_range", "0")

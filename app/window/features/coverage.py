@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox
 
 from sightwalk.app.window.features.readings import paint_tag, tag_for
+from sightwalk.app.window.features.styling import KEY_HEIGHT
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import MARGIN
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
@@ -44,7 +45,7 @@ class Seen(StillLayer):
     def text(self) -> str:
         if (seen := self._coverage.value) is None:
             return "" if self.workspace.document.state.walk.waypoints else "No walk to see from"
-        return f"The walk sees {reading('area', seen.area)}, and {seen.share:.0%} of the floor"
+        return f"Seen: {reading('area', seen.area)}; {seen.share:.0%} of the floor"
 
     def still(self) -> Drawing | None:
         seen, colour = self._coverage.value, self.workspace.theme.colours.isovist
@@ -68,5 +69,6 @@ class Seen(StillLayer):
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         if text := self.text:
             tag = tag_for(painter, text)
-            tag.moveCenter(QPointF(camera.width / 2, MARGIN + tag.height() / 2))
+            keys = (1 + self._maps.covers_plan) * (KEY_HEIGHT + 6)
+            tag.moveBottomRight(QPointF(camera.width - MARGIN + 6, camera.height - MARGIN - keys))
             paint_tag(painter, tag, text, self.workspace.theme.colours)

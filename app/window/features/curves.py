@@ -52,7 +52,7 @@ class Curves(pyqtgraph.PlotWidget):
         self.hideButtons()
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Curves along the walk")
-        self.getAxis("left").setWidth(44)
+        self.getAxis("left").setWidth(54)
         self.curves = {name: pyqtgraph.PlotCurveItem(antialias=True) for name in CURVES}
         self.profile = pyqtgraph.PlotCurveItem(antialias=True, connect="finite")
         self._now = pyqtgraph.InfiniteLine()
@@ -114,4 +114,4 @@ class Curves(pyqtgraph.PlotWidget):
             self.profile.setData(profile.walked[drawn], values[drawn])
             length, known = max(length, profile.route.length), values[np.isfinite(values)]
             bottom, top = float(known.min(initial=0)), float(known.max(initial=0)) or 1.0
-        self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.08, top * 1.08), padding=0)
+        self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.12, top * 1.12), padding=0)

@@ -155,7 +155,8 @@ class Path(StillLayer):
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        paint_walk_key(painter, camera, self.workspace)
+        if not (self._maps.covers_plan and self.workspace.shared(Profiles).shown):  # one key serves
+            paint_walk_key(painter, camera, self.workspace)
 
 
 def paint_walk_key(painter: QPainter, camera: Camera, workspace: Workspace) -> None:

@@ -156,7 +156,7 @@ class Maps(QObject):
         return tuple(records.values())
 
     def restore(self, records: Iterable[MapRecord]) -> None:
-        """Show saved maps of the present building. One whose cells do not fit is made again."""
+        """Show saved maps of the present building. One whose cells or layers differ is remade."""
         if (building := self._models.building) is None:
             return
         for record in records:
@@ -169,7 +169,8 @@ class Maps(QObject):
         self._reading[record.analysis] = building, walk, record
 
         def load() -> Mapped | None:
-            cells = record.cell_map(building)
+            (layers,) = (each.layers for each in ANALYSES if each.key == record.analysis)
+            cells = record.cell_map(building) if record.layers.keys() >= set(layers) else None
             return _mapped(building, (*record.settings, *walk), cells) if cells else None
 
         def show(mapped: Mapped | None) -> None:

@@ -15,6 +15,8 @@ from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import TABLE_EXTENSIONS, export_table, write_csv
 from sightwalk.core.export.evidence import SCATTER_EXTENSIONS, export_scatter
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.isovist.visibility import GraphSettings
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
 from sightwalk.core.study.state import Study
@@ -33,6 +35,8 @@ _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 @file_option("--zones", "Corners (zone, x, y), or closed polylines on named layers.", "CSV|DXF")
 @settings_options("mapping", MapSettings)
 @settings_options("memory", MemorySettings)
+@settings_options("sight", SightSettings)
+@settings_options("graph", GraphSettings)
 @file_option("--statistics", "Write each zone's statistics.")
 @file_option("--correlations", "Write the correlations here instead of to the screen.")
 @click.option(
@@ -56,6 +60,8 @@ def correlate(
     zones: Path | None,
     mapping: MapSettings,
     memory: MemorySettings,
+    sight: SightSettings,
+    graph: GraphSettings,
     statistics: Path | None,
     correlations: Path | None,
     outputs: Sequence[Path],
@@ -70,7 +76,7 @@ def correlate(
     with progress_bar():
         building = open_model(model, study, storey)
         study = _with_files(study, building, observed, zones, storey)
-        study = study.having(mapping).having(memory)
+        study = study.having(mapping).having(memory).having(sight).having(graph)
         own, areas = study.get(ScatterAxes), study.get(Zones)
         if statistics and not areas.zones:
             raise InputError("There are no zones. Give --zones, or a study that has some.")

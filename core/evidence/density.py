@@ -26,7 +26,7 @@ def ticks_of(limits: Limits, is_log: bool) -> list[tuple[float, str]]:
         values = np.array([digit * 10.0**power for power in powers for digit in digits])
     else:
         ends = (10**low, 10**high) if is_log else limits
-        values = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*ends))
+        values = np.asarray(MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(*ends))
         values = values[values > 0] if is_log else values
     places = (np.log10(values) if is_log else values).tolist()
     labels = [f"{value + 0.0:,.8g}".replace("-", "−") for value in values]
@@ -47,10 +47,11 @@ def counts_of(shares: Array, width: int, height: int, radius: float) -> Array:
     return counts
 
 
-def opacity_of(counts: Array, most: float) -> Array:
+def opacity_of(counts: Array) -> Array:
     """A lone dot stays visible, and a crowd darkens with the logarithm of its number."""
-    crowd = np.log(np.maximum(counts, 1)) / math.log(max(most, 2))
-    lone = 0.75 if most < 6 else 0.3
+    most = float(np.quantile(counts[counts > 0], 0.98)) if counts.any() else 1.0
+    crowd = np.log(np.clip(counts, 1, max(most, 2))) / math.log(max(most, 2))
+    lone = 0.75 if most < 4 else 0.35
     return np.minimum(counts, 1) * (lone + (1 - lone) * crowd)
 
 

@@ -33,6 +33,8 @@ def read_observations(
         )
     notes = [f"Not numbers, so not read: {', '.join(skipped)}."] if skipped else []
     places = placed(path, table, building, storey)
+    if len(building.elevations) > 1 and (unplaced := _without_height(table).sum()):
+        notes.append(f"{unplaced:,} with no storey or z are taken to be on storey {storey}.")
     if not (on_floor := standing_places(building, places)[1]).any():
         (left, bottom), (right, top) = building.focus
         raise InputError(
@@ -54,7 +56,7 @@ def placed(path: Path, table: Table, building: Building, storey: int | None) -> 
     z = blank if building.scene.is_drawing else table.get("z", blank)
     points = np.column_stack([table["x"], table["y"], z])
     storeys, lacking = table.get("storey", blank), np.isnan(z)
-    if storey is None and count > 1 and np.isnan(storeys[lacking]).any():
+    if storey is None and count > 1 and _without_height(table).any():
         raise InputError(
             f"{path.name} does not say on which of the {count} storeys everything is. Give each "
             "a storey or a z, or choose one storey."
@@ -68,6 +70,11 @@ def placed(path: Path, table: Table, building: Building, storey: int | None) -> 
         rows = lacking & (storeys == number)
         points[rows] = building.stand(points[rows], int(number))
     return points
+
+
+def _without_height(table: Table) -> Array:
+    blank = table["x"] * np.nan
+    return np.isnan(table.get("z", blank)) & np.isnan(table.get("storey", blank))
 
 
 def standing_places(building: Building, points: Array) -> tuple[Array, Array]:

@@ -26,7 +26,7 @@ def scatter_figure(name: str, sample: Sample) -> Figure:
         width, height = (round(side) for side in axes.bbox.size)
         counts = counts_of((sample.plotted - low) / (high - low), width, height, 3.0)
         pixels = np.tile(np.float32(to_rgba(_DOT)), (height, width, 1))
-        pixels[..., 3] = opacity_of(counts, counts.max()).clip(0, 1)
+        pixels[..., 3] = opacity_of(counts).clip(0, 1)
         axes.imshow(pixels, extent=(*across, *up), aspect="auto", zorder=2)
     axes.plot(across, fit.intercept + fit.slope * np.array(across), color=_LINE, lw=1.4, zorder=3)
     for axis, limits, variable, is_log in (

@@ -20,7 +20,7 @@ def _pictures(plot: Plot, width: int, height: int, ratio: float, colours: Palett
     """The points as usual, and as they are inside the brush."""
     width, height = round(width * ratio), round(height * ratio)
     counts = counts_of(plot.shares, width, height, radius_for(len(plot.sample.x)) * ratio)
-    alpha = (opacity_of(counts, counts.max()).clip(0, 1) * 255).astype(np.uint32) << 24
+    alpha = (opacity_of(counts).clip(0, 1) * 255).astype(np.uint32) << 24
     images = []
     for colour in (colours.accent, colours.other):
         pixels = alpha | np.uint32(QColor(colour).rgb() & 0xFFFFFF)

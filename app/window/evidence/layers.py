@@ -43,7 +43,9 @@ class Brushed(StillLayer):
                 (np.arange(round(side * ratio)) + 0.5) / (ratio * camera.scale)
                 for side in (camera.width, camera.height)
             )
-            fills = np.full(len(grid.points) + 1, translucent(colours.floor, 0.8).rgba(), np.uint32)
+            fills = np.full(
+                len(grid.points) + 1, translucent(colours.floor, 0.92).rgba(), np.uint32
+            )
             fills[plot.sample.cells[plot.within(box)]] = QColor(colours.other).rgba()
             fills[-1] = 0
             pixels = fills[cells_at(building, grid, storey, left + xs, top - ys)]

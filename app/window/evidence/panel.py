@@ -8,7 +8,7 @@ from sightwalk.app.window.evidence.zones_page import ZonesPage
 from sightwalk.app.window.widgets import column
 from sightwalk.app.window.workspace import Workspace
 
-WIDTH = 390
+WIDTH = 376
 
 
 class Panel(QWidget):

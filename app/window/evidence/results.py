@@ -84,6 +84,12 @@ class Findings(QObject):
         analyses = filter(None, map(analysis_of, (self.axes.x, self.axes.y)))
         return any(self.workspace.jobs.is_busy(self._maps.results[n.key].slot) for n in analyses)
 
+    @property
+    def lack(self) -> str:
+        """What the user must do before both layers can be mapped, if anything."""
+        analyses = filter(None, map(analysis_of, (self.axes.x, self.axes.y)))
+        return next(filter(None, map(self._maps._lack, analyses)), "")
+
     def edit(self, name: str, *groups: Any) -> None:
         state = self._document.state
         for group in groups:
@@ -96,7 +102,8 @@ class Findings(QObject):
 
     def _make_once(self) -> None:
         """Once for each choice, so that a cancelled map stays cancelled."""
-        asked = self.is_open.value, self._document.state.subject, self.axes.x, self.axes.y
+        subject, axes = self._document.state.subject, self.axes
+        asked = self.is_open.value, subject, axes.x, axes.y, self.lack
         if self._models.building is not None and asked != self._asked:
             self._asked = asked
             if self.is_open.value:

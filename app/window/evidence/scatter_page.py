@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QW
 from sightwalk.app.window.evidence.chart import Chart
 from sightwalk.app.window.evidence.results import Findings
 from sightwalk.app.window.widgets import button, follow, label
-from sightwalk.core.analyses import ANALYSES, analysis_of
+from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.layers import LAYERS
 
 _NO_P = (
@@ -68,7 +68,13 @@ class ScatterPage(QWidget):
         grid.addWidget(self._boxes["one_storey"], 7, 0, 1, 3, Qt.AlignmentFlag.AlignLeft)
         grid.addWidget(self._brushed, 7, 0, 1, 3, Qt.AlignmentFlag.AlignRight)
         follow(self._show_axes, workspace.document.changed)
-        follow(self._show_state, findings.plot.changed, workspace.jobs.changed)
+        follow(
+            self._show_state,
+            findings.plot.changed,
+            workspace.jobs.changed,
+            workspace.document.changed,
+            findings.is_open.changed,
+        )
         follow(self._show_brushed, findings.brush.changed)
 
     def _set(self, **values: Any) -> None:
@@ -106,17 +112,12 @@ class ScatterPage(QWidget):
         self._line.setText(plot.sample.equation if plot else "")
         self._details.setText(plot.sample.omissions if plot else "")
         self._details.setVisible(bool(self._details.text()))
-        self._make.setVisible(not plot and not busy)
-        notice = "Mapping…" if findings.is_mapping else "" if busy else self._missing()
+        self._make.setVisible(not (plot or busy or findings.lack))
+        idle = findings.lack or "A map is missing or out of date."
+        notice = "Mapping…" if findings.is_mapping else "" if busy else idle
         if notice != self.chart.notice:
             self.chart.notice = notice
             self.chart.update()
-
-    def _missing(self) -> str:
-        evidence, axes = self._findings.evidence.value, self._findings.axes
-        layers = [n for n in (axes.x, axes.y) if not evidence or n not in evidence.variables]
-        analyses = dict.fromkeys(filter(None, map(analysis_of, layers)))
-        return "\n\n".join(f"{each.label}: no map is up to date. {each.help}" for each in analyses)
 
     def _show_brushed(self) -> None:
         plot, box = self._findings.plot.value, self._findings.brush.value

@@ -22,7 +22,6 @@ Corner = tuple[float, float]
 
 
 class ZoneLayer(Layer):
-    title = "Zones"
     z = INK + 6
 
     def __init__(self, workspace: Workspace) -> None:

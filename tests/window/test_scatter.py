@@ -1,0 +1,74 @@
+"""Every "observation" here is computed from a formula. None comes from people."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+from scipy import stats
+
+from sightwalk.app.window.evidence.results import Findings
+from sightwalk.core.study.observations import Observations, Zones
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def open_plot(user, x, y):
+    for axis, name in (("x", x), ("y", y)):
+        combo = user.find(f"scatter {axis}")
+        combo.activated.emit(combo.findData(name))
+    user.press("Scatter Plot")
+    user.wait()
+    return user.workspace.shared(Findings)
+
+
+def test_brushing_lights_cells_and_pointing_marks_a_point(rooms, qtbot):
+    findings, chart = open_plot(rooms, "area", "drift"), rooms.find("scatter")
+    plot, lit = findings.plot.value, rooms.workspace.theme.colours.other
+    sample = plot.sample
+    assert f"r = {stats.pearsonr(sample.x, sample.y)[0]:.2f}".replace("-", "−") in (
+        rooms.find("correlation").text()
+    )
+    qtbot.mousePress(chart, LEFT, pos=chart.pixel(0.3, 1).toPoint())
+    qtbot.mouseMove(chart, chart.pixel(0.8, 0.5).toPoint())
+    qtbot.mouseRelease(chart, LEFT, pos=chart.pixel(1, 0).toPoint())
+    rooms.wait()
+    widest, narrowest = (sample.points[of(sample.x), :2] for of in (np.argmax, np.argmin))
+    assert rooms.colour_at(*widest) == lit != rooms.colour_at(*narrowest)
+    rooms.click(chart)
+    rooms.wait()
+    assert rooms.colour_at(*widest) != lit
+    qtbot.mouseMove(rooms.shell.plan, rooms.pixel(*widest))
+    qtbot.waitUntil(lambda: chart.marked == np.argmax(sample.x))
+
+
+def test_observations_and_zones_are_edits(rooms, qtbot, tmp_path):
+    findings = open_plot(rooms, "drift", "area")
+    rows = "".join(f"{x},{y},{x * y}\n" for x in (1, 3, 5, 7, 40) for y in (1, 2, 3))
+    (tmp_path / "formula.csv").write_text("x,y,product\n" + rows)
+    rooms.choose_file("Import Observations", tmp_path / "formula.csv")
+    assert "3 of 15 points are off" in rooms.message
+    assert (findings.axes.x, findings.axes.y, len(findings.plot.value.sample.x)) == (
+        "area", "product", 12,
+    )  # fmt: skip
+    rooms.press("Draw Zone")
+    for corner in ((0.2, 0.2), (3.8, 0.2), (3.8, 3.8), (0.2, 3.8), (0.2, 0.2)):
+        rooms.click_plan(*corner)
+    rooms.wait()
+    table = rooms.find("zones")
+    assert [table.item(n, 1).text() for n in range(3)] == ["6", "1", "12"]
+    table.editItem(table.item(0, 0))
+    qtbot.keyClicks(editor := table.findChild(QLineEdit), "<b>West")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: rooms.state.get(Zones).zones[0].name == "<b>West")
+    rooms.choose_file("Export Zone Statistics", tmp_path / "zones.csv")
+    spread = stats.tstd([1, 2, 3, 3, 6, 9])
+    assert f",product,6,4,3,{spread:.9g},1,9" in (tmp_path / "zones.csv").read_text()
+    rooms.click(rooms.find("Delete Zone"))
+    assert rooms.state.get(Zones) == Zones()
+    history = rooms.workspace.document.history
+    history.undo()
+    assert len(rooms.state.get(Zones).zones) == 1
+    for _ in range(3):
+        history.undo()
+    rooms.wait()
+    assert rooms.state.get(Observations) == Observations()
+    assert findings.plot.value.sample.axes.y == "area"

@@ -26,12 +26,11 @@ def read_observations(
     A row with neither z nor storey is on `storey`.
     """
     path = Path(path)
-    table, measured, skipped = read_measured(path, MAX_POINTS)
+    table, measured, notes = read_measured(path, MAX_POINTS)
     if not measured:
         raise InputError(
             f'{path.name} has no column of numbers beside x and y. Add one, such as "count".'
         )
-    notes = [f"Not numbers, so not read: {', '.join(skipped)}."] if skipped else []
     places = placed(path, table, building, storey)
     if len(building.elevations) > 1 and (unplaced := _without_height(table).sum()):
         notes.append(f"{unplaced:,} with no storey or z are taken to be on storey {storey}.")

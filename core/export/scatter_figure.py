@@ -20,12 +20,13 @@ def scatter_figure(name: str, sample: Sample) -> Figure:
     axes, fit = figure.add_axes((0.13, 0.14, 0.82, 0.68)), sample.correlation
     across, up = (limits_of(values) for values in sample.plotted)
     if fit.n <= _MOST_DRAWN_SINGLY:
-        axes.scatter(*sample.plotted, s=16 if fit.n < 500 else 6, color=_DOT, alpha=0.6, lw=0)
+        x, y = sample.plotted
+        axes.scatter(x, y, s=16 if fit.n < 500 else 6, color=_DOT, alpha=0.6, lw=0)
     else:
         low, high = np.array([across, up]).T[:, :, None]
         width, height = (round(side) for side in axes.bbox.size)
         counts = counts_of((sample.plotted - low) / (high - low), width, height, 3.0)
-        pixels = np.tile(np.float32(to_rgba(_DOT)), (height, width, 1))
+        pixels = np.tile(np.array(to_rgba(_DOT), np.float32), (height, width, 1))
         pixels[..., 3] = opacity_of(counts).clip(0, 1)
         axes.imshow(pixels, extent=(*across, *up), aspect="auto", zorder=2)
     axes.plot(across, fit.intercept + fit.slope * np.array(across), color=_LINE, lw=1.4, zorder=3)
@@ -43,11 +44,11 @@ def scatter_figure(name: str, sample: Sample) -> Figure:
     axes.spines[:].set(linewidth=0.5, color=MUTED)
     where = "all storeys" if sample.storey is None else f"storey {sample.storey}"
     what = "Observed points" if sample.is_observed else "Cells"
-    for y, text, size, colour, weight in (
+    for line, text, size, colour, weight in (
         (0.935, textwrap.shorten(name, 44, placeholder="…"), 15, INK, "bold"),
         (0.885, fit.summary(), 10, INK, "normal"),
         (0.85, sample.equation, 9, _LINE, "normal"),
         (0.03, f"{what} of {where}. {sample.omissions}", 7.5, MUTED, "normal"),
     ):
-        figure.text(0.13, y, text, size=size, color=colour, weight=weight, parse_math=False)
+        figure.text(0.13, line, text, size=size, color=colour, weight=weight, parse_math=False)
     return figure

@@ -77,7 +77,8 @@ def test_statistics_and_correlations_by_zone(rooms):
     assert table["zone"].tolist() == ["Bay", "Bay 2", "Bay 3", "Bay 4"]
     assert table["cells"].sum() == len(x)
     assert table["floor_area"][3] == pytest.approx(12, rel=0.1)
-    for name, of in dict(mean=np.mean, median=np.median, sd=stats.tstd, min=min, max=max).items():
+    usual = {"mean": np.mean, "median": np.median, "sd": stats.tstd, "min": min, "max": max}
+    for name, of in usual.items():
         assert table[name] == pytest.approx([of(y[mask]) for mask in masks])
     found = core.zone_correlations(evidence, evidence.sample(ScatterAxes("area", "drift")), zones)
     means = np.array([(x[mask].mean(), y[mask].mean()) for mask in masks]).T
@@ -98,13 +99,14 @@ def test_points_keep_to_their_side_of_a_wall_and_strays_are_reported(rooms, tmp_
 
 def test_a_table_as_a_spreadsheet_saves_it(rooms, tmp_path):
     text = "Survey\n\nID;X (mm);Y (mm);Count (am);Count (pm);Area;Note\n1;1000;2000;1,5;n/a;3;wet\n"
-    observations, notes = read(rooms, tmp_path, text)
+    observations, notes = read(rooms, tmp_path, text + "Total;1000;2000;1,5;;3;\n")
     assert observations.places[0][:2] == (1, 2)
     assert dict(observations.columns) == {
         "Count (am)": (1.5,),
         "Area (observed)": (3,),
     }
-    assert "Note" in notes[0]
+    assert "total" in notes[0]
+    assert "Note" in notes[1]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,9 @@ class ZonesPage(QWidget):
         self.on_show, self._variable = Watched(False, self), Watched("", self)
         self._choice = narrow_combo("zone variable", "What the table sums up in each zone")
         self._choice.activated.connect(lambda: self._variable.set(self._choice.currentData()))
-        self._table = table = QTableWidget(showGrid=False, wordWrap=False)
+        self._table = table = QTableWidget()
+        table.setShowGrid(False)
+        table.setWordWrap(False)
         table.setObjectName("zones")
         table.setAccessibleName("Zones")
         table.setToolTip("Double-click a name to change it")
@@ -121,7 +123,7 @@ class ZonesPage(QWidget):
         header = table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        across = "Across zones, each zone is one point: the means of its pairs."
+        across = "Across zones, each zone's means are one point."
         self._help.setText(across * (not self._shown) if names else "Draw a zone in the plan.")
         self._show_chosen()
 

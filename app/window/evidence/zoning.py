@@ -30,7 +30,9 @@ class ZoneLayer(Layer):
         self.corners: Watched[tuple[Corner, ...]] = Watched((), self)
         """Of the zone that is being drawn."""
         self.corners.changed.connect(self.changed)
-        workspace.view.pointer.changed.connect(lambda: self.corners.value and self.changed.emit())
+        workspace.view.pointer.changed.connect(
+            lambda: self.changed.emit() if self.corners.value else None
+        )
 
     def here(self) -> dict[int, Zone]:
         """The zones of the storey on show, by index."""

@@ -118,6 +118,14 @@ def test_points_on_walls_look_to_the_side_where_they_see_most():
     assert np.isnan(found["mean_depth"]).tolist() == [False] * 5 + [True]
 
 
+def test_points_on_a_wall_at_several_heights_see_one_side():
+    building = drawn(ROOM, [(1.3, 0), (3.3, 10)])
+    on_wall = [(1.3 + 0.2 * y, y, 0.03 * y) for y in np.linspace(1, 9, 30)]
+    seen = visibility_graph(building, [(0.5, 5, 0), (8, 5, 0.5), *on_wall]).matrix()
+    assert not seen[0].any()
+    assert seen[1, 2:].all()
+
+
 @pytest.mark.parametrize("solids", [made.straight_stair, made.spiral_stair])
 def test_storeys_are_joined_by_clear_lines_alone(solids):
     building = made.building(solids(), degrees=17, offset=(5e5, -3e6))

@@ -1,12 +1,12 @@
 """Visibility graph analysis: which places see which, and what follows from that."""
 
-from sightwalk.core.isovist.visibility.graph import MAX_POINTS, VisibilityGraph, visibility_graph
 from sightwalk.core.isovist.visibility.depths import (
     DEPTH_MEASURES,
     Origin,
     depth_map,
     depth_measures,
 )
+from sightwalk.core.isovist.visibility.graph import MAX_POINTS, VisibilityGraph, visibility_graph
 from sightwalk.core.isovist.visibility.measures import (
     GLOBAL_MEASURES,
     GRAPH_MEASURES,

@@ -1,7 +1,7 @@
 """Who sees whom between heights: the 3D line between two eyes, tested by Embree.
 
 Most such lines end in a floor or a wall. So a few are tried between each two blocks of points,
-and the triangle that stops one strikes out all the other lines that cross it. Only the rest are cast.
+and the triangle that stops one strikes out the other lines that cross it. Only the rest are cast.
 """
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, Role
 from sightwalk.core.building.sections import HAIR
+from sightwalk.core.isovist.visibility.level import steps_off_walls
 from sightwalk.core.isovist.visibility.words import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.work import in_chunks
 
@@ -16,6 +17,7 @@ _ROUNDS = 48
 _WORTHWHILE = 24  # lines; striking out costs as much as casting about this many
 _PATIENCE = 4  # poor tries in a row, after which two blocks' other lines are simply cast
 _BLOCKS_AT_ONCE = 128
+_ASIDE = 1e-3  # m; float32 can tell which side of a wall this is
 
 
 class Obstacles:
@@ -44,7 +46,8 @@ def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> N
     """Join each node to those of the nodes before its entry of `stops` that it sees."""
     mesh, centre = building.mesh, eyes.mean(axis=0)
     solid = Obstacles(mesh.triangles[mesh.roles == Role.SOLID], centre)
-    eyes = np.pad(eyes - centre + (0, 0, HAIR), ((0, len(bits) - len(eyes)), (0, 0)), "edge")
+    eyes = _off_walls(building, solid, eyes, centre)
+    eyes = np.pad(eyes, ((0, len(bits) - len(eyes)), (0, 0)), "edge")
     tiles = np.ascontiguousarray(eyes.reshape(-1, 64, 3).transpose(0, 2, 1))
 
     def join(rows: slice) -> None:
@@ -61,6 +64,20 @@ def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> N
             _mark(bits[rows], near, far, solid.between(starts, ends))
 
     in_chunks("Joining the storeys", join, len(stops), 64)
+
+
+def _off_walls(building: Building, solid: Obstacles, eyes: Array, centre: Array) -> Array:
+    """The eyes from `centre`. One on a wall steps to its isovist's side, or it would see both."""
+    moved = eyes - centre + np.array([0, 0, HAIR])
+    near = np.zeros(len(eyes), bool)
+    for probe in _ASIDE * np.array([(1, 0, 0), (0, 1, 0)]):
+        near |= solid.between(moved - probe, moved + probe) >= 0
+    heights = eyes[:, 2].round(4)
+    for height in np.unique(heights[near]):
+        rows = np.flatnonzero(near & (heights == height))
+        steps = steps_off_walls(building, float(height), eyes[rows, :2])
+        moved[rows, :2] += _ASIDE * steps / np.maximum(np.hypot(*steps.T), 1e-300)[:, None]
+    return moved
 
 
 @kernel

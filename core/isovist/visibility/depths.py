@@ -118,7 +118,7 @@ def _taut_routes(surface: Surface, spots: Array, sources: Array) -> tuple[Array,
     """For each node of the surface, the node where its route last turns, and the route's length.
 
     Routes on the lattice zigzag, which adds up to 8%. So each node, nearest first, is joined
-    straight to the turn that a node a little earlier on its route comes from, if nothing is between.
+    straight to the turn that a node a little earlier on its route comes from, if it can be.
     """
     tree = surface.graph.by_length().tree(sources)
     turn, walked = np.arange(len(spots)), tree.walked.copy()

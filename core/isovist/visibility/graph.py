@@ -51,7 +51,7 @@ def visibility_graph(building: Building, points: ArrayLike) -> VisibilityGraph:
     that grazes a corner is blocked, and a point on a wall looks to the side where it sees most.
     """
     points = checked_points(building, points)
-    eyes = points + (0, 0, building.settings.eye_height)
+    eyes = points + np.array([0, 0, building.settings.eye_height])
     heights, level, counts = np.unique(eyes[:, 2].round(4), return_inverse=True, return_counts=True)
     has_section = (counts >= _WORTH_A_SECTION) | (len(heights) == 1)
     # The rest go last, a storey at a time.

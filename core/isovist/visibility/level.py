@@ -11,13 +11,20 @@ from sightwalk.core.isovist.visibility.words import ONE, ZERO
 from sightwalk.core.work import in_chunks
 
 
+def steps_off_walls(building: Building, height: float, xy: Array) -> Array:
+    """(n, 2) the tiny step that an isovist takes from each point on a wall; 0 for the others."""
+    section, xy = sight_of(building)._section(height), np.ascontiguousarray(xy)
+    steps = np.zeros_like(xy)
+    for row in np.flatnonzero(section.measures(xy)["min_radial"] < 200 * STEP_OFF):
+        _, eye = section.look(xy, np.array([row]), _NO_MEASURES, _NO_RAYS)
+        steps[row] = eye - (xy[row] - section._mesh.origin)
+    return np.where(np.abs(steps).max(axis=1, keepdims=True) > TOUCH, steps, 0)
+
+
 def join_level(building: Building, height: float, xy: Array, first: int, bits: Array) -> None:
     """Join nodes `first` onwards, whose eyes are at `xy` and `height`, to those before them."""
-    section = sight_of(building)._section(height)
-    mesh, xy = section._mesh, np.ascontiguousarray(xy)
-    eyes = xy - mesh.origin
-    for row in np.flatnonzero(section.measures(xy)["min_radial"] < 200 * STEP_OFF):
-        eyes[row] = section.look(xy, np.array([row]), _NO_MEASURES, _NO_RAYS)[1]
+    mesh = sight_of(building)._section(height)._mesh
+    eyes = xy - mesh.origin + steps_off_walls(building, height, xy)
     home, triangle = np.empty(len(xy), np.int64), 0
     for row, (x, y) in enumerate(eyes.tolist()):
         found = _walk(mesh.edges, mesh.links, triangle, x, y)

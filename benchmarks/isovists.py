@@ -25,6 +25,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.isovist import ALL_MEASURES, RAY_COUNT, Section, sight_of
+from sightwalk.core.isovist.noding import straightened
 from sightwalk.core.sources import open_building
 from sightwalk.core.work import set_threads
 
@@ -91,7 +92,7 @@ def compare(path: Path, scale: float | None) -> None:
     eyes = viewpoints(building)
     levels = building.sight_level(eyes[:, 2])
     heights, counts = np.unique(levels, return_counts=True)
-    segments = building.section(heights[counts.argmax()])
+    segments = straightened(building.section(heights[counts.argmax()]))
     few = eyes[levels == heights[counts.argmax()], :2][:EMBREE_VIEWPOINTS]
     build = seconds(partial(Section, segments, building.hull))
     sight = sight_of(building)

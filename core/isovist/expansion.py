@@ -157,44 +157,55 @@ def _expand(
     return count if count else TANGLED
 
 
-@_lean
+@kernel(_nrt=False, fastmath={"reassoc", "contract", "nnan", "nsz", "ninf"})
 def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, float]:
     """Write the `MEASURES` to out[:, row]. Returns the centroid."""
-    area2 = perimeter = occlusivity = sx = sy = sxx = syy = sxy = farthest = 0.0
-    nearest = math.inf
-    last_x, last_y = pieces[count - 1, 2], pieces[count - 1, 3]
+    area2 = walls = occlusivity = sx = sy = sxx = syy = sxy = limited = 0.0
+    least, most = 2**63 - 1, 0
+    # These loops run on several pieces at once, given a fixed stride, no branches, and the least
+    # and the most found among the bits of the squares, which sort as the squares do.
+    flat = pieces.flat
     for k in range(count):
-        ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
-        dx, dy = bx - ax, by - ay
+        ax, ay, bx, by = flat[5 * k], flat[5 * k + 1], flat[5 * k + 2], flat[5 * k + 3]
+        kind, dx, dy = flat[5 * k + 4], bx - ax, by - ay
         squared = dx * dx + dy * dy
-        length, jump = math.sqrt(squared), math.sqrt((ax - last_x) ** 2 + (ay - last_y) ** 2)
-        last_x, last_y = bx, by
-        cross = ax * by - ay * bx
-        if pieces[k, 4] < 0:  # the sector under an arc; the eye is one of no radius
-            squared, angle = ax * ax + ay * ay, math.atan2(cross, ax * bx + ay * by)
-            length = jump + math.sqrt(squared) * abs(angle)
-            perimeter += length
-            occlusivity += length
-            area2 += squared * angle
-            sx += 2 * squared * dy
-            sy -= 2 * squared * dx
-            sxx += 1.5 * squared * (squared * angle + bx * by - ax * ay)
-            syy += 1.5 * squared * (squared * angle - bx * by + ax * ay)
-            sxy += 3 * squared * (by * by - ay * ay)
-            if pieces[k, 4] == ARC:
-                nearest, farthest = min(nearest, squared), max(farthest, squared)
-            continue
-        perimeter += length + jump
-        occlusivity += jump + length * (1.0 - pieces[k, 4])
+        length = math.sqrt(squared)
+        walls += length if kind > 0 else 0.0
+        occlusivity += length if kind == 0 else 0.0
+        cross = ax * by - ay * bx if kind >= 0 else 0.0
         area2 += cross
         sx += cross * (ax + bx)
         sy += cross * (ay + by)
         sxx += cross * (ax * ax + ax * bx + bx * bx)
         syy += cross * (ay * ay + ay * by + by * by)
         sxy += cross * (ax * (2 * ay + by) + bx * (ay + 2 * by))
-        along = min(max(-(ax * dx + ay * dy) / (squared + 1e-300), 0.0), 1.0)
-        nearest = min(nearest, (ax + along * dx) ** 2 + (ay + along * dy) ** 2)
-        farthest = max(farthest, max(ax * ax + ay * ay, bx * bx + by * by))
+        along = -(ax * dx + ay * dy) / (squared + 1e-200)
+        along = along if along > 0 else 0.0
+        along = along if along < 1 else 1.0
+        near = (ax + along * dx) ** 2 + (ay + along * dy) ** 2 if kind >= 0 else 1e300
+        aa, bb = ax * ax + ay * ay, bx * bx + by * by
+        far = aa if aa > bb else bb
+        least = min(least, np.float64(near).view(np.int64))
+        most = max(most, np.float64(far).view(np.int64))
+        limited += kind if kind < 0 else 0.0
+    for k in range(count - 1):
+        dx, dy = flat[5 * k + 5] - flat[5 * k + 2], flat[5 * k + 6] - flat[5 * k + 3]
+        occlusivity += math.sqrt(dx * dx + dy * dy)
+    dx, dy = pieces[0, 0] - pieces[count - 1, 2], pieces[0, 1] - pieces[count - 1, 3]
+    occlusivity += math.sqrt(dx * dx + dy * dy)
+    for k in range(count if limited else 0):
+        if pieces[k, 4] == ARC:  # the sector under it
+            ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
+            squared, angle = ax * ax + ay * ay, math.atan2(ax * by - ay * bx, ax * bx + ay * by)
+            occlusivity += math.sqrt(squared) * abs(angle)
+            area2 += squared * angle
+            sx += 2 * squared * (by - ay)
+            sy += 2 * squared * (ax - bx)
+            sxx += 1.5 * squared * (squared * angle + bx * by - ax * ay)
+            syy += 1.5 * squared * (squared * angle - bx * by + ax * ay)
+            sxy += 3 * squared * (by * by - ay * ay)
+    nearest, farthest = np.int64(least).view(np.float64), np.int64(most).view(np.float64)
+    perimeter = walls + occlusivity
     per_area = 1.0 / max(area2, 1e-300)
     cx, cy = sx * per_area / 3, sy * per_area / 3
     xx, yy = sxx * per_area / 6 - cx * cx, syy * per_area / 6 - cy * cy
@@ -206,7 +217,7 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, fl
     out[3, row] = math.sqrt(min(2 * spread / max(xx + yy + spread, 1e-300), 1.0))
     out[4, row] = occlusivity
     out[5, row] = math.sqrt(cx * cx + cy * cy)
-    out[6, row] = math.sqrt(min(nearest, farthest))
+    out[6, row] = math.sqrt(min(nearest, farthest))  # an arc is as far as anything
     out[7, row] = math.sqrt(farthest)
     return cx, cy
 

@@ -6,13 +6,13 @@ import numpy as np
 import pythoncdt as cdt
 import shapely
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.expansion import GRID, HULL, WALL, fill_buckets
 from sightwalk.core.isovist.noding import noded, numbered
 
 MARGIN = 3e-8  # m; the hull is grown by this, so that a wall along it is met first
-CACHED_EDGES = 10_000
+FEW_POINTS = 256
 MAX_SPAN = 1e6  # m; beyond this, float64 cannot hold the grid
 
 
@@ -30,12 +30,23 @@ class Mesh(NamedTuple):
     origin: Array
 
     def by_place(self, points: Array, rows: Array) -> Array:
-        """`rows` of `points`, with neighbours together if the mesh outgrows the CPU's cache."""
-        if len(self.edges) < CACHED_EDGES:
+        """`rows` of `points` with neighbours together, which the CPU's cache and guesses like."""
+        if len(rows) < FEW_POINTS:
             return rows
-        across = (points[rows, :2] - self.origin - self.frame[:2]) * self.frame[2:]
-        tiles = (np.clip(across / self.buckets.shape[::-1], 0, 1) * 63).astype(np.uint16)
-        return rows[np.argsort(tiles[:, 0] // 4 * 64 + tiles[:, 1], kind="stable")]
+        per_metre = self.frame[2:] / self.buckets.shape[::-1]
+        tiles = _tiles(points, rows, self.origin + self.frame[:2], per_metre)
+        return rows[np.argsort(tiles, kind="stable")]
+
+
+@kernel
+def _tiles(points: Array, rows: Array, corner: Array, per_metre: Array) -> Array:
+    """Numbers that run up and down 64 strips of the plan."""
+    tiles = np.empty(len(rows), np.uint16)
+    for at, row in enumerate(rows):
+        strip = int(63.9 * min(max((points[row, 0] - corner[0]) * per_metre[0], 0.0), 1.0))
+        along = int(1023 * min(max((points[row, 1] - corner[1]) * per_metre[1], 0.0), 1.0))
+        tiles[at] = 1024 * strip + (1023 - along if strip % 2 else along)
+    return tiles
 
 
 def build_mesh(segments: Array, hull: Array) -> Mesh:

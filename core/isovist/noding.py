@@ -11,7 +11,7 @@ from sightwalk.core.isovist.expansion import GRID
 
 def noded(segments: Array, footprint: shapely.Geometry, grid: float) -> Array:
     """The parts (m, 2, 2) of `segments` within `footprint`, each once, with corners on `grid`."""
-    segments = _straightened(np.rint(segments / GRID) * GRID)
+    segments = straightened(segments)
     lines = shapely.linestrings(segments)
     shapely.prepare(footprint)
     leaving = ~shapely.contains_xy(footprint, segments[..., 0], segments[..., 1]).all(axis=1)
@@ -34,9 +34,9 @@ def numbered(segments: Array) -> tuple[Array, Array]:
     return unique.view(np.float64).reshape(-1, 2), np.column_stack(np.divmod(keys, len(unique)))
 
 
-def _straightened(segments: Array) -> Array:
+def straightened(segments: Array) -> Array:
     """Join the parts that a cut through triangulated faces makes of one straight wall."""
-    corners, pairs = numbered(segments)
+    corners, pairs = numbered(np.rint(segments / GRID) * GRID)
     onward = np.full(len(corners), -1)
     onward[pairs[:, 0]] = np.arange(len(pairs))
     onward[np.bincount(pairs.ravel(), minlength=len(corners)) != 2] = -1

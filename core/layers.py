@@ -110,4 +110,6 @@ def figure(value: float) -> str:
 
 def reading(layer: str, value: float) -> str:
     """A value with its unit."""
-    return f"{figure(value)} {LAYERS[layer].unit}".rstrip().replace(" °", "°")
+    unit = LAYERS[layer].unit
+    unit = unit.removesuffix("s") if value == 1 else unit
+    return f"{figure(value)} {unit}".rstrip().replace(" °", "°")

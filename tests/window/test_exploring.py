@@ -37,9 +37,9 @@ def pins(user):
 
 
 def test_the_isovist_and_its_measures_follow_the_pointer(explorer, monkeypatch):
-    threads, look = set(), Section.look
+    threads, look = set(), Section.batches
     monkeypatch.setattr(
-        Section, "look", lambda *given: threads.add(threading.current_thread()) or look(*given)
+        Section, "batches", lambda *given: threads.add(threading.current_thread()) or look(*given)
     )
     bare = explorer.colour_at(1, 3)
     point(explorer, 3, 0.5)

@@ -185,8 +185,8 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, fl
         near = (ax + along * dx) ** 2 + (ay + along * dy) ** 2 if kind >= 0 else 1e300
         aa, bb = ax * ax + ay * ay, bx * bx + by * by
         far = aa if aa > bb else bb
-        least = min(least, np.float64(near).view(np.int64))
-        most = max(most, np.float64(far).view(np.int64))
+        least = min(least, int(np.float64(near).view(np.int64)))
+        most = max(most, int(np.float64(far).view(np.int64)))
         limited += kind if kind < 0 else 0.0
     for k in range(count - 1):
         dx, dy = flat[5 * k + 5] - flat[5 * k + 2], flat[5 * k + 6] - flat[5 * k + 3]

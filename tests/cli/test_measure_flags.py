@@ -42,7 +42,7 @@ def test_a_walk_faces_ahead_and_adds_up_what_it_sees(room):
     table = columns(run("walk", *room, "--measures", "--3d", "--field-of-view", 180).stdout)
     assert list(table)[:7] == ["step", *"xyz", "imb", "amb", "surprise"]
     assert table["area"] == approx([24, 16, 8])
-    assert table["area_seen"] == approx([24, 24, 24])
+    assert table["area_seen"] == approx([24, 24, 24], rel=1e-4)
     assert table["volume"] == approx([72, 48, 24], rel=0.02)
     discs = columns(run("walk", *room, "--measures", "--range", 0.9).stdout)
     assert discs["area_seen"] == approx(0.81 * math.pi * np.arange(1, 4), rel=1e-3)

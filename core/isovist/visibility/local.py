@@ -65,7 +65,7 @@ def _survey(bits: Array, start: Array, ends: Array, share: Array, block: int) ->
             for k in range(64):
                 common[k], seen_by[k] = 0, ZERO - ((watchers >> np.uint64(k)) & ONE)
             for at in range(start[node], start[node + 1]):
-                w, stop = np.int64(ends[at, 0]), np.int64(ends[at, 1])
+                w, stop = int(ends[at, 0]), int(ends[at, 1])
                 if stop > w + 1:
                     _fill(filled, w, stop, watchers)
                     if w <= home:

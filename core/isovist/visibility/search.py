@@ -141,9 +141,10 @@ def _search(
         if depth == len(counts):
             counts = np.concatenate((counts, np.zeros_like(counts)))
         in_view, found = np.zeros(blocks, np.uint64), counts[depth]
-        for block in np.flatnonzero(changed):
-            _tabulate(table.ravel(), reached.ravel(), block)
-            in_view |= sees_block[block]
+        for block in range(blocks):
+            if changed[block]:
+                _tabulate(table.ravel(), reached.ravel(), block)
+                in_view |= sees_block[block]
         changed[:] = False
         for block in range(blocks):
             waiting = in_view[block] & unfinished[block]

@@ -15,6 +15,10 @@ _COMMANDS = {
     "landmarks": ("designs", "landmarks", "Rank landmarks and monotonous stretches."),
     "compare": ("designs", "compare", "Compare the maps of two designs."),
     "isovists": ("buildings", "isovists", "Measure exact isovists."),
+    "graph": ("graphs", "graph", "Measure the visibility graph."),
+    "correlate": ("evidence", "correlate", "Set layers against each other, or observations."),
+    "movie": ("movies", "movie", "Film a walk or a maze run."),
+    "batch": ("batches", "batch", "Run an analysis over many files or settings."),
     "maze": ("mazes", "maze", "Measure how the agent learns a maze."),
     "fit": ("mazes", "fit", "Fit the agent's three parameters to people's errors."),
 }

@@ -1,0 +1,4 @@
+from sightwalk.app.window.shell import Shell
+
+
+def install(shell: Shell) -> None: ...

@@ -1,0 +1,110 @@
+"""What an export says of its making: the version, the input's hash, the settings and the seed."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib import resources
+from importlib.metadata import version
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import msgspec
+
+from sightwalk.core.files import atomic_write, check_writable
+from sightwalk.core.study.source import fingerprint, is_file_source
+
+if TYPE_CHECKING:
+    from sightwalk.core.building import Building
+
+_record: ContextVar[dict[str, Any] | None] = ContextVar("provenance", default=None)
+
+
+@contextmanager
+def recording(
+    source: str | Path = "",
+    groups: Iterable[Any] = (),
+    options: Mapping[str, Any] | None = None,
+    sha256: str = "",
+) -> Iterator[None]:
+    """Exports within the block name this source, these groups of settings and other `options`.
+
+    `sha256` is the source's when it was read, if that is known. A path among the options is
+    recorded as its file's name and hash. An inner block adds to an outer one.
+    """
+    record, groups = provenance(), list(groups)
+    if source:
+        record["input"] = _input(str(source), sha256)
+    record["settings"] |= _named(groups)
+    record["options"] |= _plain(dict(options or {}))
+    record["seed"] = next((each.seed for each in groups if hasattr(each, "seed")), record["seed"])
+    token = _record.set(record)
+    try:
+        yield
+    finally:
+        _record.reset(token)
+
+
+def provenance(building: "Building | None" = None) -> dict[str, Any]:
+    """The record in force, ready for JSON. A `building` fills in what no `recording` has said."""
+    empty = {"program": "Sightwalk", "version": version("sightwalk"), "input": None}
+    record = _plain(_record.get() or {**empty, "settings": {}, "options": {}, "seed": None})
+    if building is not None:
+        record["settings"] |= _named([building.settings, building.edits])
+        if record["input"] is None:
+            digest = hashlib.sha256()
+            for part in building.scene.parts:
+                digest.update(part.triangles.tobytes() + part.lines.tobytes())
+            record["input"] = {
+                "name": building.name,
+                "sha256": digest.hexdigest(),
+                "of": "geometry",
+            }
+    return record
+
+
+def beside(path: str | Path) -> Path:
+    """Where the record goes for a format that cannot hold it."""
+    return Path(f"{path}.json")
+
+
+def write_beside(path: str | Path, building: "Building | None" = None) -> None:
+    with atomic_write(beside(path)) as stream:
+        stream.write(json.dumps(provenance(building), indent=2).encode() + b"\n")
+
+
+@contextmanager
+def write_with_record(path: str | Path, building: "Building | None" = None) -> Iterator[BinaryIO]:
+    """As `atomic_write`, with the record beside the file. A failure leaves neither."""
+    check_writable(beside(path))
+    with atomic_write(path) as stream:
+        yield stream
+        stream.flush()  # a full disk shows here, before the record is replaced
+        write_beside(path, building)
+
+
+def _input(source: str, sha256: str = "") -> dict[str, str | None]:
+    if is_file_source(source) or Path(source).name != source:
+        return {"name": Path(source).name, "sha256": sha256 or fingerprint(source) or None}
+    if source.lower().startswith("sample:"):
+        file = resources.files("sightwalk.assets") / f"{source.lower().partition(':')[2]}.obj"
+        return {"name": source, "sha256": fingerprint(str(file)) or None}
+    return {"name": source, "sha256": hashlib.sha256(source.encode()).hexdigest(), "of": "name"}
+
+
+def _named(groups: Iterable[Any]) -> dict[str, Any]:
+    from sightwalk.core.study.groups import GROUPS
+
+    names = {kind: name for name, kind in GROUPS.items()}
+    return {
+        names.get(type(each), type(each).__name__.removesuffix("Settings").lower()): _plain(each)
+        for each in groups
+    }
+
+
+def _plain(value: Any) -> Any:
+    def convert(other: Any) -> Any:
+        return _input(str(other)) if isinstance(other, PurePath) else other.tolist()
+
+    return json.loads(json.dumps(msgspec.to_builtins(value, enc_hook=convert)), parse_constant=str)

@@ -8,7 +8,7 @@ import shapely
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.evidence.columns import read_measured
+from sightwalk.core.formats.tables import read_measured
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.observations import Observations, unique
 

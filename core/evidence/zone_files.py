@@ -9,10 +9,9 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.evidence.columns import STOREY_SYNONYMS
 from sightwalk.core.evidence.observed import placed
 from sightwalk.core.formats.paths import _scale
-from sightwalk.core.formats.tables import read_table
+from sightwalk.core.formats.tables import STOREY_SYNONYMS, read_table
 from sightwalk.core.study.observations import Zone, Zones
 
 MAX_ZONES = 1000

@@ -2,8 +2,8 @@
 
 import csv
 import io
-import math
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -14,6 +14,18 @@ import numpy as np
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
+from sightwalk.core.formats.cells import (
+    NO_VALUE,
+    UNIT,
+    as_percent,
+    bare,
+    check_decimal_marks,
+    column_of,
+    is_number,
+    is_numeric,
+    scale_of,
+    ungrouped,
+)
 from sightwalk.core.formats.units import metres_per
 from sightwalk.core.work import checkpoint
 
@@ -22,12 +34,16 @@ Row = tuple[int, list[str]]
 
 _SEPARATORS = ",;\t"
 _HEADER_WITHIN = 50
-_MOST_COUNTED = 12
-_UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
-_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+_SHARES = {"%", "percent", "pct", "fraction", "proportion"}
+_MEANS = {"mean", "average", "avg"}
+_SUMMARIES = {
+    word + end
+    for word in ("total", "totals", "subtotal", "sub-total", "grand total", "sum", *_MEANS)
+    for end in ("", ":")
+}
+STOREY_SYNONYMS = "story", "floor", "level"
+_PLACE = {"x": ("x",), "y": ("y",), "z": ("z",), "storey": ("storey", *STOREY_SYNONYMS)}
+_LABELS = {"", "id", "ref", "no", "name", "label", "gate", "point", "index"}
 
 
 def read_points(path: str | Path) -> Array:
@@ -44,6 +60,7 @@ def read_table(
     text: Collection[str] = (),
     lengths: Collection[str] = (),
     percents: Collection[str] = (),
+    gaps: Collection[str] = (),
     synonyms: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
     """Read the named columns as float64, or as strings for those in `text`.
@@ -51,6 +68,7 @@ def read_table(
     An optional column is left out if it is absent, and has NaN for its empty cells. Columns in
     `lengths` come back in metres, from the unit in their heading if there is one: "x (mm)".
     Columns in `percents` may have % signs, and are refused if they might be in another unit.
+    A row is left out if it is a total, or has no value in one of the required columns in `gaps`.
     `synonyms` gives other headings for a column, which count where its own is absent.
     """
     path = Path(path)
@@ -58,10 +76,16 @@ def read_table(
     with _text_of(path) as content:
         spellings = [[headings[name] for name in required]]
         separator, header, below, _ = _split(content, spellings)
-        rows = [row for row in below if row[1] != header]
         places = _places(header, headings)
+        numbers = [places[name] for name in required if name not in text]
+        names = [places[name] for name in text if name in places]
+        header, rows, _ = _body(header, below, numbers, names)
+        for place in (places[name] for name in gaps):
+            rows = [
+                row for row in rows if "".join(row[1][place : place + 1]).lower() not in NO_VALUE
+            ]
         if not rows:
-            raise InputError("there are no rows below the header. Add at least one.")
+            raise InputError("there are no rows of values below the header. Add at least one.")
         _check_widths(header, rows, separator)
         cells = {
             name: [(line, row[place] if place < len(row) else "") for line, row in rows]
@@ -71,23 +95,63 @@ def read_table(
         for name, column in written.items():
             cells[name] = [(line, cell.removesuffix("%").rstrip()) for line, cell in column]
         for name in cells.keys() - set(text):
-            cells[name] = [(line, _ungrouped(cell)) for line, cell in cells[name]]
-        _check_decimal_marks([cells[name] for name in cells if name not in text], separator)
-        table = {name: _column(name, cells[name], name in text, name in required) for name in cells}
+            cells[name] = [(line, ungrouped(cell)) for line, cell in cells[name]]
+        check_decimal_marks([cells[name] for name in cells if name not in text], separator)
+        table = {
+            name: column_of(name, cells[name], name in text, name in required) for name in cells
+        }
         for name in table.keys() & set(lengths):
-            table[name] *= _scale(header[places[name]])
+            table[name] *= scale_of(header[places[name]])
         for name, column in written.items():
-            table[name] = _as_percent(header[places[name]], column, table[name])
+            table[name] = as_percent(header[places[name]], column, table[name])
     return table
+
+
+def read_measured(path: Path, most: int) -> tuple[Table, list[tuple[str, Array]], list[str]]:
+    """x, y, z and storey; each column of numbers under its heading; and notes on the rest.
+
+    A column that is mostly numbers must be all numbers, so that a slip is refused, not skipped.
+    """
+    with _text_of(path) as content:
+        separator, header, below, _ = _split(content, [[["x"], ["y"]]])
+        places = _places(header, _PLACE)
+        header, rows, totals = _body(header, below, [places["x"], places["y"]])
+        if not 0 < len(rows) <= most:
+            raise InputError(f"there are {len(rows):,} rows below the header. Give 1 to {most:,}.")
+        _check_widths(header, rows, separator)
+        cells = [
+            [(line, bare(row[place]) if place < len(row) else "") for line, row in rows]
+            for place in range(len(header))
+        ]
+        others = [
+            place
+            for place, heading in enumerate(header)
+            if place not in places.values() and _key(heading) not in _LABELS
+        ]
+        numeric = [place for place in others if is_numeric(cells[place])]
+        check_decimal_marks([cells[n] for n in (*places.values(), *numeric)], separator)
+        table = {
+            name: column_of(name, cells[place], False, name in ("x", "y"))
+            * (1 if name == "storey" else scale_of(header[place]))
+            for name, place in places.items()
+        }
+        measured = [(header[n], column_of(header[n], cells[n], False, False)) for n in numeric]
+    notes = [f"Line {line} is a total, so it is not read." for line in totals[:3]]
+    if skipped := [header[place] for place in others if place not in numeric]:
+        notes.append(f"Not numbers, so not read: {', '.join(skipped)}.")
+    return table, measured, notes
 
 
 def choose_lengths(path: Path, choices: Sequence[Sequence[str]]) -> dict[str, float | None]:
     """The first set of columns that the table has, each with the metres in its stated unit."""
     with _text_of(path) as content:
-        _, header, _, chosen = _split(content, [[[name] for name in names] for names in choices])
+        _, header, below, chosen = _split(
+            content, [[[name] for name in names] for names in choices]
+        )
         places = _places(header, {name: [name] for name in choices[chosen]})
+        header, _, _ = _body(header, islice(below, 1), places.values())
         return {
-            name: _scale(header[place]) if _UNIT.search(header[place]) else None
+            name: scale_of(header[place]) if UNIT.search(header[place]) else None
             for name, place in places.items()
         }
 
@@ -140,7 +204,7 @@ def _split(
 
 
 def _key(heading: str) -> str:
-    return re.sub(r"[\s_#.-]", "", _UNIT.sub("", heading).casefold())
+    return re.sub(r"[\s_#.-]", "", UNIT.sub("", heading).casefold())
 
 
 def _places(header: list[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
@@ -156,6 +220,52 @@ def _places(header: list[str], headings: Mapping[str, Sequence[str]]) -> dict[st
     return places
 
 
+def _body(
+    header: list[str], below: Iterator[Row], numbers: Collection[int], names: Collection[int] = ()
+) -> tuple[list[str], list[Row], list[int]]:
+    """The header with any row of units joined to it, the rows of values, and the totals' lines.
+
+    `numbers` are the columns that every row fills, and `names` those that are read as text.
+    """
+    rows = [row for row in below if row[1] != header]
+    if rows and _is_units(units := rows[0][1]):
+        header = [*map(_with_unit, header, units + [""] * len(header))]
+        rows = [row for row in rows if row[1] != units]
+    marked = [
+        (line, row, place)
+        for line, row in rows
+        if not _SUMMARIES.isdisjoint(map(str.casefold, row))
+        for place, cell in enumerate(row)
+        if cell.casefold() in _SUMMARIES
+    ]
+    uses = Counter(row[place] for _, row, place in marked)
+    totals = set()
+    for line, row, place in marked:
+        if not all(n < len(row) and is_number(row[n]) for n in numbers):
+            is_total = True
+        elif row[place].casefold().rstrip(":") in _MEANS:
+            is_total = place in names  # elsewhere, "average" may be a rating
+        else:  # a zone may be called Total, and a person Sum
+            is_total = place not in names or uses[row[place]] == 1 or _key(row[place]) == "subtotal"
+        if is_total:
+            totals.add(line)
+    return header, [row for row in rows if row[0] not in totals], sorted(totals)
+
+
+def _is_units(row: list[str]) -> bool:
+    units = [cell.strip("()[]").lower() for cell in row if cell]
+    return not any(map(is_number, row)) and any(u in _SHARES or metres_per(u) for u in units)
+
+
+def _with_unit(heading: str, cell: str) -> str:
+    unit, stated = cell.strip("()[]"), UNIT.search(heading)
+    if unit.lower() in NO_VALUE:
+        return heading
+    if stated and metres_per(stated[1]) != metres_per(unit):
+        raise InputError(f'the heading "{heading}" has the unit "{unit}" below it. Keep one unit.')
+    return heading if stated else f"{heading} ({unit})"
+
+
 def _check_widths(header: list[str], rows: list[Row], separator: str) -> None:
     for line, row in rows:
         if any(row[len(header) :]):
@@ -163,81 +273,3 @@ def _check_widths(header: list[str], rows: list[Row], separator: str) -> None:
                 f'line {line} ("{separator.join(row)[:60]}") has more cells than the header. '
                 "Name every column, and write decimals with a point."
             )
-
-
-def _ungrouped(cell: str) -> str:
-    """The number without its thousands marks, where they can be nothing else."""
-    cell = cell.replace("−", "-")
-    grouped = _GROUPED.fullmatch(cell)
-    return cell.replace(grouped[1], "") if grouped and not _NUMBER.fullmatch(cell) else cell
-
-
-def _check_decimal_marks(columns: list[list[tuple[int, str]]], separator: str) -> None:
-    """Refuse a number such as 1,250 unless the table shows which mark is the decimal one."""
-    doubtful: dict[str, tuple[int, str]] = {}
-    certain = set()
-    for column in columns:
-        for line, cell in column:
-            mark = "," if "," in cell else "." if "." in cell else None
-            if mark and _MAYBE_THOUSANDS.fullmatch(cell):
-                doubtful.setdefault(mark, (line, cell))
-            elif mark:
-                certain.add(mark)
-    usual = {",", "."} if separator == ";" and len(doubtful) == 1 else {"."}
-    for mark, (line, cell) in doubtful.items():
-        is_decimal = certain == {mark} if certain else mark in usual
-        if not is_decimal:
-            raise InputError(
-                f'line {line} has "{cell}", which could be {cell.replace(",", ".")} or '
-                f"{cell.replace(mark, '')}. Write decimals with a point and no thousands marks."
-            )
-
-
-def _column(name: str, cells: list[tuple[int, str]], is_text: bool, required: bool) -> Array:
-    values: list[float | str] = []
-    for line, cell in cells:
-        if required and not cell:
-            raise InputError(f"line {line} has no value for {name}. Fill it in or remove the row.")
-        if is_text:
-            values.append(cell)
-        elif not required and cell.lower() in _NO_VALUE:
-            values.append(math.nan)
-        else:
-            plain = cell.replace(",", ".")
-            if not _NUMBER.fullmatch(plain) or math.isinf(number := float(plain)):
-                raise InputError(
-                    f'line {line} has "{cell[:40]}" for {name}. Write a plain number such as '
-                    "1250.5, with no unit, or remove the row."
-                )
-            values.append(number)
-    return np.array(values)
-
-
-def _as_percent(heading: str, cells: list[tuple[int, str]], values: Array) -> Array:
-    signed = np.array([cell.endswith("%") for _, cell in cells])
-    if re.search("fraction|proportion", heading, re.IGNORECASE):
-        return np.where(signed, values, values * 100)
-    largest = np.nanmax(values[~signed], initial=0)
-    if not largest > 0:
-        return values
-    line, cell = cells[int(np.flatnonzero(~signed & (values == largest))[0])]
-    if largest <= 1:
-        raise InputError(
-            f'line {line} has "{cell}", which could be {largest:g}% or {100 * largest:g}%. Write '
-            "a % sign after each value or, for fractions, end the heading with (fraction)."
-        )
-    is_named = signed.any() or re.search("%|percent|pct", heading, re.IGNORECASE)
-    if not is_named and largest <= _MOST_COUNTED:
-        raise InputError(
-            f'the values under "{heading}" are at most {cell}, so they could be counts. Give '
-            "percentages, and put (%) in the heading."
-        )
-    return values
-
-
-def _scale(heading: str) -> float:
-    unit = _UNIT.search(heading)
-    scale = metres_per(unit[1]) if unit else 1.0
-    if scale is None:
-        raise InputError(f'the unit of "{heading}" is not known. Use m, cm, mm, ft or in.')
-    return scale

@@ -146,6 +146,7 @@ def read_people(path: str | Path) -> People:
         ("subject",),
         text=("subject",),
         percents=("error_percent",),
+        gaps=("error_percent",),
         synonyms=_SYNONYMS,
     )
     attempts, errors = table["attempt"], table["error_percent"]

@@ -1,0 +1,112 @@
+"""The numbers in a table's cells, however people spell them."""
+
+import math
+import re
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats.units import metres_per
+
+Cells = list[tuple[int, str]]
+"""A column's cells, each with its line number."""
+
+_MOST_COUNTED = 12
+UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
+NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(bare(cell)))
+
+
+def bare(cell: str) -> str:
+    return ungrouped(cell.removesuffix("%").rstrip())
+
+
+def is_numeric(cells: Cells) -> bool:
+    filled = [cell for _, cell in cells if cell.lower() not in NO_VALUE]
+    numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in filled)
+    return numbers > 0 and 2 * numbers >= len(filled)
+
+
+def ungrouped(cell: str) -> str:
+    """The number without its thousands marks, where they can be nothing else."""
+    cell = cell.replace("−", "-")
+    grouped = _GROUPED.fullmatch(cell)
+    return cell.replace(grouped[1], "") if grouped and not _NUMBER.fullmatch(cell) else cell
+
+
+def check_decimal_marks(columns: list[Cells], separator: str) -> None:
+    """Refuse a number such as 1,250 unless the table shows which mark is the decimal one."""
+    doubtful: dict[str, tuple[int, str]] = {}
+    certain = set()
+    for column in columns:
+        for line, cell in column:
+            mark = "," if "," in cell else "." if "." in cell else None
+            if mark and _MAYBE_THOUSANDS.fullmatch(cell):
+                doubtful.setdefault(mark, (line, cell))
+            elif mark:
+                certain.add(mark)
+    usual = {",", "."} if separator == ";" and len(doubtful) == 1 else {"."}
+    for mark, (line, cell) in doubtful.items():
+        is_decimal = certain == {mark} if certain else mark in usual
+        if not is_decimal:
+            raise InputError(
+                f'line {line} has "{cell}", which could be {cell.replace(",", ".")} or '
+                f"{cell.replace(mark, '')}. Write decimals with a point and no thousands marks."
+            )
+
+
+def column_of(name: str, cells: Cells, is_text: bool, required: bool) -> Array:
+    values: list[float | str] = []
+    for line, cell in cells:
+        if required and not cell:
+            raise InputError(f"line {line} has no value for {name}. Fill it in or remove the row.")
+        if is_text:
+            values.append(cell)
+        elif not required and cell.lower() in NO_VALUE:
+            values.append(math.nan)
+        else:
+            plain = cell.replace(",", ".")
+            if not _NUMBER.fullmatch(plain) or math.isinf(number := float(plain)):
+                raise InputError(
+                    f'line {line} has "{cell[:40]}" for {name}. Write a plain number such as '
+                    "1250.5, with no unit, or remove the row."
+                )
+            values.append(number)
+    return np.array(values)
+
+
+def as_percent(heading: str, cells: Cells, values: Array) -> Array:
+    signed = np.array([cell.endswith("%") for _, cell in cells])
+    if re.search("fraction|proportion", heading, re.IGNORECASE):
+        return np.where(signed, values, values * 100)
+    largest = np.nanmax(values[~signed], initial=0)
+    if not largest > 0:
+        return values
+    line, cell = cells[int(np.flatnonzero(~signed & (values == largest))[0])]
+    if largest <= 1:
+        raise InputError(
+            f'line {line} has "{cell}", which could be {largest:g}% or {100 * largest:g}%. Write '
+            "a % sign after each value or, for fractions, end the heading with (fraction)."
+        )
+    is_named = signed.any() or re.search("%|percent|pct", heading, re.IGNORECASE)
+    if not is_named and largest <= _MOST_COUNTED:
+        raise InputError(
+            f'the values under "{heading}" are at most {cell}, so they could be counts. Give '
+            "percentages, and put (%) in the heading."
+        )
+    return values
+
+
+def scale_of(heading: str) -> float:
+    unit = UNIT.search(heading)
+    scale = metres_per(unit[1]) if unit else 1.0
+    if scale is None:
+        raise InputError(f'the unit of "{heading}" is not known. Use m, cm, mm, ft or in.')
+    return scale

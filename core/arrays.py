@@ -1,9 +1,11 @@
 """Names for the arrays that the core passes around, and the decorator of its compiled kernels."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, overload
 
 import numba
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -11,6 +13,17 @@ Table = dict[str, Array]
 """Columns of equal length, in the order in which they are written."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Cache(FunctionCache):
+    """A full disk costs a compilation at the next start, not the result."""
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError:
+            with suppress(OSError):
+                self.flush()  # the index may now name an older version's code
 
 
 @overload
@@ -23,5 +36,11 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     numba's cache misses edits to a kernel that is called from another file, so kernels that call
     each other share a file.
     """
-    compile_it = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
+
+    def compile_it(function: Any) -> Any:
+        compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        with suppress(RuntimeError):  # neither the install folder nor the home is writable
+            compiled._cache = _Cache(function)
+        return compiled
+
     return compile_it if function is None else compile_it(function)

@@ -3,12 +3,17 @@
 import os
 import secrets
 import shutil
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from sightwalk.core.errors import InputError
+
+_PROCESS = secrets.token_hex(4)
+_ABANDONED_AFTER = 24 * 3600
 
 
 def read_bytes(path: Path) -> bytes:
@@ -38,7 +43,9 @@ def check_writable(path: Path) -> None:
 def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
     """A binary stream whose contents replace `path` only if the block ends without an error."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".sightwalk-{secrets.token_hex(6)}.tmp"
+    prefix = f".sightwalk-{zlib.crc32(os.fsencode(target.name)):08x}-"
+    _remove_abandoned(target.parent, prefix)
+    draft = target.parent / f"{prefix}{_PROCESS}-{secrets.token_hex(4)}.tmp"
     try:
         with draft.open("xb") as stream:
             yield stream
@@ -55,3 +62,13 @@ def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Remove what killed processes left: their drafts of this file, and old drafts of any."""
+    with suppress(OSError):
+        for draft in folder.glob(".sightwalk-*.tmp"):
+            with suppress(OSError):
+                is_replaced = draft.name.startswith(prefix) and _PROCESS not in draft.name
+                if is_replaced or time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                    draft.unlink()

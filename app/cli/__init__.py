@@ -1,5 +1,8 @@
 """The `sightwalk` command."""
 
+import errno
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -40,6 +43,9 @@ class _Sightwalk(click.Group):
             formatter.write_dl(rows + [(name, text) for name, (*_, text) in _COMMANDS.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would have a local code page
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         if not args or not (args[0] in self.list_commands(ctx) or args[0].startswith("-")):
             args = ["open", *args]
         return super().parse_args(ctx, args)
@@ -49,6 +55,10 @@ class _Sightwalk(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            raise click.ClickException("The disk is full. Free some space and try again.") from None
 
 
 @click.group(cls=_Sightwalk, context_settings={"help_option_names": ["-h", "--help"]})

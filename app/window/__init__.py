@@ -3,19 +3,19 @@
 import gc
 import sys
 
+from sightwalk.app.window.desktop import start_qt
+
 FIRST_SOURCE = "sample:savoye"
 
 
 def launch(source: str | None = None) -> int:
     """Show the window on a model (by default the sample villa), and return the exit code."""
     gc.disable()  # loading libraries makes many objects and little garbage
-    from PySide6.QtWidgets import QApplication
-
+    application = start_qt()
     from sightwalk.app.window.shell import Shell
 
     # Importing and compiling hold the GIL, so make jobs hand it back to the window sooner.
     sys.setswitchinterval(0.0005)
-    application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Sightwalk")
     shell = Shell()
     jobs, sweeping = shell.workspace.jobs, shell.sweeper.timer

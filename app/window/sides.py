@@ -24,7 +24,7 @@ class Side(QWidget):
         content = QWidget()
         self._panels = QVBoxLayout(content)
         self._panels.setContentsMargins(14, 12, 14, 10)
-        self._panels.setSpacing(16)
+        self._panels.setSpacing(12)
         self._panels.addStretch(1)
         self._count = 0
         scroll = QScrollArea(widgetResizable=True)

@@ -6,10 +6,12 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
 
+from sightwalk.app.window.evidence.results import Findings
 from sightwalk.app.window.eye import EyeView
 from sightwalk.app.window.eye.cone import Cone, Stand
 from sightwalk.app.window.eye.stroll import Stroll, is_same_ground
 from sightwalk.app.window.features.playback import Player
+from sightwalk.app.window.features.styling import KEY_HEIGHT
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
@@ -151,7 +153,7 @@ class Inset(QFrame):
         self._switch = shell.add_command(
             "View",
             "&Eye in the Plan",
-            lambda: self.want(not self._wanted[self._kind.value]),
+            lambda: self.want(self._switch.isChecked()),
             shortcut="I",
         )
         self._switch.setCheckable(True)
@@ -159,6 +161,8 @@ class Inset(QFrame):
             kind: bool(shell.preferences.value(f"eye inset/{kind}", kind == BUILDING, bool))
             for kind in (BUILDING, MAZE)
         }
+        self._plotting, self._gives_way = shell.workspace.shared(Findings).is_open, False
+        self._plotting.changed.connect(self._give_way)
         self.hide()
         shell.plan.installEventFilter(self)
 
@@ -169,17 +173,22 @@ class Inset(QFrame):
         self.eye.add_button(action)
 
     def want(self, shown: bool) -> None:
-        self._wanted[self._kind.value] = shown
+        self._wanted[self._kind.value], self._gives_way = shown, False
         self._shell.preferences.setValue(f"eye inset/{self._kind.value}", shown)
         self.arrange()
 
+    def _give_way(self) -> None:
+        """Beside the scatter plot, the plan has no corner to spare."""
+        self._gives_way = self._plotting.value
+        self.arrange()
+
     def arrange(self) -> None:
-        plan, wanted = self._shell.plan, self._wanted[self._kind.value]
+        plan, wanted = self._shell.plan, self._wanted[self._kind.value] and not self._gives_way
         width = max(round(min(0.3 * plan.width(), 0.6 * plan.height())), 170)
         corner = plan.mapTo(self._centre, QPoint(plan.width() - width - MARGIN, MARGIN))
         self.setGeometry(corner.x(), corner.y(), width, width * 2 // 3)
         self._switch.setChecked(wanted)
-        plan.keep_clear(width + MARGIN if wanted else 0)
+        plan.keep_clear(width + MARGIN if wanted else 0, KEY_HEIGHT if self._gives_way else 0)
         is_open = self._shell.workspace.shared(Stroll).building is not None
         self.setVisible(wanted and is_open and plan.isVisible())
 

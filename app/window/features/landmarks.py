@@ -17,13 +17,13 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen
 from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import Watched, Workspace
-from sightwalk.core.export import MAP_EXTENSIONS
+from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_landmarks
 from sightwalk.core.layers import figure, reading
 from sightwalk.core.outlines import outline_segments
 from sightwalk.core.surprise.landmarks import Place, Ranking, has_landmarks, rank_places
 
-MOST_ROWS = 5
+LEAST_ROWS, MOST_ROWS = 2, 7  # the list gives way when the side is full
 BLACK, WHITE = LIGHT.text, LIGHT.paper  # they lie on the map, whose colours follow no theme
 
 
@@ -48,7 +48,9 @@ def install(shell: Shell) -> None:
         mapped, ranking, style = maps.shown, marks.ranking.value, maps.style
         if mapped and ranking:
             parts = mapped.building, mapped.cells, ranking, None, style
-            export(shell, "Landmarks", MAP_EXTENSIONS, lambda path: export_landmarks(path, *parts))
+            export(
+                shell, "Landmarks", CURVE_EXTENSIONS, lambda path: export_landmarks(path, *parts)
+            )
 
     saving = shell.add_command("File", "Export Land&marks…", save)
 
@@ -59,7 +61,9 @@ def install(shell: Shell) -> None:
             for text, tip in _rows(ranking) if ranking else ():
                 places.addItem(text)
                 places.item(places.count() - 1).setToolTip(tip)
-        places.setFixedHeight(max(places.sizeHintForRow(0), 0) * min(places.count(), MOST_ROWS) + 4)
+        pitch = max(places.sizeHintForRow(0), 0)
+        places.setMinimumHeight(pitch * min(places.count(), LEAST_ROWS) + 4)
+        places.setMaximumHeight(pitch * min(places.count(), MOST_ROWS) + 4)
         places.setVisible(places.count() > 0)
         none.setVisible(not places.count())
         panel.setVisible(ranking is not None)
@@ -117,18 +121,17 @@ class Landmarks(StillLayer):
         return (maps.shown.cells, layer) if wanted and maps.shown and not maps.is_draft else None
 
     def still(self) -> Drawing | None:
-        if (ranking := self.ranking.value) is None:
+        """The outline of the chosen stretch."""
+        ranking, chosen = self.ranking.value, self.chosen.value
+        if not (ranking and chosen and any(place is chosen for place in ranking.stretches)):
             return None
-        storey, chosen = self.workspace.view.storey.value, self.chosen.value
+        floor = dict(chosen.outlines).get(self.workspace.view.storey.value, shapely.MultiPolygon())
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            for place in ranking.stretches:
-                floor = dict(place.outlines).get(storey, shapely.MultiPolygon())
-                painter.setTransform(camera.transform())
-                painter.setOpacity(1.0 if place is chosen else 0.55)
-                painter.setPen(pen(WHITE, 2.0 if place is chosen else 1.0))
-                for batch in line_batches(outline_segments(floor)):
-                    painter.drawLines(batch)
+            painter.setTransform(camera.transform())
+            painter.setPen(pen(WHITE, 2.0))
+            for batch in line_batches(outline_segments(floor)):
+                painter.drawLines(batch)
 
         return draw
 

@@ -16,7 +16,7 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.widgets import column, follow, label
-from sightwalk.app.window.workspace import Workspace
+from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis
 from sightwalk.core.building.sampling import cells_at
 from sightwalk.core.isovist import SightSettings
@@ -167,4 +167,5 @@ class Overlay(StillLayer):
         maps, layer = self._maps, self.workspace.view.layer.value
         if maps.shown is not None:
             state = "Map so far" if maps.is_draft else "Map" if maps.is_current else "Out of date"
-            paint_colour_key(painter, camera, self.workspace, 1, state, layer, maps.span())
+            place = int(self.workspace.view.kind.value == MAZE)  # beside the key of the walk
+            paint_colour_key(painter, camera, self.workspace, place, state, layer, maps.span())

@@ -16,8 +16,8 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.walks import Experience, Route, Walks
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import pen, translucent
-from sightwalk.app.window.workspace import BUILDING, Workspace
+from sightwalk.app.window.theme import LIGHT, pen, translucent
+from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.study.looks import Span, colours_of
 
@@ -29,7 +29,8 @@ DETAIL = 4  # pixels between the points that are drawn
 
 
 def install(shell: Shell) -> None:
-    shell.add_layer(Path(shell.workspace))
+    shell.add_layer(path := Path(shell.workspace))
+    shell.commands["Waypoints"].toggled.connect(path.editing.set)
     shell.add_layer(Visitor(shell.workspace))
 
 
@@ -82,6 +83,8 @@ def walk_colouring(workspace: Workspace) -> tuple[Experience, str, Span] | None:
 
 
 class Path(StillLayer):
+    """Over a map it is a plain line, and shows its waypoints only while they are edited."""
+
     title = "Walks"
     only_for = BUILDING
     z = INK + 10
@@ -92,6 +95,8 @@ class Path(StillLayer):
         sources = walks.route, walks.experience, walks.others, self._maps, workspace.document
         profiles = workspace.shared(Profiles)
         super().__init__(workspace, profiles.changed, *(source.changed for source in sources))
+        self.editing = Watched(False, self)
+        self.editing.changed.connect(self.changed)
 
     def still(self) -> Drawing | None:
         route = self._walks.route.value
@@ -100,17 +105,21 @@ class Path(StillLayer):
             return None
         colours, storey = self.workspace.theme.colours, self.workspace.view.storey.value
         others, style = self._walks.others.value or [], self._maps.style
-        colouring = walk_colouring(self.workspace)
+        colouring, is_on_map = walk_colouring(self.workspace), self._maps.covers_plan
+        has_waypoints = self.editing.value or not is_on_map
 
         def draw_route(painter: QPainter, camera: Camera, route: Route) -> None:
             pieces = list(strands(route, storey, camera))
             width = min(max(0.35 * camera.scale, 1.6), 4.4)
             # The casing keeps both ends of the ramp visible, on paper and on a map.
-            for casing in (pen(colours.paper, 1.8 * width), pen(colours.muted, 1.27 * width)):
+            casings = pen(colours.paper, 1.8 * width), pen(colours.muted, 1.27 * width)
+            if is_on_map:
+                casings = pen(translucent(LIGHT.text, 0.3), 3), pen(LIGHT.paper, 1.2)
+            for casing in casings:
                 painter.setPen(casing)
                 for pixels, _ in pieces:
                     painter.drawPolyline(polygon(pixels))
-            if not (pieces and colouring and colouring[0].route is route):
+            if is_on_map or not (pieces and colouring and colouring[0].route is route):
                 return
             experience, layer, span = colouring
             ends = np.concatenate([np.hstack([pixels[:-1], pixels[1:]]) for pixels, _ in pieces])
@@ -150,12 +159,13 @@ class Path(StillLayer):
                     painter.drawPolyline(polygon(pixels))
             if route is not None:
                 draw_route(painter, camera, route)
-            draw_waypoints(painter, camera)
+            if has_waypoints:
+                draw_waypoints(painter, camera)
 
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        if not (self._maps.covers_plan and self.workspace.shared(Profiles).shown):  # one key serves
+        if not self._maps.covers_plan:
             paint_walk_key(painter, camera, self.workspace)
 
 
@@ -181,11 +191,13 @@ class Visitor(Layer):
         if glimpse is None or glimpse.storey != self.workspace.view.storey.value:
             return
         colour, isovist = self.workspace.theme.colours.isovist, glimpse.isovist
-        if self._maps.shown is None:  # a tint would falsify the map's colours
+        if not self._maps.covers_plan:  # a tint would falsify the map's colours
             glow = QRadialGradient(camera.to_screen(*isovist.viewpoint), 12 * camera.scale)
             glow.setColorAt(0, translucent(colour, 0.34))
             glow.setColorAt(1, translucent(colour, 0.12))
             painter.setBrush(glow)
+        elif not self.workspace.view.playing.value:
+            return
         painter.setPen(pen(translucent(colour, 0.85)))
         painter.drawPolygon(camera.transform().map(polygon(isovist.polygon)))
 

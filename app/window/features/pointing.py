@@ -3,7 +3,6 @@
 from PySide6.QtCore import QLineF, QPointF, Qt
 
 from sightwalk.app.window.features.readings import Pinned, Pointed
-from sightwalk.app.window.features.readout import Measures, sight_form
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import Tool
 from sightwalk.app.window.results.lookouts import Lookouts
@@ -32,7 +31,6 @@ def install(shell: Shell) -> None:
     )
     clear = shell.add_command("Map", "Remove All &Pins", lambda: lookouts.edit("Remove Pins", ()))
     follow(lambda: clear.setEnabled(bool(lookouts.places)), workspace.document.changed)
-    shell.add_panel("right", "", Measures(workspace), sight_form(workspace), page="Map")
 
 
 class ExploreTool(Tool):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QToolTip, QWidget
 
 from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.results.lookouts import Lookout, Lookouts
+from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.isovist import SightSettings
@@ -32,7 +33,13 @@ _SHORT = {
     "radial_skewness": "Skewness",
     "walking_distance": "Distance",
 }
+_HINT = "With Explore (E), point at the floor to measure the view from there."
 _GUTTER, _GAP = 12, 4  # pixels
+
+
+def install(shell: Shell) -> None:
+    shell.add_panel("right", "Sight", sight_form(shell.workspace), page="Map")
+    shell.add_panel("right", "", Measures(shell.workspace), page="Map")
 
 
 class Measures(QWidget):
@@ -84,7 +91,11 @@ class Measures(QWidget):
             font.setPointSizeF(font.pointSizeF() * 0.9)
             painter.setFont(font)
             letters = painter.fontMetrics()
-            for name, box in self._boxes().items():
+            if not values:
+                painter.setPen(QColor(colours.muted))
+                below = self.rect().adjusted(0, self._pitch + _GAP, 0, 0)
+                painter.drawText(below, Qt.TextFlag.TextWordWrap, _HINT)
+            for name, box in self._boxes().items() if values else ():
                 value = "·"
                 if name in values:
                     is_long = len(LAYERS[name].unit) > 2

@@ -14,7 +14,7 @@ from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import follow, label, row
-from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.errors import InputError
 from sightwalk.core.layers import LAYERS, figure
 from sightwalk.core.study.looks import SHADES, MapStyle, Span, ramp_of
@@ -122,13 +122,12 @@ def paint_colour_key(
 ) -> None:
     """A key to a layer's colours at the bottom right, `place` keys away from the corner."""
     colours, title = workspace.theme.colours, f"{caption}: {LAYERS[layer].label}"
-    up, left = (0, place) if workspace.view.kind.value == MAZE else (place, 0)
     font = painter.font()
     font.setPointSizeF(font.pointSizeF() * 0.92)
     painter.setFont(font)
     width = max(KEY_WIDTH, painter.fontMetrics().horizontalAdvance(title))
-    bottom = camera.height - MARGIN - up * (KEY_HEIGHT + 6)
-    bar = QRectF(camera.width - MARGIN - left * (KEY_WIDTH + 22) - width, bottom - 24, width, 8)
+    bottom = camera.height - MARGIN
+    bar = QRectF(camera.width - MARGIN - place * (KEY_WIDTH + 22) - width, bottom - 24, width, 8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(translucent(colours.paper, 0.88))
     painter.drawRoundedRect(bar.adjusted(-6, -23, 6, 22), 5, 5)

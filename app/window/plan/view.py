@@ -42,7 +42,7 @@ class PlanView(QWidget):
         self._workspace = workspace
         self._subject: tuple[float, float, float, float] | None = None
         self._fitted = True
-        self._inset = 0
+        self._clear = 0, 0
         self._picture: Picture | None = None
         self._grip: QPointF | None = None
         self._gesture = ""
@@ -74,18 +74,20 @@ class PlanView(QWidget):
             self._subject = extent
             self.fit()
 
-    def keep_clear(self, pixels: int) -> None:
-        """Let `fit` leave room at the right, for something that floats there."""
-        before, self._inset = self._inset, pixels
-        if self._fitted and pixels != before:
+    def keep_clear(self, right: int, bottom: int) -> None:
+        """Let `fit` leave these pixels free, for what floats there."""
+        before, self._clear = self._clear, (right, bottom)
+        if self._fitted and self._clear != before:
             self.fit()
 
     def fit(self) -> None:
         if self._subject is not None:
             whole = self.camera.fitted(*self._subject)
-            beside = replace(whole, width=whole.width - self._inset).fitted(*self._subject)
+            right, bottom = self._clear
+            room = replace(whole, width=whole.width - right, height=whole.height - bottom)
+            beside = room.fitted(*self._subject)
             if beside.scale >= LEAST_SHARE * whole.scale:
-                whole = replace(beside, width=whole.width).panned(QPointF(-self._inset / 2, 0))
+                whole = replace(whole, scale=beside.scale).panned(QPointF(-right / 2, -bottom / 2))
             self.look(whole)
         self._fitted = True
 

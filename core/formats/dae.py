@@ -20,6 +20,7 @@ _PRIMITIVES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _LUMINANCE = (0.212671, 0.715160, 0.072169)
 _UP_AXES = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
 _X_TO_Y = np.array([[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1.0]])
+_TURNED = "The file has x up, so the model was given a quarter turn about z to put y up."
 
 
 def read(path: Path) -> Scene:
@@ -33,9 +34,13 @@ def read(path: Path) -> Scene:
         metres = None if unit is None else float(unit.get("meter", "1").replace(",", "."))
     metres = metres if metres and 0 < metres < np.inf else None
     if up == "x":
-        note = "The file has x up, so the model was given a quarter turn about z to put y up."
-        return Scene(path.stem, parts, metres, "y", (note,))
+        return Scene(path.stem, parts, metres, "y", (_TURNED,))
     return Scene(path.stem, parts, metres, up)
+
+
+def turn_of(scene: Scene) -> Array | None:
+    """The (3, 3) turn that reading gave a file with x up. A saved study keeps the note of it."""
+    return _X_TO_Y[:3, :3] if _TURNED in scene.notes else None
 
 
 def _xml(path: Path) -> Element:

@@ -1,13 +1,19 @@
 """Results as data and as geometry: NPZ, GeoJSON, DXF, GLB and DAE."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from sightwalk.core.arrays import Array, Table
+from sightwalk.core.errors import InputError
+from sightwalk.core.files import atomic_write
 
 if TYPE_CHECKING:
     from sightwalk.core.building import Building, CellMap
+    from sightwalk.core.isovist import SightSettings
     from sightwalk.core.study.looks import MapStyle
 
 POINT_EXTENSIONS = (".npz", ".geojson", ".dxf")
@@ -25,16 +31,114 @@ def write_map(
     style: "MapStyle | None" = None,
     walks: Sequence[Array] = (),
     isovists: Array | Sequence[Sequence[float]] = (),
+    sight: "SightSettings | None" = None,
 ) -> None:
-    """`walks` are (n, 3) steps, and `isovists` the (x, y, z) places that they are seen from."""
-    raise NotImplementedError
+    """NPZ and GeoJSON hold every layer, and the others colour one.
+
+    DXF also draws `walks`, each (n, 3) steps, and `isovists` from these (x, y, z) places.
+    """
+    from sightwalk.core.export import map_table
+    from sightwalk.core.export.geometry import data, meshes, painting, patches, placing
+
+    kind, record = _kind(path, DATA_EXTENSIONS), _record()
+    if storey is not None:
+        building.elevation(storey)
+    with atomic_write(path) as stream:
+        record["map"] = {"spacing": cell_map.grid.spacing}
+        if kind == ".npz":
+            data.write_npz(stream, map_table(cell_map, storey), record)
+            return
+        if kind == ".geojson":
+            shapes = data.cell_shapes(patches.patches_of(building, cell_map.grid, storey))
+            cells = data.features_of("cell", shapes, map_table(cell_map, storey))
+            data.write_geojson(stream, cells, record)
+            return
+        painted = painting.paint(building, cell_map, layer, storey, style)
+        record["map"] |= {"layer": layer, "colour_range": [*map(float, painted.scale.span)]}
+        if kind == ".glb":
+            stream.write(meshes.glb_bytes(painted, placing.in_gltf(building), record))
+        elif kind == ".dae":
+            stream.write(meshes.dae_bytes(painted, placing.on_source(building), record))
+        else:
+            from sightwalk.core.export.geometry.drawing import Drawing
+
+            drawing = Drawing(building, storey)
+            drawing.add_cells(painted)
+            drawing.add_legend(painted.scale)
+            for walk in walks:
+                drawing.add_walk(np.reshape(walk, (-1, 3)))
+            drawing.add_isovists(np.reshape(isovists, (-1, 3)), sight)
+            stream.write(drawing.to_bytes(record))
 
 
 def write_walk(
     path: str | Path, building: "Building", table: Table, style: "MapStyle | None" = None
 ) -> None:
-    raise NotImplementedError
+    import shapely
+
+    from sightwalk.core.export.geometry import data, painting
+    from sightwalk.core.study.looks import walk_span
+
+    kind, points = _kind(path, POINT_EXTENSIONS), _points(path, table)
+    if not len(points):
+        raise InputError("The walk has no steps to export. Add waypoints first.")
+    with atomic_write(path) as stream:
+        if kind == ".npz":
+            data.write_npz(stream, table, _record())
+        elif kind == ".geojson":
+            lines = shapely.linestrings([points]) if len(points) > 1 else np.empty(0, object)
+            steps = data.features_of("step", data.point_shapes(points), table)
+            data.write_geojson(stream, chain(data.features_of("walk", lines, {}), steps), _record())
+        else:
+            from sightwalk.core.export.geometry.drawing import Drawing
+
+            drawing = Drawing(building)
+            drawing.add_walk(points)
+            if (surprise := table.get("surprise")) is not None:
+                scale = painting.scale_of(style, "surprise", walk_span(surprise))
+                drawing.add_steps(points, surprise, scale)
+                drawing.add_legend(scale)
+            stream.write(drawing.to_bytes(_record()))
 
 
-def write_points(path: str | Path, building: "Building | None", table: Table) -> None:
-    raise NotImplementedError
+def write_points(
+    path: str | Path,
+    building: "Building | None",
+    table: Table,
+    sight: "SightSettings | None" = None,
+) -> None:
+    """Any table as NPZ; viewpoints as GeoJSON, or as DXF with the isovists that `sight` gives."""
+    from sightwalk.core.export.geometry import data
+
+    kind = _kind(path, POINT_EXTENSIONS if building else (".npz",))
+    with atomic_write(path) as stream:
+        if kind == ".npz" or building is None:
+            data.write_npz(stream, table, _record())
+        elif kind == ".geojson":
+            shapes = data.point_shapes(_points(path, table))
+            data.write_geojson(stream, data.features_of("viewpoint", shapes, table), _record())
+        else:
+            from sightwalk.core.export.geometry.drawing import Drawing
+
+            drawing = Drawing(building)
+            drawing.add_isovists(_points(path, table), sight)
+            stream.write(drawing.to_bytes(_record()))
+
+
+def _record() -> dict[str, Any]:
+    from sightwalk.core.export.provenance import provenance
+
+    return dict(provenance())
+
+
+def _kind(path: str | Path, extensions: Sequence[str]) -> str:
+    from sightwalk.core.export import check_output
+
+    check_output(path, extensions)
+    return Path(path).suffix.lower()
+
+
+def _points(path: str | Path, table: Table) -> Array:
+    if not {"x", "y", "z"} <= table.keys():
+        raise InputError(f"Cannot write {path}: the table has no x, y and z. Use .csv or .npz.")
+    return np.column_stack([table["x"], table["y"], table["z"]]).astype(float)

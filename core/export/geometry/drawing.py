@@ -1,0 +1,169 @@
+"""Results as a DXF drawing that lies on the source file."""
+
+import io
+import json
+from typing import Any
+
+import numpy as np
+import shapely
+from ezdxf import colors, zoom
+from ezdxf.enums import TextEntityAlignment
+from ezdxf.filemanagement import new
+from ezdxf.math import OCS
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building
+from sightwalk.core.export.geometry.painting import BANDS, LIFT, Painting, Scale
+from sightwalk.core.export.geometry.patches import STAGE, groups_of
+from sightwalk.core.export.geometry.placing import on_source
+from sightwalk.core.formats.dxf import _METRES
+from sightwalk.core.isovist import SightSettings, sight_of
+from sightwalk.core.layers import figure
+from sightwalk.core.work import checkpoint
+
+_COLOURS = {"CELLS": 8, "WALK": 1, "STEPS": 1, "ISOVISTS": 4, "VIEWPOINTS": 4, "LEGEND": 7}
+_SHAPES_PER_HATCH = 200  # CAD programs are slow with very many entities, and with huge hatches
+_LONGEST_PROPERTY = 250
+_STEP_RADIUS = 0.1
+
+
+class Drawing:
+    """Of one storey, or of all. Its methods take metres with z up."""
+
+    def __init__(self, building: Building, storey: int | None = None) -> None:
+        self._only = storey
+        self._building, self._placing = building, on_source(building)
+        unit = self._placing.metres_per_unit
+        codes = (code for code, size in _METRES.items() if np.isclose(size, unit, 1e-7, 0))
+        self._document = new("R2010", units=next(codes, 0))
+        self._space = self._document.modelspace()
+        self._lift = 0.0 if building.scene.is_drawing else LIFT
+        self._shown = building.bounds
+
+    def add_cells(self, painting: Painting) -> None:
+        """One filled hatch for many cells of a colour that lie in one plane."""
+        planes, corner = painting.patches.planes, self._building.bounds[0]
+        rise = planes[:, 3:].round(3)
+        level = (planes[:, 2] - ((planes[:, :2] - corner) * rise).sum(axis=1)).round(3)
+        groups = groups_of(painting.storey, painting.band, level, *rise.T)
+        for done, rows in enumerate(groups):
+            checkpoint(STAGE, done / len(groups))
+            one = rows[0]
+            areas = shapely.disjoint_subset_union_all(painting.patches.shapes[rows])
+            parts = shapely.get_parts(shapely.simplify(areas, 1e-6))
+            for start in range(0, len(parts), _SHAPES_PER_HATCH):
+                self._fill(
+                    parts[start : start + _SHAPES_PER_HATCH],
+                    self._layer("CELLS", painting.storey[one]),
+                    painting.scale.colours[painting.band[one]],
+                    level[one] + self._lift,
+                    rise[one],
+                )
+
+    def add_walk(self, points: Array) -> None:
+        """A polyline for each stay on a storey, which ends where the next begins."""
+        storeys = self._building.storey_of(points[:, 2])
+        starts = np.flatnonzero(np.diff(storeys, prepend=-1))
+        for start, end in zip(starts, np.append(starts, len(points))[1:], strict=True):
+            if len(line := points[start : end + 1]) > 1 and self._only in (None, storeys[start]):
+                layer = self._layer("WALK", storeys[start])
+                self._space.add_polyline3d(self._placed(line), dxfattribs=layer)
+
+    def add_steps(self, points: Array, values: Array, scale: Scale) -> None:
+        for point, value, band in zip(points, values, scale.bands(values), strict=True):
+            self._add_ring("STEPS", point, None if np.isnan(value) else scale.colours[band])
+
+    def add_isovists(self, points: Array, settings: SightSettings | None) -> None:
+        sight = sight_of(self._building)
+        for done, point in enumerate(points):
+            checkpoint(STAGE, done / len(points))
+            if np.isfinite(point).all() and self._only in (None, self._storey(point)):
+                self._add_isovist(point, sight.isovist(point, settings or SightSettings()).polygon)
+
+    def _add_isovist(self, point: Array, outline: Array) -> None:
+        self._add_ring("VIEWPOINTS", point)
+        storey = self._storey(point)
+        self._space.add_point(self._placed(point), self._layer("VIEWPOINTS", storey))
+        if len(outline) > 2:
+            normal, flat = self._in_plane(np.insert(outline, 2, point[2] + 2 * self._lift, axis=1))
+            where = {"extrusion": normal, "elevation": flat[0, 2]}
+            where |= self._layer("ISOVISTS", storey)
+            self._space.add_lwpolyline(flat[:, :2].tolist(), "xy", close=True, dxfattribs=where)
+
+    def add_legend(self, scale: Scale) -> None:
+        """A colour bar below the plan."""
+        (left, bottom), (right, top) = self._building.bounds
+        width, z = max(right - left, top - bottom) / 2, self._building.elevation(self._only or 0)
+        size, layer = width / 30, self._layer("LEGEND")
+        edges = left + width * np.clip((np.arange(BANDS + 1) - 0.5) / (BANDS - 1), 0, 1)
+        boxes = shapely.box(edges[:-1], bottom - 5 * size, edges[1:], bottom - 3.5 * size)
+        for band, colour in enumerate(scale.colours):
+            self._fill(boxes[band : band + 1], layer, colour, z, np.zeros(2))
+        self._write(scale.title, (left, bottom - 3 * size, z), size, "LEFT")
+        for share, side in ((0, "LEFT"), (0.5, "CENTER"), (1, "RIGHT")):
+            label = figure(float(np.interp(share, (0, 1), scale.span)))
+            self._write(label, (left + share * width, bottom - 6.5 * size, z), size, side)
+        self._shown = np.array([(left, bottom - 7 * size), (right, top)])
+
+    def to_bytes(self, record: dict[str, Any]) -> bytes:
+        text = json.dumps(record, separators=(",", ":"))
+        for number, start in enumerate(range(0, len(text), _LONGEST_PROPERTY), 1):
+            piece = text[start : start + _LONGEST_PROPERTY]
+            self._document.header.custom_vars.append(f"Sightwalk {number}", piece)
+        corners = np.array(self._placed(np.insert(self._shown, 2, 0, axis=1)))
+        zoom.window(self._space, corners.min(axis=0)[:2], corners.max(axis=0)[:2])
+        stream = io.StringIO()
+        self._document.write(stream)
+        return stream.getvalue().encode()
+
+    def _storey(self, point: Array) -> int:
+        return int(self._building.storey_of(point[2:])[0])
+
+    def _layer(self, kind: str, storey: int | None = None) -> dict[str, Any]:
+        name = f"SIGHTWALK-{kind}" + ("" if storey is None else f"-{storey}")
+        if name not in self._document.layers:
+            self._document.layers.add(name, color=_COLOURS[kind])
+        return {"layer": name}
+
+    def _placed(self, points: Array) -> Any:
+        """Lines lie above the cells."""
+        return (np.add(points, (0, 0, 2 * self._lift)) @ self._placing.matrix).tolist()
+
+    def _in_plane(self, points: Array, rise: Any = (0, 0)) -> tuple[list[float], Array]:
+        """A plane's normal, and (n, 3) points in the axes that DXF derives from it."""
+        normal = np.array([-rise[0], -rise[1], 1.0]) @ self._placing.matrix
+        normal = (normal / np.linalg.norm(normal) + 0.0).tolist()
+        axes = OCS(normal)
+        return normal, points @ self._placing.matrix @ np.array([axes.ux, axes.uy, axes.uz]).T
+
+    def _fill(
+        self, shapes: Array, layer: dict[str, Any], colour: Array, level: float, rise: Array
+    ) -> None:
+        """`level` is the plane's height at the building's low corner."""
+        rings, shape = shapely.get_rings(shapes, return_index=True)
+        xy = shapely.get_coordinates(rings)
+        z = level + (xy - self._building.bounds[0]) @ rise
+        normal, flat = self._in_plane(np.column_stack([xy, z]), rise)
+        where = {"extrusion": normal, "elevation": (0, 0, flat[0, 2]), **layer}
+        hatch = self._space.add_hatch(dxfattribs=where)
+        hatch.set_solid_fill(style=0, rgb=colors.RGB(*colour.tolist()))
+        corners, start = flat[:, :2].round(8).tolist(), 0
+        ends = np.cumsum(shapely.get_num_coordinates(rings)).tolist()
+        for end, is_outer in zip(ends, np.diff(shape, prepend=-1).tolist(), strict=True):
+            hatch.paths.add_polyline_path(corners[start : end - 1], flags=is_outer)
+            start = end
+
+    def _add_ring(self, kind: str, point: Array, colour: Array | None = None) -> None:
+        normal, (centre,) = self._in_plane(np.add([point], (0, 0, 2 * self._lift)))
+        where = {"extrusion": normal, **self._layer(kind, self._storey(point))}
+        if colour is not None:
+            where["true_color"] = colors.rgb2int(tuple(colour.tolist()))
+        self._space.add_circle(centre, _STEP_RADIUS * self._placing.units_per_metre, where)
+
+    def _write(self, words: str, point: tuple[float, ...], size: float, side: str) -> None:
+        normal, (start, along) = self._in_plane(np.add(point, [(0, 0, 0), (1, 0, 0)]))
+        dx, dy, _ = along - start
+        where = {"extrusion": normal, **self._layer("LEGEND")}
+        height, angle = size * self._placing.units_per_metre, np.degrees(np.arctan2(dy, dx))
+        text = self._space.add_text(words, height=height, rotation=angle, dxfattribs=where)
+        text.set_placement(start, align=TextEntityAlignment[side])

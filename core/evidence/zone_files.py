@@ -10,7 +10,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.observed import placed
-from sightwalk.core.formats.paths import _scale
+from sightwalk.core.formats.paths import drawing_scale
 from sightwalk.core.formats.tables import STOREY_SYNONYMS, read_table
 from sightwalk.core.study.observations import Zone, Zones
 
@@ -57,7 +57,7 @@ def _listed(path: Path, building: Building, storey: int | None) -> list[tuple[st
 def _drawn(path: Path, building: Building, storey: int | None) -> list[tuple[str, Array]]:
     from sightwalk.core.formats import dxf
 
-    scale, outlines = _scale(path, building.metres_per_unit, None), []
+    scale, outlines = drawing_scale(path, building.metres_per_unit, None), []
     closed = [
         (layer, line * scale)
         for layer, line in dxf.read_paths(path)

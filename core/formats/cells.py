@@ -2,6 +2,7 @@
 
 import math
 import re
+from unicodedata import normalize
 
 import numpy as np
 
@@ -64,11 +65,13 @@ def check_decimal_marks(columns: list[Cells], separator: str) -> None:
 
 def column_of(name: str, cells: Cells, is_text: bool, required: bool) -> Array:
     values: list[float | str] = []
+    spellings: dict[str, str] = {}
     for line, cell in cells:
         if required and not cell:
             raise InputError(f"line {line} has no value for {name}. Fill it in or remove the row.")
-        if is_text:
-            values.append(cell)
+        if is_text:  # "Hall", "HALL" and "Hall." are one name, under its first spelling
+            key = normalize("NFKC", cell).casefold().rstrip(".")
+            values.append(spellings.setdefault(key, normalize("NFC", cell)))
         elif not required and cell.lower() in NO_VALUE:
             values.append(math.nan)
         else:

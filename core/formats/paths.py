@@ -36,7 +36,7 @@ def read_paths(
             f"{path.name} has {len(lines):,} lines, and at most {MAX_PATHS} become walks. Put the "
             'paths on a layer called "Walk", or in a file of their own.'
         )
-    scale = _scale(path, metres_per_unit, model_states)
+    scale = drawing_scale(path, metres_per_unit, model_states)
     is_flat = not any(line[:, 2].any() for _, line in lines)
     factors = scale * np.array([1, 1, np.nan if is_flat else 1])
     return [(path.stem if layer == "0" else layer, line * factors) for layer, line in lines]
@@ -57,7 +57,7 @@ def read_viewpoints(
             f"{path.name} has no points in model space. Draw a polyline for a path, or mark "
             "places with POINT, on a visible layer."
         )
-    scale = _scale(path, metres_per_unit, model_states)
+    scale = drawing_scale(path, metres_per_unit, model_states)
     return points * scale * np.array([1, 1, 1 if points[:, 2].any() else np.nan])
 
 
@@ -77,7 +77,7 @@ def _joined(lines: list[tuple[str, Array]]) -> list[tuple[str, Array]]:
     return paths
 
 
-def _scale(path: Path, metres_per_unit: float, model_states: float | None) -> float:
+def drawing_scale(path: Path, metres_per_unit: float, model_states: float | None) -> float:
     from sightwalk.core.formats.dxf import _load
 
     stated = _load(path)[2]

@@ -1,7 +1,6 @@
 """A plan as a CSV table, with one wall segment a row."""
 
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 
@@ -33,11 +32,7 @@ def read(path: Path) -> Scene:
     if not has_length.any():
         raise InputError(f"{path.name}: every segment ends where it starts. Check the columns.")
     rows: dict[str, list[int]] = {}
-    spellings: dict[str, str] = {}
     for row in np.flatnonzero(has_length).tolist():
-        layer = str(layers[row])
-        rows.setdefault(
-            spellings.setdefault(normalize("NFKC", layer).casefold(), layer), []
-        ).append(row)
+        rows.setdefault(str(layers[row]), []).append(row)
     parts = (Part(layer or "Lines", lines=lines[at], layer=layer) for layer, at in rows.items())
     return Scene(path.stem, tuple(parts), next(iter(units.values())))

@@ -254,7 +254,8 @@ def _body(
 
 def _is_units(row: list[str]) -> bool:
     units = [cell.strip("()[]").lower() for cell in row if cell]
-    return not any(map(is_number, row)) and any(u in _SHARES or metres_per(u) for u in units)
+    is_named = any(unit in _SHARES or metres_per(unit) for unit in units)
+    return set(units) == {"-"} or (is_named and not any(map(is_number, row)))
 
 
 def _with_unit(heading: str, cell: str) -> str:

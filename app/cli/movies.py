@@ -1,0 +1,112 @@
+"""The command that films a walk or a maze run."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
+from sightwalk.app.cli.console import deliver, progress_bar
+from sightwalk.app.cli.mazes import _goal_option, _open
+from sightwalk.app.cli.options import settings_options
+from sightwalk.app.cli.ways import Way, calibrated, way_options
+from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
+from sightwalk.core.export.provenance import recording
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.maze import (
+    PRESETS,
+    AgentSettings,
+    Cell,
+    ExperimentSettings,
+    Run,
+    is_maze_source,
+    watch_run,
+)
+from sightwalk.core.maze.lab import LabSettings
+from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, walk_surprise
+
+_FOR_BOTH = {"model", "outputs", "size", "speed", "seed", "threads"}
+_FOR_MAZES = {"goal", "preset", "attempts", "run", *(each.name for each in fields(AgentSettings))}
+
+
+def _refuse_idle_flags(is_maze: bool) -> None:
+    context = click.get_current_context()
+    for flag in context.command.params:
+        given = context.get_parameter_source(flag.name or "") is ParameterSource.COMMANDLINE
+        if given and flag.name not in _FOR_BOTH and (flag.name in _FOR_MAZES) != is_maze:
+            subject = "a maze run" if is_maze else "a walk through a building"
+            raise click.UsageError(f"{flag.opts[0]} has no effect on {subject}. Leave it out.")
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="MP4|GIF",
+    help="Write here; the extension picks the format. May repeat.",
+)
+@settings_options("filming", MovieSettings)
+@model_options
+@way_options
+@settings_options("walking", WalkSettings)
+@settings_options("memory_settings", MemorySettings)
+@settings_options("mapping", MapSettings, "seed")
+@_goal_option
+@settings_options("agent", AgentSettings, presets=PRESETS)
+@settings_options("experiment", ExperimentSettings, "attempts")
+@settings_options("lab", LabSettings, "run")
+def movie(
+    model: str,
+    study: Study,
+    storey: int | None,
+    way: Way,
+    calibrating: bool,
+    walking: WalkSettings,
+    memory_settings: MemorySettings,
+    mapping: MapSettings,
+    goal: Cell | None,
+    agent: AgentSettings,
+    experiment: ExperimentSettings,
+    lab: LabSettings,
+    filming: MovieSettings,
+    outputs: tuple[Path, ...],
+) -> None:
+    """Film a walk through MODEL or, if it is a maze, one run of the agent.
+
+    A maze is turns such as LRRLLR, a maze file, a study, or generate:COLUMNSxROWS[:SEED[:LOOPS]].
+    It takes --seed and the flags from --goal on.
+    """
+    check_outputs(outputs, MOVIE_EXTENSIONS)
+    _refuse_idle_flags(is_maze := bool(study.maze) or is_maze_source(model))
+    if is_maze:
+        if click.get_current_context().params["seed"] is not None:
+            experiment = replace(experiment, seed=mapping.seed)
+        (maze,) = _open([model], goal, alone=True)
+        with progress_bar():
+            run = watch_run(maze, agent, experiment.attempts, experiment.seed, lab.run)
+            deliver(outputs, {}, lambda path: _film_run(path, run, filming, experiment))
+        return
+    style, sight = study.get(MapStyle), study.get(SightSettings)
+    with progress_bar():
+        building = open_model(model, study, storey)
+        places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
+        memory = calibrated(building, places, memory_settings) if calibrating else memory_settings
+        table = walk_surprise(building, places, memory)
+
+        def write(path: Path) -> None:
+            with recording(groups=[mapping, memory, sight, style]):
+                film_walk(path, building, table, filming, style, sight)
+
+        deliver(outputs, table, write)
+
+
+def _film_run(path: Path, run: Run, filming: MovieSettings, experiment: ExperimentSettings) -> None:
+    with recording(groups=[experiment]):
+        film_run(path, run, filming)

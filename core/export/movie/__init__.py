@@ -1,0 +1,78 @@
+"""A walk or a maze run as an MP4 or a GIF. A failed or cancelled movie leaves no file behind."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
+from sightwalk.core.export import check_output
+from sightwalk.core.export.movie.settings import FORMATS, SIZES, MovieSettings
+from sightwalk.core.export.provenance import provenance, recording
+from sightwalk.core.files import atomic_write
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.maze import Run, maze_building
+from sightwalk.core.study.looks import MapStyle
+
+if TYPE_CHECKING:
+    from sightwalk.core.export.movie.run_film import RunFilm
+    from sightwalk.core.export.movie.walk_film import WalkFilm
+
+__all__ = ["MOVIE_EXTENSIONS", "MovieSettings", "film_run", "film_walk"]
+
+MOVIE_EXTENSIONS = tuple(FORMATS)
+_LAST_FRAME_SECONDS = 1.0
+_PALETTE_SAMPLES = np.linspace(0, 1, 9).tolist()
+
+
+def film_walk(
+    path: str | Path,
+    building: Building,
+    table: Table,
+    settings: MovieSettings | None = None,
+    style: MapStyle | None = None,
+    sight: SightSettings | None = None,
+) -> None:
+    """`table` is from `walk_surprise`, and `sight` limits the isovist that is drawn."""
+    from sightwalk.core.export.movie.walk_film import WalkFilm
+
+    film = WalkFilm(building, table, style or MapStyle(), sight or SightSettings())
+    _write(path, film, settings or MovieSettings(), building)
+
+
+def film_run(path: str | Path, run: Run, settings: MovieSettings | None = None) -> None:
+    """`run` is from `watch_run`."""
+    from sightwalk.core.export.movie.run_film import RunFilm
+
+    _write(path, RunFilm(run), settings or MovieSettings(), maze_building(run.maze))
+
+
+def _write(
+    path: str | Path, film: "WalkFilm | RunFilm", settings: MovieSettings, building: Building
+) -> None:
+    from sightwalk.core.export.movie.encoding import write_gif, write_mp4
+    from sightwalk.core.export.movie.stage import WIDTH
+
+    check_output(path, MOVIE_EXTENSIONS)
+    extension = Path(path).suffix.lower()
+    seconds = settings.seconds(extension, film.metres, film.usual_speed)
+    rate, size = FORMATS[extension].rate, SIZES[settings.size_for(extension)]
+    shares = np.linspace(0, 1, max(round(seconds * rate), 2)).tolist()
+    frames = _held(film.frames(shares, size[0] / WIDTH), round(_LAST_FRAME_SECONDS * rate))
+    with recording(groups=[settings]):
+        note = json.dumps(provenance(building))
+    with atomic_write(path) as stream:
+        if extension == ".gif":
+            write_gif(stream, frames, film.frames(_PALETTE_SAMPLES, size[0] / WIDTH), rate, note)
+        else:
+            write_mp4(stream, frames, size, rate, note)
+
+
+def _held(frames: Iterator[Array], count: int) -> Iterator[Array]:
+    """The last frame comes `count` more times."""
+    for frame in frames:
+        yield frame
+    yield from [frame] * count

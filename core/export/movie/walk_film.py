@@ -1,0 +1,147 @@
+"""A walk's frames: the plan, what the visitor sees, and the curves of surprise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from PIL import Image
+from scipy.ndimage import gaussian_filter1d
+
+from sightwalk.core.along import headings_along
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
+from sightwalk.core.errors import InputError
+from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
+from sightwalk.core.export.plan_drawing import INK
+from sightwalk.core.isovist import SightSettings, sight_of
+from sightwalk.core.layers import LAYERS
+from sightwalk.core.study.looks import MapStyle, colours_of, ramp_of, walk_span
+from sightwalk.core.views import renderer_of
+from sightwalk.core.work import in_parallel
+
+_PLAN, _EYE = Box(24, 96, 616, 548), Box(672, 32, 576, 360)
+_CURVES = {"imb": ("#d55e00", Box(708, 440, 540, 90)), "amb": ("#0072b2", Box(708, 576, 540, 90))}
+_LEAP = 1.5
+"""Metres between steps past which the visitor is not shown on the way, which may cross a wall."""
+_AROUND = 20.0  # metres of a large building that show around a small walk
+
+
+class WalkFilm:
+    usual_speed = 2.0
+
+    def __init__(
+        self, building: Building, table: Table, style: MapStyle, sight: SightSettings
+    ) -> None:
+        if len(table["step"]) < 2:
+            raise InputError("A movie needs a walk of two steps or more. Add waypoints first.")
+        self._building, self._table, self._sight = building, table, sight
+        self._steps = steps = np.column_stack([table[axis] for axis in "xyz"])
+        self._gaps = np.linalg.norm(np.diff(steps, axis=0), axis=1)
+        self.metres = float(self._gaps.sum())
+        self._storeys = building.storey_of(steps[:, 2])
+        headings = np.unwrap(np.radians(headings_along(steps, sight.facing)))
+        # People look into a turn before they take it.
+        smooth = gaussian_filter1d(headings, 1.2, mode="nearest")
+        self._headings = headings if np.median(self._gaps) > _LEAP else smooth
+        self._style = style = replace(style, opacity=1.0)
+        self._span = style.span("surprise", walk_span(table["surprise"]))
+        self._colours = colours_of(style, "surprise", table["surprise"], self._span) / 255
+        self._tops = {name: 1.1 * float(np.nanmax(table[name])) or 1.0 for name in _CURVES}
+        low, high = steps[:, :2].min(axis=0), steps[:, :2].max(axis=0)
+        around = max(_AROUND, (high - low).max() / 2)
+        bounds = [
+            np.clip(building.focus[0], low - around, low),
+            np.clip(building.focus[1], high, high + around),
+        ]
+        self._ground = Ground(np.array(bounds), _PLAN)
+        self._path = self._ground.place(steps)
+        self._pen = float(np.clip(self._ground.scale * 0.25, 3, 6))
+
+    def frames(self, shares: Sequence[float], zoom: float) -> Iterator[Array]:
+        """At rising shares of the walk. Each picture lasts until the next is asked for."""
+        brush, plan, eye = Brush(zoom), _PLAN.pixels(zoom), _EYE.pixels(zoom)
+        backdrop = lru_cache(8)(partial(self._backdrop, zoom))
+        times = [share * (len(self._steps) - 1) for share in shares]
+        look = partial(self._look, (eye[2] - eye[0], eye[3] - eye[1]))
+        path, shown, drawn = Brush(zoom), -1, 0
+        for time, (place, heading, isovist, view) in zip(
+            times, in_parallel("Filming", look, times), strict=True
+        ):
+            step, storey = round(time), int(self._building.storey_of(place[None, 2])[0])
+            if storey != shown:
+                path.pixels[:], shown, drawn = 0, storey, 0
+            self._extend(path, storey, drawn, int(time))
+            drawn = int(time)
+            brush.pixels[:] = backdrop(storey)
+            brush.shape(self._ground.place(isovist), (ACCENT, 0.17), (ACCENT, 0.6), 1, _PLAN)
+            area = np.s_[plan[1] : plan[3], plan[0] : plan[2]]
+            brush.pixels[area] = Image.alpha_composite(
+                brush.picture().crop(plan), path.picture().crop(plan)
+            )
+            here = self._ground.place(place)
+            brush.line([self._path[drawn], here], self._colours[step], self._pen)
+            brush.walker(here, heading, 11)
+            brush.pixels[eye[1] : eye[3], eye[0] : eye[2]] = view
+            self._cursors(brush, time)
+            brush.text(32, 76, f"Storey {storey}  ·  step {step:,}", 18, MUTED)
+            yield brush.pixels
+
+    def _look(self, size: tuple[int, int], time: float) -> tuple[Array, float, Array, Array]:
+        step = min(int(time), len(self._gaps) - 1)
+        share = time - step if self._gaps[step] <= _LEAP else round(time - step)
+        weights = np.array([1 - share, share])
+        place, heading = (weights @ each[step : step + 2] for each in (self._steps, self._headings))
+        isovist = sight_of(self._building).isovist(place, self._sight, np.degrees(heading)).polygon
+        view = renderer_of(self._building).first_person(place, heading, 0.0, size)
+        return place, heading, np.vstack([isovist, isovist[:1]]), view
+
+    def _extend(self, path: Brush, storey: int, start: int, stop: int) -> None:
+        """Each step colours the path from halfway back to halfway on."""
+        for step in range(start, stop):
+            if storey not in self._storeys[step : step + 2]:
+                continue
+            before, after = self._path[step : step + 2]
+            # The dark casing keeps the palest yellow visible on a pale floor.
+            path.line([before, after], INK, self._pen + 1.5)
+            for end, each in ((before, step), (after, step + 1)):
+                path.line([end, (before + after) / 2], self._colours[each], self._pen)
+            if step and storey in self._storeys[step - 1 : step + 1]:
+                halfway = (self._path[step - 1] + before) / 2
+                path.line([halfway, before], self._colours[step], self._pen)
+
+    def _cursors(self, brush: Brush, time: float) -> None:
+        count = len(self._steps)
+        for name, (colour, box) in _CURVES.items():
+            values, foot = self._table[name], box.y + box.height
+            x, right = box.x + box.width * time / (count - 1), box.x + box.width + 1
+            to_come = [(x, box.y), (right, box.y), (right, foot - 1), (x, foot - 1)]
+            brush.shape(to_come, ("white", 0.7))
+            brush.line([(x, box.y), (x, foot)], INK, 1)
+            value = np.interp(time, np.arange(count), values)
+            brush.disc((x, foot - box.height * value / self._tops[name]), 5.5, colour)
+            brush.text(right - 38, box.y - 10, f"{values[round(time)]:.1f}", 17, colour)
+
+    def _backdrop(self, zoom: float, storey: int) -> Array:
+        backdrop, count = Backdrop(zoom, self._building.name), len(self._steps)
+        backdrop.plan(self._building.plan(storey), self._ground)
+        backdrop.scale_bar(40, 678, self._ground)
+        bar = backdrop.axes(Box(420, 668, 200, 11))
+        ramp = ramp_of(self._style, "surprise")[None]
+        bar.imshow(ramp, aspect="auto", extent=(*self._span, 0, 1))
+        bar.set_yticks([])
+        bar.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        backdrop.text(408, 680, LAYERS["surprise"].label, ha="right", color=MUTED)
+        for name, (colour, box) in _CURVES.items():
+            axes = backdrop.axes(box)
+            backdrop.text(_EYE.x, box.y - 10, LAYERS[name].label, 17, color=colour)
+            axes.fill_between(range(count), self._table[name], color=colour, alpha=0.15, lw=0)
+            axes.plot(self._table[name], color=colour, lw=1.3 if count < 1000 else 0.6)
+            axes.set(xlim=(0, count - 1), ylim=(0, self._tops[name]), axisbelow=True)
+            axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+            axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+            axes.grid(axis="y", color=FAINT, lw=0.5)
+            axes.tick_params(labelbottom=name == "amb")
+        backdrop.text(box.x + box.width / 2, 708, "Step", 15, ha="center", color=MUTED)
+        return backdrop.brush().pixels

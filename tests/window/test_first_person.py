@@ -93,3 +93,16 @@ def test_standing_in_the_plan_aims_the_inset_and_a_wall_stops_the_keys(rooms):
     rooms.press("Eye in the Plan")
     assert not eye.isVisible()
     assert not rooms.workspace.shared(Stroll).field.value
+
+
+def test_the_inset_makes_way_for_the_scatter_plot_until_it_is_asked_for(rooms):
+    inset = rooms.find("Eye inset")
+    for command, is_shown in (
+        ("Scatter Plot", False),
+        ("Scatter Plot", True),
+        ("Scatter Plot", False),
+        ("Eye in the Plan", True),
+    ):
+        rooms.shell.commands[command].trigger()
+        assert inset.isVisible() == is_shown
+    rooms.wait()

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from sightwalk.app.cli.console import note, progress_bar
+from sightwalk.app.cli.importing import _flag, _rule
 from sightwalk.app.cli.options import _option, threads_option
 from sightwalk.core.batch import KINDS, Run, run_batch
 from sightwalk.core.batch.parameters import shown, specs_of
@@ -20,6 +21,16 @@ def batch() -> None:
 
     A bad file does not stop the others. Run the same command again to resume.
     """
+
+
+_role_option = _flag(
+    "--role",
+    "roles",
+    parse=_rule,
+    metavar="PATTERN=ROLE",
+    multiple=True,
+    help='Give parts a role in every file, as in "layer:A-FURN=solid". May repeat.',
+)
 
 
 def _report(run: Run) -> None:
@@ -66,6 +77,7 @@ def _add_command(analysis: str) -> None:
         formats: tuple[str, ...],
         again: bool,
         scheduler: str | None,
+        roles: tuple[tuple[str, str], ...] = (),
         **flags: Any,
     ) -> None:
         try:
@@ -76,6 +88,7 @@ def _add_command(analysis: str) -> None:
                     output,
                     settings={name: value for name, value in flags.items() if value is not None},
                     vary=[text.partition("=")[::2] for text in vary],
+                    roles=roles,
                     formats=formats,
                     scheduler=scheduler,
                     again=again,
@@ -89,6 +102,8 @@ def _add_command(analysis: str) -> None:
         note(f"{fresh:,} done, {resumed:,} already done, {failed:,} failed. Wrote {done.summary}")
         raise SystemExit(1 if failed else 0)
 
+    if analysis != "maze":
+        _role_option(command)
     defaults = {name: value for group in kind.groups for name, value in vars(group()).items()}
     for name, spec in specs_of(kind).items():
         _option(name, spec, defaults.get(name))(command)

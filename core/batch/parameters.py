@@ -17,6 +17,7 @@ from sightwalk.core.study.state import Study
 
 MAX_RUNS = 100_000
 Parameters = dict[str, Any]
+Roles = tuple[tuple[str, str], ...]
 
 _NUMBER = r"\s*([+-]?\d{0,15}\.?\d{1,15})\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -18,6 +18,7 @@ from sightwalk.core.batch.kinds import KINDS
 from sightwalk.core.batch.parameters import check_count, grid_of
 from sightwalk.core.batch.processes import Process
 from sightwalk.core.batch.worker import Job, Outcome
+from sightwalk.core.building.roles import ROLE_NAMES
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
 from sightwalk.core.work import checkpoint, thread_count
@@ -46,6 +47,7 @@ def run_batch(
     *,
     settings: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | Iterable[tuple[str, Any]] = (),
+    roles: Iterable[tuple[str, str]] = (),
     formats: Iterable[str] = ("csv",),
     scheduler: str | None = None,
     again: bool = False,
@@ -61,6 +63,9 @@ def run_batch(
     kind, folder, mazes = KINDS[analysis], Folder(output), analysis == "maze"
     fixed, grid = grid_of(kind, settings or {}, vary.items() if isinstance(vary, Mapping) else vary)
     extensions = _extensions(formats, kind.extensions)
+    rules = tuple((pattern, role) for pattern, role in roles)
+    if any(role not in ROLE_NAMES for _, role in rules):
+        raise InputError(f"A role must be one of {', '.join(ROLE_NAMES)}.")
     given = [sources] if isinstance(sources, str | Path) else sources
     if not (found := find_sources(given, mazes, folder.holds) or [THE_TWELVE] * mazes):
         raise InputError("A batch needs models. Name files, folders or patterns such as *.dxf.")
@@ -73,8 +78,8 @@ def run_batch(
             checkpoint("Checking the files", index / len(found))
             content = digest(source)
             for varied in grid:
-                name = run_name(analysis, source, fixed, varied)
-                job = Job(analysis, source, content, varied | fixed, name, extensions)
+                name = run_name(analysis, source, fixed, varied, rules)
+                job = Job(analysis, source, content, varied | fixed, name, extensions, rules)
                 earlier = None if again else folder.finished(job)
                 runs[name] = earlier or Run(source, job.parameters)
                 jobs += [] if earlier else [job]
@@ -84,7 +89,8 @@ def run_batch(
                 for job, outcome in outcomes:
                     runs[job.name] = folder.keep(job, outcome)
                     if time.monotonic() > due:
-                        export_table(folder.summary, summary_of([*runs.values()]))
+                        with suppress(InputError):  # a spreadsheet may have it open for now
+                            export_table(folder.summary, summary_of([*runs.values()]))
                         due = time.monotonic() + _SUMMARY_SECONDS
                     on_run(runs[job.name])
         finally:

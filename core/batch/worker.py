@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,16 +13,18 @@ from typing import Any
 import numpy as np
 
 from sightwalk.core.arrays import Table
-from sightwalk.core.batch.inputs import THE_TWELVE
+from sightwalk.core.batch.inputs import THE_TWELVE, sha256
 from sightwalk.core.batch.kinds import KINDS, Scope
-from sightwalk.core.batch.parameters import Parameters, applied
+from sightwalk.core.batch.parameters import Parameters, Roles, applied
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.adjusting import check_places
 from sightwalk.core.errors import InputError
+from sightwalk.core.export.provenance import recording
 from sightwalk.core.maze import TWELVE, Maze, open_maze
 from sightwalk.core.maze.lab import LabSettings
 from sightwalk.core.sources import building_of, open_scene
 from sightwalk.core.study.file import is_study, open_study
+from sightwalk.core.study.source import fingerprint
 from sightwalk.core.study.state import Study
 from sightwalk.core.work import Watcher, set_threads, watching
 
@@ -43,6 +46,7 @@ class Job:
     parameters: Parameters
     name: str
     formats: tuple[str, ...]
+    roles: Roles = ()
     threads: int = 1
     files: dict[str, bytes] = field(default_factory=dict)
     """The source's contents, for a worker on another disk."""
@@ -63,6 +67,7 @@ class Desk:
     def __init__(self) -> None:
         self._key: tuple[str, str] | None = None
         self._study: Study | InputError = Study()
+        self._sha256 = ""
         self._built: tuple[ImportSettings, Building] | None = None
 
     def perform(self, job: Job) -> Outcome:
@@ -79,9 +84,12 @@ class Desk:
         set_threads(job.threads)
         kind, own = KINDS[job.analysis], self._opened(job)
         study = applied(kind, own, job.parameters)
+        importing = study.get(ImportSettings)
+        study = study.having(replace(importing, roles=importing.roles + job.roles))
         subject = _mazes(study) if job.analysis == "maze" else self._building(job, own, study)
         table, write = kind.run(subject, study)
-        with TemporaryDirectory(prefix="sightwalk-") as folder:
+        record = recording(job.source, map(study.get, kind.groups), job.parameters, self._sha256)
+        with record, TemporaryDirectory(prefix="sightwalk-") as folder:
             for extension in job.formats:
                 write(Path(folder, job.name + extension))
             files = {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
@@ -91,6 +99,8 @@ class Desk:
     def _opened(self, job: Job) -> Study:
         if self._key != (key := (job.source, job.digest)):
             self._key, self._study, self._built = None, Study(), None
+            own = next(iter(job.files.values()), None)
+            self._sha256 = fingerprint(job.source) if own is None else sha256(own)
             try:
                 self._study = _open(job)
             except InputError as error:
@@ -165,6 +175,6 @@ def serve() -> None:
             due = time.monotonic() + 0.2
             send(fraction)
 
-    with watching(Watcher(report)):
-        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    with watching(Watcher(report)), suppress(EOFError):
+        while True:
             send(desk.perform(pickle.load(sys.stdin.buffer)))

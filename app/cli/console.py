@@ -1,15 +1,21 @@
 """What commands print: notes and progress on standard error, data on standard output."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
+from sightwalk.app.cli.studies import named_study
 from sightwalk.core.arrays import Table
-from sightwalk.core.export import write_csv
+from sightwalk.core.export import recording, write_csv
+from sightwalk.core.export.together import Writer, write_together
 from sightwalk.core.work import Watcher, watching
+
+_GROUPS = "sightwalk.groups"
+_OUTPUTS = {"outputs", "sheet", "statistics", "correlations", "per_run", "by_junction", "maze_file"}
 
 
 def note(text: str) -> None:
@@ -32,9 +38,44 @@ def progress_bar() -> Iterator[None]:
             yield
 
 
-def deliver(outputs: Sequence[Path], table: Table, export: Callable[[Path], None]) -> None:
+def remember(*groups: Any) -> None:
+    """Note settings that the command runs with, for the record that its exports carry."""
+    known = click.get_current_context().meta.setdefault(_GROUPS, {})
+    known |= {type(group): group for group in groups}
+
+
+@contextmanager
+def recorded() -> Iterator[None]:
+    """Exports within the block carry the command's input, settings and other flags."""
+    context = click.get_current_context()
+    groups = list(context.meta.get(_GROUPS, {}).values())
+    told = {name for group in groups for name in vars(group)} | _OUTPUTS
+    flags = {n: v for n, v in context.params.items() if n not in told and v not in (None, ())}
+    layouts = flags.pop("layouts", ())
+    source = flags.pop("model", "") or flags.pop("data", "") or next(iter(layouts), "")
+    if layouts:
+        flags["layouts"] = list(map(Path, layouts))
+    if "other" in flags:
+        flags["other"] = Path(flags["other"])
+    if (study := named_study()).walk.waypoints:
+        flags["walks"], flags["current_walk"] = study.walks, study.current_walk
+    with recording(source or "the twelve mazes", groups, {"command": context.info_name, **flags}):
+        yield
+
+
+def write_files(*exports: tuple[Path | None, Writer]) -> None:
+    """Write all that have a path, or none of them."""
+    wanted = [(path, write) for path, write in exports if path]
+    if wanted:
+        with recorded():
+            write_together(wanted)
+    for path, _ in wanted:
+        note(f"Wrote {path}")
+
+
+def deliver(
+    outputs: Sequence[Path], table: Table, export: Writer, *more: tuple[Path | None, Writer]
+) -> None:
+    write_files(*((path, export) for path in outputs), *more)
     if not outputs:
         write_csv(table, sys.stdout)
-    for path in outputs:
-        export(path)
-        note(f"Wrote {path}")

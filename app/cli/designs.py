@@ -8,13 +8,20 @@ from typing import Any
 import click
 
 from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import deliver, note, progress_bar
-from sightwalk.app.cli.options import Command, Decorator, outputs_option, settings_options
+from sightwalk.app.cli.console import deliver, note, progress_bar, remember
+from sightwalk.app.cli.options import (
+    Command,
+    Decorator,
+    figure_options,
+    outputs_option,
+    settings_options,
+)
 from sightwalk.app.cli.ways import entrance_option, entrances_in
 from sightwalk.core.analyses import ANALYSES, analysis_of
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.export import MAP_EXTENSIONS
+from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison, export_landmarks
+from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.pairs import pair_of, second_design
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.looks import MapStyle
@@ -30,6 +37,7 @@ def _map_options(layers: list[str]) -> Decorator:
     def decorate(command: Command) -> Command:
         for option in (
             outputs_option,
+            figure_options,
             entrance_option,
             click.option(
                 "--layer",
@@ -58,6 +66,7 @@ def _mapper(
     study = study.having(entrances_in(building, study, flags["entrances"], storey))
     for name in ("mapping", "walking", "memory"):
         study = study.having(flags[name])
+    remember(*map(study.get, analysis.needs))
     settings = analysis.settings(study.get) + (study.walk,) * analysis.takes_walk
     return lambda each: analysis.run(each, *settings)
 
@@ -78,11 +87,12 @@ def landmarks(
     storey: int | None,
     most: int,
     layer: str,
+    page: FigureSettings,
     outputs: Sequence[Path],
     **flags: Any,
 ) -> None:
     """Rank the landmarks and the monotonous stretches of MODEL."""
-    check_outputs(outputs, MAP_EXTENSIONS)
+    check_outputs(outputs, CURVE_EXTENSIONS)
     with progress_bar():
         building = open_model(model, study, storey)
         cells = _mapper(building, study, layer, storey, flags)(building)
@@ -90,7 +100,9 @@ def landmarks(
     deliver(
         outputs,
         ranking.table(storey),
-        lambda path: export_landmarks(path, building, cells, ranking, storey, study.get(MapStyle)),
+        lambda path: export_landmarks(
+            path, building, cells, ranking, storey, study.get(MapStyle), page
+        ),
     )
 
 
@@ -104,6 +116,7 @@ def compare(
     study: Study,
     storey: int | None,
     layer: str,
+    page: FigureSettings,
     outputs: Sequence[Path],
     **flags: Any,
 ) -> None:
@@ -111,7 +124,7 @@ def compare(
 
     A study alone is compared with its second design, or else before and after its edits.
     """
-    check_outputs(outputs, MAP_EXTENSIONS)
+    check_outputs(outputs, CURVE_EXTENSIONS)
     study = replace(study, source=study.source or model)
     with progress_bar():
         second = second_design(study, other) if other else study.get(SecondDesign)
@@ -124,5 +137,5 @@ def compare(
     deliver(
         outputs,
         comparison.table(layer, storey),
-        lambda path: export_comparison(path, comparison, layer, storey, study.get(MapStyle)),
+        lambda path: export_comparison(path, comparison, layer, storey, study.get(MapStyle), page),
     )

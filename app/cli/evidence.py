@@ -8,13 +8,19 @@ from pathlib import Path
 import click
 
 from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import note, progress_bar
-from sightwalk.app.cli.options import file_option, settings_options
+from sightwalk.app.cli.console import note, progress_bar, write_files
+from sightwalk.app.cli.options import figure_options, file_option, settings_options
 from sightwalk.core import evidence as core
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.errors import InputError
-from sightwalk.core.export import TABLE_EXTENSIONS, export_table, write_csv
-from sightwalk.core.export.evidence import SCATTER_EXTENSIONS, export_scatter
+from sightwalk.core.export import (
+    CURVE_EXTENSIONS,
+    TABLE_EXTENSIONS,
+    FigureSettings,
+    export_table,
+    write_csv,
+)
+from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.visibility import GraphSettings
 from sightwalk.core.study.file import is_study, open_study
@@ -37,6 +43,7 @@ _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 @settings_options("memory", MemorySettings)
 @settings_options("sight", SightSettings)
 @settings_options("graph", GraphSettings)
+@figure_options
 @file_option("--statistics", "Write each zone's statistics.")
 @file_option("--correlations", "Write the correlations here instead of to the screen.")
 @click.option(
@@ -64,11 +71,12 @@ def correlate(
     graph: GraphSettings,
     statistics: Path | None,
     correlations: Path | None,
+    page: FigureSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Correlate two layers of MODEL, or a layer with observations: overall and by zone."""
     tables = [path for path in (statistics, correlations) if path]
-    check_outputs(outputs, SCATTER_EXTENSIONS)
+    check_outputs(outputs, CURVE_EXTENSIONS)
     check_outputs(tables, TABLE_EXTENSIONS)
     files = [path.resolve() for path in (observed, zones, *tables, *outputs) if path]
     if len(set(files)) < len(files):
@@ -89,14 +97,14 @@ def correlate(
         evidence = core.evidence_of(building, study, (x, y), maps)
         sample = evidence.sample(replace(own, x=x, y=y, log_x=log_x, log_y=log_y), storey)
         table = core.zone_correlations(evidence, sample, areas)
-        if statistics:
-            export_table(statistics, core.zone_statistics(evidence, areas, storey=storey))
-        if correlations:
-            export_table(correlations, table)
-        for path in outputs:
-            export_scatter(path, sample, building.name)
-    for line in filter(None, [sample.omissions, *(f"Wrote {n}" for n in (*tables, *outputs))]):
-        note(line)
+        by_zone = core.zone_statistics(evidence, areas, storey=storey) if statistics else {}
+    if sample.omissions:
+        note(sample.omissions)
+    write_files(
+        (statistics, lambda path: export_table(path, by_zone)),
+        (correlations, lambda path: export_table(path, table)),
+        *((path, lambda to: export_scatter(to, sample, building.name, page)) for path in outputs),
+    )
     if not correlations:
         write_csv(table, sys.stdout)
 

@@ -8,19 +8,19 @@ from pathlib import Path
 import click
 
 from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import note, progress_bar
-from sightwalk.app.cli.options import at_most_one, json_option, settings_options
+from sightwalk.app.cli.console import progress_bar, remember, write_files
+from sightwalk.app.cli.options import at_most_one, figure_options, json_option, settings_options
 from sightwalk.app.cli.ways import Way, calibrated, entrance_option, entrances_in, way_options
 from sightwalk.core.building import Building
 from sightwalk.core.building.adjusting import parse_numbers
 from sightwalk.core.errors import InputError
+from sightwalk.core.export import FIGURE_EXTENSIONS, FigureSettings
 from sightwalk.core.layers import SURPRISES
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, arrival_map
 from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.explain_words import facts_of, text_of
 from sightwalk.core.surprise.explaining import (
-    FIGURE_EXTENSIONS,
     cell_under,
     explain_after_walk,
     explain_step,
@@ -50,6 +50,7 @@ from sightwalk.core.surprise.remembered import remember_walk
     help="The value by which a typical visitor, or the most surprising step, is chosen.",
 )
 @json_option
+@figure_options
 @click.option(
     "-o",
     "--output",
@@ -74,6 +75,7 @@ def why(
     memory: MemorySettings,
     layer: str,
     as_json: bool,
+    page: FigureSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Explain the surprise at a step of a walk through MODEL, or at a cell of its map."""
@@ -92,6 +94,7 @@ def why(
         if calibrating or not arriving:
             places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
             memory = calibrated(building, places, memory) if calibrating else memory
+            remember(memory)
         if arriving:
             settings = mapping, memory, walking, entrances_in(building, study, entrances, storey)
             cells = arrival_map(building, *settings)
@@ -104,11 +107,10 @@ def why(
             else:
                 step = int(walk.table()[layer].argmax()) if step is None else step
                 answer = explain_step(building, walk, step)
-    for path in outputs:
+    if outputs:
         from sightwalk.core.export.explanation_figure import export_explanation
 
-        export_explanation(path, answer)
-        note(f"Wrote {path}")
+        write_files(*((path, lambda to: export_explanation(to, answer, page)) for path in outputs))
     click.echo(json.dumps(facts_of(answer), indent=2) if as_json else text_of(answer))
 
 

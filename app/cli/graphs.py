@@ -6,13 +6,19 @@ from pathlib import Path
 import click
 import numpy as np
 
-from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import deliver, note, progress_bar
-from sightwalk.app.cli.options import file_option, outputs_option, settings_options
+from sightwalk.app.cli.buildings import check_outputs, deliver_map, model_options, open_model
+from sightwalk.app.cli.console import deliver, note, progress_bar, remember
+from sightwalk.app.cli.options import (
+    file_option,
+    map_figure_options,
+    outputs_option,
+    settings_options,
+)
 from sightwalk.app.cli.ways import PATH_FILES, _entrance, viewpoints
 from sightwalk.core import export
 from sightwalk.core.arrays import Table
 from sightwalk.core.building import CellMap
+from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist.visibility import (
     DEPTH_MEASURES,
     GRAPH_MEASURES,
@@ -24,7 +30,6 @@ from sightwalk.core.isovist.visibility import (
     graph_map,
     graph_measures,
 )
-from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings
 
@@ -55,6 +60,7 @@ _UNDEFINED = {
     type=click.Choice([*GRAPH_MEASURES, *DEPTH_MEASURES], case_sensitive=False),
     help="What a figure shows. [default: integration, or step_depth with --from]",
 )
+@map_figure_options
 @outputs_option
 def graph(
     model: str,
@@ -65,21 +71,23 @@ def graph(
     settings: GraphSettings,
     places: tuple[tuple[float, ...], ...],
     layer: str | None,
+    page: FigureSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Measure the visibility graph of MODEL.
 
     The cells of all storeys form one graph, of which --storey picks the part to write.
     """
-    check_outputs(outputs, export.TABLE_EXTENSIONS if points else export.MAP_EXTENSIONS)
+    check_outputs(outputs, export.POINT_EXTENSIONS if points else export.MAP_EXTENSIONS)
     origin, shown = study.get(Origin), layer or ("step_depth" if places else "integration")
     if shown in DEPTH_MEASURES and not (places or origin.places):
         raise click.UsageError(f"--layer {shown} needs a place to measure from. Add --from X,Y.")
     with progress_bar():
-        building = open_model(model, study, storey)
+        building = open_model(model, study, storey, page)
         if places:
             stood = building.stand(np.array(places), storey or 0)
             origin = Origin(tuple(map(tuple, stood.tolist())))
+        remember(origin)
         # The depths go first, so that a misplaced origin is refused before the long work.
         if points:
             given = viewpoints(points, building, storey)
@@ -93,14 +101,10 @@ def graph(
             table = cell_map.table(storey)
             table["storey"] = table.pop("storey")  # last, so that the columns are those of --points
     _note_gaps(table, settings)
-
-    def write(path: Path) -> None:
-        if path.suffix.lower() in export.TABLE_EXTENSIONS:
-            export.export_table(path, table)
-        else:
-            export.export_map(path, building, cell_map, shown, storey, study.get(MapStyle))
-
-    deliver(outputs, table, write)
+    if points:
+        deliver(outputs, table, lambda path: export.export_table(path, table, building))
+    else:
+        deliver_map(outputs, table, building, cell_map, shown, storey, study, page)
 
 
 def _note_gaps(table: Table, settings: GraphSettings) -> None:

@@ -10,6 +10,7 @@ import click
 
 from sightwalk.app.cli.console import deliver, note, progress_bar
 from sightwalk.app.cli.options import (
+    figure_options,
     file_option,
     json_option,
     outputs_option,
@@ -96,6 +97,7 @@ def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> No
     metavar="FILE",
     help="Write the layout here, as a maze file.",
 )
+@figure_options
 @outputs_option
 def maze(
     layouts: Sequence[str],
@@ -106,6 +108,7 @@ def maze(
     per_run: Path | None,
     by_junction: Path | None,
     maze_file: Path | None,
+    page: export.FigureSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Measure how the agent learns a maze.
@@ -128,14 +131,14 @@ def maze(
     mazes = _open(layouts, goal, alone=bool(maze_file))
     with progress_bar():
         result = run_experiment(mazes, agent, experiment)
-    deliver(outputs, result.curve(), lambda path: export.export_curves(path, result, overlay))
-    for path, table in ((per_run, result.per_run), (by_junction, result.by_junction)):
-        if path:
-            export.export_table(path, table())
-            note(f"Wrote {path}")
-    if maze_file:
-        save_maze(maze_file, mazes[0])
-        note(f"Wrote {maze_file}")
+    deliver(
+        outputs,
+        result.curve(),
+        lambda path: export.export_curves(path, result, overlay, page=page),
+        (per_run, lambda path: export.export_table(path, result.per_run())),
+        (by_junction, lambda path: export.export_table(path, result.by_junction())),
+        (maze_file, lambda path: save_maze(path, mazes[0])),
+    )
 
 
 @click.command()
@@ -151,6 +154,7 @@ def maze(
 @settings_options("experiment", ExperimentSettings, "seed")
 @threads_option
 @json_option
+@figure_options
 @outputs_option
 def fit(
     data: Path,
@@ -160,6 +164,7 @@ def fit(
     agent: AgentSettings,
     experiment: ExperimentSettings,
     as_json: bool,
+    page: export.FigureSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Fit the agent's three parameters to people's errors.
@@ -184,7 +189,9 @@ def fit(
         for name in PARAMETERS:
             note(f"  {name:<15}{each.describe(name)}")
     if outputs or not as_json:
-        deliver(outputs, fits_table(fits), lambda path: export.export_fits(path, people, fits))
+        deliver(
+            outputs, fits_table(fits), lambda path: export.export_fits(path, people, fits, page)
+        )
     if as_json:
         facts = {name: _facts(each) for name, each in fits.items()}
         click.echo(json.dumps(facts["all"] if by == "all" else facts, indent=2))

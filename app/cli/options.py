@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
+from sightwalk.app.cli.console import remember
 from sightwalk.app.cli.studies import named_study
+from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.settings import Settings, Spec
 from sightwalk.core.work import MAX_THREADS, set_threads
 
@@ -32,7 +34,8 @@ def settings_options(
             chosen = {name: value for name, value in given.items() if value is not None}
             preset = flags.pop("preset", None) if presets else None
             base = presets[preset] if presets and preset else named_study().get(group)
-            command(**flags, **{keyword: replace(base, **chosen)})
+            remember(settings := replace(base, **chosen))
+            command(**flags, **{keyword: settings})
 
         for name, spec in reversed(specs.items()):
             _option(name, spec, getattr(group, name))(with_settings)
@@ -53,7 +56,9 @@ def _option(name: str, spec: Spec, default: Any) -> Decorator:
     metavar = None
     if spec.kind is tuple:
         kind, metavar, default = _names, ",".join(spec.choices), ",".join(default)
-    facts = [spec.unit, "" if default is None else f"default: {default}"]
+    elif name == "overlay":
+        kind, metavar = _scale, "1:N"
+    facts = [spec.unit, "" if default in (None, "") else f"default: {default}"]
     suffix = "; ".join(filter(None, facts))
     return click.option(
         "--" + name.replace("_", "-"),
@@ -66,6 +71,12 @@ def _option(name: str, spec: Spec, default: Any) -> Decorator:
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(text.lower().replace(",", " ").split())
+
+
+def _scale(text: str) -> int:
+    if not (number := text.replace(" ", "").removeprefix("1:").removeprefix("1/")).isdecimal():
+        raise click.BadParameter(f"{text!r} is not a scale. Give one such as 1:100.")
+    return int(number)
 
 
 def file_option(flag: str, help: str, kinds: str = "CSV") -> Decorator:
@@ -81,6 +92,8 @@ outputs_option = click.option(
     metavar="FILE",
     help="Write here; the extension picks the format. May repeat. [default: CSV to the screen]",
 )
+figure_options = settings_options("page", FigureSettings, "title", "width", "dpi")
+map_figure_options = settings_options("page", FigureSettings)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 storey_option = click.option("--storey", type=int, help="Use this storey alone, counting from 0.")
 threads_option = click.option(

@@ -3,12 +3,15 @@
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
+from sightwalk.core.export import geometry
 from sightwalk.core.export.csv_table import write_csv
-from sightwalk.core.files import atomic_write, check_writable
+from sightwalk.core.export.provenance import recording, write_with_record
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
+from sightwalk.core.files import check_writable
 from sightwalk.core.layers import AFTER
 
 if TYPE_CHECKING:
@@ -19,13 +22,16 @@ if TYPE_CHECKING:
     from sightwalk.core.maze.people import People
     from sightwalk.core.memory import MemorySettings
     from sightwalk.core.study.looks import MapStyle
+    from sightwalk.core.study.state import Study
 
 __all__ = [
     "CURVE_EXTENSIONS",
+    "FIGURE_EXTENSIONS",
     "MAP_EXTENSIONS",
-    "SHEET_EXTENSIONS",
+    "POINT_EXTENSIONS",
     "TABLE_EXTENSIONS",
     "WALK_EXTENSIONS",
+    "FigureSettings",
     "check_output",
     "export_curves",
     "export_fits",
@@ -33,31 +39,39 @@ __all__ = [
     "export_sheet",
     "export_table",
     "export_walk",
+    "is_figure",
     "is_table",
     "map_table",
+    "recording",
     "write_csv",
 ]
 
-TABLE_EXTENSIONS = (".csv",)
-MAP_EXTENSIONS = (".png", ".csv")
-CURVE_EXTENSIONS = (".png", ".svg", ".pdf", ".csv")
-SHEET_EXTENSIONS = (".png", ".svg", ".pdf")
-WALK_EXTENSIONS = (".png", ".csv")
+FIGURE_EXTENSIONS = (".png", ".svg", ".pdf")
+TABLE_EXTENSIONS = (".csv", ".npz")
+CURVE_EXTENSIONS = (*FIGURE_EXTENSIONS, *TABLE_EXTENSIONS)
+POINT_EXTENSIONS = (".csv", *geometry.POINT_EXTENSIONS)
+WALK_EXTENSIONS = (*FIGURE_EXTENSIONS, *POINT_EXTENSIONS)
+MAP_EXTENSIONS = (*FIGURE_EXTENSIONS, ".csv", *geometry.DATA_EXTENSIONS)
 
 
 def check_output(path: str | Path, extensions: Sequence[str]) -> None:
     """Refuse a file that could not be written, before any work is spent on it."""
     path = Path(path)
     if path.suffix.lower() not in extensions:
-        raise InputError(f"Cannot write {path}: end the name with {' or '.join(extensions)}.")
+        kinds = " or ".join(filter(None, (", ".join(extensions[:-1]), extensions[-1])))
+        raise InputError(f"Cannot write {path}: end the name with {kinds}.")
     check_writable(path)
 
 
-def export_table(path: str | Path, table: Table) -> None:
-    check_output(path, TABLE_EXTENSIONS)
+def export_table(path: str | Path, table: Table, building: "Building | None" = None) -> None:
+    """With a `building`, the table is of points in it, which can be geometry too."""
+    check_output(path, POINT_EXTENSIONS if building else TABLE_EXTENSIONS)
+    if _suffix(path) != ".csv":
+        geometry.write_points(path, building, table)
+        return
     text = io.StringIO()
     write_csv(table, text)
-    with atomic_write(path) as stream:
+    with write_with_record(path, building) as stream:
         stream.write(text.getvalue().encode())
 
 
@@ -74,31 +88,66 @@ def export_map(
     storey: int | None = None,
     style: "MapStyle | None" = None,
     marks: "Sequence[MapMark]" = (),
+    page: FigureSettings = USUAL_PAGE,
+    study: "Study | None" = None,
 ) -> None:
-    """A figure of one layer, or a table of all layers; of one storey, or of all for None."""
+    """A figure or a mesh of one layer, or the data of all; of one storey, or of all for None.
+
+    A DXF file also takes the walks and the pinned isovists of a `study`.
+    """
+    from sightwalk.core.study.looks import MapStyle
+
     check_output(path, MAP_EXTENSIONS)
     if storey is not None and not 0 <= storey < len(building.storeys):
         raise InputError(f"There is no storey {storey}. Choose 0 to {len(building.storeys) - 1}.")
-    if is_table(path):
-        export_table(path, map_table(cell_map, storey))
-        return
-    if layer not in cell_map.layers:
+    if not is_table(path) and layer not in cell_map.layers:
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
-    from sightwalk.core.export.map_figure import map_figure
+    style = style or MapStyle()
+    facts = {"layer": layer, "storey": storey, "spacing": cell_map.grid.spacing}
+    with recording(groups=[style], options=facts):
+        if _suffix(path) == ".csv":
+            export_table(path, map_table(cell_map, storey), building)
+        elif not is_figure(path):
+            drawn = _drawn(building, study) if study and _suffix(path) == ".dxf" else ()
+            geometry.write_map(path, building, cell_map, layer, storey, style, *drawn)
+        elif page.overlay:
+            from sightwalk.core.export.overlay import Overlay
 
-    map_figure(building, cell_map, layer, storey, style, marks).save(path)
+            overlay = Overlay.of(building, storey, page)
+            with recording(options={"range": style.span(layer, cell_map.colour_range(layer))}):
+                overlay.save(path, overlay.figure(cell_map, layer, style))
+        else:
+            from sightwalk.core.export.map_figure import map_figure
+
+            map_figure(building, cell_map, layer, storey, style, marks, page).save(path)
+
+
+def _drawn(building: "Building", study: "Study") -> tuple[Any, ...]:
+    from sightwalk.core.study.looks import Pins
+    from sightwalk.core.surprise.courses import walk_polyline
+
+    walks = [walk_polyline(building, walk) for walk in study.walks if walk.waypoints]
+    return walks, study.get(Pins).places
 
 
 def export_walk(
-    path: str | Path, building: "Building", table: Table, style: "MapStyle | None" = None
+    path: str | Path,
+    building: "Building",
+    table: Table,
+    style: "MapStyle | None" = None,
+    page: FigureSettings = USUAL_PAGE,
+    layer: str = "surprise",
 ) -> None:
+    """`layer` is the column that colours a figure's path."""
     check_output(path, WALK_EXTENSIONS)
-    if is_table(path):
-        export_table(path, table)
-        return
-    from sightwalk.core.export.walk_figure import walk_figure
+    if _suffix(path) == ".csv":
+        export_table(path, table, building)
+    elif is_figure(path):
+        from sightwalk.core.export.walk_figure import walk_figure
 
-    walk_figure(building, table, style).save(path)
+        walk_figure(building, table, style, page, layer).save(path)
+    else:
+        geometry.write_walk(path, building, table, style)
 
 
 def export_sheet(
@@ -107,13 +156,14 @@ def export_sheet(
     points: Array,
     memory: "MemorySettings",
     style: "MapStyle | None" = None,
+    page: FigureSettings = USUAL_PAGE,
 ) -> None:
     """The paper's results for a walk's (n, 3) steps, with and without forgetting, on one page."""
-    check_output(path, SHEET_EXTENSIONS)
+    check_output(path, FIGURE_EXTENSIONS)
     from sightwalk.core.export.results_sheet import ResultsSheet
     from sightwalk.core.surprise.results import walk_results
 
-    ResultsSheet(building, walk_results(building, points, memory), style).save(path)
+    ResultsSheet(building, walk_results(building, points, memory), style, page).save(path)
 
 
 def export_curves(
@@ -121,22 +171,25 @@ def export_curves(
     experiment: "Experiment",
     people: "People | None" = None,
     fits: "Mapping[str, Fit] | None" = None,
+    page: FigureSettings = USUAL_PAGE,
 ) -> None:
     """The agent's mean curve as a table, or a figure that also shows the people and the fits."""
     if is_table(path):
         export_table(path, experiment.curve())
     else:
-        _save_curves(path, experiment, people, fits or {})
+        _save_curves(path, experiment, people, fits or {}, page)
 
 
-def export_fits(path: str | Path, people: "People", fits: "Mapping[str, Fit]") -> None:
+def export_fits(
+    path: str | Path, people: "People", fits: "Mapping[str, Fit]", page: FigureSettings = USUAL_PAGE
+) -> None:
     """The fitted parameters as a table, or a figure of each fit against its data."""
     from sightwalk.core.maze.fitting import fits_table
 
     if is_table(path):
         export_table(path, fits_table(fits))
     else:
-        _save_curves(path, None, people, fits)
+        _save_curves(path, None, people, fits, page)
 
 
 def _save_curves(
@@ -144,14 +197,22 @@ def _save_curves(
     experiment: "Experiment | None",
     people: "People | None",
     fits: "Mapping[str, Fit]",
+    page: FigureSettings,
 ) -> None:
     check_output(path, CURVE_EXTENSIONS)
     from sightwalk.core.export.curve_figure import curve_figure
+    from sightwalk.core.export.saving import save_figure
 
-    figure = curve_figure(experiment, people, fits)
-    with atomic_write(path) as stream:
-        figure.savefig(stream, format=Path(path).suffix[1:].lower())
+    save_figure(curve_figure(experiment, people, fits, page.title), path, page)
 
 
 def is_table(path: str | Path) -> bool:
-    return Path(path).suffix.lower() in TABLE_EXTENSIONS
+    return _suffix(path) in TABLE_EXTENSIONS
+
+
+def is_figure(path: str | Path) -> bool:
+    return _suffix(path) in FIGURE_EXTENSIONS
+
+
+def _suffix(path: str | Path) -> str:
+    return Path(path).suffix.lower()

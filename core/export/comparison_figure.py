@@ -1,15 +1,13 @@
 """Two designs and their difference, with a row for each storey."""
 
-import textwrap
-
 import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sightwalk.core.export.comparison_pixels import pictures, stripes
 from sightwalk.core.export.plan_drawing import INK, OVERLAY, draw_plan
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, change_ramp
@@ -21,8 +19,14 @@ _TALLEST, _STRIPE = 40.0, 12  # inches of plans, and pixels
 
 class ComparisonSheet(Sheet):
     def __init__(
-        self, comparison: Comparison, layer: str, storey: int | None, style: MapStyle
+        self,
+        comparison: Comparison,
+        layer: str,
+        storey: int | None,
+        style: MapStyle,
+        page: FigureSettings = USUAL_PAGE,
     ) -> None:
+        self.page, self.building = page, comparison.designs[0].building
         self._comparison, self._layer, self._style = comparison, layer, style
         summary = comparison.summary(layer, storey)
         levels = comparison.levels if storey is None else comparison.levels[storey : storey + 1]
@@ -34,10 +38,10 @@ class ComparisonSheet(Sheet):
         self.left, self.width = _MARGIN, 3 * _PANEL + 2 * _GAP
         self.legend_top = _TOP + len(levels) * pitch + 0.2
         height = self.legend_top + 1.25 + 0.2 * len(comparison.notes)
-        self.figure = Figure((self.width + 2 * _MARGIN, height), dpi=250, facecolor="white")
+        self.start_figure(self.width + 2 * _MARGIN, height)
 
-        title = textwrap.shorten(comparison.designs[0].building.name, 70, placeholder="…")
-        self.text(self.left, _MARGIN - 0.05, title, size=15, weight="bold")
+        title = page.title or self.building.name
+        self.text(self.left, _MARGIN - 0.05, title, size=15, weight="bold", gid="title")
         subtitle = f"{LAYERS[layer].label}, on a {comparison.maps[0].grid.spacing:g} m grid"
         self.text(self.left, _MARGIN + 0.26, subtitle, size=9.5, color=MUTED)
         for column, heading in enumerate(comparison.headings):

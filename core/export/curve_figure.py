@@ -24,7 +24,10 @@ _PANEL_WIDTH, _PANEL_HEIGHT, _HEADING, _MARGIN = 5.0, 3.7, 0.9, 0.3
 
 
 def curve_figure(
-    experiment: Experiment | None, people: People | None, fits: Mapping[str, Fit]
+    experiment: Experiment | None,
+    people: People | None,
+    fits: Mapping[str, Fit],
+    own_title: str = "",
 ) -> Figure:
     """Two panels for an experiment, and one for each fit."""
     count = 2 * (experiment is not None) + len(fits)
@@ -60,8 +63,10 @@ def curve_figure(
         axes.annotate(lines, (0, 0), (0, -34), va="top", size=8, color=MUTED, **below)
 
     style: dict[str, Any] = {"va": "top", "parse_math": False}
-    title = _short(title, int(width * 6))
-    figure.text(left, 1 - 0.3 / height, title, size=15, weight="bold", color=INK, **style)
+    title = own_title or _short(title, int(width * 6))
+    figure.text(
+        left, 1 - 0.3 / height, title, size=15, weight="bold", color=INK, gid="title", **style
+    )
     figure.text(left, 1 - 0.62 / height, subtitle, size=9.5, color=MUTED, **style)
     return figure
 

@@ -4,19 +4,18 @@ from pathlib import Path
 
 from sightwalk.core.evidence import Sample
 from sightwalk.core.export import CURVE_EXTENSIONS, check_output, export_table, is_table
-from sightwalk.core.files import atomic_write
-
-SCATTER_EXTENSIONS = CURVE_EXTENSIONS
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 
 
-def export_scatter(path: str | Path, sample: Sample, title: str = "") -> None:
+def export_scatter(
+    path: str | Path, sample: Sample, name: str = "", page: FigureSettings = USUAL_PAGE
+) -> None:
     """A figure, or a table with a row for each pair."""
-    check_output(path, SCATTER_EXTENSIONS)
+    check_output(path, CURVE_EXTENSIONS)
     if is_table(path):
         export_table(path, sample.table())
         return
+    from sightwalk.core.export.saving import save_figure
     from sightwalk.core.export.scatter_figure import scatter_figure
 
-    figure = scatter_figure(title, sample)
-    with atomic_write(path) as stream:
-        figure.savefig(stream, format=Path(path).suffix[1:].lower())
+    save_figure(scatter_figure(page.title or name, sample), path, page)

@@ -7,28 +7,31 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.export import check_output
+from sightwalk.core.export import FIGURE_EXTENSIONS, check_output
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, OVERLAY
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.surprise.explain_words import Words, words_of
-from sightwalk.core.surprise.explaining import FIGURE_EXTENSIONS, Explanation
+from sightwalk.core.surprise.explaining import Explanation
 
 HERE, THERE = "#1f9bb0", "#d98a1f"
 _SHAPES, _LINE = 2.7, 0.175  # inches
 
 
-def export_explanation(path: str | Path, why: Explanation) -> None:
+def export_explanation(
+    path: str | Path, why: Explanation, page: FigureSettings = USUAL_PAGE
+) -> None:
     check_output(path, FIGURE_EXTENSIONS)
-    explanation_figure(why).save(path)
+    explanation_figure(why, page).save(path)
 
 
-def explanation_figure(why: Explanation) -> Sheet:
+def explanation_figure(why: Explanation, page: FigureSettings = USUAL_PAGE) -> Sheet:
     words, match = words_of(why), why.match
     places = [(why.point, why.isovist, HERE)]
     if match:
         places.insert(0, (match.point, match.isovist, THERE))
     storeys = sorted({why.storey_of(point) for point, _, _ in places})
-    sheet = Sheet(why.building, storeys, words.place, why.building.focus, _SHAPES + 1.0)
+    sheet = Sheet(why.building, storeys, words.place, why.building.focus, _SHAPES + 1.0, page, 6.4)
     way_storeys = why.building.storey_of(why.way[:, 2])
     for storey, axes in sheet.plans.items():
         way = np.where((way_storeys == storey)[:, None], why.way[:, :2] - sheet.origin, np.nan)

@@ -17,6 +17,7 @@ from sightwalk.core.study.source import fingerprint, is_file_source
 
 if TYPE_CHECKING:
     from sightwalk.core.building import Building
+    from sightwalk.core.study.state import Study
 
 _record: ContextVar[dict[str, Any] | None] = ContextVar("provenance", default=None)
 
@@ -62,6 +63,16 @@ def provenance(building: "Building | None" = None) -> dict[str, Any]:
                 "of": "geometry",
             }
     return record
+
+
+def groups_of(study: "Study") -> list[Any]:
+    """The study's settings, defaults too, without the data that it keeps."""
+    from sightwalk.core.study.groups import GROUPS
+
+    lab, shared = ("experiment", "agent", "lab"), ("memory", "walking", "map_style")
+    data = ("second_design", "observations", "zones", "comparisons")
+    names = (*lab, *shared) if study.maze else [n for n in GROUPS if n not in (*lab, *data)]
+    return [study.get(GROUPS[name]) for name in names]
 
 
 def beside(path: str | Path) -> Path:

@@ -1,11 +1,9 @@
 """The paper's Figures 5 and 6 for any walk, on one page: its plans and views, then its curves."""
 
 import math
-import textwrap
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
 from matplotlib.patheffects import withStroke
 
@@ -14,6 +12,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.export.marks import badge
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, draw_plan
 from sightwalk.core.export.results_curves import CURVES_HEIGHT, Keyed, draw_curves, heading
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import reading
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
@@ -30,9 +29,14 @@ _VIEW_ROW = _VIEW_HEIGHT + 0.62
 
 class ResultsSheet(Sheet):
     def __init__(
-        self, building: Building, results: WalkResults, style: MapStyle | None = None
+        self,
+        building: Building,
+        results: WalkResults,
+        style: MapStyle | None = None,
+        page: FigureSettings = USUAL_PAGE,
     ) -> None:
-        self._building, self._table = building, results.keeping
+        self.page = page
+        self.building, self._table = building, results.keeping
         self._points = np.column_stack([self._table[axis] for axis in "xyz"])
         self._storeys = building.storey_of(self._points[:, 2])
         most = [Keyed(str(n + 1), each, True) for n, each in enumerate(results.most)]
@@ -48,7 +52,7 @@ class ResultsSheet(Sheet):
         self.legend_top = _TOP + math.ceil(len(storeys) / columns) * pitch[1]
         views_top = self.legend_top + 0.66
         curves_top = views_top + sum(_VIEW_ROW if row[2] else 0.55 for row in rows)
-        self.figure = Figure((_WIDTH + 2 * _LEFT, curves_top + CURVES_HEIGHT), facecolor="white")
+        self.start_figure(_WIDTH + 2 * _LEFT, curves_top + CURVES_HEIGHT)
 
         self._title(results)
         heading(
@@ -71,8 +75,8 @@ class ResultsSheet(Sheet):
     def _title(self, results: WalkResults) -> None:
         memory, count = results.memory, len(self._points)
         metres = np.linalg.norm(np.diff(self._points, axis=0), axis=1).sum()
-        name = "".join(textwrap.wrap(self._building.name, 60, max_lines=1))
-        self.text(_LEFT, 0.42, name, size=16, weight="bold")
+        name = self.page.title or self.building.name
+        self.text(_LEFT, 0.42, name, size=16, weight="bold", gid="title")
         subtitle = (
             f"Surprise along a walk of {count:,} step{'s' * (count > 1)} ({metres:,.0f} m). "
             f"Best and average match: IMB {memory.imb_best:g} and {memory.imb_average:g}, "
@@ -82,12 +86,12 @@ class ResultsSheet(Sheet):
         self.text(_LEFT, 0.78, subtitle, size=9, color=MUTED)
 
     def _plan(self, storey: int, x: float, y: float, extent: Array) -> None:
-        elevation = round(self._building.storeys[storey].elevation, 2) + 0.0
+        elevation = round(self.building.storeys[storey].elevation, 2) + 0.0
         self.text(x + 0.05, y + 0.08, f"Storey {storey}  {elevation:+.2f} m", size=8, color=MUTED)
         self.plans[storey] = axes = self.axes(x, y + _PLAN_CAPTION, *(extent * self.scale))
         axes.set(xlim=(0, extent[0]), ylim=(0, extent[1]))
         axes.set_axis_off()
-        draw_plan(axes, self._building.plan(storey), self.origin, self.scale)
+        draw_plan(axes, self.building.plan(storey), self.origin, self.scale)
 
     def _path(self, style: MapStyle) -> None:
         surprise, points = self._table["surprise"], self._points[:, :2] - self.origin
@@ -119,7 +123,7 @@ class ResultsSheet(Sheet):
         step, facing = keyed.place
         point, storey = self._points[step], self._storeys[step]
         axes = self.axes(x, y, _VIEW_WIDTH, _VIEW_HEIGHT)
-        picture = renderer_of(self._building).first_person(point, facing, 0.0, _PIXELS)
+        picture = renderer_of(self.building).first_person(point, facing, 0.0, _PIXELS)
         axes.imshow(picture, aspect="auto", extent=(0, 1, 0, 1))
         axes.set(xticks=[], yticks=[], label=f"view {keyed.label}")
         badge(axes, 0.06, 0.9, keyed.label, keyed.surprising)

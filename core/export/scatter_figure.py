@@ -1,7 +1,5 @@
 """Two layers or observed columns against each other, with their correlation and fitted line."""
 
-import textwrap
-
 import numpy as np
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -45,10 +43,11 @@ def scatter_figure(name: str, sample: Sample) -> Figure:
     where = "all storeys" if sample.storey is None else f"storey {sample.storey}"
     what = "Observed points" if sample.is_observed else "Cells"
     for line, text, size, colour, weight in (
-        (0.935, textwrap.shorten(name, 44, placeholder="…"), 15, INK, "bold"),
+        (0.935, name, 15, INK, "bold"),
         (0.885, fit.summary(), 10, INK, "normal"),
         (0.85, sample.equation, 9, _LINE, "normal"),
         (0.03, f"{what} of {where}. {sample.omissions}", 7.5, MUTED, "normal"),
     ):
         figure.text(0.13, line, text, size=size, color=colour, weight=weight, parse_math=False)
+    figure.texts[0].set_gid("title")
     return figure

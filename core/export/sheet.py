@@ -1,6 +1,6 @@
 """The page that figures share: a title, plans at one scale, a scale bar and a colour bar.
 
-Lengths on the page are inches from its top left corner. Nothing here touches pyplot or rcParams,
+Lengths on the page are inches from its top left corner. Nothing here touches pyplot,
 so figures can be made on any thread.
 """
 
@@ -20,15 +20,17 @@ from matplotlib.ticker import MaxNLocator
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.export.plan_drawing import INK, draw_plan
-from sightwalk.core.files import atomic_write
+from sightwalk.core.export.saving import save_figure
+from sightwalk.core.export.settings import MM_PER_INCH, USUAL_PAGE, FigureSettings
 from sightwalk.core.layers import LAYERS
-from sightwalk.core.study.looks import MapStyle, Span, ramp_of
+from sightwalk.core.study.looks import FULL_TURN, MapStyle, Span, ramp_of
 
 MUTED = "#5d6570"
-_DPI = 250
 _MARGIN, _GAP, _CAPTION, _LEGEND = 0.4, 0.25, 0.3, 0.8
 _PLANS_WIDTH, _PLANS_HEIGHT = 10.0, 7.0
 _LEAST_WIDTH, _LEAST_PANEL = 6.4, 1.35
+_NARROWEST, _WIDEST = 3.8, 14.0
+"""Beyond these widths of its contents, a page is laid out at them and then zoomed."""
 
 
 def layer_label(layer: str) -> str:
@@ -38,17 +40,24 @@ def layer_label(layer: str) -> str:
     return f"{label} ({unit})" if unit else label
 
 
-def arrange(count: int, width: float, height: float) -> tuple[int, float]:
-    """The number of columns that shows `count` plans largest, and its inches per metre."""
+def arrange(
+    count: int, width: float, height: float, room: float | None = None
+) -> tuple[int, float]:
+    """The number of columns that shows `count` plans largest, and its inches per metre.
+
+    `room` is the width to fill, if one is chosen. The page may then be taller than it is wide.
+    """
+    wide, tall = (room, min(1.6 * room, max(room, 8.0))) if room else (_PLANS_WIDTH, _PLANS_HEIGHT)
 
     def scale(columns: int) -> float:
         rows = math.ceil(count / columns)
-        across = (_PLANS_WIDTH - _GAP * (columns - 1)) / columns
-        down = max(_PLANS_HEIGHT / rows - _CAPTION - _GAP, 1.0)
+        across = (wide - _GAP * (columns - 1)) / columns
+        down = max(tall / rows - _CAPTION - _GAP, 1.0)
         return min(across / width, down / height)
 
     # A slightly smaller scale is a fair price for leaving no hole in the last row.
-    best = max(range(1, count + 1), key=lambda n: scale(n) * (1 if count % n else 1.15))
+    most = min(count, int((wide + _GAP) / (_LEAST_PANEL + _GAP)))
+    best = max(range(1, most + 1), key=lambda n: scale(n) * (1 if count % n else 1.15))
     return best, scale(best)
 
 
@@ -62,24 +71,29 @@ class Sheet:
         subtitle: str,
         bounds: Array,
         room_below: float = 0.0,
+        page: FigureSettings = USUAL_PAGE,
+        narrowest: float = _NARROWEST,
     ) -> None:
-        self.origin = bounds[0]
+        self.origin, self.page, self.building = bounds[0], page, building
+        room = page.width and min(max(page.width / MM_PER_INCH - 2 * _MARGIN, narrowest), _WIDEST)
         pad = 0.015 * max(np.ptp(bounds, axis=0).max(), 1.0)
         width, height = np.ptp(bounds, axis=0) + 2 * pad
-        columns, self.scale = arrange(len(storeys), width, height)
+        columns, self.scale = arrange(len(storeys), width, height, room)
         pitch_x = max(width * self.scale, _LEAST_PANEL) + _GAP
         pitch_y = height * self.scale + _CAPTION + _GAP
         plans_width = columns * pitch_x - _GAP
-        self.left, self.width = _MARGIN, max(plans_width, _LEAST_WIDTH)
-        title = textwrap.wrap(building.name, int(self.width * 6), max_lines=2) or [""]
-        top = _MARGIN + 0.27 * len(title) + 0.35
+        self.left, self.width = _MARGIN, room or max(plans_width, _LEAST_WIDTH)
+        title = textwrap.wrap(page.title or building.name, int(self.width * 7)) or [""]
+        remarks = textwrap.wrap(subtitle, int(self.width * 14))
+        under_title = _MARGIN + 0.27 * len(title)
+        top = under_title + 0.18 + 0.17 * len(remarks)
         self.legend_top = top + math.ceil(len(storeys) / columns) * pitch_y
         self.below = self.legend_top + _LEGEND - 0.15
         size = (self.width + 2 * _MARGIN, self.legend_top + _LEGEND + room_below)
-        self.figure = Figure(size, dpi=_DPI, facecolor="white")
+        self.start_figure(*size)
 
-        self.text(self.left, _MARGIN - 0.05, "\n".join(title), size=15, weight="bold")
-        self.text(self.left, top - 0.36, subtitle, size=9.5, color=MUTED)
+        self.text(self.left, _MARGIN - 0.05, "\n".join(title), size=15, weight="bold", gid="title")
+        self.text(self.left, under_title, "\n".join(remarks), size=9.5, color=MUTED)
         self.plans: dict[int, Axes] = {}
         for place, storey in enumerate(storeys):
             x = self.left + (self.width - plans_width) / 2 + place % columns * pitch_x
@@ -92,6 +106,11 @@ class Sheet:
             draw_plan(axes, building.plan(storey), self.origin, self.scale)
             self.plans[storey] = axes
         self._scale_bar()
+
+    def start_figure(self, across: float, down: float) -> None:
+        zoom = self.page.zoom(across)
+        self.page.check_size(across * zoom, down * zoom)
+        self.figure = Figure((across, down), dpi=self.page.dpi * zoom, facecolor="white")
 
     def axes(self, x: float, y: float, width: float, height: float) -> Axes:
         across, down = self.figure.get_size_inches()
@@ -115,13 +134,16 @@ class Sheet:
         low, high = span
         colours = ScalarMappable(Normalize(low, high), ListedColormap(ramp_of(style, layer) / 255))
         beyond = int((values < low).any()) + 2 * int((values > high).any())
-        axes = self.axes(self.left + self.width - 3.3, self.legend_top, 3.2, 0.13)
+        length = min(3.2, 0.54 * self.width)
+        axes = self.axes(self.left + self.width - length - 0.1, self.legend_top, length, 0.13)
         bar = self.figure.colorbar(
             colours,
             cax=axes,
             orientation="horizontal",
             extend=("neither", "min", "max", "both")[beyond],
-            ticks=MaxNLocator(6, steps=[1, 2, 5, 10]),
+            ticks=range(0, 361, 90)
+            if span == FULL_TURN
+            else MaxNLocator(int(2 * length), steps=[1, 2, 5, 10]),
             format="%g",
             alpha=opacity,
         )
@@ -129,11 +151,10 @@ class Sheet:
         axes.spines["outline"].set_linewidth(0.5)
 
     def save(self, path: str | Path) -> None:
-        with atomic_write(path) as stream:
-            self.figure.savefig(stream, format=Path(path).suffix[1:].lower(), dpi=_DPI)
+        save_figure(self.figure, path, self.page, self.building)
 
     def _scale_bar(self) -> None:
-        longest = 2.2 / self.scale
+        longest = min(2.2, 0.35 * self.width) / self.scale
         power = 10 ** math.floor(math.log10(longest))
         digit = max(digit for digit in (1, 2, 5) if digit * power <= longest * (1 + 1e-9))
         metres, blocks = digit * power, 4 if digit == 2 else 5

@@ -12,15 +12,25 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
+from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 
 _CURVES = {"imb": "#d55e00", "amb": "#0072b2"}
 _CURVE_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.2, 0.35, 0.45
 
 
-def walk_figure(building: Building, table: Table, style: MapStyle | None = None) -> Sheet:
-    steps, surprise = table["step"], table["surprise"]
+def walk_figure(
+    building: Building,
+    table: Table,
+    style: MapStyle | None = None,
+    page: FigureSettings = USUAL_PAGE,
+    layer: str = "surprise",
+) -> Sheet:
+    """A `layer` other than surprise colours the path, and has a curve of its own."""
+    steps, values = table["step"], table[layer]
+    curves = _CURVES if layer in ("surprise", *_CURVES) else {layer: "#009e73", **_CURVES}
     if not len(steps):
         raise InputError("The walk has no steps to draw. Add waypoints first.")
     points = np.column_stack([table["x"], table["y"]])
@@ -29,13 +39,14 @@ def walk_figure(building: Building, table: Table, style: MapStyle | None = None)
     sheet = Sheet(
         building,
         np.unique(storeys).tolist(),
-        f"Surprise along a walk of {len(steps):,} step{'s' if len(steps) > 1 else ''}",
+        f"{LAYERS[layer].label} along a walk of {len(steps):,} step{'s' if len(steps) > 1 else ''}",
         np.array([shown.min(axis=0), shown.max(axis=0)]),
-        room_below=len(_CURVES) * (_CURVE_HEIGHT + _CURVE_GAP) + _AXIS_ROOM - 0.2,
+        room_below=len(curves) * (_CURVE_HEIGHT + _CURVE_GAP) + _AXIS_ROOM - 0.2,
+        page=page,
     )
     style = replace(style or MapStyle(), opacity=1.0)
-    span = style.span("surprise", walk_span(surprise))
-    colours = colours_of(style, "surprise", surprise, span) / 255
+    span = style.span(layer, walk_span(values) if curves is _CURVES else _extremes(values))
+    colours = colours_of(style, layer, values, span) / 255
     points = points - sheet.origin
     # Each step colours the path from halfway back to halfway on.
     halfway = np.vstack([points[:1], (points[:-1] + points[1:]) / 2, points[-1:]])
@@ -47,17 +58,22 @@ def walk_figure(building: Building, table: Table, style: MapStyle | None = None)
     _mark(sheet.plans[storeys[0]], points[0], "Start", "o")
     if len(steps) > 1:
         _mark(sheet.plans[storeys[-1]], points[-1], "End", "s")
-    sheet.colour_bar(style, "surprise", span, surprise)
+    sheet.colour_bar(style, layer, span, values)
 
-    for row, (layer, colour) in enumerate(_CURVES.items()):
+    for row, (name, colour) in enumerate(curves.items()):
         y = sheet.below + 0.2 + row * (_CURVE_HEIGHT + _CURVE_GAP)
         axes = sheet.axes(sheet.left + 0.35, y, sheet.width - 0.45, _CURVE_HEIGHT)
-        sheet.text(sheet.left + 0.35, y - 0.2, layer_label(layer), color=colour, size=9)
-        _draw_curve(axes, steps, table[layer], colour)
+        sheet.text(sheet.left + 0.35, y - 0.2, layer_label(name), color=colour, size=9)
+        _draw_curve(axes, steps, table[name], colour)
         _mark_storeys(axes, steps, storeys, labelled=row == 0)
-        axes.tick_params(labelbottom=row == len(_CURVES) - 1)
+        axes.tick_params(labelbottom=row == len(curves) - 1)
     axes.set_xlabel("Step", size=9, color=INK)
     return sheet
+
+
+def _extremes(values: Array) -> tuple[float, float]:
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    return low, high if high > low else low + 1
 
 
 def _draw_path(axes: Axes, pieces: Array, colours: Array, pen: float) -> None:
@@ -88,7 +104,7 @@ def _draw_curve(axes: Axes, steps: Array, values: Array, colour: str) -> None:
     axes.fill_between(steps, values, color=colour, alpha=0.15, lw=0)
     axes.plot(steps, values, color=colour, lw=1.0 if len(steps) < 1000 else 0.5)
     axes.set_xlim(steps[0], max(steps[-1], steps[0] + 1))
-    axes.set_ylim(0, 1.2 * np.nanmax(values) or 1.0)
+    axes.set_ylim(min(1.2 * np.nanmin(values), 0), max(1.2 * np.nanmax(values), 0) or 1.0)
     axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)

@@ -17,8 +17,20 @@ if TYPE_CHECKING:
     from sightwalk.core.building.frame import Frame
 
 Span = tuple[float, float]
-COLOUR_MAPS = ("inferno", "viridis", "magma", "plasma", "cividis", "gray", "coolwarm", "turbo")
+COLOUR_MAPS = (
+    "inferno",
+    "viridis",
+    "magma",
+    "plasma",
+    "cividis",
+    "gray",
+    "coolwarm",
+    "turbo",
+    "twilight",
+)
 SHADES = 256
+FULL_TURN: Span = 0.0, 360.0
+_DIRECTIONS = ("drift_angle",)  # 0° is 360°, so their colours and their range close the circle
 _STARTS = {"inferno": 0.1, "magma": 0.1, "gray": 0.2}  # their blackest part would swallow walls
 _DARK_CHANGES = (
     (170, 215, 255, 255),
@@ -44,8 +56,8 @@ class MapStyle(Settings):
     colour_map: str | None = setting(
         None,
         "Colours",
-        "Automatic is inferno for surprise and viridis for the rest. In both, equal steps of "
-        "value look equally large, also to people who are colour-blind.",
+        "Automatic is inferno for surprise, twilight for directions and viridis for the rest. In "
+        "each, equal steps of value look equally large.",
         str,
         choices=COLOUR_MAPS,
     )
@@ -55,6 +67,7 @@ class MapStyle(Settings):
 
     def span(self, layer: str, automatic: Span) -> Span:
         """The range in force."""
+        automatic = FULL_TURN if layer in _DIRECTIONS else automatic
         return next(((low, high) for name, low, high in self.ranges if name == layer), automatic)
 
     def with_span(self, layer: str, span: Span | None) -> Self:
@@ -67,7 +80,8 @@ class MapStyle(Settings):
 
 def ramp_of(style: MapStyle, layer: str) -> Array:
     """(SHADES, 4) opaque uint8 RGBA, from low to high."""
-    return _ramp(style.colour_map or USUAL_COLOURS.get(layer, "viridis"))
+    usual = "twilight" if layer in _DIRECTIONS else USUAL_COLOURS.get(layer, "viridis")
+    return _ramp(style.colour_map or usual)
 
 
 def colours_of(style: MapStyle, layer: str, values: Array, span: Span) -> Array:

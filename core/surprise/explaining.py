@@ -18,7 +18,6 @@ from sightwalk.core.surprise.views import Views, views_at
 from sightwalk.core.work import checkpoint
 
 STEP, AFTER_WALK, ARRIVAL = "step", "after a walk", "arrival"
-FIGURE_EXTENSIONS = (".png", ".svg", ".pdf")
 _DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
 _CELLS_AT_ONCE = 2048
 

@@ -81,6 +81,9 @@ class User:
 
     def choose_file(self, command, path):
         self.press(command)
+        self.name_file(path)
+
+    def name_file(self, path):
         dialog = next(each for each in self.shell.findChildren(QFileDialog) if each.isVisible())
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         self.click(dialog.findChild(QDialogButtonBox).buttons()[0])

@@ -12,7 +12,7 @@ from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import ask_to_open, button, column, follow, label
-from sightwalk.core.export import MAP_EXTENSIONS
+from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison
 
 Policy = QSizePolicy.Policy
@@ -36,7 +36,7 @@ def install(shell: Shell) -> None:
     def save() -> None:
         if comparison := comparer.comparison:
             parts = comparison, workspace.view.layer.value, None, workspace.shared(Maps).style
-            export(shell, "Comparison", MAP_EXTENSIONS, lambda to: export_comparison(to, *parts))
+            export(shell, "Comparison", CURVE_EXTENSIONS, lambda to: export_comparison(to, *parts))
 
     tip = "Set a second model or study beside this one"
     asking = shell.add_command("Map", "Compare with &File…", ask, tip=tip)

@@ -1,23 +1,28 @@
 """Writing the map and the walk to files."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from sightwalk.app.window.map_export import MapExport
 from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.studies import Studies
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import ask_to_save, follow
 from sightwalk.core.export import (
+    FIGURE_EXTENSIONS,
     MAP_EXTENSIONS,
-    SHEET_EXTENSIONS,
     WALK_EXTENSIONS,
-    export_map,
     export_sheet,
     export_walk,
 )
+from sightwalk.core.export.map_request import MapRequest
+from sightwalk.core.export.provenance import groups_of, recording
 from sightwalk.core.surprise import MemorySettings
 
 
@@ -25,25 +30,31 @@ def install(shell: Shell) -> None:
     workspace = shell.workspace
     maps, experience = workspace.shared(Maps), workspace.shared(Walks).experience
 
+    @cache
+    def dialog() -> MapExport:
+        return MapExport(shell, choose_file)
+
+    def choose_file(kind: str, request: MapRequest) -> None:
+        export(shell, "Map", [kind, *MAP_EXTENSIONS], request.write)
+
     def save_map() -> None:
-        layer, style = workspace.view.layer.value, maps.style
         if mapped := maps.shown:
-            export(
-                shell,
-                "Map",
-                MAP_EXTENSIONS,
-                lambda path: export_map(path, mapped.building, mapped.cells, layer, style=style),
-            )
+            dialog().ask(mapped)
 
     def save_walk() -> None:
-        style = maps.style
-        if walk := experience.value:
-            export(
-                shell,
-                "Walk",
-                WALK_EXTENSIONS,
-                lambda path: export_walk(path, walk.route.building, walk.table, style),
-            )
+        style, profile = maps.style, workspace.shared(Profiles).shown
+        if not (walk := experience.value):
+            return
+        table, layer = walk.table, workspace.view.layer.value
+        if profile and profile.route is walk.route and np.array_equal(profile.walked, walk.walked):
+            table = table | profile.table
+        shown = layer if layer in table else "surprise"
+        export(
+            shell,
+            "Walk",
+            WALK_EXTENSIONS,
+            lambda path: export_walk(path, walk.route.building, table, style, layer=shown),
+        )
 
     def save_sheet() -> None:
         style, memory = maps.style, workspace.document.state.get(MemorySettings)
@@ -52,7 +63,7 @@ def install(shell: Shell) -> None:
             export(
                 shell,
                 "Results Sheet",
-                SHEET_EXTENSIONS,
+                FIGURE_EXTENSIONS,
                 lambda path: export_sheet(path, walk.route.building, steps, memory, style),
             )
 
@@ -95,20 +106,26 @@ def export(
     write: Callable[[str], object],
     verb: str = "Export",
 ) -> None:
-    """Ask for a file, and `write` it as a job."""
+    """Ask for a file, and `write` it as a job. The first extension is the one on offer."""
     workspace = shell.workspace
+    study, digest = workspace.document.state, workspace.shared(Studies).home.source_sha256
+    source = study.source or (study.subject.name if study.subject else "")
+    walk = {"walk": study.walk} if study.walk.waypoints else {}
+
+    def write_recorded(path: str) -> None:
+        with recording(source, groups_of(study), walk, digest):
+            write(path)
 
     def start(path: str) -> None:
         # A slot for each file, so that one export never cancels another.
         workspace.jobs.submit(
             f"export {path}",
-            lambda: write(path),
+            lambda: write_recorded(path),
             lambda _: workspace.told.emit(f"Saved {path}"),
             title=f"Writing {Path(path).name}",
         )
 
-    subject = workspace.document.state.subject
+    subject = study.subject
     stem = f"{subject.name if subject else ''} {what.lower()}".strip()
-    pictures_first = sorted(extensions, key=lambda extension: extension != ".png")
-    kinds = {extension: extension[1:].upper() for extension in pictures_first}
+    kinds = {extension: extension[1:].upper() for extension in extensions}
     ask_to_save(shell, f"{verb} {what}", stem, kinds, start)

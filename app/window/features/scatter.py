@@ -7,7 +7,8 @@ from sightwalk.app.window.features.exporting import export
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import BUILDING
-from sightwalk.core.export.evidence import SCATTER_EXTENSIONS, export_scatter
+from sightwalk.core.export import CURVE_EXTENSIONS
+from sightwalk.core.export.evidence import export_scatter
 
 
 def install(shell: Shell) -> None:
@@ -36,7 +37,7 @@ def install(shell: Shell) -> None:
     def save() -> None:
         if plot := findings.plot.value:
             parts = plot.sample, plot.evidence.building.name
-            export(shell, "Scatter Plot", SCATTER_EXTENSIONS, lambda to: export_scatter(to, *parts))
+            export(shell, "Scatter Plot", CURVE_EXTENSIONS, lambda to: export_scatter(to, *parts))
 
     saving = shell.add_command("File", "Export Scatter Plot…", save)
     follow(show, findings.is_open.changed)

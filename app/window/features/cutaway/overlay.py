@@ -1,5 +1,6 @@
 """What is drawn over a frame, so that playback renders nothing: the visitor and the colour key."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.export import check_output
+from sightwalk.core.export.provenance import provenance
 from sightwalk.core.files import atomic_write
 
 SAVED_SIDE = 2400
@@ -46,6 +48,7 @@ def picture_writer(frame: Frame, workspace: Workspace) -> Callable[[str], None]:
         image, data = draw_frame(frame.wish, 1.5 * scale, scale).image, QBuffer()
         with QPainter(image) as painter:
             painter.drawImage(0, 0, overlay)
+        image.setText("Description", json.dumps(provenance()))
         QImageWriter(data, b"png").write(image)
         with atomic_write(path) as stream:
             stream.write(data.data().data())

@@ -19,7 +19,8 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import BUILDING
-from sightwalk.core.surprise.explaining import FIGURE_EXTENSIONS, Explanation
+from sightwalk.core.export import FIGURE_EXTENSIONS
+from sightwalk.core.surprise.explaining import Explanation
 
 REACH = 6  # pixels from the path within which a click means a step
 

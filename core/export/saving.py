@@ -1,0 +1,77 @@
+"""The one way in which a figure becomes a file."""
+
+import io
+import json
+import logging
+import re
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from sightwalk.core.export.lettering import set_lettering
+from sightwalk.core.export.provenance import provenance, recording
+from sightwalk.core.export.settings import FigureSettings
+from sightwalk.core.files import atomic_write
+from sightwalk.core.work import checkpoint
+
+if TYPE_CHECKING:
+    from sightwalk.core.building import Building
+
+_TEXT_AS_TEXT: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "sightwalk"}
+_one_at_a_time = threading.Lock()  # matplotlib's parameters are global
+# It would warn whenever a font for another script has no bold.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+
+
+def save_figure(
+    figure: Figure, path: str | Path, page: FigureSettings, building: "Building | None" = None
+) -> None:
+    data = figure_bytes(figure, Path(path).suffix[1:].lower(), page, building)
+    with atomic_write(path) as stream:
+        stream.write(data)
+
+
+def figure_bytes(
+    figure: Figure, kind: str, page: FigureSettings, building: "Building | None" = None
+) -> bytes:
+    """A "png", "svg" or "pdf" file of the page's width, with the record of its making inside."""
+    size = figure.get_size_inches()
+    zoom, stream = page.zoom(size[0]), io.BytesIO()
+    page.check_size(*size * zoom)
+    with recording(groups=[page]):
+        record = provenance(building)
+    maker, text = f"Sightwalk {record['version']}", json.dumps(record)
+    formats: dict[str, dict[str, Any]] = {
+        "png": {
+            "metadata": {"Software": maker, "Description": text},
+            "pil_kwargs": {"dpi": (page.dpi, page.dpi), "compress_level": 3},
+        },
+        "svg": {"metadata": {"Creator": maker, "Description": text, "Date": None}},
+        "pdf": {"metadata": {"Creator": maker, "Subject": text, "CreationDate": None}},
+    }
+    checkpoint("Drawing the figure")
+    with _one_at_a_time, rc_context(_TEXT_AS_TEXT):
+        set_lettering(figure)
+        figure.savefig(stream, format=kind, dpi=page.dpi * zoom, **formats[kind])
+    checkpoint("Drawing the figure", 1.0)
+    if kind == "png" or abs(zoom - 1) < 1e-9:
+        return stream.getvalue()
+    return _zoomed_pdf(stream, zoom) if kind == "pdf" else _sized_svg(stream, *size * zoom * 72)
+
+
+def _sized_svg(stream: io.BytesIO, width: float, height: float) -> bytes:
+    size = f'width="{width:.4f}pt" height="{height:.4f}pt"'.encode()
+    return re.sub(rb'width="[\d.]+pt" height="[\d.]+pt"', size, stream.getvalue(), count=1)
+
+
+def _zoomed_pdf(stream: io.BytesIO, zoom: float) -> bytes:
+    from pypdf import PdfWriter
+
+    document, zoomed = PdfWriter(clone_from=stream), io.BytesIO()
+    document.pages[0].scale_by(zoom)
+    document.pages[0].compress_content_streams()
+    document.write(zoomed)
+    return zoomed.getvalue()

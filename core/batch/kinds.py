@@ -9,6 +9,7 @@ from sightwalk.core import export
 from sightwalk.core.analyses import isovist_map, volume_map
 from sightwalk.core.arrays import Table
 from sightwalk.core.building import Building, CellMap, ImportSettings
+from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.visibility import (
     GRAPH_MEASURES,
@@ -69,7 +70,7 @@ class Kind:
 def _mapped(building: Building, study: Study, cell_map: CellMap, layer: str) -> Result:
     storey, style = study.get(Scope).storey, study.get(MapStyle)
     return cell_map.table(storey), lambda path: export.export_map(
-        path, building, cell_map, layer, storey, style
+        path, building, cell_map, layer, storey, style, (), study.get(FigureSettings), study
     )
 
 
@@ -78,7 +79,9 @@ def _measured(building: Building, study: Study, cell_map: CellMap, layer: str) -
     table["storey"] = table.pop("storey")
     return (
         table,
-        lambda path: export.export_table(path, table) if export.is_table(path) else draw(path),
+        lambda path: (
+            export.export_table(path, table, building) if path.suffix == ".csv" else draw(path)
+        ),
     )
 
 
@@ -113,7 +116,8 @@ def _walk(building: Building, study: Study) -> Result:
         seed = study.get(MapSettings).seed
         places = random_tour(building, scope.steps or TOUR_STEPS, stride, seed, scope.storey)
     table = walk_surprise(building, places, study.get(MemorySettings))
-    return table, lambda path: export.export_walk(path, building, table, study.get(MapStyle))
+    style, page = study.get(MapStyle), study.get(FigureSettings)
+    return table, lambda path: export.export_walk(path, building, table, style, page)
 
 
 def _maze(mazes: list[Maze], study: Study) -> Result:

@@ -196,3 +196,15 @@ def test_a_refused_export_keeps_the_earlier_file(tmp_path):
     with pytest.raises(InputError, match="no x, y and z"):
         write_points(path, rooms(), {"a": np.ones(2)})
     assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_drawing_that_misnames_its_inches_is_overlaid_flat(tmp_path):
+    plan = ezdxf.new(units=4)
+    plan.modelspace().add_lwpolyline([(0, 0), (400, 0), (400, 200), (0, 200)], close=True)
+    plan.saveas(tmp_path / "plan.dxf")
+    building = open_building(tmp_path / "plan.dxf", ImportSettings(scale=0.0254))
+    write_map(tmp_path / "map.dxf", building, map_of(building), "area")
+    drawing = read_dxf(tmp_path / "map.dxf")
+    corners = hatch_corners(drawing.modelspace().query("HATCH[layer=='SIGHTWALK-CELLS-0']"))
+    assert drawing.units == 4 and not corners[:, 2].any()
+    assert_allclose(box_of(corners), [(0, 0, 0), (400, 200, 0)], atol=1)

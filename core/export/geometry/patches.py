@@ -111,7 +111,7 @@ def _slopes(cell: Array, row: Array, column: Array, z: Array) -> Array:
     uu, uv, vv, uw, vw = (
         np.bincount(cell, a * b) for a, b in ((u, u), (u, v), (v, v), (u, w), (v, w))
     )
-    uu, vv = uu + 1e-6, vv + 1e-6  # a single row of pixels has no slope across it
+    uu, vv = np.add([uu, vv], 1e-6)  # a single row of pixels has no slope across it
     rise = np.column_stack([uw * vv - vw * uv, vw * uu - uw * uv]) / (uu * vv - uv**2)[:, None]
     rise[cell[np.abs(w - rise[cell, 0] * u - rise[cell, 1] * v) > _FLAT]] = 0
     rise[np.abs(rise).max(axis=1) > PIXEL] = 0  # two pixels, with a riser between them

@@ -33,7 +33,7 @@ def map_figure(
     if settled := settling(cell_map.facts):
         subtitle += f". {settled}"
     if marks:
-        subtitle += ". Numbers are landmarks, and letters monotonous stretches"
+        subtitle += ". L: landmark. M: monotonous stretch"
     sheet = Sheet(building, storeys, subtitle, building.focus, page=page)
     style = style or MapStyle()
     for number, axes in sheet.plans.items():

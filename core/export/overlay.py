@@ -56,7 +56,8 @@ class Overlay:
 
     def figure(self, cell_map: CellMap, layer: str, style: MapStyle) -> Figure:
         # The hair keeps rounding from losing a row of pixels.
-        figure = Figure((self.size + 1e-6) / self.page.dpi, dpi=self.page.dpi, facecolor="none")
+        across, down = (self.size + 1e-6) / self.page.dpi
+        figure = Figure((across, down), dpi=self.page.dpi, facecolor="none")
         axes, (width, height) = figure.add_axes((0, 0, 1, 1)), self.size * self.pixel
         axes.set(xlim=(0, width), ylim=(0, height))
         axes.set_axis_off()

@@ -41,13 +41,15 @@ def layer_label(layer: str) -> str:
 
 
 def arrange(
-    count: int, width: float, height: float, room: float | None = None
+    count: int, width: float, height: float, room: float | None = None, below: float = 0.0
 ) -> tuple[int, float]:
     """The number of columns that shows `count` plans largest, and its inches per metre.
 
-    `room` is the width to fill, if one is chosen. The page may then be taller than it is wide.
+    `room` is the width to fill, if one is chosen. The plans then leave `below` free on a page.
     """
-    wide, tall = (room, min(1.6 * room, max(room, 8.0))) if room else (_PLANS_WIDTH, _PLANS_HEIGHT)
+    wide, tall = (
+        (room, min(1.6 * room, max(room, 8.0) - below)) if room else (_PLANS_WIDTH, _PLANS_HEIGHT)
+    )
 
     def scale(columns: int) -> float:
         rows = math.ceil(count / columns)
@@ -78,7 +80,7 @@ class Sheet:
         room = page.width and min(max(page.width / MM_PER_INCH - 2 * _MARGIN, narrowest), _WIDEST)
         pad = 0.015 * max(np.ptp(bounds, axis=0).max(), 1.0)
         width, height = np.ptp(bounds, axis=0) + 2 * pad
-        columns, self.scale = arrange(len(storeys), width, height, room)
+        columns, self.scale = arrange(len(storeys), width, height, room, room_below)
         pitch_x = max(width * self.scale, _LEAST_PANEL) + _GAP
         pitch_y = height * self.scale + _CAPTION + _GAP
         plans_width = columns * pitch_x - _GAP

@@ -81,6 +81,8 @@ class User:
 
     def choose_file(self, command, path):
         self.press(command)
+        if command == "Export Map":
+            self.click(self.find("export go"))
         self.name_file(path)
 
     def name_file(self, path):

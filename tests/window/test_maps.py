@@ -97,9 +97,7 @@ def test_the_style_is_live_undoable_and_the_same_in_a_figure(parted, tmp_path):
     parted.wait()
     expected = list(colormaps["plasma"](0.4, bytes=True)[:3])
     assert expected == rgb(shown := parted.colour_at(7, 1))
-    parted.press("Export Map")
-    parted.click(parted.find("export go"))
-    parted.name_file(tmp_path / "map.png")
+    parted.choose_file("Export Map", tmp_path / "map.png")
     figure = np.rint(255 * imread(tmp_path / "map.png")[..., :3])
     assert (figure == list(bytes.fromhex(shown[1:]))).all(axis=2).mean() > 0.15
 

@@ -61,7 +61,7 @@ def test_examples_run_and_print_the_tables_that_the_page_shows(page, readers_fil
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_pictures_resolve(page):
     for target, heading in links(page):
-        assert target.exists()
+        assert target.exists(), target
         assert not heading or heading in anchors(target)
 
 

@@ -9,7 +9,7 @@ from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.work import checkpoint, thread_count
+from sightwalk.core.work import thread_count
 
 _BT709 = 1
 
@@ -21,8 +21,8 @@ def write_mp4(
     with av.open(stream, "w", format="mp4") as movie:
         movie.metadata["comment"] = note
         video = movie.add_stream("libx264", round(rate), {"preset": "superfast", "crf": "21"})
-        (video.width, video.height), video.pix_fmt = size, "yuv420p"
         codec, converter = video.codec_context, VideoReformatter()
+        (codec.width, codec.height), codec.pix_fmt = size, "yuv420p"
         codec.thread_type, codec.thread_count = "FRAME", min(thread_count(), 4)
         # Untagged, each player would guess the colours in its own way.
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
@@ -43,7 +43,15 @@ def write_gif(
 ) -> None:
     """All frames share one palette, from `samples`, so that what stands still is stored once."""
     strip = Image.fromarray(np.vstack([each[::2, ::2, :3].copy() for each in samples]))
-    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
+    # One method serves the many greys of walls, and the other the rare colours of the path.
+    parts = (
+        strip.quantize(127, Image.Quantize.MEDIANCUT),
+        strip.quantize(127, Image.Quantize.MAXCOVERAGE),
+    )
+    colours = np.reshape([each for part in parts for each in part.getpalette() or ()], (-1, 3))
+    colours[colours.min(axis=1) > 248] = 255  # or the paper would take a shade just off white
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.unique(colours, axis=0).astype(np.uint8).tobytes())
 
     def indexed() -> Iterator[Image.Image]:
         for frame in frames:
@@ -58,7 +66,7 @@ def write_gif(
         append_images=pictures,
         duration=1000 / rate,
         loop=0,
+        optimize=True,
         comment=note,
         palette=palette.getpalette(),
     )
-    checkpoint("Filming", 1.0)

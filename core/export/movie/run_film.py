@@ -108,7 +108,13 @@ class RunFilm:
             brush.disc(point, 7 if len(self._curve) < 25 else 3, ACCENT)
         x, y = self._curve[done - 1]
         error = f"{self._run.attempts[done - 1].error_percent:.0f}%"
-        brush.text(x + 6, y - 13 if y > _CURVE.y + 20 else y + 28, error, 17, ACCENT)
+        brush.text(
+            min(x + 6, _CURVE.x + _CURVE.width - 20),
+            y - 13 if y > _CURVE.y + 20 else y + 28,
+            error,
+            17,
+            ACCENT,
+        )
 
     def _backdrop(self, zoom: float) -> Array:
         maze, count = self._run.maze, len(self._trails)

@@ -21,12 +21,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Plan
+from sightwalk.core.export.lettering import set_lettering
 from sightwalk.core.export.plan_drawing import INK, draw_plan
 
 WIDTH, HEIGHT = 1280, 720
 MUTED, FAINT, ACCENT = "#5d6570", "#d5d9de", "#1f6feb"
 _POINTS = 0.72  # in a pixel
-_CIRCLE = Path.unit_regular_polygon(24).vertices
+_CIRCLE = np.asarray(Path.unit_regular_polygon(24).vertices)
 _ARROW = np.array([0.62, -0.42 + 0.48j, -0.18, -0.42 - 0.48j])
 
 
@@ -62,7 +63,7 @@ class Backdrop:
         self.text(32, 48, "".join(textwrap.wrap(title, 36, max_lines=1)), 27, weight="bold")
 
     def text(self, x: float, y: float, text: str, size: float = 16, **style: Any) -> None:
-        style = {"color": INK, "size": size * _POINTS, "parse_math": False} | style
+        style = {"color": INK, "size": size * _POINTS, "parse_math": False, **style}
         self._figure.text(x / WIDTH, 1 - y / HEIGHT, text, **style)
 
     def axes(self, box: Box) -> Axes:
@@ -93,6 +94,7 @@ class Backdrop:
 
     def brush(self) -> "Brush":
         brush = Brush(self._zoom)
+        set_lettering(self._figure)
         self._figure.draw(brush.renderer)
         return brush
 
@@ -136,7 +138,7 @@ class Brush:
     def strokes(self, ends: Array, colour: Any, width: float) -> None:
         """(n, 2, 2) separate lines. One of no length is a dot."""
         gaps = np.full((len(ends), 1, 2), np.nan)
-        ends = np.add(ends, [[0, 0], [0.01, 0]])
+        ends = ends + np.array([[0, 0], [0.01, 0]])
         self.line(np.concatenate([ends, gaps], axis=1).reshape(-1, 2), colour, width)
 
     def disc(self, centre: ArrayLike, radius: float, colour: Any) -> None:

@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +12,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.files import check_writable
 
 Writer = Callable[[Path], object]
+_DAY = 24 * 3600
 
 
 def write_together(exports: Iterable[tuple[Path, Writer]]) -> None:
@@ -19,7 +21,8 @@ def write_together(exports: Iterable[tuple[Path, Writer]]) -> None:
     with ExitStack() as folders:
         try:
             for path, write in exports:
-                drafts = TemporaryDirectory(".tmp", ".sightwalk-", path.parent)
+                _remove_abandoned(path.parent)
+                drafts = TemporaryDirectory(".drafts", ".sightwalk-", path.parent)
                 folder = Path(folders.enter_context(drafts))
                 try:
                     write(folder / path.name)
@@ -38,3 +41,11 @@ def write_together(exports: Iterable[tuple[Path, Writer]]) -> None:
             raise InputError(
                 f"Cannot write {path}: {error.strerror or error}. Choose another name or folder."
             ) from error
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A process that is killed leaves its drafts."""
+    for drafts in folder.glob(".sightwalk-*.drafts"):
+        with suppress(OSError):
+            if time.time() - drafts.stat().st_mtime > _DAY:
+                shutil.rmtree(drafts)

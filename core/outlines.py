@@ -14,7 +14,16 @@ def sheet(outline: shapely.Geometry, height: float) -> Array:
 
 def outline_segments(areas: shapely.Geometry) -> Array:
     """The sides of polygons as lines, holes included."""
-    points, ring = shapely.get_coordinates(
-        shapely.get_rings(shapely.get_parts(areas)), return_index=True
-    )
-    return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+    return line_segments(shapely.get_rings(shapely.get_parts(areas)))
+
+
+def line_segments(lines: Array) -> Array:
+    """The (n, 2, 2) straight pieces of an array of line strings or rings."""
+    points, line = shapely.get_coordinates(lines, return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[line[:-1] == line[1:]]
+
+
+def polygons_of(shapes: object) -> shapely.Geometry:
+    """All that has an area, as one multipolygon."""
+    parts = shapely.get_parts(shapely.get_parts(shapes))
+    return shapely.MultiPolygon([part for part in parts if part.area > 0])

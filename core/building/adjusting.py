@@ -14,8 +14,6 @@ from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.units import metres_per
 
-"""How far a chosen place may be from its floor, across and up, in metres."""
-
 
 def parse_numbers(text: str) -> tuple[float, ...]:
     """From "0,2.8", "0, 2.8" or "0; 2,8"."""

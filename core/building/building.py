@@ -9,19 +9,18 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building import drafting
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
-from sightwalk.core.building.flights import flight_faces
 from sightwalk.core.building.floorless import lay_ground
 from sightwalk.core.building.footing import Ground
 from sightwalk.core.building.grid import Grid, build_grid
 from sightwalk.core.building.inheriting import Annex, find_annexes, inherit_regions
 from sightwalk.core.building.mesh import ADDED, build_mesh
 from sightwalk.core.building.picking import outline_of_edit
-from sightwalk.core.building.plan import Plan, wall_fill, with_flights
-from sightwalk.core.building.raster import Raster, floor_raster
+from sightwalk.core.building.plan import Plan
+from sightwalk.core.building.raster import Raster
 from sightwalk.core.building.reading import Reading, interpret
-from sightwalk.core.building.redrawing import patched_floor, patched_walls
-from sightwalk.core.building.regions import PLACE_RISE, Regions, find_regions
+from sightwalk.core.building.regions import Regions, find_regions
 from sightwalk.core.building.remodelling import remodel
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.routes import find_legs
@@ -40,7 +39,6 @@ _SNAP = 1.0
 """How far a waypoint may be from a standing place, in metres."""
 WAYPOINT_RISE = 0.8
 _SURROUNDS = 2.5
-LOW_CUT = 0.45
 _GRIDS_KEPT = 3
 _originals: "WeakValueDictionary[tuple[Scene, ImportSettings], Building]" = WeakValueDictionary()
 
@@ -187,46 +185,20 @@ class Building:
         return cut(self.mesh.triangles, self.mesh.roles == role, float(height))
 
     def plan(self, storey: int) -> Plan:
-        def draw() -> Plan:
-            if self._is_as_it_was(storey):
-                return self.original.plan(storey)
-            lines, glass, low = self._cuts(storey)
-            raster = self._floor_raster(storey)
-            cut_off = self.layout.sealed
-            sealed = raster.outline(cut_off) if cut_off.any() else shapely.MultiPolygon()
-            # A model's plan also draws its flights, so only a drawing's can be patched.
-            if (original := self._original) and self.scene.is_drawing:
-                before = original.plan(storey)
-                floor = patched_floor(before.floor, original._floor_raster(storey), raster)
-                walls = patched_walls(before.walls, self.on_storey(self.edits, storey))
-            else:
-                floor = raster.outline()
-                walls = wall_fill(lines, floor)
-            doors = self.section(self.elevation(storey) + self.settings.eye_height, Role.DOOR)
-            plan = Plan(floor, walls, lines, glass, low, doors, sealed)
-            return plan if self.scene.is_drawing else self._with_flights(plan, storey)
+        return self._once(("plan", storey), lambda: drafting.draw_plan(self, storey))
 
-        return self._once(("plan", storey), draw)
+    def floor_raster(self, storey: int) -> Raster:
+        """Which surface node each pixel of a storey's mapped floor belongs to."""
+        return self._once(("raster", storey), lambda: drafting.mapped_raster(self, storey))
 
-    def _is_as_it_was(self, storey: int) -> bool:
-        """Whether edits elsewhere have left a storey's plan alone. They may have cut it off."""
-        if self._original is None or self.on_storey(self.edits, storey):
-            return False
-        now, before = (
-            [
-                (each._walkable_on(storey) & of).sum()
-                for of in (each.layout.mapped, each.layout.sealed)
-            ]
-            for each in (self, self._original)
-        )
-        return now == before
+    @property
+    def flight_faces(self) -> Array:
+        """The triangles of the ramps, stairs and landings."""
+        return self._once("flights", lambda: drafting.find_flights(self))
 
     def spare_floor(self, storey: int) -> shapely.Geometry:
         """Unmapped floor near a storey's level, which `ImportSettings.include` can add."""
-        level = self.elevation(storey)
-        shown = self.layout.spare & (np.abs(self.surface.nodes.z - level) < PLACE_RISE)
-        walls = np.concatenate(self._cuts(storey))
-        return floor_raster(self.surface, shown, level, walls).outline()
+        return drafting.spare_floor(self, storey)
 
     def section_parts(self, height: float) -> tuple[Array, Array]:
         """A section through all parts, whatever their role: segments, and the part of each."""
@@ -234,33 +206,8 @@ class Building:
         crossing = (bottom <= height + HAIR) & (height + HAIR < top) & (self.mesh.part != ADDED)
         return cut(self.mesh.triangles, crossing, height), self.mesh.part[crossing]
 
-    def _with_flights(self, plan: Plan, storey: int) -> Plan:
-        surface, mapped, elevations = self.surface, self.layout.mapped, self.elevations
-        faces = self._once(
-            "flights", lambda: flight_faces(self.mesh.obstacles, surface, mapped, elevations)
-        )
-        if not len(faces):
-            return plan
-        below, here, above = [-np.inf, *elevations, np.inf][storey : storey + 3]
-        level = self._floor_raster(storey).outline(np.abs(surface.nodes.z - here) < 0.05)
-        cuts = here + LOW_CUT, here + self.settings.eye_height
-        return with_flights(plan, faces, surface.points[mapped], level, (below, here, above), cuts)
-
-    def _cuts(self, storey: int) -> tuple[Array, Array, Array]:
-        floor = self.elevation(storey)
-        eye = floor + self.settings.eye_height
-        low = np.empty((0, 2, 2)) if self.scene.is_drawing else self.section(floor + LOW_CUT)
-        return self.section(eye), self.section(eye, Role.GLASS), low
-
-    def _floor_raster(self, storey: int) -> Raster:
-        def draw() -> Raster:
-            here, mapped = self._walkable_on(storey), self.layout.mapped
-            walls = np.concatenate(self._cuts(storey))
-            return floor_raster(self.surface, here & mapped, self.elevation(storey), walls, here)
-
-        return self._once(("raster", storey), draw)
-
-    def _walkable_on(self, storey: int) -> Array:
+    def walkable_on(self, storey: int) -> Array:
+        """A mask of the surface nodes of a storey that routes may use."""
         return self._once(
             ("walkable", storey),
             lambda: self.layout.walkable & (self.storey_of(self.surface.nodes.z) == storey),
@@ -268,7 +215,7 @@ class Building:
 
     def _nodes_on(self, xy: Array, storey: int) -> Array:
         points = np.column_stack([xy, np.full(len(xy), self.elevation(storey))])
-        among = self._walkable_on(storey)
+        among = self.walkable_on(storey)
         nodes = self.surface.nearest(points, 0.1, np.inf, among)
         nodes[nodes < 0] = self.surface.nearest(points[nodes < 0], _SNAP, np.inf, among)
         return nodes
@@ -332,7 +279,7 @@ class Building:
     def grid(self, spacing: float) -> Grid:
         """The mapped cells of every storey."""
         grid = self._grids.get(spacing) or build_grid(
-            self.ground, self.surface, self.layout, spacing, self._floor_raster
+            self.ground, self.surface, self.layout, spacing, self.floor_raster
         )
         others = [entry for entry in self._grids.items() if entry[0] != spacing]
         self._grids = dict([*others, (spacing, grid)][-_GRIDS_KEPT:])

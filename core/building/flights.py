@@ -7,6 +7,8 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.surface import Surface
+from sightwalk.core.building.triangles import area_vectors
+from sightwalk.core.outlines import line_segments
 
 _OFF_LEVEL = 0.08
 _FLAT_ENOUGH = 0.75
@@ -25,7 +27,7 @@ def flight_faces(triangles: Array, surface: Surface, mapped: Array, elevations: 
     for elevation in elevations:
         at_level |= np.abs(z - elevation).max(axis=1) < _OFF_LEVEL
     faces = triangles[~at_level]
-    normals = _normals(faces)
+    normals = area_vectors(faces)
     faces = faces[np.abs(normals[:, 2]) > _FLAT_ENOUGH * np.linalg.norm(normals, axis=1)]
     return faces[surface.nearest(faces.mean(axis=1), _REACH, _UNDERFOOT, mapped) >= 0]
 
@@ -33,16 +35,14 @@ def flight_faces(triangles: Array, surface: Surface, mapped: Array, elevations: 
 def seen_from_above(faces: Array, hidden: shapely.Geometry) -> tuple[shapely.Geometry, Array]:
     """The area of `faces` outside `hidden`, and the (n, 2, 2) edges of each tread and slope."""
     z = faces[:, :, 2]
-    nx, ny, nz = _normals(faces).T
+    nx, ny, nz = area_vectors(faces).T
     # Slopes are told apart by which way they fall, with no border at a likely angle.
     fall = np.floor(np.arctan2(ny * nz, nx * nz) / (np.pi / 2) + 0.37) % 4
     tread = np.where(np.ptp(z, axis=1) < 0.02, np.round(z[:, 0], 2), 1e9 + fall)
     flat = shapely.polygons(faces[:, :, :2])
     shapes = np.array([_solid(flat[tread == each]) for each in np.unique(tread)], object)
     edges = shapely.difference(shapely.boundary(shapes), hidden)
-    points, line = shapely.get_coordinates(shapely.get_parts(edges), return_index=True)
-    segments = np.stack([points[:-1], points[1:]], axis=1)[line[:-1] == line[1:]]
-    return shapely.difference(_solid(shapes), hidden), segments
+    return shapely.difference(_solid(shapes), hidden), line_segments(shapely.get_parts(edges))
 
 
 def cut_flights(walls: shapely.Geometry, places: Array, eye: float) -> shapely.Geometry:
@@ -74,10 +74,6 @@ def underfoot(segments: Array, places: Array, height: float) -> Array:
     middles = shapely.points(segments.mean(axis=1))
     hits = shapely.STRtree(shapely.points(near[:, :2])).query(middles, "dwithin", _UNDERFOOT)
     return np.isin(np.arange(len(segments)), hits[0])
-
-
-def _normals(faces: Array) -> Array:
-    return np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
 
 
 def _solid(shapes: Iterable[shapely.Geometry]) -> shapely.Geometry:

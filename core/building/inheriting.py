@@ -11,11 +11,10 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.edits import GLASS, WALL, Edits
 from sightwalk.core.building.footing import COVERED, LAID, MAX_RISER
 from sightwalk.core.building.inside import inside_of
-from sightwalk.core.building.redrawing import polygons_of
-from sightwalk.core.building.regions import Regions, _label_by_size, _share
+from sightwalk.core.building.regions import Regions, label_by_size, share_of
 from sightwalk.core.building.surface import Surface
 from sightwalk.core.formats.scene import Part, Scene
-from sightwalk.core.outlines import sheet
+from sightwalk.core.outlines import polygons_of, sheet
 
 if TYPE_CHECKING:
     from sightwalk.core.building.building import Building
@@ -74,7 +73,7 @@ def inherit_regions(surface: Surface, base: Building, annexes: list[Annex]) -> R
     joined = (np.bincount(piece, mapped) > 0)[piece]
     if (opened := joined & known & ~old.walkable[before]).any():
         mapped |= opened & _roofed(base.surface)[before]
-    label = _label_by_size(surface, mapped if mapped.any() else np.ones_like(mapped))
+    label = label_by_size(surface, mapped if mapped.any() else np.ones_like(mapped))
     walkable = (np.bincount(piece, label >= 0) > 0)[piece] | (known & old.walkable[before])
     sealed = (label >= 0) & (piece != piece[np.argmax(label == 0)])
     spare = (label < 0) & known & (old.spare | old.mapped)[before]
@@ -84,4 +83,4 @@ def inherit_regions(surface: Surface, base: Building, annexes: list[Annex]) -> R
 def _roofed(surface: Surface) -> Array:
     """The nodes of cupboards and hollows, unlike those of the ground outside."""
     piece = surface.graph.components()
-    return (_share(piece, surface.traits & (COVERED | LAID) > 0) > 0.95)[piece]
+    return (share_of(piece, surface.traits & (COVERED | LAID) > 0) > 0.95)[piece]

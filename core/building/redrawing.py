@@ -6,6 +6,7 @@ import shapely
 from sightwalk.core.building.edits import GLASS, Edit, Edits
 from sightwalk.core.building.picking import outline_of_edit
 from sightwalk.core.building.raster import PIXEL, Raster, outline_of
+from sightwalk.core.outlines import polygons_of
 
 _OVERLAP = 10
 """Pixels traced beyond a patch, so that its rim is as the original's."""
@@ -41,8 +42,3 @@ def patched_walls(walls: shapely.Geometry, steps: list[Edit]) -> shapely.Geometr
         elif step.kind != GLASS:
             faces = np.append(faces, outline)
     return shapely.MultiPolygon(list(faces))
-
-
-def polygons_of(shapes: object) -> shapely.Geometry:
-    parts = shapely.get_parts(shapely.get_parts(shapes))
-    return shapely.MultiPolygon([part for part in parts if part.area > 0])

@@ -54,7 +54,7 @@ def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSe
         )
     mapped = _chosen(surface, _rooms(surface, piece, roomy, np.array(levels)), settings)
     elevations = np.unique(settings.floors) if settings.floors else _elevations(surface, mapped)
-    label = _label_by_size(surface, mapped)
+    label = label_by_size(surface, mapped)
     walkable = np.bincount(piece, label >= 0) > 0
     sealed = (label >= 0) & (piece != piece[np.argmax(label == 0)])
     return Regions(walkable[piece], label, elevations, roomy[piece] & (label < 0), sealed)
@@ -64,7 +64,7 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
     """The nodes that seem to be the building, among those of the `roomy` pieces."""
     area = np.bincount(piece) * NODE_AREA
     laid = surface.traits & LAID > 0
-    if (tall := roomy & (_share(piece, surface.traits & LOW > 0) < 0.7)).any():
+    if (tall := roomy & (share_of(piece, surface.traits & LOW > 0) < 0.7)).any():
         roomy = tall
     covered = laid | (surface.traits & COVERED > 0)
     indoors = _indoors(surface, covered, roomy[piece])
@@ -77,12 +77,12 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
     z = surface.nodes.z
     if len(levels):
         # In a model without floors, the level faces between the storeys are ceilings.
-        floors = _share(piece, np.abs(z - levels[nearest_storey(levels, z)]) < 0.5) > 0.2
+        floors = share_of(piece, np.abs(z - levels[nearest_storey(levels, z)]) < 0.5) > 0.2
         sheltered *= floors if (sheltered * floors).any() else 1
 
     # Walls bound a room, and drops bound a roof, a ceiling or a table.
-    walled = _share(piece, surface.beside_wall, surface.rim) >= 0.5
-    hollow = _share(piece, surface.traits & IN_SOLID > 0) < 0.5
+    walled = share_of(piece, surface.beside_wall, surface.rim) >= 0.5
+    hollow = share_of(piece, surface.traits & IN_SOLID > 0) < 0.5
     hollow |= not hollow[sheltered.argmax()]  # then doubled floors say nothing in this model
     main = sheltered >= 0.5 * sheltered.max()
     kept = (sheltered >= 0.5 * _SMALLEST_ROOM) & (main | (walled & hollow))
@@ -94,7 +94,7 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
         mapped &= ~_open_ground(surface, covered, indoors & mapped)
     elevations = _elevations(surface, mapped)
     on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
-    kept &= (area > _LARGEST_FURNITURE) | (_share(piece, on_storey) > 0.5) | main
+    kept &= (area > _LARGEST_FURNITURE) | (share_of(piece, on_storey) > 0.5) | main
     return _without_lofts(surface, mapped & kept[piece], piece, elevations)
 
 
@@ -127,7 +127,7 @@ def _chosen(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
     return mapped
 
 
-def _share(label: Array, has: Array, among: Array | None = None) -> Array:
+def share_of(label: Array, has: Array, among: Array | None = None) -> Array:
     """For each label, the share of its nodes (`among` them) that `has` marks."""
     among = np.ones(len(label), bool) if among is None else among
     return np.bincount(label, has & among) / np.maximum(np.bincount(label, among), 1)
@@ -170,7 +170,7 @@ def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
     beyond = ~shapely.intersects_xy(footprint, points[:, 0], points[:, 1])
     low = points[:, 2] < np.quantile(surface.nodes.z[indoors], 0.05) + 1.5
     wide = np.bincount(patch, beyond) * NODE_AREA > 0.3 * footprint.area
-    is_ground = (_share(patch, beyond) > 0.25) & (wide | (_share(patch, low) > 0.25))
+    is_ground = (share_of(patch, beyond) > 0.25) & (wide | (share_of(patch, low) > 0.25))
     ground = outdoors.copy()
     ground[outdoors] = is_ground[patch]
     # An outside stair may lead from the lawn to a terrace: that has a room beneath it.
@@ -190,7 +190,7 @@ def _podium(surface: Surface, ground: Array, indoors: Array) -> Array:
     return raised & (raised.sum() < indoors.sum())
 
 
-def _label_by_size(surface: Surface, mapped: Array) -> Array:
+def label_by_size(surface: Surface, mapped: Array) -> Array:
     label = surface.graph.components(mapped)
     area = np.bincount(label[mapped]) * NODE_AREA
     rank = np.argsort(np.argsort(-area, kind="stable"))

@@ -14,11 +14,10 @@ from sightwalk.core.building.footing import MAX_RISER, cast_down
 from sightwalk.core.building.lattice import Lattice
 from sightwalk.core.building.mesh import ADDED, DRAWN_WALL_HEIGHT, Mesh
 from sightwalk.core.building.picking import Axes, crossings, outline_of_edit
-from sightwalk.core.building.redrawing import polygons_of
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.sections import cut
 from sightwalk.core.building.triangles import area_vectors, behind, extrude, spans
-from sightwalk.core.outlines import sheet
+from sightwalk.core.outlines import polygons_of, sheet
 from sightwalk.core.work import checkpoint
 
 if TYPE_CHECKING:

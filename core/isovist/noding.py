@@ -7,6 +7,7 @@ import shapely
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.isovist.expansion import GRID
+from sightwalk.core.outlines import line_segments
 
 
 def noded(segments: Array, footprint: shapely.Geometry, grid: float) -> Array:
@@ -21,8 +22,7 @@ def noded(segments: Array, footprint: shapely.Geometry, grid: float) -> Array:
     if not len(lines):
         return np.empty((0, 2, 2))
     union = shapely.union_all(shapely.multilinestrings(lines), grid_size=grid)
-    points, line = shapely.get_coordinates(shapely.get_parts(union), return_index=True)
-    return np.stack([points[:-1], points[1:]], axis=1)[line[1:] == line[:-1]]
+    return line_segments(shapely.get_parts(union))
 
 
 def numbered(segments: Array) -> tuple[Array, Array]:

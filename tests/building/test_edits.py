@@ -135,7 +135,7 @@ def test_a_patched_plan_matches_one_drawn_afresh():
     after = edited(hall, opening_at(hall.plan(0), (4, 4), 0.1, 0.0), Edit(WALL, (5, 3), (7, 3)))
     plan = after.plan(0)
     assert plan.walls.area == pytest.approx(0.2 * (4 - 0.9) + 2 * 0.1)
-    assert plan.floor.symmetric_difference(after._floor_raster(0).outline()).area < 0.2
+    assert plan.floor.symmetric_difference(after.floor_raster(0).outline()).area < 0.2
     assert plan.floor.contains(shapely.Point(4, 4))
     assert not plan.floor.contains(shapely.Point(6, 3))
 

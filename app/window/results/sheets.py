@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainterPath
 from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, ImportSettings, Role, Storey
-from sightwalk.core.building.building import LOW_CUT
+from sightwalk.core.building.drafting import LOW_CUT
 from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.groups import TITLES, Group, groups_by
 from sightwalk.core.building.outline import lenient_reading, outline

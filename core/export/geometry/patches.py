@@ -72,7 +72,7 @@ def _sheets(
     building: Building, grid: Grid, storey: int, walls: Array
 ) -> Iterator[tuple[Array, Raster]]:
     """Each pixel's cell and surface node: as the plan shows them, then what lies over or under."""
-    surface, nodes = building.surface, building._floor_raster(storey)
+    surface, nodes = building.surface, building.floor_raster(storey)
     yield grid.raster(storey).cells, nodes
     left = building.layout.mapped & (building.storey_of(surface.nodes.z) == storey)
     for _ in range(_MOST_SHEETS - 1):

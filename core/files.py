@@ -20,9 +20,13 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror}. Check the file's name and its permissions."
-        ) from error
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"Cannot read {path}: {error.strerror}. Check the file's name and its permissions."
+    )
 
 
 def check_writable(path: Path) -> None:

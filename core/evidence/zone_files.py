@@ -10,7 +10,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.observed import placed
-from sightwalk.core.formats.paths import drawing_scale
+from sightwalk.core.formats.paths import read_outlines
 from sightwalk.core.formats.tables import STOREY_SYNONYMS, read_table
 from sightwalk.core.study.observations import Zone, Zones
 
@@ -55,16 +55,9 @@ def _listed(path: Path, building: Building, storey: int | None) -> list[tuple[st
 
 
 def _drawn(path: Path, building: Building, storey: int | None) -> list[tuple[str, Array]]:
-    from sightwalk.core.formats import dxf
-
-    scale, outlines = drawing_scale(path, building.metres_per_unit, None), []
-    closed = [
-        (layer, line * scale)
-        for layer, line in dxf.read_paths(path)
-        if len(line) > 3 and np.allclose(line[0], line[-1], rtol=0, atol=1e-6)
-    ]
-    is_flat = not any(line[:, 2].any() for _, line in closed)
-    for layer, line in closed[: MAX_ZONES + 1]:
-        table = dict(zip("xy" if is_flat else "xyz", line[:-1].T, strict=False))
+    closed = read_outlines(path, building.metres_per_unit, building.scene.metres_per_unit)
+    outlines = []
+    for layer, corners in closed[: MAX_ZONES + 1]:
+        table = dict(zip("xyz", corners.T, strict=True))
         outlines.append(("Zone" if layer == "0" else layer, placed(path, table, building, storey)))
     return outlines

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ezdxf
 import numpy as np
@@ -24,7 +24,7 @@ MOST_MEGABYTES = 100
 _ISOLATED_BYTES = 3_000_000
 _AGAIN = "Export or copy the drawing again."
 _MESH_SOLIDS = "Turn them into meshes (MESHSMOOTH in AutoCAD), or export the model as OBJ or STL."
-_METRES = {
+METRES_OF_UNIT = {
     1: 0.0254,
     2: 0.3048,
     4: 1e-3,
@@ -39,6 +39,14 @@ _METRES = {
 
 # Without a handler, the library's remarks on each repair would be printed.
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
+
+
+class Marks(NamedTuple):
+    """What is visible in a drawing, each as its layer and (n, 3) points in the file's units."""
+
+    lines: list[tuple[str, Array]]
+    points: list[tuple[str, Array]]
+    metres_per_unit: float | None
 
 
 def read(path: Path) -> Scene:
@@ -77,23 +85,18 @@ def parse(path: Path) -> Scene:
     return Scene(path.stem, tuple(parts), metres, "z" if is_model else None, notes)
 
 
-def read_paths(path: str | Path) -> list[tuple[str, Array]]:
-    """Each visible line, polyline or curve, as its layer and (n, 3) points in the file's units."""
-    return _visible(Path(path), ("", "dashed"))
+def read_marks(path: Path) -> Marks:
+    groups, _, metres = _load(path)
 
+    def visible(*kinds: str) -> list[tuple[str, Array]]:
+        return [
+            (group.layer, line)
+            for group, points in groups.items()
+            if group.kind in kinds and not group.hidden and group.layer.casefold() != "defpoints"
+            for line in polylines_of(points)
+        ]
 
-def read_markers(path: str | Path) -> list[tuple[str, Array]]:
-    """Each visible POINT, as its layer and (3,) position in the file's units."""
-    return [(layer, points[0]) for layer, points in _visible(Path(path), (POINTS,))]
-
-
-def _visible(path: Path, kinds: tuple[str, ...]) -> list[tuple[str, Array]]:
-    return [
-        (group.layer, line)
-        for group, points in _load(path)[0].items()
-        if group.kind in kinds and not group.hidden and group.layer.casefold() != "defpoints"
-        for line in polylines_of(points)
-    ]
+    return Marks(visible("", "dashed"), visible(POINTS), metres)
 
 
 def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
@@ -113,7 +116,7 @@ def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
         raise InputError(f"{path.name} is damaged ({str(error)[:120]}). {_AGAIN}") from error
     # The library makes up a header, in metres, for a file that has none.
     unit = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
-    return groups, flattener.unread, _METRES.get(unit)
+    return groups, flattener.unread, METRES_OF_UNIT.get(unit)
 
 
 def _check_ends(name: str, data: bytes) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sightwalk.core.errors import InputError
+from sightwalk.core.files import unreadable
 from sightwalk.core.formats.scene import Part
 
 STAGE = "Reading the model"
@@ -23,9 +24,7 @@ def check_file(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
         with path.open("rb") as stream:
             start, size = stream.read(4096), path.stat().st_size
     except OSError as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror}. Check the file's name and its permissions."
-        ) from error
+        raise unreadable(path, error) from error
     if size > max_bytes:
         raise InputError(
             f"{path.name} is {size / 1e6:,.0f} MB, and the limit for this kind of file is "

@@ -12,6 +12,7 @@ from scipy import ndimage
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
+from sightwalk.core.files import unreadable
 from sightwalk.core.formats.pictures import open_picture
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.tracing import trace
@@ -86,7 +87,7 @@ def _fields(path: Path) -> dict[str, Any]:
     try:
         fields = path.stat().st_size < _LARGEST_YAML and yaml.safe_load(path.read_bytes())
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check its name.") from None
+        raise unreadable(path, error) from error
     except (yaml.YAMLError, ValueError):
         fields = None
     if not (isinstance(fields, dict) and "image" in fields and "resolution" in fields):

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from sightwalk.core.errors import InputError
+from sightwalk.core.files import unreadable
 from sightwalk.core.work import checkpoint
 
 MAX_PIXELS = 80_000_000
@@ -28,8 +29,8 @@ def open_picture(path: Path) -> Image.Image:
     except InputError:
         raise
     except (OSError, ValueError, SyntaxError) as error:
-        if reason := getattr(error, "strerror", None):
-            raise InputError(f"Cannot read {path}: {reason}. Check its name and folder.") from None
+        if isinstance(error, OSError) and error.strerror:
+            raise unreadable(path, error) from error
         raise InputError(
             f"{path.name} is not an image, or is cut short. Save or copy it again."
         ) from None

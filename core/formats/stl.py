@@ -35,7 +35,7 @@ def read(path: Path) -> Scene:
             parts = _text(path)
         else:
             raise wrong_type(path, "STL")
-    return Scene(path.stem, check_parts(path, parts))
+    return Scene(path.stem, check_parts(path, parts), usual_up="z")
 
 
 def _binary(path: Path, start: bytes) -> Array:

@@ -12,7 +12,7 @@ from sightwalk.core.analyses import ANALYSES, MapRecord
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building.reading import Reading
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import atomic_write
+from sightwalk.core.files import atomic_write, unreadable
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import Maze
 from sightwalk.core.maze.fitting import PARAMETERS, Fit
@@ -124,9 +124,7 @@ def open_study(path: str | Path) -> StudyFile:
             "Update Sightwalk to open it."
         ) from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror}. Check the file's name and its permissions."
-        ) from error
+        raise unreadable(path, error) from error
     except (*DAMAGE, OSError) as error:
         raise InputError(
             f"{path.name} is damaged, or is not a Sightwalk study ({str(error)[:200]}). "

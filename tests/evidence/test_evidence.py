@@ -12,10 +12,11 @@ from scipy import stats
 
 from sightwalk.app.cli import main
 from sightwalk.core import evidence as core
-from sightwalk.core.building import CellMap
+from sightwalk.core.building import CellMap, ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
 from sightwalk.core.export.evidence import export_scatter
+from sightwalk.core.sources import open_building
 from sightwalk.core.study import open_study, save_study
 from sightwalk.core.study.observations import ScatterAxes, Zone, Zones
 from sightwalk.core.study.state import Study
@@ -144,6 +145,16 @@ def test_zones_from_a_table_and_a_drawing_agree(rooms, tmp_path):
     for name in ("zones.csv", "zones.dxf"):
         (found,) = core.read_zones(tmp_path / name, rooms).zones
         assert (found.name, found.outline) == (zone.name, zone.outline)
+
+
+def test_zones_share_the_correction_of_a_plan_with_a_wrong_unit(tmp_path):
+    drawing, zone = ezdxf.new(units=ezdxf.units.MM), strip("Hall", 0, 4)
+    drawing.modelspace().add_lwpolyline([(0, 0), (8, 0), (8, 4), (0, 4)], close=True)
+    drawing.saveas(tmp_path / "plan.dxf")
+    building = open_building(tmp_path / "plan.dxf", ImportSettings(scale=1.0))
+    drawing.modelspace().add_lwpolyline(zone.outline, close=True, dxfattribs={"layer": "Hall"})
+    drawing.saveas(tmp_path / "zones.dxf")
+    assert core.read_zones(tmp_path / "zones.dxf", building).zones[-1] == zone
 
 
 def test_names_stay_text(rooms, tmp_path):

@@ -137,7 +137,7 @@ def test_a_3d_chair_leaves_a_plan_a_plan(model, saved):
 def test_paths_and_markers(model, saved):
     model.add_polyline3d([(0, 0, 0), (1, 0, 3), (1, 1, 3)], dxfattribs={"layer": "Walk"})
     model.add_point((1, 2, 3), {"layer": "Views"})
-    [(layer, path)], [(views, point)] = dxf.read_paths(saved()), dxf.read_markers(saved())
+    [(layer, path)], [(views, [point])], _ = dxf.read_marks(saved())
     assert (layer, path.tolist()) == ("Walk", [[0, 0, 0], [1, 0, 3], [1, 1, 3]])
     assert (views, point.tolist()) == ("Views", [1, 2, 3])
 

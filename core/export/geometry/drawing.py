@@ -16,7 +16,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.export.geometry.painting import BANDS, LIFT, Painting, Scale
 from sightwalk.core.export.geometry.patches import STAGE, groups_of
 from sightwalk.core.export.geometry.placing import on_source
-from sightwalk.core.formats.dxf import _METRES
+from sightwalk.core.formats.dxf import METRES_OF_UNIT
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import figure
 from sightwalk.core.work import checkpoint
@@ -34,7 +34,7 @@ class Drawing:
         self._only = storey
         self._building, self._placing = building, on_source(building)
         unit = self._placing.metres_per_unit
-        codes = (code for code, size in _METRES.items() if np.isclose(size, unit, 1e-7, 0))
+        codes = (code for code, size in METRES_OF_UNIT.items() if np.isclose(size, unit, 1e-7, 0))
         self._document = new("R2010", units=next(codes, 0))
         self._space = self._document.modelspace()
         self._lift = 0.0 if building.scene.is_drawing else LIFT

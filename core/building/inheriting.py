@@ -13,20 +13,13 @@ from sightwalk.core.building.footing import COVERED, LAID, MAX_RISER
 from sightwalk.core.building.inside import inside_of
 from sightwalk.core.building.regions import Regions, label_by_size, share_of
 from sightwalk.core.building.surface import Surface
-from sightwalk.core.formats.scene import Part, Scene
-from sightwalk.core.outlines import polygons_of, sheet
+from sightwalk.core.outlines import polygons_of
 
 if TYPE_CHECKING:
     from sightwalk.core.building.building import Building
 
 Annex = tuple[float, shapely.Geometry]
 """A storey's level, and the area that new walls enclose there."""
-
-
-def empty_plan(width: float = 30.0, depth: float = 20.0) -> Scene:
-    """Bare ground to draw walls on."""
-    ground = Part("Ground", sheet(shapely.box(0, 0, width, depth), 0.0))
-    return Scene("New plan", (ground,), metres_per_unit=1.0, up="z")
 
 
 def _is_bare(base: Building) -> bool:

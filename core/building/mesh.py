@@ -12,7 +12,7 @@ from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.strays import without_strays
 from sightwalk.core.building.triangles import convex_hull, cropped, extrude, spans
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.scene import Scene
 
 DRAWN_WALL_HEIGHT = 3.0
 ADDED = -1
@@ -53,12 +53,6 @@ class Mesh:
             np.append(self.part, np.full(len(triangles), ADDED, self.part.dtype)),
             self.notes,
         )
-
-
-def scene_from_segments(segments: Array, name: str = "Plan") -> Scene:
-    """A drawing of walls from (n, 2, 2) or (n, 4) end points in metres."""
-    lines = np.asarray(segments, dtype=float).reshape(-1, 2, 2)
-    return Scene(name, (Part("walls", lines=lines),), metres_per_unit=1.0)
 
 
 def build_mesh(scene: Scene, reading: Reading, settings: ImportSettings) -> Mesh:

@@ -13,13 +13,12 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
 from sightwalk.core.formats.model_files import STAGE, check_file, damaged, parsing, wrong_type
 from sightwalk.core.formats.polygons import triangulate, triangulate_loops, unroll
-from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.scene import X_TO_Y, Part, Scene
 from sightwalk.core.work import checkpoint
 
 _PRIMITIVES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _LUMINANCE = (0.212671, 0.715160, 0.072169)
 _UP_AXES = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
-_X_TO_Y = np.array([[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1.0]])
 _TURNED = "The file has x up, so the model was given a quarter turn about z to put y up."
 
 
@@ -28,19 +27,14 @@ def read(path: Path) -> Scene:
     up = _UP_AXES.get(root.findtext("asset/up_axis", "").strip().upper())
     with parsing(path):
         document = _Document(path, root)
-        whole = Instance(document.scene(), _X_TO_Y if up == "x" else np.eye(4))
+        whole = Instance(document.scene(), X_TO_Y if up == "x" else np.eye(4))
         parts = assemble(path, Group(instances=[whole]))
         unit = root.find("asset/unit")
         metres = None if unit is None else float(unit.get("meter", "1").replace(",", "."))
     metres = metres if metres and 0 < metres < np.inf else None
     if up == "x":
-        return Scene(path.stem, parts, metres, "y", (_TURNED,))
+        return Scene(path.stem, parts, metres, "y", (_TURNED,), had_x_up=True)
     return Scene(path.stem, parts, metres, up)
-
-
-def turn_of(scene: Scene) -> Array | None:
-    """The (3, 3) turn that reading gave a file with x up. A saved study keeps the note of it."""
-    return _X_TO_Y[:3, :3] if _TURNED in scene.notes else None
 
 
 def _xml(path: Path) -> Element:

@@ -58,7 +58,7 @@ def read(path: Path) -> Scene:
     )
     if not len(parts[0].lines):
         raise InputError(f"{path.name} shows no walls. Choose a plan with clear lines.")
-    return Scene(path.stem, tuple(part for part in parts if len(part.lines)))
+    return Scene(path.stem, tuple(part for part in parts if len(part.lines)), is_picture=True)
 
 
 def _grey(picture: Image.Image) -> Array:

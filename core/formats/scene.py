@@ -6,6 +6,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 
+X_TO_Y = np.array([[0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1.0]])
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -40,6 +42,12 @@ class Scene:
     """(n, 3, 2) triangles of free floor, if a drawing states it, as a robot's map does."""
     paper_metres_per_unit: float | None = None
     """The size of a unit on paper, if a drawing states its sheet. Not the building's scale."""
+    is_picture: bool = False
+    """Painted or traced from pixels, so that its unit may be any length."""
+    is_all_walls: bool = False
+    """Every line is known to be a wall, so nothing about it is guessed."""
+    had_x_up: bool = False
+    """The file has x up, so its parts have been turned by `X_TO_Y`."""
 
     @property
     def is_drawing(self) -> bool:

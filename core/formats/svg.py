@@ -85,7 +85,9 @@ def read(path: Path) -> Scene:
     if paper and ratio:
         notes.append(f"The scale is taken from the text 1:{ratio} on the sheet.")
     metres = paper * ratio if paper and ratio else None
-    return Scene(path.stem, parts, metres, notes=tuple(notes), paper_metres_per_unit=paper)
+    return Scene(
+        path.stem, parts, metres, notes=tuple(notes), paper_metres_per_unit=paper, is_picture=True
+    )
 
 
 class _Drawing:

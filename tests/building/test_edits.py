@@ -6,8 +6,8 @@ import shapely
 from sightwalk.core.building import Building, ImportSettings, scene_from_segments
 from sightwalk.core.building.edits import GLASS, WALL, Edit, Edits
 from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.inheriting import empty_plan
 from sightwalk.core.building.picking import doorway_at, erasure_at, opening_at, snapped
+from sightwalk.core.building.scenes import empty_plan
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import sight_of
 

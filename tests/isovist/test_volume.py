@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from sightwalk.core.building import Building
-from sightwalk.core.building.mesh import scene_from_segments
+from sightwalk.core.building.scenes import scene_from_segments
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.volume import VolumeSettings, volume_measures

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.mesh import scene_from_segments
+from sightwalk.core.building.scenes import scene_from_segments
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.views import Mark, lens_at, renderer_of, step
 from sightwalk.core.views.depth import clustered, see

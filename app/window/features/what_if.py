@@ -9,7 +9,7 @@ from sightwalk.app.window.what_if.panel import edit_list, materials
 from sightwalk.app.window.what_if.tools import Bench, DoorTool, EraseTool, OpeningTool, WallTool
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import BUILDING
-from sightwalk.core.building.inheriting import empty_plan
+from sightwalk.core.building.scenes import empty_plan
 
 TOOLS = (
     ("&Draw Wall", WallTool, "wall", "D"),

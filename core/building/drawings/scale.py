@@ -33,7 +33,7 @@ def find_scale(lines: Array, swings: list[Swing], scene: Scene) -> Frame:
     if stated:
         said = f"The file says {unit_name(stated)}, which makes no building of it"
     evidence = ", ".join(measures).replace(", size", " and size")
-    if not _is_picture(scene):
+    if not scene.is_picture:
         scale = _best(measures, np.array(list(UNITS.values())))
         if _is_plausible(measures, scale):
             doubt = "" if "doors" in measures else " It shows no door swings to confirm that."
@@ -49,11 +49,6 @@ def find_scale(lines: Array, swings: list[Swing], scene: Scene) -> Frame:
     scale, doubt = float(f"{free:.3g}"), "15%" if has_doors else "half or more"
     note = f"{said}; {scale:g} m per unit fits its {evidence}. That may be out by {doubt}: {advice}"
     return Frame(scale, "z", (note,))
-
-
-def _is_picture(scene: Scene) -> bool:
-    """Whether it is drawn in paint or traced from pixels, whose unit may be any length."""
-    return any(part.material.startswith(("stroke", "fill", "ink")) for part in scene.parts)
 
 
 def _is_plausible(measures: dict[str, float], scale: float) -> bool:

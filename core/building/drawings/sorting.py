@@ -53,7 +53,7 @@ class _Linework:
 
 def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ...], Frame]:
     parts = scene.parts
-    if scene.floor is not None or _is_list_of_walls(scene) or not parts:
+    if scene.floor is not None or scene.is_all_walls or not parts:
         return parts, Frame(settings.scale or scene.metres_per_unit or 1.0, "z")
     part = np.repeat(np.arange(len(parts)), [len(own.lines) for own in parts])
     roles = np.array([role_of(own) for own in parts])
@@ -84,12 +84,6 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
     _name_openings(work, parts, scale)
     work.kind[work.kind == _LIGHT] = "detail"
     return _split(parts, work), frame
-
-
-def _is_list_of_walls(scene: Scene) -> bool:
-    """Walls in metres, as `scene_from_segments` makes them, need no guessing."""
-    labels = [(part.name, part.layer, part.material) for part in scene.parts]
-    return labels == [("walls", "", "")] and scene.metres_per_unit == 1.0
 
 
 def _swings(work: _Linework, parts: tuple[Part, ...]) -> list[Swing]:

@@ -7,7 +7,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.building.frame import Frame
-from sightwalk.core.formats.dae import turn_of
+from sightwalk.core.formats.scene import X_TO_Y
 
 
 class Placing(NamedTuple):
@@ -25,8 +25,9 @@ class Placing(NamedTuple):
 def on_source(building: Building) -> Placing:
     """The source's own numbers, under its own label."""
     matrix, unit, up = _as_read(building)
-    turn = turn_of(building.scene)
-    return Placing(matrix, unit, up) if turn is None else Placing(matrix @ turn, unit, "x")
+    if building.scene.had_x_up:
+        return Placing(matrix @ X_TO_Y[:3, :3], unit, "x")
+    return Placing(matrix, unit, up)
 
 
 def in_gltf(building: Building) -> Placing:

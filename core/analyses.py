@@ -13,6 +13,7 @@ from sightwalk.core.building.cell_map import publish
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.section import CHUNK, STAGE
 from sightwalk.core.isovist.settings import UNLIMITED
+from sightwalk.core.isovist.sight import by_height
 from sightwalk.core.isovist.visibility import (
     DEPTH_MEASURES,
     GLOBAL_MEASURES,
@@ -116,8 +117,7 @@ def _cell_by_cell(
     grid: Grid, names: Sequence[str], measure: Callable[[Array], Table], stage: str, size: int
 ) -> CellMap:
     layers = {name: np.full(len(grid.points), np.nan) for name in names}
-    by_height = np.argsort(grid.points[:, 2], kind="stable")  # so that each section is built once
-    parts = [by_height[first : first + size] for first in range(0, len(by_height), size)]
+    parts = by_height(grid.points, size)
     found = in_parallel(stage, lambda rows: measure(grid.points[rows]), parts)
     for rows, measures in zip(parts, found, strict=True):
         for name, values in measures.items():

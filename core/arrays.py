@@ -1,10 +1,11 @@
-"""Names for the arrays that the core passes around, and the decorator of its compiled kernels."""
+"""What array code shares: names for its types, the decorator of its kernels, and ranks."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, overload
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
@@ -44,3 +45,9 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return compiled
 
     return compile_it if function is None else compile_it(function)
+
+
+def ranks_of(values: Array) -> Array:
+    """From 1, and ties share their mean rank. SciPy's takes longer to import than a map to draw."""
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[which]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, ranks_of
 
 LEAST = 3
 """Any two points lie on a line."""
@@ -34,12 +34,6 @@ def correlation(x: Array, y: Array) -> Correlation:
     if len(x) < LEAST or any(np.ptp(each) <= _ROUNDING * np.abs(each).max() for each in (x, y)):
         return Correlation(len(x))
     pearson = float(np.corrcoef(x, y)[0, 1])
-    spearman = float(np.corrcoef(_ranks(x), _ranks(y))[0, 1])
+    spearman = float(np.corrcoef(ranks_of(x), ranks_of(y))[0, 1])
     slope = pearson * float(y.std() / x.std())
     return Correlation(len(x), pearson, spearman, slope, float(y.mean() - slope * x.mean()))
-
-
-def _ranks(values: Array) -> Array:
-    """Ties share their mean rank. Importing SciPy's would take longer than any plot."""
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - (counts - 1) / 2)[which]

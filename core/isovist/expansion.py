@@ -45,7 +45,7 @@ _index = np.uint64  # spares the test for a negative index
 
 
 @_lean
-def _walk(edges: Array, links: Array, triangle: int, x: float, y: float) -> int:
+def locate(edges: Array, links: Array, triangle: int, x: float, y: float) -> int:
     """The triangle that holds (x, y), or ~(the last one reached) if there is none."""
     chance = 1
     for _ in range(4 * len(edges) + 64):
@@ -76,7 +76,7 @@ def fill_buckets(edges: Array, links: Array, buckets: Array, frame: Array) -> No
             triangle = buckets[row - 1, 0]
         for column in range(buckets.shape[1]):
             x, y = frame[0] + (column + 0.5) / frame[2], frame[1] + (row + 0.5) / frame[3]
-            found = _walk(edges, links, triangle, x, y)
+            found = locate(edges, links, triangle, x, y)
             triangle = max(found, ~found)
             buckets[row, column] = triangle
 
@@ -290,7 +290,7 @@ def _step_off(
                 )
             scale = step / max(math.sqrt(ux * ux + uy * uy), 1e-300)
             px, py = x + scale * ux, y + scale * uy
-            triangle = _walk(edges, links, near, px, py)
+            triangle = locate(edges, links, near, px, py)
             if triangle < 0:
                 continue
             count = _expand(edges, links, triangle, px, py, STEPPED_SLIT, 0.0, cones, pieces)
@@ -332,7 +332,7 @@ def _look(
         return OUTSIDE, x, y
     column = int(min(max((x - frame[0]) * frame[2], 0.0), buckets.shape[1] - 1.0))
     line = int(min(max((y - frame[1]) * frame[3], 0.0), buckets.shape[0] - 1.0))
-    triangle = _walk(edges, links, buckets[line, column], x, y)
+    triangle = locate(edges, links, buckets[line, column], x, y)
     on_wall, count = triangle < 0, 0
     if not on_wall:
         count = _expand(edges, links, triangle, x, y, SLIT, tie, cones, pieces)
@@ -345,7 +345,7 @@ def _look(
     if on_wall:
         near = max(triangle, ~triangle)
         x, y = _step_off(edges, links, near, x, y, cones, pieces, trial)
-        triangle = _walk(edges, links, near, x, y)
+        triangle = locate(edges, links, near, x, y)
         if triangle < 0:
             return OUTSIDE, x, y
         count = _expand(edges, links, triangle, x, y, STEPPED_SLIT, tie, cones, pieces)

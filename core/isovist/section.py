@@ -10,7 +10,15 @@ from numpy.typing import ArrayLike
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.batch import Batch
-from sightwalk.core.isovist.expansion import MEASURES, OUTSIDE, RAY_COUNT, gather, survey
+from sightwalk.core.isovist.expansion import (
+    MEASURES,
+    OUTSIDE,
+    RAY_COUNT,
+    STEP_OFF,
+    TOUCH,
+    gather,
+    survey,
+)
 from sightwalk.core.isovist.measures import ALL_MEASURES, measured
 from sightwalk.core.isovist.mesh import build_mesh
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
@@ -134,39 +142,48 @@ class Section(Viewable):
     dimensions = 2
 
     def __init__(self, segments: ArrayLike, hull: ArrayLike) -> None:
-        self._mesh = build_mesh(
+        self.mesh = build_mesh(
             np.asarray(segments, np.float64).reshape(-1, 2, 2),
             np.asarray(hull, np.float64).reshape(-1, 2),
         )
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in self._mesh)
+        return sum(array.nbytes for array in self.mesh)
 
-    def look(self, points: Array, rows: Array, measures: Array, rays: Array) -> tuple[Array, Array]:
-        """Run `survey` on this thread. Returns the pieces and the eye of the last row seen."""
+    def look(self, points: Array, rows: Array, measures: Array, rays: Array) -> Array:
+        """Run `survey` on this thread. Returns the last row's eye, from the mesh's origin."""
         cones, pieces, trial = self._scratch()
-        rows = self._mesh.by_place(points, rows)
-        row, count, x, y = survey(*self._mesh, points, rows, cones, pieces, trial, measures, rays)
+        rows = self.mesh.by_place(points, rows)
+        row, count, x, y = survey(*self.mesh, points, rows, cones, pieces, trial, measures, rays)
         if count < 0:
             raise _refusal(points, row, count)
-        return pieces[:count], np.array([x, y])
+        return np.array([x, y])
 
     def batches(self, points: Array, rows: Array) -> Iterator[Batch]:
         """The unlimited isovists of points[rows]. Each batch overwrites the one before."""
         cones, pieces, trial = self._scratch(BATCH_PIECES if len(rows) > 1 else 0)
         starts, eyes = np.empty(len(rows) + 1, np.int64), np.empty((len(rows), 2))
-        rows = self._mesh.by_place(points, rows)
+        rows = self.mesh.by_place(points, rows)
         while len(rows):
-            done, fault = gather(*self._mesh, points, rows, cones, pieces, trial, starts, eyes)
+            done, fault = gather(*self.mesh, points, rows, cones, pieces, trial, starts, eyes)
             if fault:
                 raise _refusal(points, rows[done], fault)
             yield Batch(rows[:done], eyes[:done], pieces[: starts[done]], starts[: done + 1])
             rows = rows[done:]
 
+    def steps_off_walls(self, points: Array) -> Array:
+        """(n, 2) the tiny step that an isovist takes from each point on a wall; 0 for others."""
+        points = np.ascontiguousarray(points)
+        steps = np.zeros_like(points)
+        for row in np.flatnonzero(self.measures(points)["min_radial"] < 200 * STEP_OFF):
+            eye = self.look(points, np.array([row]), _NO_MEASURES, _NO_RAYS)
+            steps[row] = eye - (points[row] - self.mesh.origin)
+        return np.where(np.abs(steps).max(axis=1, keepdims=True) > TOUCH, steps, 0)
+
     def _scratch(self, spare_pieces: int = 0) -> tuple[Array, Array, Array]:
         # A corner splits the view once at most, and there are fewer corners than this.
-        size = len(self._mesh.edges) + 8
+        size = len(self.mesh.edges) + 8
         return np.empty((size, 5)), np.empty((size + spare_pieces, 5)), np.empty((len(MEASURES), 1))
 
     def _section_at(self, point: Array) -> "Section":

@@ -64,9 +64,10 @@ class Sight(Viewable):
         self._cache = cache or SectionCache()
 
     def _section_at(self, point: Array) -> Section:
-        return self._section(float(self._building.sight_level(point[2:])[0]))
+        return self.section(float(self._building.sight_level(point[2:])[0]))
 
-    def _section(self, level: float) -> Section:
+    def section(self, level: float) -> Section:
+        """What an eye at this height sees."""
         building = self._building
         return self._cache.get(level, lambda: Section(building.section(level), building.hull))
 
@@ -79,7 +80,7 @@ class Sight(Viewable):
         chunks = [rows[at : at + CHUNK] for rows in groups for at in range(0, len(rows), CHUNK)]
 
         def look(rows: Array) -> None:
-            visit(self._section(float(levels[rows[0]])), rows)
+            visit(self.section(float(levels[rows[0]])), rows)
 
         for _ in in_parallel(STAGE, look, chunks):
             pass
@@ -94,3 +95,9 @@ def sight_of(building: "Building") -> Sight:
     """A `Sight` that shares its sections with every other one that this gives for the building."""
     with _caches_lock:
         return Sight(building, _caches.setdefault(building, SectionCache()))
+
+
+def by_height(points: Array, size: int) -> list[Array]:
+    """The rows of (n, 3) points, `size` at a time, so ordered that each section is built once."""
+    order = np.argsort(points[:, 2], kind="stable")
+    return [order[first : first + size] for first in range(0, len(order), size)]

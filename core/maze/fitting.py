@@ -15,10 +15,10 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze.emulator import Emulator
 from sightwalk.core.maze.experiment import run_experiment
+from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.layout import Maze
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
-from sightwalk.core.maze.turns import TWELVE, turn_maze
 from sightwalk.core.work import Watcher, in_parallel, watching
 
 PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
@@ -85,7 +85,7 @@ def fit_groups(
         if group.attempts[-1] < 2:
             raise InputError(f"{group.name} has only attempt 1, which is guessing. Add later ones.")
     experiment = ExperimentSettings(attempts=int(people.attempts[-1]), seed=seed)
-    search = _Search(mazes or [turn_maze(turns) for turns in TWELVE], agent, experiment)
+    search = _Search(mazes or THE_TWELVE, agent, experiment)
     survey = search.survey()
     return {name: search.fit(group, survey) for name, group in groups.items()}
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.layout import CELL, Cell, Maze, beside, centres
-from sightwalk.core.maze.turns import TWELVE, turn_maze
 
 ATTEMPTS = 6
 _COMMITTED = 0.5
@@ -39,8 +39,7 @@ def error_percent(maze: Maze, cells: Sequence[Cell]) -> float:
 
 def unseen_maze(seen: Collection[Maze]) -> Maze:
     """One of the twelve at random, and not one of `seen` while any other is left."""
-    twelve = [turn_maze(turns) for turns in TWELVE]
-    return random.choice([maze for maze in twelve if maze not in seen] or twelve)
+    return random.choice([maze for maze in THE_TWELVE if maze not in seen] or THE_TWELVE)
 
 
 class Trial:

@@ -9,22 +9,22 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import publish
+from sightwalk.core.isovist.sight import by_height
 from sightwalk.core.layers import AFTER
 from sightwalk.core.memory import MemorySettings
 from sightwalk.core.memory.associative import surprise_table
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
-from sightwalk.core.surprise.settings import MapSettings
+from sightwalk.core.surprise.settings import DEFAULT_MAP, MapSettings
 from sightwalk.core.surprise.views import views_at
 from sightwalk.core.work import in_parallel
 
 _CHUNK = 256
-_DEFAULT_MAP = MapSettings()
 
 
 def after_walk_map(
     building: Building,
     points: Array,
-    settings: MapSettings = _DEFAULT_MAP,
+    settings: MapSettings = DEFAULT_MAP,
     memory: MemorySettings = DEFAULT_MEMORY,
 ) -> CellMap:
     """Score every cell, without learning, against the memory left by a walk's (n, 3) steps.
@@ -46,8 +46,7 @@ def after_walk_map(
         return CellMap(grid, layers, facts={"steps": len(points)})
 
     surprise = np.full((2, len(grid.points)), np.nan)
-    by_height = np.argsort(grid.points[:, 2], kind="stable")  # so that each section is built once
-    parts = [by_height[first : first + _CHUNK] for first in range(0, len(by_height), _CHUNK)]
+    parts = by_height(grid.points, _CHUNK)
     for rows, found in zip(parts, in_parallel("Scoring places", score, parts), strict=True):
         surprise[:, rows] = found
         publish(so_far)

@@ -10,8 +10,9 @@ from sightwalk.core.building import Building, CellMap, Graph, Tree
 from sightwalk.core.building.cell_map import publish
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import AssociativeMemory, MemorySettings, depth_first
-from sightwalk.core.surprise.settings import MapSettings, WalkSettings
-from sightwalk.core.surprise.starts import Entrances, Starts
+from sightwalk.core.surprise.remembered import DEFAULT_MEMORY
+from sightwalk.core.surprise.settings import DEFAULT_MAP, DEFAULT_WALK, MapSettings, WalkSettings
+from sightwalk.core.surprise.starts import ANYWHERE, Entrances, Starts
 from sightwalk.core.surprise.tally import Tally, Visit
 from sightwalk.core.surprise.views import Views, views_at
 from sightwalk.core.work import checkpoint, in_parallel
@@ -20,15 +21,14 @@ MAX_CELLS = 1_000_000  # their views take 3 GB
 _STAGE = "Walking visitors"
 _LOOKS_BETWEEN_PAUSES = 8192
 _ROUNDING = 1e-4  # of a stride: a whole number of strides must count, however its sum rounds
-_DEFAULTS = MapSettings(), MemorySettings(), WalkSettings(), Entrances()
 
 
 def arrival_map(
     building: Building,
-    settings: MapSettings = _DEFAULTS[0],
-    memory: MemorySettings = _DEFAULTS[1],
-    walk: WalkSettings = _DEFAULTS[2],
-    entrances: Entrances = _DEFAULTS[3],
+    settings: MapSettings = DEFAULT_MAP,
+    memory: MemorySettings = DEFAULT_MEMORY,
+    walk: WalkSettings = DEFAULT_WALK,
+    entrances: Entrances = ANYWHERE,
 ) -> CellMap:
     """Layers imb, amb and surprise in nats, then their standard errors; NaN where no entrance
     leads. Its facts are the number of "visitors" and the "agreement" of their two halves."""
@@ -72,7 +72,7 @@ def visit(
     pause: Callable[[], None] = lambda: None,
 ) -> Visit:
     """Follow every route of a tree, each with the memory of that route alone."""
-    cells, previous = _looks(tree.parent, tree.order, tree.walked, stride)
+    cells, previous = looks_along(tree, stride)
     order, depths = depth_first(previous)
     cells, visitor = cells[order], AssociativeMemory(memory)
     surprise = np.empty((2, len(cells)))
@@ -85,9 +85,13 @@ def visit(
     return Visit(cells[depths > 0], surprise[:, depths > 0])
 
 
+def looks_along(tree: Tree, stride: float) -> tuple[Array, Array]:
+    """The cells where a visitor looks, and for each the index of the look before it, or -1."""
+    return _looks(tree.parent, tree.order, tree.walked, stride)
+
+
 @kernel
 def _looks(parent: Array, order: Array, walked: Array, stride: float) -> tuple[Array, Array]:
-    """The cells where a visitor looks, and for each the index of the look before it, or -1."""
     cells, previous = np.empty(len(order), np.int64), np.empty(len(order), np.int64)
     latest = np.empty(len(parent), np.int64)
     count = 0

@@ -7,17 +7,17 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.errors import InputError
+from sightwalk.core.layers import ERROR
 from sightwalk.core.memory import AssociativeMemory, MemorySettings, depth_first
 from sightwalk.core.memory.associative import surprise_table
-from sightwalk.core.surprise.arrival import _looks
+from sightwalk.core.surprise.arrival import looks_along
 from sightwalk.core.surprise.explaining import ARRIVAL, Crowd, Explanation, explain
-from sightwalk.core.surprise.remembered import remember_walk
-from sightwalk.core.surprise.settings import MapSettings, WalkSettings
-from sightwalk.core.surprise.starts import Entrances, Starts
+from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
+from sightwalk.core.surprise.settings import DEFAULT_MAP, DEFAULT_WALK, MapSettings, WalkSettings
+from sightwalk.core.surprise.starts import ANYWHERE, Entrances, Starts
 from sightwalk.core.surprise.views import views_at
 from sightwalk.core.work import checkpoint, in_parallel
 
-_DEFAULTS = MapSettings(), MemorySettings(), WalkSettings(), Entrances()
 _STAGE = "Asking the visitors"
 
 
@@ -39,10 +39,10 @@ def explain_arrival(
     building: Building,
     cell_map: CellMap,
     cell: int,
-    settings: MapSettings = _DEFAULTS[0],
-    memory: MemorySettings = _DEFAULTS[1],
-    walk: WalkSettings = _DEFAULTS[2],
-    entrances: Entrances = _DEFAULTS[3],
+    settings: MapSettings = DEFAULT_MAP,
+    memory: MemorySettings = DEFAULT_MEMORY,
+    walk: WalkSettings = DEFAULT_WALK,
+    entrances: Entrances = ANYWHERE,
     *,
     layer: str = "surprise",
 ) -> Explanation:
@@ -50,7 +50,7 @@ def explain_arrival(
 
     The settings are those with which `arrival_map` made `cell_map`.
     """
-    layer = layer.removesuffix("_se")
+    layer = layer.removesuffix(ERROR)
     if not np.isfinite(mean := float(cell_map.layers[layer][cell])):
         raise InputError("No visitor comes here, since no entrance leads here.")
     grid = building.grid(min(settings.spacing, walk.stride / 2))
@@ -59,7 +59,7 @@ def explain_arrival(
     def ways_to(wanted: Array) -> list[Ways]:
         def of(visitor: int) -> Ways:
             tree = grid.graph.tree(starts.of(visitor))
-            return _pruned(*_looks(tree.parent, tree.order, tree.walked, walk.stride), wanted)
+            return _pruned(*looks_along(tree, walk.stride), wanted)
 
         return list(in_parallel(_STAGE, of, range(int(settings.visitors))))
 

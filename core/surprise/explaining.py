@@ -12,13 +12,13 @@ from sightwalk.core.building import Building, Grid
 from sightwalk.core.building.sampling import cells_at
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import sight_of
+from sightwalk.core.isovist.sight import by_height
 from sightwalk.core.memory import GROW, RECALL, AssociativeMemory, align
 from sightwalk.core.surprise.remembered import Remembered
-from sightwalk.core.surprise.views import Views, views_at
+from sightwalk.core.surprise.views import DIRECTIONS, Views, views_at
 from sightwalk.core.work import checkpoint
 
 STEP, AFTER_WALK, ARRIVAL = "step", "after a walk", "arrival"
-_DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
 _CELLS_AT_ONCE = 2048
 
 
@@ -165,7 +165,7 @@ def _features(pattern: Array) -> Features:
 
 
 def _isovist(building: Building, point: Array) -> Array:
-    ends = sight_of(building).rays(point[None])[0] * _DIRECTIONS
+    ends = sight_of(building).rays(point[None])[0] * DIRECTIONS
     return point[:2] + np.column_stack([ends.real, ends.imag])
 
 
@@ -187,11 +187,10 @@ class Recalls:
 def recalls(building: Building, walk: Remembered, spacing: float) -> Recalls:
     """Over every storey, with the memory that a walk left."""
     grid, block = building.grid(spacing), walk.memory.imb.after(len(walk.points))
-    count, by_height = len(grid.points), np.argsort(grid.points[:, 2], kind="stable")
+    count, parts = len(grid.points), by_height(grid.points, _CELLS_AT_ONCE)
     unit, exact = np.empty(count, np.int32), np.empty(count, bool)
-    for first in range(0, count, _CELLS_AT_ONCE):
-        checkpoint("Recalling", first / count)
-        cells = by_height[first : first + _CELLS_AT_ONCE]
+    for done, cells in enumerate(parts):
+        checkpoint("Recalling", done / len(parts))
         met = block.score(Context().run(views_at, building, grid.points[cells]).shapes)
         unit[cells] = np.where(met["case"] == GROW, -1, met["nearest"])
         exact[cells] = met["case"] == RECALL

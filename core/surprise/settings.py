@@ -19,3 +19,6 @@ class MapSettings(Settings):
         64, "Visitors", "How many visitors the map averages, in each region.", low=1, high=4096
     )
     seed: int = setting(0, "Seed", "Picks where the visitors start.", low=0, high=2**31 - 1)
+
+
+DEFAULT_WALK, DEFAULT_MAP = WalkSettings(), MapSettings()

@@ -26,6 +26,9 @@ class Entrances:
         return replace(self, places=moved(self.places, before, after))
 
 
+ANYWHERE = Entrances()
+
+
 class Starts:
     """Each visitor's start in each region that has visitors.
 

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.arrays import Array, kernel, ranks_of
 from sightwalk.core.building import CellMap, Graph, Grid
+from sightwalk.core.layers import ERROR, SURPRISES
 from sightwalk.core.memory.associative import surprise_table
 
-_ERRORS = "surprise_se", "imb_se", "amb_se"
+_ERRORS = tuple(layer + ERROR for layer in SURPRISES)
 
 
 class Visit(NamedTuple):
@@ -71,15 +72,9 @@ class Tally:
 def spearman(a: Array, b: Array) -> float:
     """Rank correlation where both have values; NaN if either is the same throughout."""
     both = np.isfinite(a) & np.isfinite(b)
-    x, y = _centred_ranks(a[both]), _centred_ranks(b[both])
+    x, y = (ranks_of(each[both]) - (both.sum() + 1) / 2 for each in (a, b))
     scale = np.sqrt((x * x).sum() * (y * y).sum())
     return float((x * y).sum() / scale) if scale else np.nan
-
-
-def _centred_ranks(values: Array) -> Array:
-    """Importing scipy.stats takes longer than a first draft."""
-    _, index, ties = np.unique(values, return_inverse=True, return_counts=True)
-    return (ties.cumsum() - (ties + len(values)) / 2)[index]
 
 
 def _ratios(graph: Graph, totals: Array, counts: Array) -> Array:

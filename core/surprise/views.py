@@ -9,10 +9,11 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.isovist import sight_of
+from sightwalk.core.isovist.sight import by_height
 from sightwalk.core.memory.shapes import empty_rows, encode_shapes
-from sightwalk.core.work import in_chunks
+from sightwalk.core.work import in_parallel
 
-_DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
+DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
 _AREA_WEIGHT = 0.1
 _LEAST_AREA = 1e-12  # m²; keeps the logarithm finite for a point that sees nothing
 _CHUNK = 128
@@ -29,7 +30,7 @@ class Views(NamedTuple):
 
 def views_of_rays(rays: Array) -> Views:
     """From (n, 360) ray lengths in metres."""
-    outlines = rays * _DIRECTIONS
+    outlines = rays * DIRECTIONS
     return Views(encode_shapes(outlines), _features(outlines))
 
 
@@ -37,14 +38,13 @@ def views_at(building: Building, points: Array) -> Views:
     """From (n, 3) points underfoot."""
     sight, count = sight_of(building), len(points)
     views = Views(empty_rows(count), np.empty((count, 3)))
-    by_height = np.argsort(points[:, 2], kind="stable")  # so that each section is built once
 
-    def look(chunk: slice) -> None:
-        rows = by_height[chunk]
+    def look(rows: Array) -> None:
         rays = Context().run(sight.rays, points[rows])  # unwatched: progress is reported here
         views.shapes[rows], views.features[rows] = views_of_rays(rays)
 
-    in_chunks("Looking around", look, count, _CHUNK)
+    for _ in in_parallel("Looking around", look, by_height(points, _CHUNK)):
+        pass
     return views
 
 

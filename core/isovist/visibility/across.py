@@ -9,7 +9,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, Role
 from sightwalk.core.building.sections import HAIR
-from sightwalk.core.isovist.visibility.level import steps_off_walls
+from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.isovist.visibility.words import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.work import in_chunks
 
@@ -75,7 +75,7 @@ def _off_walls(building: Building, solid: Obstacles, eyes: Array, centre: Array)
     heights = eyes[:, 2].round(4)
     for height in np.unique(heights[near]):
         rows = np.flatnonzero(near & (heights == height))
-        steps = steps_off_walls(building, float(height), eyes[rows, :2])
+        steps = sight_of(building).section(float(height)).steps_off_walls(eyes[rows, :2])
         moved[rows, :2] += _ASIDE * steps / np.maximum(np.hypot(*steps.T), 1e-300)[:, None]
     return moved
 

@@ -4,30 +4,20 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
-from sightwalk.core.isovist.expansion import STEP_OFF, TOUCH, _walk
-from sightwalk.core.isovist.section import _NO_MEASURES, _NO_RAYS
+from sightwalk.core.isovist.expansion import TOUCH, locate
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.isovist.visibility.words import ONE, ZERO
 from sightwalk.core.work import in_chunks
 
 
-def steps_off_walls(building: Building, height: float, xy: Array) -> Array:
-    """(n, 2) the tiny step that an isovist takes from each point on a wall; 0 for the others."""
-    section, xy = sight_of(building)._section(height), np.ascontiguousarray(xy)
-    steps = np.zeros_like(xy)
-    for row in np.flatnonzero(section.measures(xy)["min_radial"] < 200 * STEP_OFF):
-        _, eye = section.look(xy, np.array([row]), _NO_MEASURES, _NO_RAYS)
-        steps[row] = eye - (xy[row] - section._mesh.origin)
-    return np.where(np.abs(steps).max(axis=1, keepdims=True) > TOUCH, steps, 0)
-
-
 def join_level(building: Building, height: float, xy: Array, first: int, bits: Array) -> None:
     """Join nodes `first` onwards, whose eyes are at `xy` and `height`, to those before them."""
-    mesh = sight_of(building)._section(height)._mesh
-    eyes = xy - mesh.origin + steps_off_walls(building, height, xy)
+    section = sight_of(building).section(height)
+    mesh = section.mesh
+    eyes = xy - mesh.origin + section.steps_off_walls(xy)
     home, triangle = np.empty(len(xy), np.int64), 0
     for row, (x, y) in enumerate(eyes.tolist()):
-        found = _walk(mesh.edges, mesh.links, triangle, x, y)
+        found = locate(mesh.edges, mesh.links, triangle, x, y)
         home[row] = triangle = max(found, ~found)
 
     # A bunch is the nodes of one block in one triangle. A cone mostly takes all of it or none.

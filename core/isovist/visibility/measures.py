@@ -124,8 +124,6 @@ def graph_map(
     return CellMap(grid, graph_measures(building, grid.points, settings, names))
 
 
-def local_map(
-    building: Building, mapping: Spaced, settings: GraphSettings | None = None
-) -> CellMap:
-    """The `LOCAL_MEASURES` of every cell. The radius makes no difference to them."""
-    return graph_map(building, mapping, settings, LOCAL_MEASURES)
+def local_map(building: Building, mapping: Spaced) -> CellMap:
+    """The `LOCAL_MEASURES` of every cell."""
+    return graph_map(building, mapping, names=LOCAL_MEASURES)

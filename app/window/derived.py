@@ -81,7 +81,7 @@ class Derived(QObject, Generic[Value]):
             self._show(wanted, known)
             return
         replaced = before != wanted[0]
-        if replaced and not _redesigned(before, wanted[0]):
+        if replaced and not is_same_ground(before, wanted[0]):
             self._jobs.cancel(self.slot)
             self.value = self._shown = None
         overtaken = replaced and self.value is not None
@@ -118,7 +118,7 @@ class Derived(QObject, Generic[Value]):
         self.changed.emit()
 
 
-def _redesigned(before: Any, after: Any) -> bool:
+def is_same_ground(before: Any, after: Any) -> bool:
     """Whether both are buildings in which a place is the same place."""
     return (
         isinstance(before, Building)

@@ -32,7 +32,6 @@ Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
 MOST_RECENT = 8
 SLICE_SECONDS = 0.025
-"""The pages of the right side, and what must be open for each to show."""
 
 
 class Shell(QMainWindow):

@@ -1,10 +1,19 @@
 """Small pieces that panels are made of."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -46,38 +55,21 @@ def button(text: str, run: Callable[[], object], tip: str = "", role: str = "") 
     return result
 
 
+def height_of(rows: QListWidget, most: int) -> int:
+    """The height at which a list shows all its rows, or `most` of them."""
+    return min(rows.count(), most) * max(rows.sizeHintForRow(0), 0) + 4
+
+
+def add_heading(combo: QComboBox, title: str) -> None:
+    heading, bold = QStandardItem(title), combo.font()
+    bold.setBold(True)
+    heading.setFont(bold)
+    heading.setFlags(Qt.ItemFlag.NoItemFlags)
+    cast(QStandardItemModel, combo.model()).appendRow(heading)
+
+
 def follow(update: Callable[[], object], *signals: SignalInstance) -> None:
     """Call `update` now and after each of `signals`."""
     for signal in signals:
         signal.connect(update)
     update()
-
-
-def ask_to_open(parent: QWidget, title: str, filters: str, chosen: Callable[[str], None]) -> None:
-    dialog = _file_dialog(parent, title, chosen)
-    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-    dialog.setNameFilter(filters)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.open()
-
-
-def ask_to_save(
-    parent: QWidget, title: str, stem: str, kinds: Mapping[str, str], chosen: Callable[[str], None]
-) -> None:
-    """`kinds` names each extension. A file name typed without one gets the selected kind's."""
-    extensions = {f"{name} (*{extension})": extension for extension, name in kinds.items()}
-    first = next(iter(kinds))
-    dialog = _file_dialog(parent, title, chosen)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(list(extensions))
-    dialog.setDefaultSuffix(first)
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(extensions[kind]))
-    dialog.selectFile(Path(stem + first).name)
-    dialog.open()
-
-
-def _file_dialog(parent: QWidget, title: str, chosen: Callable[[str], None]) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
-    dialog.fileSelected.connect(chosen)
-    dialog.finished.connect(dialog.deleteLater)
-    return dialog

@@ -2,7 +2,7 @@ import made
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from sightwalk.app.window.comparing.panes import Link
+from sightwalk.app.window.features.comparing.panes import Link
 from sightwalk.app.window.features.landmarks import Landmarks
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.core.building.edits import Edit, Edits

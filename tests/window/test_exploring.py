@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
-from sightwalk.app.window.features.readings import Pointed
+from sightwalk.app.window.features.pointing.readings import Pointed
 from sightwalk.app.window.features.readout import Measures
 from sightwalk.app.window.results.lookouts import Lookouts
 from sightwalk.core.isovist import Section

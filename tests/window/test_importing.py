@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 
 from sightwalk.app.cli import main
 from sightwalk.app.window.features.importing import PAGE
-from sightwalk.app.window.importing.roles import RoleList
+from sightwalk.app.window.features.importing.roles import RoleList
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.sides import PAGES
 from sightwalk.core.building import ImportSettings

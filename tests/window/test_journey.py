@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
-from sightwalk.app.window.features.curves import Curves
+from sightwalk.app.window.features.playback.curves import Curves
 from sightwalk.app.window.features.storeys import StoreyList
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from sightwalk.app.window.features.learning import AttemptList, ErrorChart, JunctionChart
 from sightwalk.app.window.features.mind import MindPanel
 from sightwalk.app.window.features.people import FitView
-from sightwalk.app.window.features.playback import Player
+from sightwalk.app.window.features.playback.player import Player
 from sightwalk.app.window.features.trail import marks
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps

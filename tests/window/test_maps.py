@@ -8,7 +8,7 @@ from matplotlib.image import imread
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 
-from sightwalk.app.window.features.readings import Pointed
+from sightwalk.app.window.features.pointing.readings import Pointed
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.results import maps as results
 from sightwalk.app.window.results.maps import Maps

@@ -6,7 +6,7 @@ from pytest import approx
 
 from sightwalk.app.window.features.coverage import Seen
 from sightwalk.app.window.features.path import walk_colouring
-from sightwalk.app.window.features.playback import Timeline
+from sightwalk.app.window.features.playback.timeline import Timeline
 from sightwalk.app.window.features.readout import Measures
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.profiles import Profiles

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 from scipy import stats
 
-from sightwalk.app.window.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import Findings
 from sightwalk.core.study.observations import Observations, Zones
 
 LEFT = Qt.MouseButton.LeftButton

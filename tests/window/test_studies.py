@@ -7,7 +7,7 @@ import study_maker
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
 
 from sightwalk.app.window.features.studies import offer_recovery
-from sightwalk.app.window.recovery import Recovery, left_behind, recovery_folder
+from sightwalk.app.window.features.studies.recovery import Recovery, left_behind, recovery_folder
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.core.study import open_study, save_study

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit
 
+from sightwalk.app.window.features.subject.trial import CRUMB, GOAL
 from sightwalk.app.window.results.studies import Studies
-from sightwalk.app.window.trial import CRUMB, GOAL
 from sightwalk.core.maze import TWELVE, AgentSettings, centres, watch_run
 from sightwalk.core.maze.lab import Comparisons
 from sightwalk.core.maze.people import People, read_people

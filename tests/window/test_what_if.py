@@ -4,9 +4,9 @@ import pytest
 import shapely
 from PySide6.QtCore import Qt
 
+from sightwalk.app.window.features.what_if.tools import Bench
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
-from sightwalk.app.window.what_if.tools import Bench
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.isovist import sight_of
 

@@ -1,4 +1,4 @@
-"""Each feature is a module with `install(shell)`. Their order is that of the menus and panels."""
+"""Each feature has `install(shell)`. Their order is that of the menus and panels."""
 
 from collections.abc import Iterator
 
@@ -26,7 +26,6 @@ from sightwalk.app.window.features import (
     maze_opening,
     memory,
     mind,
-    observations,
     opening,
     origin,
     path,
@@ -35,7 +34,6 @@ from sightwalk.app.window.features import (
     pointing,
     readout,
     recent,
-    scatter,
     storeys,
     studies,
     styling,
@@ -46,6 +44,7 @@ from sightwalk.app.window.features import (
     waypoints,
     what_if,
 )
+from sightwalk.app.window.features.evidence import observations, scatter
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 

@@ -1,6 +1,8 @@
 """The Agent page: presets, parameters, features, the batch of runs, and its export."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
@@ -10,9 +12,10 @@ from sightwalk.app.window.results.lab import Batch, Lab
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.core.arrays import Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_curves, export_table
-from sightwalk.core.maze import PRESETS, AgentSettings, ExperimentSettings
+from sightwalk.core.maze import PRESETS, AgentSettings, Experiment, ExperimentSettings
 from sightwalk.core.maze.fitting import PARAMETERS
 from sightwalk.core.maze.lab import Comparisons, KeptCurve, LabSettings
 
@@ -144,24 +147,13 @@ def _add_exports(shell: Shell) -> None:
                 lambda path: export_curves(path, batch.experiment, people, fits),
             )
 
-    def save_runs() -> None:
+    def save_table(what: str, table: Callable[[Experiment], Table]) -> None:
         if batch := lab.batch.value:
-            export(
-                shell,
-                "Runs",
-                TABLE_EXTENSIONS,
-                lambda path: export_table(path, batch.experiment.per_run()),
-            )
+            runs = batch.experiment
+            export(shell, what, TABLE_EXTENSIONS, lambda path: export_table(path, table(runs)))
 
-    def save_junctions() -> None:
-        if batch := lab.batch.value:
-            export(
-                shell,
-                "Junction Errors",
-                TABLE_EXTENSIONS,
-                lambda path: export_table(path, batch.experiment.by_junction()),
-            )
-
+    save_runs = partial(save_table, "Runs", Experiment.per_run)
+    save_junctions = partial(save_table, "Junction Errors", Experiment.by_junction)
     actions = (
         shell.add_command("File", "Export &Curves…", save_curves),
         shell.add_command("File", "Export &Runs…", save_runs),

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox
 
-from sightwalk.app.window.features.readings import paint_tag, tag_for
 from sightwalk.app.window.features.styling import KEY_HEIGHT
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import MARGIN
+from sightwalk.app.window.plan.marks import paint_tag, tag_for
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
 from sightwalk.app.window.plan.shapes import areas, polygon
 from sightwalk.app.window.results.maps import Maps

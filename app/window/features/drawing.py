@@ -7,8 +7,9 @@ from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar, paint_key
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.results.sheets import Sheet
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import pen
+from sightwalk.app.window.theme import Palette, pen
 from sightwalk.app.window.workspace import BUILDING
 
 
@@ -26,21 +27,34 @@ def install(shell: Shell) -> None:
     model.changed.connect(frame)
 
 
-class Floor(StillLayer):
+class _SheetLayer(StillLayer):
+    """Draws a part of the storey on show, in metres."""
+
     only_for = BUILDING
-    z = 0
 
     def still(self) -> Drawing | None:
-        colours = self.workspace.theme.colours
+        colours, part = self.workspace.theme.colours, self.draw
         if (sheet := self.workspace.shared(Models).sheet) is None:
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:
             painter.setTransform(camera.transform())
-            for area in sheet.floor:
-                painter.fillPath(area, QColor(colours.floor))
+            part(painter, sheet, colours)
 
         return draw
+
+    @staticmethod
+    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+        raise NotImplementedError
+
+
+class Floor(_SheetLayer):
+    z = 0
+
+    @staticmethod
+    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+        for area in sheet.floor:
+            painter.fillPath(area, QColor(colours.floor))
 
 
 class Sealed(StillLayer):
@@ -65,47 +79,31 @@ class Sealed(StillLayer):
             paint_key(painter, colours, 0, hatch, "Cannot be reached")
 
 
-class Fittings(StillLayer):
-    only_for = BUILDING
+class Fittings(_SheetLayer):
     title = "Stairs, doors, furniture"
     z = 20
 
-    def still(self) -> Drawing | None:
-        colours = self.workspace.theme.colours
-        if (sheet := self.workspace.shared(Models).sheet) is None:
-            return None
-
-        def draw(painter: QPainter, camera: Camera) -> None:
-            painter.setTransform(camera.transform())
-            painter.setPen(pen(colours.low, 0.8))
-            for batch in (*sheet.low, *sheet.treads):
-                painter.drawLines(batch)
-            painter.setPen(pen(colours.door, 0.8))
-            for batch in sheet.doors:
-                painter.drawLines(batch)
-
-        return draw
+    @staticmethod
+    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+        painter.setPen(pen(colours.low, 0.8))
+        for batch in (*sheet.low, *sheet.treads):
+            painter.drawLines(batch)
+        painter.setPen(pen(colours.door, 0.8))
+        for batch in sheet.doors:
+            painter.drawLines(batch)
 
 
-class Walls(StillLayer):
-    only_for = BUILDING
+class Walls(_SheetLayer):
     title = "Walls and glass"
     z = INK
 
-    def still(self) -> Drawing | None:
-        colours = self.workspace.theme.colours
-        if (sheet := self.workspace.shared(Models).sheet) is None:
-            return None
-
-        def draw(painter: QPainter, camera: Camera) -> None:
-            painter.setTransform(camera.transform())
-            painter.setPen(pen(colours.glass))
-            for batch in sheet.glass:
-                painter.drawLines(batch)
-            for area in sheet.walls:
-                painter.fillPath(area, QColor(colours.wall))
-            painter.setPen(pen(colours.wall))
-            for batch in sheet.lines:
-                painter.drawLines(batch)
-
-        return draw
+    @staticmethod
+    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+        painter.setPen(pen(colours.glass))
+        for batch in sheet.glass:
+            painter.drawLines(batch)
+        for area in sheet.walls:
+            painter.fillPath(area, QColor(colours.wall))
+        painter.setPen(pen(colours.wall))
+        for batch in sheet.lines:
+            painter.drawLines(batch)

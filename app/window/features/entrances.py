@@ -1,10 +1,10 @@
 """Choosing the entrances at which the arrival map's visitors start."""
 
-import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.marks import marker_at, use_font
 from sightwalk.app.window.plan.parts import INK, Layer, Tool
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
@@ -56,14 +56,8 @@ def _keep(workspace: Workspace, edit: str, places: tuple[Point, ...]) -> None:
     workspace.document.edit(edit, workspace.document.state.having(Entrances(places)))
 
 
-def _on_show(workspace: Workspace, camera: Camera) -> dict[int, QPointF]:
-    """The pixel of each entrance of the storey in the plan, by its index."""
-    building, storey = workspace.shared(Models).building, workspace.view.storey.value
-    return {
-        index: camera.to_screen(x, y)
-        for index, (x, y, z) in enumerate(_places(workspace))
-        if building is not None and building.storey_of(np.array(z)) == storey
-    }
+def _on_show(workspace: Workspace) -> dict[int, Point]:
+    return workspace.shared(Models).here(_places(workspace))
 
 
 class EntranceTool(Tool):
@@ -95,11 +89,10 @@ class EntranceTool(Tool):
 
     def _remove(self, pixel: QPointF, camera: Camera) -> bool:
         places = _places(self._workspace)
-        for index, centre in reversed(_on_show(self._workspace, camera).items()):
-            if (centre - pixel).manhattanLength() <= _SIZE + 2:
-                _keep(self._workspace, "Remove Entrance", places[:index] + places[index + 1 :])
-                return True
-        return False
+        index = marker_at(pixel, camera, _on_show(self._workspace), _SIZE + 2)
+        if index is not None:
+            _keep(self._workspace, "Remove Entrance", places[:index] + places[index + 1 :])
+        return index is not None
 
 
 class Markers(Layer):
@@ -115,10 +108,9 @@ class Markers(Layer):
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         colours, reach = self.workspace.theme.colours, ENTRANCE_REACH * camera.scale
         corners = [QPointF(x, y) * _SIZE for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]
-        font = painter.font()
-        font.setPixelSize(10)
-        painter.setFont(font)
-        for index, centre in _on_show(self.workspace, camera).items():
+        use_font(painter, 10)
+        for index, (x, y, _) in _on_show(self.workspace).items():
+            centre = camera.to_screen(x, y)
             painter.setPen(pen(colours.accent))
             painter.setBrush(translucent(colours.accent, 0.12))
             painter.drawEllipse(centre, reach, reach)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout
 
 from sightwalk.app.window.features.exporting import export
-from sightwalk.app.window.features.playback import SPEEDS
+from sightwalk.app.window.features.playback.player import SPEEDS
 from sightwalk.app.window.forms import AUTOMATIC, choice_editor, tooltip
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import shapely
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.features.exporting import export
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.plan.shapes import line_batches
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen
-from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.widgets import follow, height_of, label
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_landmarks
@@ -61,9 +62,8 @@ def install(shell: Shell) -> None:
             for text, tip in _rows(ranking) if ranking else ():
                 places.addItem(text)
                 places.item(places.count() - 1).setToolTip(tip)
-        pitch = max(places.sizeHintForRow(0), 0)
-        places.setMinimumHeight(pitch * min(places.count(), LEAST_ROWS) + 4)
-        places.setMaximumHeight(pitch * min(places.count(), MOST_ROWS) + 4)
+        places.setMinimumHeight(height_of(places, LEAST_ROWS))
+        places.setMaximumHeight(height_of(places, MOST_ROWS))
         places.setVisible(places.count() > 0)
         none.setVisible(not places.count())
         panel.setVisible(ranking is not None)
@@ -136,14 +136,11 @@ class Landmarks(StillLayer):
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        font = painter.font()
-        font.setPixelSize(11)
-        font.setBold(True)
-        painter.setFont(font)
+        use_font(painter, 11, bold=True)
         for place in reversed(self.ranking.value.places if self.ranking.value else ()):
             if (spot := place.spot_on(self.workspace.view.storey.value)) is None:
                 continue
-            ink, fill = (WHITE, BLACK) if place.outlines else (WHITE, LIGHT.accent)
+            fill = BLACK if place.outlines else LIGHT.accent
             badge = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(place.name) + 9, 18)
             badge.moveCenter(camera.to_screen(*spot))
             if place is self.chosen.value:
@@ -151,7 +148,4 @@ class Landmarks(StillLayer):
                 for colour, width in ((BLACK, 5), (WHITE, 2.5)):
                     painter.setPen(pen(colour, width))
                     painter.drawEllipse(badge.center(), 22, 22)
-            painter.setBrush(QColor(fill))
-            painter.setPen(pen(ink))
-            painter.drawRoundedRect(badge, 4, 4)
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, place.name)
+            paint_label(painter, badge, place.name, fill, WHITE)

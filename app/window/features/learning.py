@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QWidget
 
-from sightwalk.app.window.features.curves import style_axes
-from sightwalk.app.window.features.playback import Player
+from sightwalk.app.window.features.playback.curves import style_axes
+from sightwalk.app.window.features.playback.player import Player
 from sightwalk.app.window.plan.keys import round_length
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
-from sightwalk.app.window.widgets import column, follow, label
+from sightwalk.app.window.widgets import column, follow, height_of, label
 from sightwalk.app.window.workspace import MAZE, Watched, Workspace
 from sightwalk.core.maze.lab import Comparisons
 
@@ -82,7 +82,7 @@ class AttemptList(QListWidget):
         self.setCurrentRow(min(self._attempt.value, len(texts) - 1))
         self.blockSignals(False)
         if texts:
-            self.setFixedHeight(min(len(texts), MOST_ROWS) * self.sizeHintForRow(0) + 4)
+            self.setFixedHeight(height_of(self, MOST_ROWS))
 
 
 class _Chart(pyqtgraph.PlotWidget):

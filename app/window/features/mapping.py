@@ -1,24 +1,22 @@
 """Choosing and making maps, and the map as an overlay. All of it follows from `ANALYSES`."""
 
-from typing import cast
-
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage, QPainter, QStandardItem, QStandardItemModel, QTransform
+from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from sightwalk.app.window.features.styling import paint_colour_key
 from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.cells import cell_image, cells_in_view
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
-from sightwalk.app.window.widgets import column, follow, label
+from sightwalk.app.window.widgets import add_heading, column, follow, label
 from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis
-from sightwalk.core.building.sampling import cells_at
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.layers import LAYERS, settling
 from sightwalk.core.settings import Settings
@@ -107,16 +105,12 @@ class LayerChooser(QComboBox):
         self.setObjectName("layer")
         self.setAccessibleName("Colour by")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        items, layer = cast(QStandardItemModel, self.model()), workspace.view.layer
-        bold = self.font()
-        bold.setBold(True)
+        layer = workspace.view.layer
         for analysis in ANALYSES:
-            items.appendRow(heading := QStandardItem(analysis.label))
-            heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            heading.setFont(bold)
+            add_heading(self, analysis.label)
             for name in analysis.layers:
                 self.addItem(LAYERS[name].label, name)
-                items.item(self.count() - 1).setToolTip(LAYERS[name].help)
+                self.setItemData(self.count() - 1, LAYERS[name].help, Qt.ItemDataRole.ToolTipRole)
 
         def show() -> None:
             self.setCurrentIndex(self.findData(layer.value))
@@ -143,17 +137,9 @@ class Overlay(StillLayer):
         style, span, paper = self._maps.style, self._maps.span(), self.workspace.theme.colours.paper
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            # One sample for each pixel of the screen: a scaled picture would cross thin walls.
-            ratio, (left, _, _, top) = painter.device().devicePixelRatioF(), camera.extent()
-            width, height = round(camera.width * ratio), round(camera.height * ratio)
-            xs = left + (np.arange(width) + 0.5) / (ratio * camera.scale)
-            ys = top - (np.arange(height) + 0.5) / (ratio * camera.scale)
-            cells = cells_at(mapped.building, mapped.cells.grid, storey, xs, ys)
+            cells = cells_in_view(painter, camera, mapped.building, mapped.cells.grid, storey)
             colours = colours_of(style, layer, np.append(mapped.cells.layers[layer], np.nan), span)
-            pixels = colours.view(np.uint32)[:, 0][cells]
-            image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
-            image.setDevicePixelRatio(ratio)
-            painter.drawImage(QPointF(), image)
+            painter.drawImage(QPointF(), cell_image(painter, cells, colours))
             # A rim of paper sets the walls off from any colour. Thin pens are far the quickest.
             painter.setPen(pen(paper))
             for shift in ((-1, 0), (1, 0), (0, -1), (0, 1)):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer, Tool
 from sightwalk.app.window.plan.shapes import line_batches
 from sightwalk.app.window.shell import Shell
@@ -137,19 +138,12 @@ class MazeWalls(StillLayer):
 
         def draw(painter: QPainter, camera: Camera) -> None:
             side = CELL * camera.scale
-            font = painter.font()
-            font.setPixelSize(max(round(side * 0.5), 1))
-            font.setBold(True)
-            painter.setFont(font)
+            use_font(painter, max(round(side * 0.5), 1), bold=True)
             goals = [("G", goal, colours.goal) for goal in maze.goals]
             for letter, cell, colour in [("S", maze.start, colours.muted), *goals]:
                 inset = side * 0.15
                 badge = _square(camera, *cell).adjusted(inset, inset, -inset, -inset)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(colour))
-                painter.drawRoundedRect(badge, inset, inset)
-                painter.setPen(pen(colours.paper))
-                painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, letter)
+                paint_label(painter, badge, letter, colour, colours.paper, Qt.PenStyle.NoPen, inset)
             painter.setTransform(camera.transform())
             ink = pen(colours.wall, max(round(side * 0.08), 2 if side > 10 else 1))
             ink.setCapStyle(Qt.PenCapStyle.SquareCap)

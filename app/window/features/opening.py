@@ -3,11 +3,11 @@
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent, QKeySequence
 
+from sightwalk.app.window.dialogs import ask_to_open, patterns
 from sightwalk.app.window.features.studies import when_work_is_safe
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.studies import Studies
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import ask_to_open
 from sightwalk.core.formats import READERS, SAMPLES
 from sightwalk.core.maze import MAZE_EXTENSIONS, TWELVE
 from sightwalk.core.study.file import EXTENSION, is_study
@@ -24,8 +24,7 @@ def install(shell: Shell) -> None:
         when_work_is_safe(shell, lambda: opener(source))
 
     shell.open_requested.connect(open_source)
-    patterns = " ".join(f"*{each} *{each.upper()}" for each in dict.fromkeys(EXTENSIONS))
-    filters = f"Studies, models and mazes ({patterns});;All files (*)"
+    filters = f"Studies, models and mazes ({patterns(EXTENSIONS)});;All files (*)"
     shell.add_command(
         "File",
         "&Open…",

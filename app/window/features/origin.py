@@ -1,6 +1,5 @@
 """Choosing the place from which step depth and walking distance are measured."""
 
-import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
@@ -73,12 +72,11 @@ class Target(Layer):
         super().__init__(workspace, *(each.changed for each in sources))
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        building, colours = self._models.building, self.workspace.theme.colours
-        if building is None or Origin not in self._maps.analysis.needs:
+        if Origin not in self._maps.analysis.needs:
             return
-        for x, y, z in self.workspace.document.state.get(Origin).places:
-            if building.storey_of(np.array(z)) == self.workspace.view.storey.value:
-                painter.setPen(pen(colours.paper, 2.5))
-                painter.setBrush(QColor(colours.text))
-                for radius in (11, 4.5):
-                    painter.drawEllipse(camera.to_screen(x, y), radius, radius)
+        colours, origin = self.workspace.theme.colours, self.workspace.document.state.get(Origin)
+        painter.setPen(pen(colours.paper, 2.5))
+        painter.setBrush(QColor(colours.text))
+        for x, y, _ in self._models.here(origin.places).values():
+            for radius in (11, 4.5):
+                painter.drawEllipse(camera.to_screen(x, y), radius, radius)

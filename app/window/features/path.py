@@ -4,17 +4,19 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
 from sightwalk.app.window.features.styling import paint_colour_key
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.profiles import Profiles
-from sightwalk.app.window.results.walks import Experience, Route, Walks
+from sightwalk.app.window.results.routes import Experience, Route
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen, translucent
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
@@ -57,16 +59,12 @@ def _in_view(pixels: Array, camera: Camera, margin: float) -> Array:
     return (np.abs(pixels - half) < half + margin).all(axis=1)
 
 
-def paint_badge(painter: QPainter, centre: QPointF, number: int, ink: str) -> None:
-    """A waypoint's number, on the painter's brush."""
-    font = painter.font()
-    font.setPixelSize(10 if number < 100 else 8)
-    painter.setFont(font)
-    painter.setPen(pen(ink))
+def paint_badge(painter: QPainter, centre: QPointF, number: int, fill: str, ink: str) -> None:
+    """A waypoint's number."""
+    use_font(painter, 10 if number < 100 else 8)
     badge = QRectF(0, 0, 2 * BADGE_RADIUS + 4 * (number > 999), 2 * BADGE_RADIUS)
     badge.moveCenter(centre)
-    painter.drawRoundedRect(badge, BADGE_RADIUS, BADGE_RADIUS)
-    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
+    paint_label(painter, badge, str(number), fill, ink, rounding=BADGE_RADIUS)
 
 
 def walk_colouring(workspace: Workspace) -> tuple[Experience, str, Span] | None:
@@ -145,7 +143,7 @@ class Path(StillLayer):
             for index in shown.tolist():
                 centre = QPointF(*pixels[index].tolist())
                 if numbered or index in (0, len(points) - 1):
-                    paint_badge(painter, centre, index + 1, colours.text)
+                    paint_badge(painter, centre, index + 1, colours.paper, colours.text)
                 elif gap > 2 * BADGE_RADIUS:
                     painter.setPen(pen(colours.text))
                     painter.drawEllipse(centre, 2.5, 2.5)

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
+from sightwalk.app.window.dialogs import ask_to_open
 from sightwalk.app.window.features.exporting import export
 from sightwalk.app.window.forms import SettingsForm, choice_editor
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import ask_to_open, button, column, follow, label, row
+from sightwalk.app.window.widgets import button, column, follow, label, row
 from sightwalk.app.window.workspace import MAZE
 from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_fits, export_table
 from sightwalk.core.maze import AgentSettings

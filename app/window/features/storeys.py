@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget
 
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.widgets import follow, height_of
 from sightwalk.app.window.workspace import BUILDING, Workspace
 
 MOST_ROWS = 7
@@ -44,7 +44,7 @@ class StoreyList(QListWidget):
             self.insertItem(0, f"Storey {index}\u2003{height:+.2f} m")
             self.item(0).setToolTip(f"{storey.walkable_area:,.0f} m² to walk")
         self.blockSignals(False)
-        self.setFixedHeight(min(self.count(), MOST_ROWS) * max(self.sizeHintForRow(0), 0) + 4)
+        self.setFixedHeight(height_of(self, MOST_ROWS))
         self._select()
 
     def _select(self) -> None:

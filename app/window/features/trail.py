@@ -13,7 +13,8 @@ from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Layer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
-from sightwalk.app.window.results.walks import AgentRoute, Walks
+from sightwalk.app.window.results.routes import AgentRoute
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import MAZE, Workspace

@@ -15,10 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sightwalk.app.window.dialogs import ask_to_open
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks, free_name
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import ask_to_open, button, follow, label, row
+from sightwalk.app.window.widgets import button, follow, height_of, label, row
 from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.study.state import Walk
 from sightwalk.core.study.walk_files import read_walks
@@ -228,4 +229,4 @@ class WalkList(QListWidget):
             self.item(index).setText(walk.name)
         self.setCurrentRow(state.current_walk)
         self.blockSignals(False)
-        self.setFixedHeight(min(self.count(), MOST_ROWS) * self.sizeHintForRow(0) + 4)
+        self.setFixedHeight(height_of(self, MOST_ROWS))

@@ -131,12 +131,7 @@ class Lookouts(QObject):
 
     def pins_here(self) -> dict[int, Point]:
         """Those on the storey on show, by index."""
-        model = self._models.model.value
-        if model is None or model.building is None or not self.places:
-            return {}
-        storeys = model.building.storey_of(np.array(self.places)[:, 2])
-        here = np.flatnonzero(storeys == self._view.storey.value).tolist()
-        return {index: self.places[index] for index in here}
+        return self._models.here(self.places)
 
     def _pointed_inputs(self) -> Inputs | None:
         building, spot = self._models.building, self._view.pointer.value

@@ -101,7 +101,7 @@ class Maps(QObject):
     @property
     def lack(self) -> str:
         """What the user must do before the chosen layer can be mapped, if anything."""
-        return self._lack(self.analysis)
+        return self.lack_of(self.analysis)
 
     @property
     def covers_plan(self) -> bool:
@@ -124,7 +124,7 @@ class Maps(QObject):
         """Make the map of a layer, unless it is made, on its way or lacks a walk or an origin."""
         analysis = analysis_of(layer) or ANALYSES[0]
         result = self.results[analysis.key]
-        if not (result.is_current or self._jobs.is_busy(result.slot) or self._lack(analysis)):
+        if not (result.is_current or self._jobs.is_busy(result.slot) or self.lack_of(analysis)):
             result.request()
 
     def layers(self) -> dict[str, Mapped]:
@@ -182,7 +182,7 @@ class Maps(QObject):
 
         self._jobs.submit(result.slot, load, show, title="Reading the maps")
 
-    def _lack(self, analysis: Analysis) -> str:
+    def lack_of(self, analysis: Analysis) -> str:
         state = self._document.state
         if analysis.takes_walk and not state.walk.waypoints:
             return "Lay out a walk first: press W and click the floor."

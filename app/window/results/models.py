@@ -1,10 +1,11 @@
 """The open building, and the edits that replace it. Each is built before it is made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
@@ -14,12 +15,13 @@ from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.adjusting import carried_over, has_places
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.building.outline import lenient_reading
+from sightwalk.core.building.storeys import nearest_storey
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
 from sightwalk.core.study.resolved import reframed
-from sightwalk.core.study.state import Study
+from sightwalk.core.study.state import Point, Study
 
 Change = Callable[[ImportSettings], ImportSettings]
 
@@ -66,6 +68,20 @@ class Models(QObject):
         """The plan of the storey on show."""
         model = self.model.value
         return model.sheets[self._workspace.view.storey.value] if model else None
+
+    def here(self, places: Sequence[Point]) -> dict[int, Point]:
+        """Those of `places` that are on the storey on show, by index."""
+        model = self.model.value
+        if model is None or model.building is None or not places:
+            return {}
+        storeys = model.building.storey_of(np.array([z for _, _, z in places]))
+        shown = np.flatnonzero(storeys == self._workspace.view.storey.value).tolist()
+        return {index: places[index] for index in shown}
+
+    def storey_at(self, level: float) -> int:
+        """The storey on which something drawn at `level` belongs."""
+        storeys = self.model.value.storeys if self.model.value else ()
+        return int(nearest_storey(np.array([each.elevation for each in storeys]), np.array(level)))
 
     def load(
         self,

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.maps import Maps
-from sightwalk.app.window.results.walks import Experience, Route, Walks
+from sightwalk.app.window.results.routes import Experience, Route
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
 from sightwalk.core.along import Coverage, coverage, isovists_along, map_along, volumes_along
 from sightwalk.core.arrays import Array, Table

@@ -3,111 +3,29 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.results.routes import AgentRoute, Experience, Route, find_route
 from sightwalk.app.window.workspace import Watched, Workspace
-from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Isovist, SightSettings, sight_of
-from sightwalk.core.maze import CELL, Moment, Run
-from sightwalk.core.study.looks import walk_span
-from sightwalk.core.study.state import Point, Walk
+from sightwalk.core.maze import CELL, Run
+from sightwalk.core.study.state import Walk
 from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along, walk_surprise
-from sightwalk.core.surprise.courses import walk_course
 
 Change = Callable[[Building, Walk], Walk]
-_GAZE = np.linspace(-0.6, 2.2, 29)
-"""Metres before and after the visitor over which the direction of the route is averaged."""
-_ATTENTION = np.hanning(len(_GAZE) + 1)[1:-1]
-
-
-@dataclass(frozen=True, eq=False)
-class Route:
-    building: Building
-    points: Array
-    """(m, 3) polyline."""
-    walked: Array
-    """(m,) metres from the start."""
-    storeys: Array
-    marks: tuple[int, ...] = field(default=(), kw_only=True)
-    """The index in `points` of each waypoint."""
-
-    @cached_property
-    def _axes(self) -> Array:
-        return self.points.T.copy()  # `interp` would copy a column at every call
-
-    @property
-    def length(self) -> float:
-        return float(self.walked[-1])
-
-    def at(self, metres: float) -> Point:
-        x, y, z = (float(np.interp(metres, self.walked, axis)) for axis in self._axes)
-        return x, y, z
-
-    def heading_at(self, metres: float) -> float:
-        """Radians anticlockwise from the x axis. It looks ahead, and turns smoothly at corners."""
-        stops = min(max(metres, 0.0), self.length) + _GAZE
-        x, y = (np.diff(np.interp(stops, self.walked, axis)) for axis in self._axes[:2])
-        return math.atan2(y @ _ATTENTION, x @ _ATTENTION)
-
-    def storey_at(self, metres: float) -> int:
-        return int(self.storeys[np.searchsorted(self.walked, min(metres, self.length))])
-
-
-@dataclass(frozen=True, eq=False)
-class AgentRoute(Route):
-    """One attempt at a maze."""
-
-    run: Run
-    attempt: int
-    stops: Array
-    """Metres walked at each of `moments`."""
-
-    @property
-    def moments(self) -> list[Moment]:
-        return self.run.attempts[self.attempt].moments
-
-    def moment_at(self, metres: float) -> int:
-        """The index of the latest moment, or -1 before the first."""
-        return int(np.searchsorted(self.stops, metres + 1e-6)) - 1
-
-
-@dataclass(frozen=True, eq=False)
-class Experience:
-    """What the visitor met at each stride of a route."""
-
-    route: Route
-    table: Table
-    walked: Array
-    _spans: dict[str, tuple[float, float]] = field(default_factory=dict)
-
-    def value_at(self, layer: str, metres: float) -> float:
-        return float(self.table[layer][np.abs(self.walked - metres).argmin()])
-
-    def colour_range(self, layer: str) -> tuple[float, float]:
-        if layer not in self._spans:
-            self._spans[layer] = walk_span(self.table[layer])
-        return self._spans[layer]
 
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:
     isovist: Isovist
     storey: int
-
-
-def find_route(building: Building, walk: Walk) -> Route:
-    points, marks = walk_course(building, walk)
-    walked = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
-    storeys = building.storey_of(points[:, 2])
-    return Route(building, points, walked, storeys, marks=tuple(marks.tolist()))
 
 
 def free_name(wanted: str, walks: Iterable[Walk]) -> str:

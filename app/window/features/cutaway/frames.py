@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from sightwalk.app.window.results.maps import Mapped
-from sightwalk.app.window.results.walks import Route
+from sightwalk.app.window.results.routes import Route
 from sightwalk.app.window.theme import Palette, translucent
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building

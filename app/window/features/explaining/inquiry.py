@@ -9,7 +9,8 @@ import numpy as np
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.maps import Mapped, Maps
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.results.walks import Route, Walks, find_route
+from sightwalk.app.window.results.routes import Route, find_route
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building

@@ -6,13 +6,14 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from sightwalk.app.window.features.explaining.inquiry import Inquiry
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.cells import cell_image, cells_in_view
+from sightwalk.app.window.plan.marks import paint_tag
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.sampling import cells_at
 from sightwalk.core.surprise.explaining import Explanation
 
 
@@ -36,25 +37,15 @@ class Lit(StillLayer):
         colours = self.workspace.theme.colours
         # The other cells are veiled, since a map's own colours could pass for the light.
         floor, light = (np.array(QColor(c).getRgb()) for c in (colours.floor, colours.other))
-        inks = np.array([floor, 0.6 * floor + 0.4 * light, light, 0 * floor]).round()
+        inks = (
+            np.array([floor, 0.6 * floor + 0.4 * light, light, 0 * floor]).round().astype(np.uint8)
+        )
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            ratio, (left, _, _, top) = painter.device().devicePixelRatioF(), camera.extent()
-            xs, ys = (
-                (np.arange(round(size * ratio)) + 0.5) / (ratio * camera.scale)
-                for size in (camera.width, camera.height)
-            )
-            cells = cells_at(mind.building, found.grid, storey, left + xs, top - ys)
+            cells = cells_in_view(painter, camera, mind.building, found.grid, storey)
             shades = np.append(2 * lit[0] + lit[1], 3)
-
-            def image(shades: Array) -> QImage:
-                pixels = inks.astype(np.uint8)[shades].view(np.uint32)[:, 0][cells]
-                result = QImage(pixels.data, len(xs), len(ys), QImage.Format.Format_RGBA8888).copy()
-                result.setDevicePixelRatio(ratio)
-                return result
-
-            painter.drawImage(QPointF(), image(shades))
-            lights.append((image(np.where(shades, shades, 3)), camera))
+            painter.drawImage(QPointF(), cell_image(painter, cells, inks[shades]))
+            lights.append((cell_image(painter, cells, inks[np.where(shades, shades, 3)]), camera))
 
         return draw
 
@@ -148,8 +139,4 @@ class Places(Layer):
         text = text if here else f"{text} on storey {why.storey_of(point)}"
         tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 19)
         tag.moveCenter(centre + QPointF(0, 20 if below else -20))
-        painter.setPen(pen(colour))
-        painter.setBrush(translucent(colours.paper, 0.92))
-        painter.drawRoundedRect(tag, 5, 5)
-        painter.setPen(pen(colours.text))
-        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+        paint_tag(painter, tag, text, colours, colour)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip, 
 
 from sightwalk.app.window.features.explaining.inquiry import Inquiry
 from sightwalk.app.window.features.explaining.reasons import paint_shapes
+from sightwalk.app.window.plan.marks import use_font
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import Workspace
@@ -52,9 +53,7 @@ class Tile(QStyledItemDelegate):
         shape = mind.walk.memory.imb.centre(index.row())
         ink = colours.other if chosen else colours.muted
         paint_shapes(painter, box.adjusted(5, 4, -5, -14), (shape, ink))
-        font = painter.font()
-        font.setPixelSize(10)
-        painter.setFont(font)
+        use_font(painter, 10)
         bottom = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
         painter.drawText(box, bottom, str(index.row()))
         painter.restore()

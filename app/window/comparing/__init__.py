@@ -1,1 +1,0 @@
-"""The Compare view: two designs, their difference and a summary."""

@@ -1,0 +1,32 @@
+"""The panel beside the plan, with a page for the scatter plot and one for the zones."""
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.scatter_page import ScatterPage
+from sightwalk.app.window.features.evidence.zones_page import ZonesPage
+from sightwalk.app.window.widgets import column
+from sightwalk.app.window.workspace import Workspace
+
+WIDTH = 376
+
+
+class Panel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        findings = workspace.shared(Findings)
+        self.setObjectName("evidence")
+        self.setFixedWidth(WIDTH)
+        self.scatter, self.zones = ScatterPage(findings), ZonesPage(findings)
+        self.tabs, pages = QTabBar(drawBase=False), QStackedWidget()
+        self.tabs.setObjectName("evidence pages")
+        for title, page in (("Scatter Plot", self.scatter), ("Zones", self.zones)):
+            self.tabs.addTab(title)
+            pages.addWidget(page)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(lambda index: self.zones.on_show.set(index == 1))
+        self.foot = column()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 0, 12, 8)
+        for widget in (self.tabs, pages, self.foot):
+            layout.addWidget(widget, widget is pages)

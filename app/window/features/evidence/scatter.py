@@ -1,0 +1,44 @@
+"""The scatter plot beside the plan, whose brush lights up cells."""
+
+from sightwalk.app.window.features.evidence.layers import Brushed
+from sightwalk.app.window.features.evidence.panel import Panel
+from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.exporting import export
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.workspace import BUILDING
+from sightwalk.core.export import CURVE_EXTENSIONS
+from sightwalk.core.export.evidence import export_scatter
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    findings, panel, kind = workspace.shared(Findings), workspace.shared(Panel), workspace.view.kind
+    shell.beside_views.addWidget(panel)
+    shell.add_layer(Brushed(workspace))
+    panel.scatter.chart.plan_scale = lambda: shell.plan.camera.scale
+    toggle = shell.add_command(
+        "Map",
+        "Sca&tter Plot",
+        lambda: findings.is_open.set(not findings.is_open.value),
+        icon="chart-scatter-plot",
+        shortcut="Ctrl+T",
+        tip="Set two layers against each other or against observations, overall and by zone",
+    )
+    toggle.setCheckable(True)
+    shell.tool_strip.addAction(toggle)
+    shell.only_for(BUILDING, toggle)
+    kind.changed.connect(lambda: findings.is_open.set(False))
+
+    def show() -> None:
+        toggle.setChecked(findings.is_open.value)
+        panel.setVisible(findings.is_open.value)
+
+    def save() -> None:
+        if plot := findings.plot.value:
+            parts = plot.sample, plot.evidence.building.name
+            export(shell, "Scatter Plot", CURVE_EXTENSIONS, lambda to: export_scatter(to, *parts))
+
+    saving = shell.add_command("File", "Export Scatter Plot…", save)
+    follow(show, findings.is_open.changed)
+    follow(lambda: saving.setEnabled(findings.plot.is_current), findings.plot.changed)

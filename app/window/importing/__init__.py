@@ -1,1 +1,0 @@
-"""The pieces of the Model page: its fields, its list of parts and its tools in the plan."""

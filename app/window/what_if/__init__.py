@@ -1,1 +1,0 @@
-"""The tools, layers and panel that change a building to ask "what if"."""

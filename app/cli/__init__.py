@@ -11,13 +11,13 @@ from sightwalk.core.errors import InputError
 
 # A command's module loads only when it runs, which keeps the help and the window quick to start.
 _COMMANDS = {
-    "info": ("buildings", "info", "Say what was read from a model."),
-    "walk": ("buildings", "walk", "Measure surprise along a walk."),
-    "map": ("buildings", "surprise_map", "Map the surprise of arriving at each place."),
+    "info": ("info", "info", "Say what was read from a model."),
+    "walk": ("walks", "walk", "Measure surprise along a walk."),
+    "map": ("maps", "surprise_map", "Map the surprise of arriving at each place."),
     "why": ("explaining", "why", "Explain the surprise at one place."),
     "landmarks": ("designs", "landmarks", "Rank landmarks and monotonous stretches."),
     "compare": ("designs", "compare", "Compare the maps of two designs."),
-    "isovists": ("buildings", "isovists", "Measure exact isovists."),
+    "isovists": ("isovists", "isovists", "Measure exact isovists."),
     "graph": ("graphs", "graph", "Measure the visibility graph."),
     "correlate": ("evidence", "correlate", "Set layers against each other, or observations."),
     "movie": ("movies", "movie", "Film a walk or a maze run."),

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from sightwalk.app.cli.console import note, progress_bar
-from sightwalk.app.cli.importing import _flag, _rule
-from sightwalk.app.cli.options import _option, threads_option
+from sightwalk.app.cli.importing import role_option
+from sightwalk.app.cli.options import setting_option, threads_option
 from sightwalk.core.batch import KINDS, Run, run_batch
 from sightwalk.core.batch.parameters import shown, specs_of
 
@@ -23,13 +23,8 @@ def batch() -> None:
     """
 
 
-_role_option = _flag(
-    "--role",
-    "roles",
-    parse=_rule,
-    metavar="PATTERN=ROLE",
-    multiple=True,
-    help='Give parts a role in every file, as in "layer:A-FURN=solid". May repeat.',
+_role_option = role_option(
+    'Give parts a role in every file, as in "layer:A-FURN=solid". May repeat.',
 )
 
 
@@ -106,9 +101,7 @@ def _add_command(analysis: str) -> None:
         _role_option(command)
     defaults = {name: value for group in kind.groups for name, value in vars(group()).items()}
     for name, spec in specs_of(kind).items():
-        _option(name, spec, defaults.get(name))(command)
-        if name == "sight_range":
-            command.params[-1].opts = ["--range"]
+        setting_option(name, spec, defaults.get(name))(command)
 
 
 for _analysis in KINDS:

@@ -10,7 +10,7 @@ import click
 
 from sightwalk.app.cli.studies import named_study
 from sightwalk.core.arrays import Table
-from sightwalk.core.export import recording, write_csv
+from sightwalk.core.export import check_output, recording, write_csv
 from sightwalk.core.export.together import Writer, write_together
 from sightwalk.core.work import Watcher, watching
 
@@ -61,6 +61,11 @@ def recorded() -> Iterator[None]:
         flags["walks"], flags["current_walk"] = study.walks, study.current_walk
     with recording(source or "the twelve mazes", groups, {"command": context.info_name, **flags}):
         yield
+
+
+def check_outputs(outputs: Sequence[Path], extensions: Sequence[str]) -> None:
+    for path in outputs:
+        check_output(path, extensions)
 
 
 def write_files(*exports: tuple[Path | None, Writer]) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import deliver, note, progress_bar, remember
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar, remember
 from sightwalk.app.cli.options import (
     Command,
     Decorator,
     figure_options,
+    layer_option,
     outputs_option,
     settings_options,
 )
@@ -39,13 +40,7 @@ def _map_options(layers: list[str]) -> Decorator:
             outputs_option,
             figure_options,
             entrance_option,
-            click.option(
-                "--layer",
-                type=click.Choice(layers, case_sensitive=False),
-                default="surprise",
-                show_default=True,
-                help="What to map.",
-            ),
+            layer_option(layers, "What to map."),
             settings_options("memory", MemorySettings),
             settings_options("walking", WalkSettings),
             settings_options("mapping", MapSettings),

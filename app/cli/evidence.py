@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import note, progress_bar, write_files
-from sightwalk.app.cli.options import figure_options, file_option, settings_options
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, note, progress_bar, write_files
+from sightwalk.app.cli.options import figure_options, file_option, files_option, settings_options
 from sightwalk.core import evidence as core
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.errors import InputError
@@ -46,15 +46,7 @@ _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 @figure_options
 @file_option("--statistics", "Write each zone's statistics.")
 @file_option("--correlations", "Write the correlations here instead of to the screen.")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Write the plot (PNG, SVG, PDF) or its pairs (CSV). May repeat.",
-)
+@files_option("Write the plot (PNG, SVG, PDF) or its pairs (CSV). May repeat.")
 def correlate(
     model: str,
     study: Study,

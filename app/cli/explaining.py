@@ -7,9 +7,16 @@ from pathlib import Path
 
 import click
 
-from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import progress_bar, remember, write_files
-from sightwalk.app.cli.options import at_most_one, figure_options, json_option, settings_options
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, progress_bar, write_files
+from sightwalk.app.cli.options import (
+    at_most_one,
+    figure_options,
+    files_option,
+    json_option,
+    layer_option,
+    settings_options,
+)
 from sightwalk.app.cli.ways import Way, calibrated, entrance_option, entrances_in, way_options
 from sightwalk.core.building import Building
 from sightwalk.core.building.adjusting import parse_numbers
@@ -42,24 +49,12 @@ from sightwalk.core.surprise.remembered import remember_walk
 @settings_options("mapping", MapSettings)
 @settings_options("walking", WalkSettings)
 @settings_options("memory", MemorySettings)
-@click.option(
-    "--layer",
-    type=click.Choice(SURPRISES, case_sensitive=False),
-    default="surprise",
-    show_default=True,
-    help="The value by which a typical visitor, or the most surprising step, is chosen.",
+@layer_option(
+    SURPRISES, "The value by which a typical visitor, or the most surprising step, is chosen."
 )
 @json_option
 @figure_options
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="PNG|SVG|PDF",
-    help="Also write a figure. May repeat.",
-)
+@files_option("Also write a figure. May repeat.", "PNG|SVG|PDF")
 def why(
     model: str,
     study: Study,
@@ -94,7 +89,6 @@ def why(
         if calibrating or not arriving:
             places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
             memory = calibrated(building, places, memory) if calibrating else memory
-            remember(memory)
         if arriving:
             settings = mapping, memory, walking, entrances_in(building, study, entrances, storey)
             cells = arrival_map(building, *settings)

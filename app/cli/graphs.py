@@ -6,15 +6,15 @@ from pathlib import Path
 import click
 import numpy as np
 
-from sightwalk.app.cli.buildings import check_outputs, deliver_map, model_options, open_model
-from sightwalk.app.cli.console import deliver, note, progress_bar, remember
+from sightwalk.app.cli.buildings import cell_table, deliver_map, model_options, open_model
+from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar, remember
 from sightwalk.app.cli.options import (
     file_option,
     map_figure_options,
     outputs_option,
     settings_options,
 )
-from sightwalk.app.cli.ways import PATH_FILES, _entrance, viewpoints
+from sightwalk.app.cli.ways import PATH_FILES, places_option, viewpoints
 from sightwalk.core import export
 from sightwalk.core.arrays import Table
 from sightwalk.core.building import CellMap
@@ -47,13 +47,10 @@ _UNDEFINED = {
 @file_option("--points", "Join exactly these points, instead of a grid's.", PATH_FILES)
 @settings_options("mapping", MapSettings, "spacing", "seed")
 @settings_options("settings", GraphSettings)
-@click.option(
+@places_option(
     "--from",
     "places",
-    type=_entrance,
-    multiple=True,
-    metavar="X,Y[,Z]",
-    help="Add visual step depth and walking distance from this place, in metres. May repeat.",
+    "Add visual step depth and walking distance from this place, in metres. May repeat.",
 )
 @click.option(
     "--layer",
@@ -98,8 +95,7 @@ def graph(
             depths = depth_map(building, mapping, origin).layers if origin.places else {}
             measured = graph_map(building, mapping, settings, GRAPH_MEASURES)
             cell_map = CellMap(measured.grid, measured.layers | depths)
-            table = cell_map.table(storey)
-            table["storey"] = table.pop("storey")  # last, so that the columns are those of --points
+            table = cell_table(cell_map, storey)
     _note_gaps(table, settings)
     if points:
         deliver(outputs, table, lambda path: export.export_table(path, table, building))

@@ -46,7 +46,7 @@ def _cell(context: click.Context, parameter: click.Parameter, text: str | None) 
     return int(numbers[1]), int(numbers[2])
 
 
-_goal_option = click.option(
+goal_option = click.option(
     "--goal",
     metavar="COLUMN,ROW",
     callback=_cell,
@@ -54,7 +54,7 @@ _goal_option = click.option(
 )
 
 
-def _open(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -> list[Maze]:
+def open_mazes(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -> list[Maze]:
     if goal and not layouts:
         raise click.UsageError("--goal needs a layout. Name the maze that it belongs to.")
     study, mazes = named_study(), []
@@ -83,7 +83,7 @@ def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> No
 
 @click.command()
 @click.argument("layouts", nargs=-1, metavar="[LAYOUT]...", callback=notice_study)
-@_goal_option
+@goal_option
 @settings_options("agent", AgentSettings, presets=PRESETS)
 @settings_options("experiment", ExperimentSettings)
 @threads_option
@@ -128,7 +128,7 @@ def maze(
     if people and all(map(export.is_table, outputs)):
         raise click.UsageError("--people is drawn on a figure. Ask for one, as in -o curve.png.")
     overlay = read_people(people) if people else named_study().get(Comparisons).people
-    mazes = _open(layouts, goal, alone=bool(maze_file))
+    mazes = open_mazes(layouts, goal, alone=bool(maze_file))
     with progress_bar():
         result = run_experiment(mazes, agent, experiment)
     deliver(
@@ -149,7 +149,7 @@ def maze(
     type=click.Choice(GROUPINGS, case_sensitive=False),
     help="Fit everyone's mean, fast and slow learners, or each subject. [default: all]",
 )
-@_goal_option
+@goal_option
 @settings_options("agent", AgentSettings, "features", "learning_rate", "choice")
 @settings_options("experiment", ExperimentSettings, "seed")
 @threads_option
@@ -183,7 +183,7 @@ def fit(
     layouts = layouts or ([str(data)] if is_study(data) else [])
     by = by or (study.get(LabSettings).groups if people.has_subjects else "all")
     with progress_bar():
-        fits = fit_groups(people, agent, by, _open(layouts, goal), experiment.seed)
+        fits = fit_groups(people, agent, by, open_mazes(layouts, goal), experiment.seed)
     for each in fits.values():
         note(f"{each.people.name}: RMSE {each.rmse:.2f} points; 95% intervals in brackets")
         for name in PARAMETERS:

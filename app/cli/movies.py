@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from sightwalk.app.cli.buildings import check_outputs, model_options, open_model
-from sightwalk.app.cli.console import deliver, progress_bar
-from sightwalk.app.cli.mazes import _goal_option, _open
-from sightwalk.app.cli.options import settings_options
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
+from sightwalk.app.cli.mazes import goal_option, open_mazes
+from sightwalk.app.cli.options import files_option, settings_options
 from sightwalk.app.cli.ways import Way, calibrated, way_options
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.export.provenance import recording
@@ -42,23 +42,14 @@ def _refuse_idle_flags(is_maze: bool) -> None:
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="MP4|GIF",
-    help="Write here; the extension picks the format. May repeat.",
-)
+@files_option("Write here; the extension picks the format. May repeat.", "MP4|GIF", required=True)
 @settings_options("filming", MovieSettings)
 @model_options
 @way_options
 @settings_options("walking", WalkSettings)
 @settings_options("memory_settings", MemorySettings)
 @settings_options("mapping", MapSettings, "seed")
-@_goal_option
+@goal_option
 @settings_options("agent", AgentSettings, presets=PRESETS)
 @settings_options("experiment", ExperimentSettings, "attempts")
 @settings_options("lab", LabSettings, "run")
@@ -88,7 +79,7 @@ def movie(
     if is_maze:
         if click.get_current_context().params["seed"] is not None:
             experiment = replace(experiment, seed=mapping.seed)
-        (maze,) = _open([model], goal, alone=True)
+        (maze,) = open_mazes([model], goal, alone=True)
         with progress_bar():
             run = watch_run(maze, agent, experiment.attempts, experiment.seed, lab.run)
             deliver(outputs, {}, lambda path: _film_run(path, run, filming, experiment))

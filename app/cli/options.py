@@ -1,6 +1,6 @@
 """Flags that commands share, and flags made from `Settings` classes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -10,12 +10,19 @@ import click
 
 from sightwalk.app.cli.console import remember
 from sightwalk.app.cli.studies import named_study
+from sightwalk.core.building.adjusting import (
+    parse_numbers,
+)
+from sightwalk.core.errors import InputError
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.settings import Settings, Spec
 from sightwalk.core.work import MAX_THREADS, set_threads
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+
+_FLAGS = {"sight_range": "--range"}
+"""Of the settings whose flag is not their name."""
 
 
 def settings_options(
@@ -38,7 +45,7 @@ def settings_options(
             command(**flags, **{keyword: settings})
 
         for name, spec in reversed(specs.items()):
-            _option(name, spec, getattr(group, name))(with_settings)
+            setting_option(name, spec, getattr(group, name))(with_settings)
         if presets:
             click.option(
                 "--preset",
@@ -51,7 +58,7 @@ def settings_options(
     return decorate
 
 
-def _option(name: str, spec: Spec, default: Any) -> Decorator:
+def setting_option(name: str, spec: Spec, default: Any) -> Decorator:
     kind: Any = click.Choice(spec.choices, case_sensitive=False) if spec.choices else spec.kind
     metavar = None
     if spec.kind is tuple:
@@ -61,7 +68,8 @@ def _option(name: str, spec: Spec, default: Any) -> Decorator:
     facts = [spec.unit, "" if default in (None, "") else f"default: {default}"]
     suffix = "; ".join(filter(None, facts))
     return click.option(
-        "--" + name.replace("_", "-"),
+        _FLAGS.get(name, "--" + name.replace("_", "-")),
+        name,
         type=kind,
         metavar=metavar,
         default=None,
@@ -83,14 +91,27 @@ def file_option(flag: str, help: str, kinds: str = "CSV") -> Decorator:
     return click.option(flag, type=click.Path(path_type=Path), metavar=kinds, help=help)
 
 
-outputs_option = click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Write here; the extension picks the format. May repeat. [default: CSV to the screen]",
+def files_option(help: str, kinds: str = "FILE", required: bool = False) -> Decorator:
+    """-o, which the command gets as `outputs`."""
+    return click.option(
+        "-o",
+        "--output",
+        "outputs",
+        multiple=True,
+        required=required,
+        type=click.Path(path_type=Path),
+        metavar=kinds,
+        help=help,
+    )
+
+
+def layer_option(layers: Sequence[str], help: str) -> Decorator:
+    kind = click.Choice(layers, case_sensitive=False)
+    return click.option("--layer", type=kind, default="surprise", show_default=True, help=help)
+
+
+outputs_option = files_option(
+    "Write here; the extension picks the format. May repeat. [default: CSV to the screen]"
 )
 figure_options = settings_options("page", FigureSettings, "title", "width", "dpi")
 map_figure_options = settings_options("page", FigureSettings)
@@ -109,3 +130,24 @@ def at_most_one(**flags: object) -> None:
     given = [f"--{name}" for name, value in flags.items() if value is not None]
     if len(given) > 1:
         raise click.UsageError(f"{' and '.join(given)} cannot be used together. Choose one.")
+
+
+def counted_numbers(text: str, *counts: int) -> tuple[float, ...]:
+    numbers = parse_numbers(text)
+    if len(numbers) not in counts:
+        raise InputError(f'"{text}" needs {" or ".join(map(str, counts))} numbers.')
+    return numbers
+
+
+def parsed_option(
+    *names: str, parse: Callable[[str], Any], metavar: str, help: str, multiple: bool = False
+) -> Decorator:
+    """A flag whose text `parse` reads, or refuses with an `InputError`."""
+
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return click.option(*names, type=convert, metavar=metavar, help=help, multiple=multiple)

@@ -8,12 +8,19 @@ from typing import Any
 import click
 import numpy as np
 
-from sightwalk.app.cli.console import note
-from sightwalk.app.cli.options import Command, at_most_one, file_option, settings_options
+from sightwalk.app.cli.console import note, remember
+from sightwalk.app.cli.options import (
+    Command,
+    Decorator,
+    at_most_one,
+    counted_numbers,
+    file_option,
+    parsed_option,
+    settings_options,
+)
 from sightwalk.app.cli.studies import named_study, walk_named
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.building.adjusting import parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.paths import read_paths, read_viewpoints
@@ -112,16 +119,14 @@ def way_options(command: Command) -> Command:
 def sight_options(command: Command) -> Command:
     """The command gets the limits of `sight`, whether to look `in_3d`, and `volume` settings."""
     in_3d = click.option("--3d", "in_3d", is_flag=True, help="Add the 3D isovists' measures.")
-    result: Any = settings_options("sight", SightSettings)(
-        in_3d(settings_options("volume", VolumeSettings)(command))
-    )
-    next(each for each in result.__click_params__ if each.name == "sight_range").opts = ["--range"]
-    return result
+    volume = settings_options("volume", VolumeSettings)
+    return settings_options("sight", SightSettings)(in_3d(volume(command)))
 
 
 def calibrated(building: Building, steps: Array, memory: MemorySettings) -> MemorySettings:
     memory = calibrate(building, steps, memory)
     note(calibration_summary(memory))
+    remember(memory)
     return memory
 
 
@@ -147,23 +152,19 @@ def _promenade(study: Study) -> Array:
     return waypoints
 
 
-def _entrance(text: str) -> tuple[float, ...]:
-    try:
-        numbers = parse_numbers(text)
-    except InputError as error:
-        raise click.BadParameter(str(error)) from None
-    if len(numbers) not in (2, 3):
-        raise click.BadParameter(f'"{text}" needs 2 or 3 numbers.')
-    return (*numbers, np.nan)[:3]
+def places_option(flag: str, keyword: str, help: str) -> Decorator:
+    """A place that is given no z has NaN for it."""
+
+    def place(text: str) -> tuple[float, ...]:
+        return (*counted_numbers(text, 2, 3), np.nan)[:3]
+
+    return parsed_option(flag, keyword, parse=place, metavar="X,Y[,Z]", multiple=True, help=help)
 
 
-entrance_option = click.option(
+entrance_option = places_option(
     "--entrance",
     "entrances",
-    type=_entrance,
-    multiple=True,
-    metavar="X,Y[,Z]",
-    help="Start visitors near this place, in metres. May repeat. [default: anywhere]",
+    "Start visitors near this place, in metres. May repeat. [default: anywhere]",
 )
 
 

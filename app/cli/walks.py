@@ -1,0 +1,113 @@
+"""The command that measures a walk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, write_files
+from sightwalk.app.cli.options import (
+    figure_options,
+    file_option,
+    outputs_option,
+    settings_options,
+)
+from sightwalk.app.cli.ways import (
+    Way,
+    calibrated,
+    sight_options,
+    way_options,
+)
+from sightwalk.core import export
+from sightwalk.core.along import area_seen, isovists_along, map_along, volumes_along
+from sightwalk.core.analyses import ANALYSES
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
+from sightwalk.core.export.settings import FigureSettings
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.isovist.visibility import Origin
+from sightwalk.core.isovist.volume import VolumeSettings
+from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import (
+    MapSettings,
+    MemorySettings,
+    WalkSettings,
+    walk_surprise,
+)
+
+
+@click.command()
+@model_options
+@way_options
+@settings_options("walking", WalkSettings)
+@settings_options("memory", MemorySettings)
+@settings_options("mapping", MapSettings, "spacing", "seed")
+@click.option("--measures", is_flag=True, help="Add the isovist measures and the area seen so far.")
+@sight_options
+@click.option("--graph", is_flag=True, help="Add the visibility graph's measures, from its map.")
+@file_option("--sheet", "Write the paper's results for the walk on one page.", "PNG|SVG|PDF")
+@figure_options
+@outputs_option
+def walk(
+    model: str,
+    study: Study,
+    storey: int | None,
+    way: Way,
+    calibrating: bool,
+    sheet: Path | None,
+    measures: bool,
+    in_3d: bool,
+    graph: bool,
+    sight: SightSettings,
+    volume: VolumeSettings,
+    walking: WalkSettings,
+    memory: MemorySettings,
+    mapping: MapSettings,
+    page: FigureSettings,
+    outputs: Sequence[Path],
+) -> None:
+    """Measure surprise along a walk through MODEL."""
+    check_outputs(outputs, export.WALK_EXTENSIONS)
+    check_outputs([sheet] if sheet else [], export.FIGURE_EXTENSIONS)
+    if sheet and sheet.resolve() in map(Path.resolve, outputs):
+        raise click.UsageError(f"--sheet and -o both name {sheet}. Give each a file of its own.")
+    if sight != study.get(SightSettings) and not (measures or in_3d):
+        raise click.UsageError("Surprise ignores limits of sight. Add --measures or --3d.")
+    style = study.get(MapStyle)
+    with progress_bar():
+        building = open_model(model, study, storey)
+        places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
+        memory = calibrated(building, places, memory) if calibrating else memory
+        table = walk_surprise(building, places, memory)
+        if measures:
+            table |= isovists_along(building, places, sight)
+            table["area_seen"] = area_seen(building, places, sight)
+        if in_3d:
+            table |= volumes_along(building, places, sight, volume)
+        if graph:
+            table |= _graph_along(building, places, study.having(mapping))
+
+    def write(path: Path) -> None:
+        export.export_walk(path, building, table, style, page)
+
+    if sheet:
+        results = (
+            sheet,
+            lambda path: export.export_sheet(path, building, places, memory, style, page),
+        )
+        write_files(*((path, write) for path in outputs), results)
+    else:
+        deliver(outputs, table, write)
+
+
+def _graph_along(building: Building, steps: Array, study: Study) -> Table:
+    """Depth and distance are from the study's origin, or else from the start of the walk."""
+    if not study.get(Origin).places:
+        study = study.having(Origin((tuple(steps[0].tolist()),)))
+    table: Table = {}
+    for analysis in ANALYSES:
+        if analysis.key in ("graph", "local", "depth"):
+            table |= map_along(analysis.run(building, *analysis.settings(study.get)), steps)
+    return table

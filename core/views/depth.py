@@ -18,6 +18,8 @@ _NEAR = 1e-3
 _FLUSH = 1.0005
 """Glass that lies in a wall's face loses to the wall."""
 
+Vector = tuple[float, float, float]
+
 
 class Clusters(NamedTuple):
     """Triangles in runs of neighbours, so that a run out of sight is skipped whole."""
@@ -86,6 +88,14 @@ def _viewed(lens: Lens, x: float, y: float, z: float) -> tuple[float, float, flo
     return across + (lens.width - 1) / 2 * depth, down + (lens.height - 1) / 2 * depth, depth
 
 
+@kernel(inline="always")
+def _beyond(lens: Lens, viewed: Vector) -> int:
+    """A bit for each side of the field of view that a point is outside."""
+    u, v, depth = viewed
+    past = 8 * (u > lens.width * depth) + 16 * (v > lens.height * depth)
+    return (depth < _NEAR) + 2 * (u < 0) + 4 * (v < 0) + past
+
+
 @kernel
 def window_of(box: Array, lens: Lens) -> tuple[int, int, int, int, float]:
     """The columns and rows, as two ranges, that a box may cover, and its greatest nearness."""
@@ -93,8 +103,7 @@ def window_of(box: Array, lens: Lens) -> tuple[int, int, int, int, float]:
     outside = 31
     for k in range(8):
         u, v, depth = _viewed(lens, box[k & 1, 0], box[k >> 1 & 1, 1], box[k >> 2, 2])
-        beyond = 8 * (u > lens.width * depth) + 16 * (v > lens.height * depth)
-        outside &= (depth < _NEAR) + 2 * (u < 0) + 4 * (v < 0) + beyond
+        outside &= _beyond(lens, (u, v, depth))
         left, right = min(left, u / depth), max(right, u / depth)
         top, bottom = min(top, v / depth), max(bottom, v / depth)
         least = min(least, depth)
@@ -134,11 +143,13 @@ def _draw(
             a = _viewed(lens, triangles[k, 0, 0], triangles[k, 0, 1], triangles[k, 0, 2])
             b = _viewed(lens, triangles[k, 1, 0], triangles[k, 1, 1], triangles[k, 1, 2])
             c = _viewed(lens, triangles[k, 2, 0], triangles[k, 2, 1], triangles[k, 2, 2])
+            if _beyond(lens, a) & _beyond(lens, b) & _beyond(lens, c):
+                continue
             top, bottom = 0, lens.height
             if min(a[2], b[2], c[2]) > _NEAR:
                 rows = a[1] / a[2], b[1] / b[2], c[1] / c[2]
                 top, bottom = _between(min(rows), max(rows), lens.height)
-            if top < bottom and max(a[2], b[2], c[2]) > _NEAR:
+            if top < bottom:
                 _fill(a, b, c, top, bottom, source[k], nearness, found)
 
 
@@ -161,9 +172,6 @@ def _is_hidden(window: tuple[int, int, int, int, float], nearness: Array, farthe
     return True
 
 
-Vector = tuple[float, float, float]
-
-
 @kernel(inline="always")
 def _cross(a: Vector, b: Vector, sign: float) -> Vector:
     x, y, z = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
@@ -175,9 +183,9 @@ def _narrowed(edge: Vector, row: int, left: float, right: float) -> tuple[float,
     """The part of a row's span that is inside an edge."""
     rest = edge[1] * row + edge[2]
     if edge[0] > 0:
-        return max(left, -rest / edge[0]), right
+        return max(left, rest * (-1 / edge[0])), right
     if edge[0] < 0:
-        return left, min(right, -rest / edge[0])
+        return left, min(right, rest * (-1 / edge[0]))
     return left, right if rest >= 0 else -1.0
 
 
@@ -201,8 +209,8 @@ def _fill(
             continue
         total = (p[0] + q[0] + r[0]) * first + (p[1] + q[1] + r[1]) * row + p[2] + q[2] + r[2]
         start = np.float32(total / abs(volume))
-        values, owners = near[row, first:stop], found[row, first:stop]
-        for k in range(len(values)):
-            value = start + slope * np.float32(np.int32(k))
-            owners[k] = index if value > values[k] else owners[k]
-            values[k] = max(value, values[k])
+        for k in range(stop - first):
+            at = np.uint64(row), np.uint64(first + k)  # unsigned, to skip the test for negatives
+            value, before = start + slope * np.float32(np.int32(k)), near[at]
+            found[at] = index if value > before else found[at]
+            near[at] = max(value, before)

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from sightwalk.app.cli import main
 from sightwalk.core.export.movie import MovieSettings, film_run
+from sightwalk.core.export.movie.encoding import write_mp4
+from sightwalk.core.export.movie.stage import Box, Brush
 from sightwalk.core.maze import AgentSettings, open_maze, watch_run
 from sightwalk.core.work import Cancelled, Watcher, watching
 
@@ -40,6 +42,7 @@ def test_a_walk_plays_anywhere_and_its_visitor_crosses_the_plan(tmp_path):
     facts, frames = read(path)
     assert (facts["codec"], facts["pix_fmt"][:7], facts["size"]) == ("h264", "yuv420p", (800, 450))
     assert len(frames) == 25 * (0.4 + 1)
+    assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     across = [np.median(np.nonzero(near(each[:, :400], (31, 111, 235)))[1]) for each in frames[:10]]
     assert np.diff(across) == pytest.approx(0.96 * 385 / 8 * 6 / 9, abs=4)
     listing = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", path, "-f", "ffmetadata", "-"]
@@ -47,6 +50,28 @@ def test_a_walk_plays_anywhere_and_its_visitor_crosses_the_plan(tmp_path):
     record = json.loads(tags.partition("comment=")[2].splitlines()[0])
     assert record["version"] and len(record["input"]["sha256"]) == 64
     assert record["settings"]["movie"]["size"] == "small"
+
+
+def test_colours_come_back_from_an_mp4(tmp_path):
+    colours = np.random.default_rng(0).integers(0, 256, (4, 6, 4), np.uint8)
+    colours[0, 0], colours[0, 1] = 0, 255
+    with (path := tmp_path / "patches.mp4").open("wb") as stream:
+        write_mp4(stream, [colours.repeat(32, 0).repeat(32, 1)], (192, 128), 25, "")
+    _, (frame,) = read(path)
+    assert np.abs(frame[16::32, 16::32].astype(int) - colours[..., :3]).max() <= 4
+
+
+def test_laying_and_fading_blend_only_within_their_box():
+    under, over, box = Brush(0.1), Brush(0.1), Box(100, 200, 500, 300)
+    under.pixels[:], over.pixels[:] = np.random.default_rng(0).integers(0, 256, (2, 72, 128, 4))
+    under.pixels[..., 3] = 255
+    expected = under.pixels[..., :3].astype(float)
+    part, above = expected[20:50, 10:60], over.pixels[20:50, 10:60]
+    part += (above[..., :3] - part) * 0.6 * above[..., 3:] / 255
+    part += (255 - part) * 0.3
+    under.lay(over, box, 0.6)
+    under.fade(box, 0.3)
+    assert np.abs(under.pixels[..., :3] - expected).max() < 3
 
 
 def test_a_run_as_a_gif_ends_with_each_attempts_error(tmp_path):

@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.export.movie.pixels import packed, yuv420
 from sightwalk.core.work import thread_count
 
 _BT709 = 1
@@ -18,17 +18,17 @@ def write_mp4(
     stream: BinaryIO, frames: Iterable[Array], size: tuple[int, int], rate: float, note: str
 ) -> None:
     """H.264 in yuv420p, which browsers and slide programs play. No frame is kept."""
-    with av.open(stream, "w", format="mp4") as movie:
+    # Moving the index to the front, so that playing can start early, needs the file by name.
+    with av.open(stream.name, "w", "mp4", container_options={"movflags": "+faststart"}) as movie:
         movie.metadata["comment"] = note
-        video = movie.add_stream("libx264", round(rate), {"preset": "superfast", "crf": "21"})
-        codec, converter = video.codec_context, VideoReformatter()
+        video = movie.add_stream("libx264", round(rate), {"preset": "ultrafast", "qp": "21"})
+        codec = video.codec_context
         (codec.width, codec.height), codec.pix_fmt = size, "yuv420p"
         codec.thread_type, codec.thread_count = "FRAME", min(thread_count(), 4)
         # Untagged, each player would guess the colours in its own way.
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         for number, picture in enumerate(frames):
-            frame = av.VideoFrame.from_numpy_buffer(picture, "rgba")
-            frame = converter.reformat(frame, format="yuv420p", dst_colorspace="itu709")
+            frame = av.VideoFrame.from_numpy_buffer(yuv420(packed(picture)), "yuv420p")
             frame.pts = number
             movie.mux(video.encode(frame))
         movie.mux(video.encode())

@@ -4,6 +4,7 @@ Lengths are pixels of a 1280 × 720 frame from its top left corner, whatever the
 """
 
 import math
+import re
 import textwrap
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
@@ -22,6 +24,7 @@ from PIL import Image, ImageDraw, ImageFont
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Plan
 from sightwalk.core.export.lettering import set_lettering
+from sightwalk.core.export.movie.pixels import fade, overlay, packed
 from sightwalk.core.export.plan_drawing import INK, draw_plan
 
 WIDTH, HEIGHT = 1280, 720
@@ -41,6 +44,13 @@ class Box(NamedTuple):
         """Left, top, right and bottom in the movie's own pixels."""
         x, y, width, height = (round(each * zoom) for each in self)
         return x, y, x + width, y + height
+
+    def around(self, points: Array, margin: float) -> "Box":
+        """The part of the box that holds (n, 2) points."""
+        ends = self[:2], np.add(self[:2], self[2:])
+        low = np.clip(points.min(axis=0, initial=np.inf) - margin, *ends)
+        high = np.clip(points.max(axis=0, initial=0) + margin, low, ends[1])
+        return Box(*low.tolist(), *(high - low).tolist())
 
 
 class Ground:
@@ -83,9 +93,7 @@ class Backdrop:
         draw_plan(axes, plan, ground.middle, ground.scale / 100)
 
     def scale_bar(self, x: float, y: float, ground: Ground) -> None:
-        longest = 140 / ground.scale
-        power = 10.0 ** math.floor(math.log10(longest))
-        metres = power * max(each for each in (1, 2, 5) if each == 1 or each * power <= longest)
+        metres = MaxNLocator(1, steps=[1, 2, 5, 10]).tick_values(0, 56 / ground.scale)[1]
         axes = self.axes(Box(x, y, metres * ground.scale, 1))
         axes.set(xlim=(0, metres), yticks=[])
         axes.set_xticks([0, metres], ["0", f"{metres:g} m"])
@@ -108,9 +116,16 @@ class Brush:
         self.pixels = np.asarray(self.renderer.buffer_rgba())
         self._flip = Affine2D().translate(0, -HEIGHT).scale(zoom, -zoom).frozen()
 
-    def picture(self) -> Image.Image:
-        """It shares the brush's pixels until it is drawn on."""
-        return Image.fromarray(self.pixels)
+    def area(self, box: Box) -> Array:
+        left, top, right, bottom = box.pixels(self._zoom)
+        return self.pixels[top:bottom, left:right]
+
+    def lay(self, other: "Brush", box: Box, share: float = 1.0) -> None:
+        pictures = packed(self.pixels), packed(other.pixels)
+        overlay(*pictures, round(256 * share), box.pixels(self._zoom))
+
+    def fade(self, box: Box, share: float) -> None:
+        fade(packed(self.pixels), round(255 * share), box.pixels(self._zoom))
 
     def shape(
         self,
@@ -152,8 +167,8 @@ class Brush:
     def text(self, x: float, y: float, text: str, size: float = 16, colour: str = INK) -> None:
         """On white, and within the frame."""
         left, line = round(x * self._zoom), round((y - 0.8 * size) * self._zoom)
-        for word in text.split(" "):
-            ink = _lettering(word + " ", size * self._zoom, colour)
+        for word in re.findall(r"\d|\D+", text):
+            ink = _lettering(word, size * self._zoom, colour)
             area = self.pixels[line : line + len(ink), left : left + ink.shape[1]]
             np.minimum(area, ink[:, : area.shape[1]], out=area)
             left += ink.shape[1]
@@ -161,7 +176,7 @@ class Brush:
 
 @lru_cache(4096)
 def _lettering(word: str, size: float, colour: str) -> Array:
-    """Most words are in many frames, and setting one costs more than copying it."""
+    """Words and digits are in many frames, and setting one costs more than copying it."""
     font = ImageFont.truetype(str(findfont("DejaVu Sans")), size)
     picture = Image.new("RGBA", (round(font.getlength(word)), math.ceil(1.1 * size)), "white")
     ImageDraw.Draw(picture).text((0, round(0.8 * size)), word, colour, font, anchor="ls")

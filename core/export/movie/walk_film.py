@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
-from PIL import Image
 from scipy.ndimage import gaussian_filter1d
 
 from sightwalk.core.along import headings_along
@@ -15,6 +14,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
 from sightwalk.core.export.plan_drawing import INK
+from sightwalk.core.export.walk_figure import _CURVES as _COLOURS
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, colours_of, ramp_of, walk_span
@@ -22,7 +22,7 @@ from sightwalk.core.views import renderer_of
 from sightwalk.core.work import in_parallel
 
 _PLAN, _EYE = Box(24, 96, 616, 548), Box(672, 32, 576, 360)
-_CURVES = {"imb": ("#d55e00", Box(708, 440, 540, 90)), "amb": ("#0072b2", Box(708, 576, 540, 90))}
+_CURVES = {"imb": Box(708, 440, 540, 90), "amb": Box(708, 576, 540, 90)}
 _LEAP = 1.5
 """Metres between steps past which the visitor is not shown on the way, which may cross a wall."""
 _AROUND = 20.0  # metres of a large building that show around a small walk
@@ -61,10 +61,10 @@ class WalkFilm:
 
     def frames(self, shares: Sequence[float], zoom: float) -> Iterator[Array]:
         """At rising shares of the walk. Each picture lasts until the next is asked for."""
-        brush, plan, eye = Brush(zoom), _PLAN.pixels(zoom), _EYE.pixels(zoom)
+        brush, layer = Brush(zoom), Brush(zoom)
         backdrop = lru_cache(8)(partial(self._backdrop, zoom))
         times = [share * (len(self._steps) - 1) for share in shares]
-        look = partial(self._look, (eye[2] - eye[0], eye[3] - eye[1]))
+        look = partial(self._look, brush.area(_EYE).shape[1::-1])
         path, shown, drawn = Brush(zoom), -1, 0
         for time, (place, heading, isovist, view) in zip(
             times, in_parallel("Filming", look, times), strict=True
@@ -75,15 +75,18 @@ class WalkFilm:
             self._extend(path, storey, drawn, int(time))
             drawn = int(time)
             brush.pixels[:] = backdrop(storey)
-            brush.shape(self._ground.place(isovist), (ACCENT, 0.17), (ACCENT, 0.6), 1, _PLAN)
-            area = np.s_[plan[1] : plan[3], plan[0] : plan[2]]
-            brush.pixels[area] = Image.alpha_composite(
-                brush.picture().crop(plan), path.picture().crop(plan)
-            )
+            # Filling a layer in a solid colour is several times quicker than in a clear one.
+            outline = self._ground.place(isovist)
+            seen = _PLAN.around(outline, 3)
+            layer.area(seen)[:] = 0
+            layer.shape(outline, ACCENT, within=seen)
+            brush.lay(layer, seen, 0.17)
+            brush.shape(outline, None, (ACCENT, 0.6), 1, _PLAN)
+            brush.lay(path, _PLAN.around(self._path[: drawn + 1], 8))
             here = self._ground.place(place)
             brush.line([self._path[drawn], here], self._colours[step], self._pen)
             brush.walker(here, heading, 11)
-            brush.pixels[eye[1] : eye[3], eye[0] : eye[2]] = view
+            brush.area(_EYE)[:] = view
             self._cursors(brush, time)
             brush.text(32, 76, f"Storey {storey}  ·  step {step:,}", 18, MUTED)
             yield brush.pixels
@@ -113,11 +116,10 @@ class WalkFilm:
 
     def _cursors(self, brush: Brush, time: float) -> None:
         count = len(self._steps)
-        for name, (colour, box) in _CURVES.items():
-            values, foot = self._table[name], box.y + box.height
+        for name, box in _CURVES.items():
+            colour, values, foot = _COLOURS[name], self._table[name], box.y + box.height
             x, right = box.x + box.width * time / (count - 1), box.x + box.width + 1
-            to_come = [(x, box.y), (right, box.y), (right, foot - 1), (x, foot - 1)]
-            brush.shape(to_come, ("white", 0.7))
+            brush.fade(Box(x, box.y, right - x, box.height - 1), 0.7)
             brush.line([(x, box.y), (x, foot)], INK, 1)
             value = np.interp(time, np.arange(count), values)
             brush.disc((x, foot - box.height * value / self._tops[name]), 5.5, colour)
@@ -133,8 +135,8 @@ class WalkFilm:
         bar.set_yticks([])
         bar.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         backdrop.text(408, 680, LAYERS["surprise"].label, ha="right", color=MUTED)
-        for name, (colour, box) in _CURVES.items():
-            axes = backdrop.axes(box)
+        for name, box in _CURVES.items():
+            axes, colour = backdrop.axes(box), _COLOURS[name]
             backdrop.text(_EYE.x, box.y - 10, LAYERS[name].label, 17, color=colour)
             axes.fill_between(range(count), self._table[name], color=colour, alpha=0.15, lw=0)
             axes.plot(self._table[name], color=colour, lw=1.3 if count < 1000 else 0.6)

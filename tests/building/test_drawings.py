@@ -178,7 +178,7 @@ def test_a_given_scale_wins():
 def test_a_picture_is_scaled_by_its_doors_and_light_lines_are_no_walls(paper, error):
     pens = {"2": HOUSE, "0.5": np.concatenate([DOOR, box(1, 1, 3, 3)])}
     parts = [Part("", lines=pens[pen] / 0.037, material=f"stroke #000000 {pen}") for pen in pens]
-    plan = Building(Scene("plan", tuple(parts), paper_metres_per_unit=paper))
+    plan = Building(Scene("plan", tuple(parts), paper_metres_per_unit=paper, is_picture=True))
     assert plan.metres_per_unit == pytest.approx(0.037, rel=error)
     assert "check it" in plan.notes[0]
     solid = length_of(plan, Role.SOLID) / plan.metres_per_unit

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 import made
+import model_writers
 import numpy as np
 import study_maker
 from study_maker import members, write_members
@@ -25,7 +26,7 @@ HERE = Path(__file__).parent
 
 
 def assert_same_scene(one, other):
-    assert {**vars(one), "parts": 0} == {**vars(other), "parts": 0}
+    assert vars(replace(one, parts=())) == vars(replace(other, parts=()))
     for part, twin in zip(one.parts, other.parts, strict=True):
         np.testing.assert_equal(vars(part), vars(twin))
 
@@ -55,6 +56,12 @@ def test_the_first_format_opens_whole(tmp_path):
     maze, fit = open_study(HERE / "format1-maze.sightwalk"), study_maker.maze_study().fits["all"]
     assert maze.study == Study("LRL", maze=turn_maze("LRL"), groups=study_maker.MAZE_GROUPS)
     np.testing.assert_equal(vars(maze.fits["all"]), vars(fit))
+
+
+def test_a_study_remembers_that_its_file_had_x_up(tmp_path):
+    (tmp_path / "a.dae").write_bytes(model_writers.dae(made.box(0, 8, 0, 4, 0, 3), up="X_UP"))
+    save_study(tmp_path / "a.sightwalk", Study(scene=open_scene(tmp_path / "a.dae")))
+    assert open_study(tmp_path / "a.sightwalk").study.scene.had_x_up
 
 
 def test_every_group_that_the_window_uses_is_saved():

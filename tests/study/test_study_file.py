@@ -76,6 +76,8 @@ def test_every_group_that_the_window_uses_is_saved():
                 words = (ast.unparse(getattr(each, "func", each)) for each in call.args)
                 used |= {module[word] for word in words if isinstance(module.get(word), type)}
     used = {kind for kind in used if hasattr(kind, "__dataclass_fields__")} - {Study}
+    # The size of a figure or a movie belongs to one export, and not to the study.
+    used = {kind for kind in used if not kind.__module__.startswith("sightwalk.core.export")}
     assert len(used) >= 10
     assert used <= set(GROUPS.values()), "Add a line to core/study/groups.py"
 

@@ -136,6 +136,7 @@ def _draw(
             runs[count] = run
             count += 1
     farthest = np.zeros((lens.height // _TILE + 1, lens.width // _TILE + 1), np.float32)
+    ends = np.empty((2, lens.height), np.int32)
     for run in runs[np.argsort(distances[:count])]:
         if _is_hidden(window_of(boxes[run], lens), nearness, farthest):
             continue
@@ -150,7 +151,7 @@ def _draw(
                 rows = a[1] / a[2], b[1] / b[2], c[1] / c[2]
                 top, bottom = _between(min(rows), max(rows), lens.height)
             if top < bottom:
-                _fill(a, b, c, top, bottom, source[k], nearness, found)
+                _fill(a, b, c, top, bottom, source[k], nearness, found, ends)
 
 
 @kernel
@@ -191,7 +192,15 @@ def _narrowed(edge: Vector, row: int, left: float, right: float) -> tuple[float,
 
 @kernel
 def _fill(
-    a: Vector, b: Vector, c: Vector, top: int, bottom: int, index: int, near: Array, found: Array
+    a: Vector,
+    b: Vector,
+    c: Vector,
+    top: int,
+    bottom: int,
+    index: int,
+    near: Array,
+    found: Array,
+    ends: Array,
 ) -> None:
     p = _cross(b, c, 1.0)
     volume = a[0] * p[0] + a[1] * p[1] + a[2] * p[2]
@@ -200,15 +209,19 @@ def _fill(
     sign, width = np.sign(volume), near.shape[1]
     p, q, r = _cross(b, c, sign), _cross(c, a, sign), _cross(a, b, sign)
     slope = np.float32((p[0] + q[0] + r[0]) / abs(volume))
-    for row in range(top, bottom):
+    # Every row's span comes first, in a loop that takes several rows at once.
+    for k in range(bottom - top):
+        row = int(np.int32(top + k))
         left, right = _narrowed(p, row, 0.0, float(width))
         left, right = _narrowed(q, row, left, right)
         left, right = _narrowed(r, row, left, right)
-        first, stop = _between(left, right, width)
+        ends[0, k], ends[1, k] = _between(left, right, width)
+    for row in range(top, bottom):
+        first, stop = ends[0, np.uint64(row - top)], ends[1, np.uint64(row - top)]
         if first >= stop:
             continue
         total = (p[0] + q[0] + r[0]) * first + (p[1] + q[1] + r[1]) * row + p[2] + q[2] + r[2]
-        start = np.float32(total / abs(volume))
+        start = np.float32(total * (1 / abs(volume)))
         for k in range(stop - first):
             at = np.uint64(row), np.uint64(first + k)  # unsigned, to skip the test for negatives
             value, before = start + slope * np.float32(np.int32(k)), near[at]

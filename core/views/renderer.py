@@ -61,6 +61,7 @@ class Renderer:
         lens = lens_at(eye, heading, pitch, size)
         solid, has_glass = see(self._solid, lens), len(self._glass.source) > 0
         glass = see(self._glass, lens, solid) if has_glass else solid
+        has_glass = has_glass and bool(glass.triangle.max() >= 0)
         image = shade(lens, solid, glass, self._normals, has_glass)
         for where, radius, colour in marks:
             centre, reach = where - self.origin, (radius, radius, 0.02)

@@ -137,9 +137,9 @@ def crease_shade(lens: Lens, seen: Seen, normals: Array, cell: int) -> Array:
         # Nine neighbours share one spiral of samples, and the blur below adds them up.
         for first in range(row % 3 * 3, len(turns), 9):
             for column in range(len(at)):
-                k = np.uint64(first + phases[column])
-                to_i = min(max(at[column] + int(reach[column] * across[k]), 0), lens.width - 1)
-                to_j = min(max(j + int(reach[column] * down[k]), 0), lens.height - 1)
+                turn = np.uint64(first + phases[column])
+                to_i = min(max(at[column] + int(reach[column] * across[turn]), 0), lens.width - 1)
+                to_j = min(max(j + int(reach[column] * down[turn]), 0), lens.height - 1)
                 samples[0, column], samples[1, column] = to_i, to_j
                 samples[2, column] = near[np.uint64(to_j), np.uint64(to_i)]
             _darken(dark[row], lens, at, j, faces, samples)

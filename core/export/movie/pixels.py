@@ -45,9 +45,9 @@ def yuv420(picture: Array) -> Array:
 
 
 @kernel(inline="always")
-def _mean(one: int, other: int) -> np.uint32:
+def _mean(one: int, other: int) -> int:
     """Of each byte."""
-    return np.uint32((one & other) + ((one ^ other) >> 1 & 0x7F7F7F7F))
+    return int(np.uint32((one & other) + ((one ^ other) >> 1 & 0x7F7F7F7F)))
 
 
 @kernel

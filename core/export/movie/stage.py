@@ -93,7 +93,8 @@ class Backdrop:
         draw_plan(axes, plan, ground.middle, ground.scale / 100)
 
     def scale_bar(self, x: float, y: float, ground: Ground) -> None:
-        metres = MaxNLocator(1, steps=[1, 2, 5, 10]).tick_values(0, 56 / ground.scale)[1]
+        rounder = MaxNLocator(1, steps=[1, 2, 5, 10], min_n_ticks=1)
+        metres = max(rounder.tick_values(0, 56 / ground.scale))
         axes = self.axes(Box(x, y, metres * ground.scale, 1))
         axes.set(xlim=(0, metres), yticks=[])
         axes.set_xticks([0, metres], ["0", f"{metres:g} m"])

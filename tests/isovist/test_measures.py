@@ -130,7 +130,7 @@ def test_the_eight_are_the_same_among_the_others_over_many_batches():
     section, eyes = Section(soup("crossing", random), ROOM), random.uniform(0, 6, (20_000, 2))
     found = section.measures(eyes, ALL_MEASURES)
     for name, values in section.measures(eyes).items():
-        assert np.array_equal(found[name], values)
+        assert found[name] == pytest.approx(values, abs=1e-7)  # the kernel may reorder its sums
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,13 @@ def settling(facts: Mapping[str, float]) -> str:
     return f"{word}: the two halves of {visitors} agree at {agreement:.2f}"
 
 
+def layer_label(layer: str) -> str:
+    """With its unit. A column that is not one of the `LAYERS` goes by its own name."""
+    if (known := LAYERS.get(layer)) is None:
+        return layer
+    return f"{known.label} ({known.unit})" if known.unit else known.label
+
+
 def figure(value: float) -> str:
     """Three significant digits or the whole number, for reading at a glance."""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4) + 0.0:.3g}"

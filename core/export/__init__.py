@@ -17,6 +17,7 @@ from sightwalk.core.layers import AFTER
 if TYPE_CHECKING:
     from sightwalk.core.building import Building, CellMap
     from sightwalk.core.export.marks import MapMark
+    from sightwalk.core.isovist import SightSettings
     from sightwalk.core.maze import Experiment
     from sightwalk.core.maze.fitting import Fit
     from sightwalk.core.maze.people import People
@@ -63,11 +64,19 @@ def check_output(path: str | Path, extensions: Sequence[str]) -> None:
     check_writable(path)
 
 
-def export_table(path: str | Path, table: Table, building: "Building | None" = None) -> None:
-    """With a `building`, the table is of points in it, which can be geometry too."""
+def export_table(
+    path: str | Path,
+    table: Table,
+    building: "Building | None" = None,
+    sight: "SightSettings | None" = None,
+) -> None:
+    """With a `building`, the table is of points in it, which can be geometry too.
+
+    A DXF file draws their isovists, as far and as wide as `sight` allows.
+    """
     check_output(path, POINT_EXTENSIONS if building else TABLE_EXTENSIONS)
     if _suffix(path) != ".csv":
-        geometry.write_points(path, building, table)
+        geometry.write_points(path, building, table, sight)
         return
     text = io.StringIO()
     write_csv(table, text)
@@ -123,11 +132,12 @@ def export_map(
 
 
 def _drawn(building: "Building", study: "Study") -> tuple[Any, ...]:
+    from sightwalk.core.isovist import SightSettings
     from sightwalk.core.study.looks import Pins
     from sightwalk.core.surprise.courses import walk_polyline
 
     walks = [walk_polyline(building, walk) for walk in study.walks if walk.waypoints]
-    return walks, study.get(Pins).places
+    return walks, study.get(Pins).places, study.get(SightSettings)
 
 
 def export_walk(

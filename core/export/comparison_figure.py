@@ -8,8 +8,8 @@ from matplotlib.ticker import MaxNLocator
 from sightwalk.core.export.comparison_pixels import pictures, stripes
 from sightwalk.core.export.plan_drawing import INK, OVERLAY, draw_plan
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
-from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.layers import LAYERS, layer_label
 from sightwalk.core.study.looks import MapStyle, change_ramp
 from sightwalk.core.surprise.comparison import Comparison, Level
 

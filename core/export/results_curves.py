@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.export.marks import badge
 from sightwalk.core.export.plan_drawing import INK
-from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
+from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.layers import layer_label
 from sightwalk.core.surprise.results import Place, WalkResults, smoothed
 
 _CHART, _STRIP, _STRIP_GAP, _HEAD, _BELOW, _INDENT = 1.15, 0.4, 0.12, 0.27, 0.34, 0.85

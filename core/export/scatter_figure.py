@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from sightwalk.core.evidence import Sample
 from sightwalk.core.evidence.density import counts_of, limits_of, opacity_of, ticks_of
 from sightwalk.core.export.plan_drawing import INK
-from sightwalk.core.export.sheet import MUTED, layer_label
+from sightwalk.core.export.sheet import MUTED
+from sightwalk.core.layers import layer_label
 
 _DOT, _LINE = "#1f6f8b", "#c8502d"
 _MOST_DRAWN_SINGLY = 3000

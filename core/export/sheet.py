@@ -22,7 +22,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.export.plan_drawing import INK, draw_plan
 from sightwalk.core.export.saving import save_figure
 from sightwalk.core.export.settings import MM_PER_INCH, USUAL_PAGE, FigureSettings
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import layer_label
 from sightwalk.core.study.looks import FULL_TURN, MapStyle, Span, ramp_of
 
 MUTED = "#5d6570"
@@ -31,13 +31,6 @@ _PLANS_WIDTH, _PLANS_HEIGHT = 10.0, 7.0
 _LEAST_WIDTH, _LEAST_PANEL = 6.4, 1.35
 _NARROWEST, _WIDEST = 3.8, 14.0
 """Beyond these widths of its contents, a page is laid out at them and then zoomed."""
-
-
-def layer_label(layer: str) -> str:
-    if layer not in LAYERS:
-        return layer
-    label, unit = LAYERS[layer].label, LAYERS[layer].unit
-    return f"{label} ({unit})" if unit else label
 
 
 def arrange(

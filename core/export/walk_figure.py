@@ -13,8 +13,8 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
-from sightwalk.core.export.sheet import MUTED, Sheet, layer_label
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.layers import LAYERS, layer_label
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 
 _CURVES = {"imb": "#d55e00", "amb": "#0072b2"}

@@ -7,6 +7,7 @@ ceiling is laid over its floor, at the top of its walls.
 
 import threading
 from dataclasses import dataclass
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,13 +20,14 @@ from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT
 from sightwalk.core.building.roles import Role
 from sightwalk.core.building.triangles import area_vectors
 from sightwalk.core.errors import InputError
+from sightwalk.core.isovist.embree import PACKET, RayScene
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.work import in_chunks
 
 VOLUME_MEASURES = ("volume", "sky_share", "floor_share")
 STAGE = "Finding 3D isovists"
-_BATCH = 2**17  # rays
+_BATCH = 2**19  # rays
 _GOLDEN = (5**0.5 - 1) / 2
 _LEVEL = 0.7
 """The least upward part of a floor's unit normal: a slope of about 45°."""
@@ -49,9 +51,6 @@ class _Space:
     """A building's solid faces, about an origin that lets single precision do on a survey grid."""
 
     def __init__(self, building: Building) -> None:
-        from embreex.mesh_construction import TriangleMesh
-        from embreex.rtcore_scene import EmbreeScene
-
         mesh, laid = building.mesh, building.ground.laid
         ceiling = laid + np.array([0, 0, DRAWN_WALL_HEIGHT])
         faces = [mesh.triangles[mesh.roles == Role.SOLID], laid]
@@ -59,18 +58,22 @@ class _Space:
         heights = np.r_[mesh.obstacles[:, :, 2].ravel(), laid[:, :, 2].ravel()]
         self.origin = np.array([*building.bounds.mean(axis=0), heights.min()])
         self.top = float(np.ptp(heights))
-        triangles -= self.origin
+        triangles = _distinct(triangles - self.origin)
         normals = area_vectors(triangles)
         normals /= np.maximum(np.linalg.norm(normals, axis=1), 1e-30)[:, None]
         self.planes = np.column_stack([normals, (normals * triangles[:, 0]).sum(axis=1)])
         corners = building.hull - self.origin[:2]
         outwards = (np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1)
         self.sides = np.column_stack([outwards, (outwards * corners).sum(axis=1)])
-        self.scene = EmbreeScene(robust=True)
-        if len(triangles):
-            TriangleMesh(self.scene, triangles.astype(np.float32))
-        # The first cast builds Embree's tree, which threads must not race to do.
-        self.scene.run(*np.ones((2, 1, 3), np.float32))
+        self.scene = RayScene(triangles)
+
+
+def _distinct(triangles: Array) -> Array:
+    """Many files hold each face twice, once for each side."""
+    order = np.lexsort(triangles.transpose(2, 0, 1))
+    corners = np.take_along_axis(triangles, order[:, :, None], axis=1).reshape(-1, 9)
+    corners = corners[np.lexsort(corners.T)]
+    return corners[np.diff(corners, axis=0, prepend=np.nan).any(axis=1)].reshape(-1, 3, 3)
 
 
 _spaces: WeakKeyDictionary[Building, _Space] = WeakKeyDictionary()
@@ -109,10 +112,9 @@ def volume_measures(
     means = np.empty((len(VOLUME_MEASURES), len(places)))
 
     def look(rows: slice) -> None:
-        starts, directions = _rays(eyes[rows], facing[rows], fan)
-        faces = space.scene.run(starts, directions)
+        faces = space.scene.cast(eyes[rows], facing[rows], fan)
         means[:, rows] = _tally(
-            eyes[rows], tops[rows], directions, faces, space.planes, space.sides, reach
+            eyes[rows], tops[rows], facing[rows], fan, faces, space.planes, space.sides, reach
         )
 
     in_chunks(STAGE, look, len(places), max(_BATCH // volume.rays, 1))
@@ -133,49 +135,56 @@ def _checked(building: Building, points: ArrayLike) -> Array:
     return places
 
 
+@lru_cache(4)
 def _fan(count: int, angle: float) -> Array:
-    """(count, 3) unit vectors about +x, each for an equal solid angle: a Fibonacci lattice."""
+    """(3, count) unit vectors about +x, each for an equal solid angle: a Fibonacci lattice."""
     index = np.arange(count) + 0.5
     up, turn = 1 - 2 * index / count, (index * _GOLDEN % 1 - 0.5) * angle
     across = np.sqrt(1 - up**2)
-    fan = np.column_stack([across * np.cos(turn), across * np.sin(turn), up])
-    return fan[np.lexsort((turn, np.floor(up * 8)))]  # neighbours in a row cast faster
+    fan = np.array([across * np.cos(turn), across * np.sin(turn), up])
+    return np.ascontiguousarray(fan[:, _in_packets(fan)])
 
 
-@kernel
-def _rays(eyes: Array, facing: Array, fan: Array) -> tuple[Array, Array]:
-    starts = np.empty((len(eyes) * len(fan), 3), np.float32)
-    directions = np.empty_like(starts)
-    for row in range(len(eyes)):
-        cos, sin = np.cos(facing[row]), np.sin(facing[row])
-        for k in range(len(fan)):
-            ray = row * len(fan) + k
-            for axis in range(3):
-                starts[ray, axis] = eyes[row, axis]
-            directions[ray, 0] = cos * fan[k, 0] - sin * fan[k, 1]
-            directions[ray, 1] = sin * fan[k, 0] + cos * fan[k, 1]
-            directions[ray, 2] = fan[k, 2]
-    return starts, directions
+def _in_packets(fan: Array) -> Array:
+    """An order in which each packet's rays are neighbours, and mostly share an octant."""
+    octant = (1, 2, 4) @ (fan > 0)
+    waiting = [np.flatnonzero(octant == each) for each in range(8)]
+    full, rest = [], []
+    while waiting:
+        rays = waiting.pop()
+        if len(rays) > PACKET:
+            some = fan[:, rays]
+            rays = rays[np.argsort(some[np.ptp(some, axis=1).argmax()], kind="stable")]
+            half = max(len(rays) // PACKET // 2, 1) * PACKET
+            waiting += [rays[:half], rays[half:]]
+        elif len(rays) == PACKET:
+            full.append(rays)
+        else:
+            rest.append(rays)
+    return np.concatenate(full + rest)
 
 
 @kernel
 def _tally(
     eyes: Array,
     tops: Array,
-    directions: Array,
+    facing: Array,
+    fan: Array,
     faces: Array,
     planes: Array,
     sides: Array,
     reach: float,
 ) -> Array:
     """(3, n) means over each eye's rays: of the length cubed, of being sky and of being floor."""
-    count = len(faces) // len(eyes)
+    count = fan.shape[1]
     sums = np.zeros((3, len(eyes)))
     for row in range(len(eyes)):
         x, y, z = eyes[row, 0], eyes[row, 1], eyes[row, 2]
-        for ray in range(row * count, (row + 1) * count):
-            dx, dy, dz = directions[ray, 0], directions[ray, 1], directions[ray, 2]
-            face, length = faces[ray], np.nan
+        cos, sin = np.cos(facing[row]), np.sin(facing[row])
+        gaps = np.maximum(sides[:, 2] - sides[:, 0] * x - sides[:, 1] * y, 0.0)
+        for ray in range(count):
+            dx, dy = cos * fan[0, ray] - sin * fan[1, ray], sin * fan[0, ray] + cos * fan[1, ray]
+            dz, face, length = fan[2, ray], faces[row, ray], np.nan
             if face >= 0:
                 a, b, c = planes[face, 0], planes[face, 1], planes[face, 2]
                 length = (planes[face, 3] - a * x - b * y - c * z) / (a * dx + b * dy + c * dz)
@@ -186,8 +195,7 @@ def _tally(
                 length = np.abs(max(tops[row] - z if dz > 0 else z, 1e-9) / dz)
                 for side in range(len(sides)):
                     speed = sides[side, 0] * dx + sides[side, 1] * dy
-                    if speed > 0:
-                        gap = sides[side, 2] - sides[side, 0] * x - sides[side, 1] * y
-                        length = min(length, gap / speed)
+                    if speed * length > gaps[side]:
+                        length = gaps[side] / speed
             sums[0, row] += min(max(length, 0.0), reach) ** 3
     return sums / count

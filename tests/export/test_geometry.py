@@ -2,7 +2,7 @@
 
 import json
 import struct
-from functools import cache
+from functools import cache, reduce
 
 import collada
 import ezdxf
@@ -16,11 +16,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from sightwalk.core.building import Building, CellMap, ImportSettings
 from sightwalk.core.errors import InputError
+from sightwalk.core.export import export_map, export_table
 from sightwalk.core.export.geometry import write_map, write_points, write_walk
 from sightwalk.core.export.provenance import provenance
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.isovist import SightSettings
 from sightwalk.core.sources import open_building
-from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.study.looks import MapStyle, Pins
+from sightwalk.core.study.state import Study
 
 FAR = (5_000_000.3, 400_000.7)
 ROOMS = np.concatenate(made.two_rooms())
@@ -208,3 +211,44 @@ def test_a_drawing_that_misnames_its_inches_is_overlaid_flat(tmp_path):
     corners = hatch_corners(drawing.modelspace().query("HATCH[layer=='SIGHTWALK-CELLS-0']"))
     assert drawing.units == 4 and not corners[:, 2].any()
     assert_allclose(box_of(corners), [(0, 0, 0), (400, 200, 0)], atol=1)
+
+
+def filled(hatch):
+    """By the odd-parity rule, as a CAD program fills it."""
+    loops = [shapely.Polygon([corner[:2] for corner in loop.vertices]) for loop in hatch.paths]
+    return reduce(shapely.symmetric_difference, shapely.make_valid(loops))
+
+
+@pytest.mark.parametrize("turn", [0, 27])
+def test_hatches_cells_and_triangles_cover_the_same_floor(turn, tmp_path):
+    """Random values give holes and areas that touch at a corner."""
+    wall = made.prism([(3, 0), (3.004, 0), (4.304, 3), (4.3, 3)], 0, 3)
+    building = made.building([*made.shell(8, 4), wall, made.box(6, 6.13, 2, 2.13, 0, 3)], turn)
+    grid = building.grid(0.3)
+    values = (np.random.default_rng(0).random(len(grid.points)) < 0.7) * 1.0
+    cell_map = CellMap(grid, {"area": values, '50% "of"\nit': values})
+    for extension in ("dxf", "geojson", "dae"):
+        write_map(tmp_path / f"m.{extension}", building, cell_map, "area")
+    cells = shapely.get_parts(shapely.from_geojson((tmp_path / "m.geojson").read_text()))
+    hatches = read_dxf(tmp_path / "m.dxf").modelspace().query("HATCH[layer=='SIGHTWALK-CELLS-0']")
+    assert shapely.is_valid(cells).all()
+    for value, hatch in zip((0, 1), hatches, strict=True):
+        assert (filled(hatch) ^ shapely.union_all(cells[values == value])).area < 1e-5
+    triangles = shapely.polygons(dae_triangles(tmp_path / "m.dae")[1][:, :, :2])
+    assert shapely.area(triangles).sum() == pytest.approx(shapely.area(cells).sum(), abs=1e-4)
+    walls = shapely.multilinestrings(building.plan(0).lines)
+    assert not shapely.intersects(shapely.buffer(cells, -3e-4), walls).any()
+
+
+def test_exported_isovists_keep_to_the_range_and_the_field_of_view(tmp_path):
+    building, sight = (
+        made.building(made.shell(8, 4)),
+        SightSettings(sight_range=1, field_of_view=90),
+    )
+    table = {"x": np.array([4.0]), "y": np.array([2.0]), "z": np.zeros(1)}
+    export_table(tmp_path / "points.dxf", table, building, sight)
+    study = Study().having(sight).having(Pins(((4.0, 2.0, 0.0),)))
+    export_map(tmp_path / "map.dxf", building, map_of(building), "area", study=study)
+    for name in ("points.dxf", "map.dxf"):
+        (outline,) = read_dxf(tmp_path / name).modelspace().query("LWPOLYLINE")
+        assert shapely.Polygon(outline.get_points("xy")).area == pytest.approx(np.pi / 4, rel=0.01)

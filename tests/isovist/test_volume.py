@@ -3,12 +3,15 @@ import math
 import made
 import numpy as np
 import pytest
+from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore_scene import EmbreeScene
 from pytest import approx
 
 from sightwalk.core.building import Building
 from sightwalk.core.building.scenes import scene_from_segments
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import SightSettings
+from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.volume import VolumeSettings, volume_measures
 
 FINE = VolumeSettings(2**16)
@@ -81,3 +84,14 @@ def test_range_and_field_of_view():
 def test_a_point_outside_is_refused():
     with pytest.raises(InputError, match="Point 2 lies outside"):
         volume_measures(made.building(ROOM), [(1, 1, 0), (20, 1, 0)])
+
+
+def test_packets_meet_what_single_rays_meet():
+    rng = np.random.default_rng(0)
+    triangles = rng.uniform(-4, 4, (300, 1, 3)) + rng.normal(size=(300, 3, 3))
+    eyes, fan = rng.uniform(-3, 3, (5, 3)), rng.normal(size=(3, 70))  # the last packet is not full
+    single = EmbreeScene(robust=True)
+    TriangleMesh(single, triangles.astype(np.float32))
+    expected = single.run(np.float32(eyes.repeat(70, axis=0)), np.float32(np.tile(fan, 5).T.copy()))
+    assert RayScene(triangles).cast(eyes, np.zeros(5), fan).ravel().tolist() == expected.tolist()
+    assert (RayScene(triangles[:0]).cast(eyes, np.zeros(5), fan) == -1).all()

@@ -86,7 +86,7 @@ def write_walk(
         if kind == ".npz":
             data.write_npz(stream, table, _record())
         elif kind == ".geojson":
-            lines = shapely.linestrings([points]) if len(points) > 1 else np.empty(0, object)
+            lines = [shapely.to_geojson(shapely.LineString(points))] if len(points) > 1 else []
             steps = data.features_of("step", data.point_shapes(points), table)
             data.write_geojson(stream, chain(data.features_of("walk", lines, {}), steps), _record())
         else:

@@ -1,7 +1,7 @@
 """Tables as NPZ and as GeoJSON, in metres with z up."""
 
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 import msgspec
@@ -9,13 +9,14 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.export.geometry.patches import STAGE, Patches
+from sightwalk.core.export.geometry.outlines import numerals, outlines_of
+from sightwalk.core.export.geometry.patches import STAGE, Patches, groups_of
 from sightwalk.core.work import checkpoint
 
 COORDINATES = "Local metres with z up, about the source file's origin. Not longitude and latitude."
 # Without this, GIS programs take the numbers for degrees.
 _LOCAL = {"type": "name", "properties": {"name": 'LOCAL_CS["Local metres",UNIT["metre",1]]'}}
-_ROWS_AT_ONCE = 10_000
+_ROWS_AT_ONCE = 5000
 
 
 def write_npz(stream: BinaryIO, table: Table, record: dict[str, Any]) -> None:
@@ -39,33 +40,51 @@ def write_geojson(stream: BinaryIO, features: Iterable[bytes], record: dict[str,
     stream.write(b"\n]}\n")
 
 
-def features_of(kind: str, shapes: Array, table: Table) -> Iterator[bytes]:
-    """One for each row. msgspec writes NaN and infinity as null."""
+def features_of(kind: str, shapes: Sequence[str], table: Table) -> Iterator[bytes]:
+    """One for each row and its shape in JSON, many at a time. NaN and infinity become null."""
+    table, encoder = {"feature": np.full(len(shapes), kind), **table}, msgspec.json.Encoder()
+    properties = b",".join(encoder.encode(name).replace(b"%", b"%%") + b":%b" for name in table)
+    form = b'{"type":"Feature","geometry":%b,"properties":{' + properties + b"}}"
     for start in range(0, len(shapes), _ROWS_AT_ONCE):
         checkpoint(STAGE, start / len(shapes))
         rows = slice(start, start + _ROWS_AT_ONCE)
-        some = shapely.orient_polygons(shapes[rows])
-        columns = [np.asarray(column[rows]).tolist() for column in table.values()]
-        for text, *values in zip(shapely.to_geojson(some), *columns, strict=True):
-            properties = {"feature": kind, **dict(zip(table, values, strict=True))}
-            geometry = msgspec.Raw(text or "null")
-            yield msgspec.json.encode(
-                {"type": "Feature", "geometry": geometry, "properties": properties}
-            )
+        columns = [
+            encoder.encode_lines(np.asarray(column[rows]).tolist()).split(b"\n")[:-1]
+            for column in table.values()
+        ]
+        geometries = map(str.encode, shapes[rows])
+        yield b",\n".join([form % row for row in zip(geometries, *columns, strict=True)])
 
 
-def point_shapes(points: Array) -> Array:
-    return np.where(np.isfinite(points).all(axis=1), shapely.points(points), np.array(None))
+def point_shapes(points: Array) -> list[str]:
+    shapes = np.where(np.isfinite(points).all(axis=1), shapely.points(points), np.array(None))
+    return [text or "null" for text in shapely.to_geojson(shapes)]
 
 
-def cell_shapes(patches: Patches) -> Array:
-    """One shape in plan for each cell that has patches, in the order of the cells."""
-    order = np.argsort(patches.cell, kind="stable")
-    _, first, count = np.unique(patches.cell[order], return_index=True, return_counts=True)
-    pieces = patches.shapes[order]
-    shapes = pieces[first]
-    for size in np.unique(count[count > 1]):
+def cell_shapes(patches: Patches) -> list[str]:
+    """One anticlockwise shape in plan for each cell that has patches, in the cells' order."""
+    cells, cell = np.unique(patches.cell, return_inverse=True)
+    sheets = patches.sheet.max(initial=0) + 1
+    corners, sizes, group = outlines_of(patches, cell * sheets + patches.sheet)
+    owner, starts = group // sheets, np.cumsum(sizes) - sizes
+    shapes, is_tangled = np.full(len(cells), None), np.bincount(owner, minlength=len(cells)) != 1
+    is_cut = np.bincount(cell, patches.is_cut) > 0
+    for size in np.unique(sizes):
+        form = '{"type":"Polygon","coordinates":[[' + ",".join(["[%s,%s]"] * (size + 1)) + "]]}\n"
+        alike = np.flatnonzero(sizes == size)
+        for rings in np.array_split(alike, len(alike) // _ROWS_AT_ONCE + 1):
+            checkpoint(STAGE)
+            closed = corners[starts[rings, None] + np.arange(size + 1) % size]
+            shapes[owner[rings]] = (form * len(rings) % numerals(closed)).splitlines()
+            # It takes ten corners for a ring of whole boxes to touch itself.
+            doubtful = is_cut[owner[rings]] | (size >= 10)
+            is_sound = size > 2 and shapely.is_valid(shapely.polygons(closed[doubtful]))
+            is_tangled[owner[rings[doubtful]]] |= np.logical_not(is_sound)
+    # A cell with several rings, or one that touches itself, needs a true union.
+    some = patches.select(is_tangled[cell])
+    pieces, unions = np.where(some.is_cut, some.cut, shapely.box(*some.boxes.T)), []
+    for rows in groups_of(some.cell):
         checkpoint(STAGE)
-        alike = count == size
-        shapes[alike] = shapely.union_all(pieces[first[alike, None] + np.arange(size)], axis=1)
-    return shapes
+        unions.append(shapely.to_geojson(shapely.orient_polygons(shapely.union_all(pieces[rows]))))
+    shapes[is_tangled] = unions
+    return list(shapes)

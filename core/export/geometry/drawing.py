@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import shapely
 from ezdxf import colors, zoom
+from ezdxf.entities.boundary_paths import BoundaryPaths
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
 from ezdxf.math import OCS
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.export.geometry.outlines import numerals, outlines_of, ring_areas
 from sightwalk.core.export.geometry.painting import BANDS, LIFT, Painting, Scale
 from sightwalk.core.export.geometry.patches import STAGE, groups_of
 from sightwalk.core.export.geometry.placing import on_source
@@ -22,9 +24,25 @@ from sightwalk.core.layers import figure
 from sightwalk.core.work import checkpoint
 
 _COLOURS = {"CELLS": 8, "WALK": 1, "STEPS": 1, "ISOVISTS": 4, "VIEWPOINTS": 4, "LEGEND": 7}
-_SHAPES_PER_HATCH = 200  # CAD programs are slow with very many entities, and with huge hatches
+_PATCHES_PER_HATCH = 1000  # CAD programs are slow with very many entities, and with huge hatches
 _LONGEST_PROPERTY = 250
 _STEP_RADIUS = 0.1
+_CORNER = " 10\n%s\n 20\n%s\n"
+
+
+class _Loops(BoundaryPaths):
+    """A hatch's closed polylines, written at once: ezdxf would make an object of each corner."""
+
+    def __init__(self, corners: Array, sizes: Array, is_outer: Array) -> None:
+        super().__init__()
+        loops = (
+            f" 92\n{2 + outer}\n 72\n0\n 73\n1\n 93\n{size}\n" + _CORNER * size + " 97\n0\n"
+            for size, outer in zip(sizes.tolist(), is_outer.tolist(), strict=True)
+        )
+        self._tags = f" 91\n{len(sizes)}\n" + "".join(loops) % numerals(corners.round(8))
+
+    def export_dxf(self, tagwriter: Any, dxftype: str) -> None:
+        tagwriter.write_str(self._tags)
 
 
 class Drawing:
@@ -45,20 +63,27 @@ class Drawing:
         planes, corner = painting.patches.planes, self._building.bounds[0]
         rise = planes[:, 3:].round(3)
         level = (planes[:, 2] - ((planes[:, :2] - corner) * rise).sum(axis=1)).round(3)
-        groups = groups_of(painting.storey, painting.band, level, *rise.T)
-        for done, rows in enumerate(groups):
-            checkpoint(STAGE, done / len(groups))
-            one = rows[0]
-            areas = shapely.disjoint_subset_union_all(painting.patches.shapes[rows])
-            parts = shapely.get_parts(shapely.simplify(areas, 1e-6))
-            for start in range(0, len(parts), _SHAPES_PER_HATCH):
-                self._fill(
-                    parts[start : start + _SHAPES_PER_HATCH],
-                    self._layer("CELLS", painting.storey[one]),
-                    painting.scale.colours[painting.band[one]],
-                    level[one] + self._lift,
-                    rise[one],
-                )
+        sets = groups_of(painting.storey, painting.band, level, *rise.T, painting.patches.sheet)
+        groups = [
+            rows[start : start + _PATCHES_PER_HATCH]
+            for rows in sets
+            for start in range(0, len(rows), _PATCHES_PER_HATCH)
+        ]
+        hatch = np.arange(len(groups)).repeat([len(rows) for rows in groups])
+        rings = outlines_of(painting.patches.select(np.concatenate(groups)), hatch)
+        first = np.searchsorted(rings.group, np.arange(len(groups) + 1))
+        starts = np.r_[0, np.cumsum(rings.sizes)][first]
+        for number in np.unique(rings.group):
+            checkpoint(STAGE, number / len(groups))
+            one = groups[number][0]
+            self._fill(
+                rings.corners[starts[number] : starts[number + 1]],
+                rings.sizes[first[number] : first[number + 1]],
+                self._layer("CELLS", painting.storey[one]),
+                painting.scale.colours[painting.band[one]],
+                level[one] + self._lift,
+                rise[one],
+            )
 
     def add_walk(self, points: Array) -> None:
         """A polyline for each stay on a storey, which ends where the next begins."""
@@ -98,7 +123,8 @@ class Drawing:
         edges = left + width * np.clip((np.arange(BANDS + 1) - 0.5) / (BANDS - 1), 0, 1)
         boxes = shapely.box(edges[:-1], bottom - 5 * size, edges[1:], bottom - 3.5 * size)
         for band, colour in enumerate(scale.colours):
-            self._fill(boxes[band : band + 1], layer, colour, z, np.zeros(2))
+            corners = shapely.get_coordinates(boxes[band])[:4]
+            self._fill(corners, np.array([4]), layer, colour, z, np.zeros(2))
         self._write(scale.title, (left, bottom - 3 * size, z), size, "LEFT")
         for share, side in ((0, "LEFT"), (0.5, "CENTER"), (1, "RIGHT")):
             label = figure(float(np.interp(share, (0, 1), scale.span)))
@@ -137,21 +163,21 @@ class Drawing:
         return normal, points @ self._placing.matrix @ np.array([axes.ux, axes.uy, axes.uz]).T
 
     def _fill(
-        self, shapes: Array, layer: dict[str, Any], colour: Array, level: float, rise: Array
+        self,
+        xy: Array,
+        sizes: Array,
+        layer: dict[str, Any],
+        colour: Array,
+        level: float,
+        rise: Array,
     ) -> None:
-        """`level` is the plane's height at the building's low corner."""
-        rings, shape = shapely.get_rings(shapes, return_index=True)
-        xy = shapely.get_coordinates(rings)
+        """Rings of these `sizes`. `level` is the plane's height at the building's low corner."""
         z = level + (xy - self._building.bounds[0]) @ rise
         normal, flat = self._in_plane(np.column_stack([xy, z]), rise)
         where = {"extrusion": normal, "elevation": (0, 0, flat[0, 2]), **layer}
         hatch = self._space.add_hatch(dxfattribs=where)
         hatch.set_solid_fill(style=0, rgb=colors.RGB(*colour.tolist()))
-        corners, start = flat[:, :2].round(8).tolist(), 0
-        ends = np.cumsum(shapely.get_num_coordinates(rings)).tolist()
-        for end, is_outer in zip(ends, np.diff(shape, prepend=-1).tolist(), strict=True):
-            hatch.paths.add_polyline_path(corners[start : end - 1], flags=is_outer)
-            start = end
+        hatch.paths = _Loops(flat[:, :2], sizes, ring_areas(xy, sizes) > 0)
 
     def _add_ring(self, kind: str, point: Array, colour: Array | None = None) -> None:
         normal, (centre,) = self._in_plane(np.add([point], (0, 0, 2 * self._lift)))

@@ -10,7 +10,7 @@ from sightwalk.core.building import Building, CellMap
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.geometry.patches import Patches, groups_of, patches_of
 from sightwalk.core.export.geometry.placing import Placing
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import layer_label
 from sightwalk.core.study.looks import SHADES, MapStyle, Span, ramp_of
 
 BANDS = 64
@@ -27,9 +27,7 @@ class Scale(NamedTuple):
 
     @property
     def title(self) -> str:
-        if (known := LAYERS.get(self.layer)) is None:
-            return self.layer
-        return f"{known.label} ({known.unit})" if known.unit else known.label
+        return layer_label(self.layer)
 
     def bands(self, values: Array) -> Array:
         low, high = self.span
@@ -76,33 +74,35 @@ class Piece(NamedTuple):
 
 def mesh_of(painting: Painting, placing: Placing) -> tuple[Array, dict[int, list[Piece]]]:
     """An origin, and each storey's upward faces about it. Single precision holds both exactly."""
-    xy, patch = _triangles(painting.patches.shapes)
-    points = painting.patches.lifted(xy.reshape(-1, 2), patch.repeat(3))
+    xy, patch, faces = _triangles(painting.patches)
+    points = painting.patches.lifted(xy, patch)
     points[:, 2] += LIFT
     points = points @ placing.matrix
     origin = points.mean(axis=0).round().astype(np.float32).astype(float)
-    triangles = (points - origin).astype(np.float32).reshape(-1, 3, 3)
+    points = (points - origin).astype(np.float32)
     storey, band = painting.storey[patch], painting.band[patch]
+    number = np.empty(len(points), int)
     storeys: dict[int, list[Piece]] = {}
-    for rows in groups_of(storey, band):
-        corners, faces = np.unique(triangles[rows].view("V12").ravel(), return_inverse=True)
-        piece = Piece(int(band[rows[0]]), corners.view("f4").reshape(-1, 3), faces.reshape(-1, 3))
+    key = storey * BANDS + band
+    for rows, sides in zip(groups_of(key), groups_of(key[faces[:, 0]]), strict=True):
+        rows = rows[np.lexsort(points[rows].T)]
+        is_new = np.r_[True, np.diff(points[rows], axis=0).any(axis=1)]
+        number[rows] = np.cumsum(is_new) - 1
+        piece = Piece(int(band[rows[0]]), points[rows[is_new]], number[faces[sides]])
         storeys.setdefault(int(storey[rows[0]]), []).append(piece)
     return origin, storeys
 
 
-def _triangles(shapes: Array) -> tuple[Array, Array]:
-    """(n, 3, 2) anticlockwise triangles, and the shape of each."""
-    is_quad = shapely.get_num_coordinates(shapes) == 5
-    is_quad[is_quad] = np.isclose(
-        shapely.area(shapes[is_quad]), shapely.area(shapely.envelope(shapes[is_quad]))
-    )
-    quads = shapely.get_coordinates(shapes[is_quad]).reshape(-1, 5, 2)[:, [0, 1, 2, 0, 2, 3]]
-    parts, source = shapely.get_parts(
-        shapely.constrained_delaunay_triangles(shapes[~is_quad]), return_index=True
-    )
-    others = shapely.get_coordinates(parts).reshape(-1, 4, 2)[:, :3]
-    triangles = np.concatenate([quads.reshape(-1, 3, 2), others])
+def _triangles(patches: Patches) -> tuple[Array, Array, Array]:
+    """(n, 2) corners, the patch of each, and (m, 3) anticlockwise faces."""
+    whole, cut = np.flatnonzero(~patches.is_cut), np.flatnonzero(patches.is_cut)
+    quads = patches.boxes[whole][:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
+    halves = np.arange(len(quads)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]]
+    meshes = shapely.constrained_delaunay_triangles(patches.cut[cut])
+    xy, source = shapely.get_coordinates(meshes, return_index=True)
+    triangles = xy.reshape(-1, 4, 2)[:, :3]
     clockwise = np.linalg.det(triangles[:, 1:] - triangles[:, :1]) < 0
     triangles[clockwise] = triangles[clockwise, ::-1]
-    return triangles, np.r_[np.flatnonzero(is_quad).repeat(2), np.flatnonzero(~is_quad)[source]]
+    corners = np.concatenate([quads, triangles.reshape(-1, 2)])
+    faces = np.r_[halves.ravel(), len(quads) : len(corners)].reshape(-1, 3)
+    return corners, np.r_[whole.repeat(4), cut[source[::4]].repeat(3)], faces

@@ -50,6 +50,8 @@ class Workspace(QObject):
     told = Signal(str)
     warned = Signal(str)
     """Both carry plain text to the message bar."""
+    leaving = Signal()
+    """The study is about to be closed or replaced, so work in hand must join it now."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

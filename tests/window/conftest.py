@@ -5,7 +5,14 @@ import threading
 import made
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
 
 from sightwalk.app.window.jobs import THREAD_PREFIX
 from sightwalk.app.window.shell import Shell
@@ -47,6 +54,14 @@ class User:
     def message(self):
         return self.shell.messages.label.text() if self.shell.messages.isVisible() else ""
 
+    @property
+    def question(self):
+        return next((box for box in self.shell.findChildren(QMessageBox) if box.isVisible()), None)
+
+    def answer(self, text):
+        self.click(next(button for button in self.question.buttons() if button.text() == text))
+        self.wait()
+
     def wait(self):
         self.qtbot.waitUntil(
             lambda: self.workspace.jobs.is_idle and self.shell.plan.is_drawn, timeout=PATIENCE
@@ -73,6 +88,14 @@ class User:
             owners[0].popup(self.shell.pos())
             self.click(owners[0], pos=owners[0].actionGeometry(action).center())
 
+    def choose(self, name, text):
+        box = self.find(name)
+        box.showPopup()
+        view, item = box.view(), box.model().index(box.findText(text), 0)
+        view.scrollTo(item)
+        self.qtbot.mouseMove(view.viewport(), view.visualRect(item).center())
+        self.click(view.viewport(), pos=view.visualRect(item).center())
+
     def type(self, name, text):
         box = self.find(name)
         box.selectAll()
@@ -96,6 +119,18 @@ class User:
 
     def click_plan(self, x, y):
         self.click(self.shell.plan, pos=self.pixel(x, y))
+
+    def drag_plan(self, start, end):
+        plan = self.shell.plan
+        self.qtbot.mousePress(plan, LEFT, pos=self.pixel(*start))
+        self.qtbot.mouseMove(plan, self.pixel(*end))
+        self.qtbot.mouseRelease(plan, LEFT, pos=self.pixel(*end))
+
+    def lay_out(self, *places):
+        self.press("Waypoints")
+        for place in places:
+            self.click_plan(*place)
+            self.wait()
 
     def colour_at(self, x, y):
         return self.shell.plan.grab().toImage().pixelColor(self.pixel(x, y)).name()

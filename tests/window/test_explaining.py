@@ -10,10 +10,7 @@ from sightwalk.core.surprise.explaining import cell_under
 
 @pytest.fixture
 def walked(rooms):
-    next(each for each in rooms.shell.commands.values() if each.shortcut() == "W").trigger()
-    for place in ((1, 1), (7, 3), (7, 1)):
-        rooms.click_plan(*place)
-        rooms.wait()
+    rooms.lay_out((1, 1), (7, 3), (7, 1))
     return rooms
 
 

@@ -25,10 +25,7 @@ def point(user, x, y):
 
 
 def drag(user, start, end):
-    plan, end = user.shell.plan, user.pixel(*end)
-    user.qtbot.mousePress(plan, LEFT, pos=user.pixel(*start))
-    user.qtbot.mouseMove(plan, end)
-    user.qtbot.mouseRelease(plan, LEFT, pos=end)
+    user.drag_plan(start, end)
     user.wait()
 
 

@@ -10,7 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from sightwalk.app.window.features.first_person.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.study import open_study
 from sightwalk.core.study.state import Walk
+from sightwalk.core.views import Pose
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -80,12 +83,10 @@ def test_keys_climb_a_stair_and_the_recording_becomes_a_walk(user, tmp_path):
 
 
 def test_standing_in_the_plan_aims_the_inset_and_a_wall_stops_the_keys(rooms):
-    eye, plan = rooms.find("Eye inset"), rooms.shell.plan
+    eye = rooms.find("Eye inset")
     settle(rooms, eye)
     rooms.press("Stand Here")
-    rooms.qtbot.mousePress(plan, LEFT, pos=rooms.pixel(2, 3.2))
-    rooms.qtbot.mouseMove(plan, rooms.pixel(2, 3.9))
-    rooms.qtbot.mouseRelease(plan, LEFT, pos=rooms.pixel(2, 3.9))
+    rooms.drag_plan((2, 3.2), (2, 3.9))
     assert (*eye.pose.place, eye.pose.heading) == pytest.approx((2, 3.2, 0, math.pi / 2), abs=0.12)
     hold(rooms, eye, Key.Key_Up, lambda: eye.pose.place[1] > 3.7)
     assert eye.pose.place[1] < 3.9
@@ -106,3 +107,28 @@ def test_the_inset_makes_way_for_the_scatter_plot_until_it_is_asked_for(rooms):
         rooms.shell.commands[command].trigger()
         assert inset.isVisible() == is_shown
     rooms.wait()
+
+
+def test_a_recording_in_progress_is_work_that_opening_asks_about(rooms, tmp_path):
+    stroll = rooms.workspace.shared(Stroll)
+    stroll.jump(Pose((1.0, 2.0, 0.0)))
+    rooms.press("Record a Walk")
+    stroll.move(Pose((1.5, 2.0, 0.0)))
+    rooms.choose_file("Open", made.write_obj(tmp_path / "hall.obj", made.shell(8, 4)))
+    rooms.answer("Save")
+    rooms.name_file(tmp_path / "a.sightwalk")
+    assert rooms.state.subject.name == "hall"
+    assert open_study(tmp_path / "a.sightwalk").study.walk.waypoints == ((1, 2, 0), (1.5, 2, 0))
+
+
+def test_off_the_walk_the_plan_shows_only_ones_own_isovist_within_the_range(rooms):
+    stroll, floor = rooms.workspace.shared(Stroll), rooms.colour_at(0.6, 0.6)
+    rooms.workspace.shared(Walks).add(Walk(waypoints=((1.5, 2.0, 0.0), (3.0, 2.0, 0.0))))
+    rooms.wait()
+    assert rooms.colour_at(0.6, 0.6) != floor
+    stroll.move(Pose((6.0, 2.0, 0.0)))
+    rooms.workspace.document.edit("Range", rooms.state.having(SightSettings(sight_range=1.8)))
+    rooms.wait()
+    assert rooms.colour_at(0.6, 0.6) == rooms.colour_at(1.0, 2.6) == floor
+    area = shapely.Polygon(stroll.isovist.value.polygon).area
+    assert area == pytest.approx(math.pi * 1.8**2, rel=0.01)

@@ -127,9 +127,7 @@ def test_a_drop_opens_a_model_and_undo_brings_back_the_last(rooms, tmp_path):
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     QApplication.sendEvent(rooms.shell, QDragEnterEvent(QPoint(600, 300), *how))
     QApplication.sendEvent(rooms.shell, QDropEvent(QPointF(600, 300), *how))
-    answers = rooms.find("study question").buttons()
-    rooms.click(next(each for each in answers if each.text() == "Don't Save"))
-    rooms.wait()
+    rooms.answer("Don't Save")
     assert "hall" in rooms.shell.windowTitle()
     assert not rooms.state.walk.waypoints
     rooms.press("Undo")

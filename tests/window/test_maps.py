@@ -24,15 +24,6 @@ from sightwalk.core.surprise import MapSettings
 LEFT = Qt.MouseButton.LeftButton
 
 
-def choose(user, name, text):
-    box = user.find(name)
-    box.showPopup()
-    view = box.view()
-    place = view.visualRect(box.model().index(box.findText(text), 0)).center()
-    user.qtbot.mouseMove(view.viewport(), place)
-    user.click(view.viewport(), pos=place)
-
-
 def edit(user, group):
     user.workspace.document.edit("Edit", user.state.having(group))
 
@@ -47,7 +38,7 @@ def parted(user, tmp_path):
     walls = "0,0,8,0 8,0,8,4 8,4,0,4 0,4,0,0 2.5,0,4.5,4".replace(" ", "\n")
     (tmp_path / "parted.csv").write_text(f"x1,y1,x2,y2\n{walls}")
     user.choose_file("Open", tmp_path / "parted.csv")
-    choose(user, "layer", "Area")
+    user.choose("layer", "Area")
     user.wait()
     return user
 
@@ -65,7 +56,7 @@ def test_choosing_a_layer_maps_it_and_the_pointer_reads_it(parted):
         parted.qtbot.waitUntil(lambda expected=expected: tag.text == expected)
     made = maps.shown
     edit(parted, MapSettings(visitors=3))
-    choose(parted, "layer", "Perimeter")
+    parted.choose("layer", "Perimeter")
     assert maps.is_current
     assert maps.shown is made
 
@@ -91,7 +82,7 @@ def test_colour_never_crosses_a_thin_wall_on_screen(parted):
 
 def test_the_style_is_live_undoable_and_the_same_in_a_figure(parted, tmp_path):
     assert rgb(parted.colour_at(7, 1)) == [253, 231, 36]
-    choose(parted, "colour_map", "plasma")
+    parted.choose("colour_map", "plasma")
     parted.type("range low", "10")
     parted.type("range high", "30")
     parted.wait()
@@ -168,7 +159,7 @@ def test_drafts_show_while_a_map_is_made_and_go_when_it_is_cancelled(rooms, monk
     monkeypatch.setattr(results, "DRAFT_SECONDS", 0)
     monkeypatch.setattr(analyses, "publish", lambda draft: (publish(draft), seen.wait(20)))
     maps = rooms.workspace.shared(Maps)
-    choose(rooms, "layer", "Drift")
+    rooms.choose("layer", "Drift")
     rooms.qtbot.waitUntil(lambda: maps.is_draft, timeout=20_000)
     assert not maps.records()
     assert not rooms.shell.commands["Export Map"].isEnabled()

@@ -26,20 +26,12 @@ def hall(user, tmp_path):
 
 
 def pick(user, text):
-    box = user.find("layer")
-    box.showPopup()
-    view, item = box.view(), box.model().index(box.findText(text), 0)
-    view.scrollTo(item)
-    user.qtbot.mouseMove(view.viewport(), view.visualRect(item).center())
-    user.click(view.viewport(), pos=view.visualRect(item).center())
+    user.choose("layer", text)
     user.wait()
 
 
 def walk(user, *ends):
-    user.press("Waypoints")
-    for end in ends:
-        user.click_plan(*end)
-        user.wait()
+    user.lay_out(*ends)
     user.shell.show_page("Map")
 
 

@@ -4,31 +4,15 @@ from dataclasses import replace
 import made
 import pytest
 import study_maker
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox
 
 from sightwalk.app.window.features.studies import offer_recovery
 from sightwalk.app.window.features.studies.recovery import Recovery, left_behind, recovery_folder
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.studies import Studies
 from sightwalk.core.study import open_study, save_study
 from sightwalk.core.study.looks import Pins
 from sightwalk.core.surprise import WalkSettings
-
-
-def question(user):
-    return next((box for box in user.shell.findChildren(QMessageBox) if box.isVisible()), None)
-
-
-def answer(user, text):
-    user.click(next(button for button in question(user).buttons() if button.text() == text))
-    user.wait()
-
-
-def name_file(user, path):
-    dialog = next(each for each in user.shell.findChildren(QFileDialog) if each.isVisible())
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    user.click(dialog.findChild(QDialogButtonBox).buttons()[0])
-    user.wait()
 
 
 def pin(user, x=2.0):
@@ -94,14 +78,14 @@ def test_closing_asks_and_stays_open_if_the_save_fails(rooms, tmp_path):
     rooms.choose_file("Save", folder / "a.sightwalk")
     pin(rooms)
     rooms.shell.close()
-    answer(rooms, "Cancel")
+    rooms.answer("Cancel")
     shutil.rmtree(folder)
     rooms.shell.close()
-    answer(rooms, "Save")
+    rooms.answer("Save")
     assert rooms.shell.isVisible() and "Cannot write" in rooms.message
     folder.mkdir()
     rooms.shell.close()
-    rooms.click(question(rooms).defaultButton())
+    rooms.click(rooms.question.defaultButton())
     rooms.qtbot.waitUntil(lambda: not rooms.shell.isVisible())
     assert open_study(folder / "a.sightwalk").study.get(Pins).places
 
@@ -110,8 +94,8 @@ def test_opening_asks_and_undoing_it_returns_to_the_earlier_file(rooms, tmp_path
     save_study(other := tmp_path / "other.sightwalk", study_maker.maze_study())
     pin(rooms)
     rooms.choose_file("Open", other)
-    answer(rooms, "Save")
-    name_file(rooms, tmp_path / "first.sightwalk")
+    rooms.answer("Save")
+    rooms.name_file(tmp_path / "first.sightwalk")
     assert rooms.state.maze
     rooms.press("Undo")
     pin(rooms, 3.0)
@@ -155,7 +139,7 @@ def test_work_is_recovered_after_a_crash(rooms, tmp_path, reply):
     assert {file.stem for file in recovery_folder().iterdir()} == {"crashed"}
     offer_recovery(rooms.shell)
     assert left_behind() is None  # and no second window offers it meanwhile
-    answer(rooms, reply)
+    rooms.answer(reply)
     assert (rooms.state.get(WalkSettings).stride == 1.5) == (reply == "Recover")
     if reply == "Recover":
         rooms.press("Save")
@@ -168,5 +152,27 @@ def test_work_that_is_given_up_is_not_offered_again(rooms):
     pin(rooms)
     autosave(rooms)
     rooms.shell.close()
-    rooms.click(next(each for each in question(rooms).buttons() if each.text() == "Don't Save"))
+    rooms.answer("Don't Save")
     assert not rooms.shell.isVisible() and not list(recovery_folder().iterdir())
+
+
+@pytest.mark.parametrize("closing", [False, True])
+def test_a_save_during_an_edits_new_map_gains_that_map(rooms, tmp_path, closing):
+    path, maps = tmp_path / "a.sightwalk", rooms.workspace.shared(Maps)
+    rooms.view.layer.set("area")
+    maps.request()
+    rooms.wait()
+    rooms.choose_file("Save", path)
+    before = open_study(path).maps[0].layers["area"].mean()
+    rooms.press("Draw Wall")
+    rooms.drag_plan((2, 0), (2, 4))
+    rooms.shell.commands["Save"].trigger()
+    if closing:
+        rooms.shell.close()
+        rooms.qtbot.waitUntil(lambda: not rooms.shell.isVisible(), timeout=60_000)
+    else:
+        pin(rooms)
+        rooms.qtbot.waitUntil(lambda: not rooms.workspace.shared(Studies).is_saving)
+    saved = open_study(path)
+    assert saved.maps[0].layers["area"].mean() < before
+    assert not saved.study.get(Pins).places

@@ -12,13 +12,6 @@ from sightwalk.app.window.results.walks import Walks
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
-def lay_out(user, *places):
-    user.press("Waypoints")
-    for place in places:
-        user.click_plan(*place)
-        user.wait()
-
-
 def places(user):
     return [(round(x), round(y)) for x, y, _ in user.state.walk.waypoints]
 
@@ -39,7 +32,7 @@ def test_waypoints_are_dragged_inserted_and_deleted_in_one_undo_step_each(rooms,
     timeline, plan = rooms.shell.findChild(Timeline), rooms.shell.plan
     assert timeline.hint.isVisible()
     assert not timeline.curves.isVisible()
-    lay_out(rooms, (1, 1), (1, 3), (7, 3))
+    rooms.lay_out((1, 1), (1, 3), (7, 3))
     assert timeline.curves.isVisible()
     history, before = rooms.workspace.document.history, rooms.state
     steps = history.index()
@@ -69,7 +62,7 @@ def test_waypoints_are_dragged_inserted_and_deleted_in_one_undo_step_each(rooms,
 
 
 def test_a_drag_off_the_floor_or_with_escape_changes_nothing(rooms, qtbot):
-    lay_out(rooms, (1, 1), (7, 3))
+    rooms.lay_out((1, 1), (7, 3))
     before = rooms.state
     hold(rooms, (7, 3), (6, 1))
     qtbot.keyClick(rooms.shell.plan, Qt.Key.Key_Escape)

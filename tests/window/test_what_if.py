@@ -2,15 +2,12 @@ from dataclasses import replace
 
 import pytest
 import shapely
-from PySide6.QtCore import Qt
 
 from sightwalk.app.window.features.what_if.tools import Bench
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.isovist import sight_of
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 def steps(user):
@@ -23,17 +20,10 @@ def seen(user, x, y):
     return shapely.Polygon(sight_of(building).isovist((x, y, 0)).polygon).area
 
 
-def drag(user, start, end):
-    plan = user.shell.plan
-    user.qtbot.mousePress(plan, LEFT, pos=user.pixel(*start))
-    user.qtbot.mouseMove(plan, user.pixel(*end))
-    user.qtbot.mouseRelease(plan, LEFT, pos=user.pixel(*end))
-
-
 def test_a_dragged_wall_snaps_shows_at_once_and_is_undone(rooms):
     before = seen(rooms, 1, 2)
     rooms.press("Draw Wall")
-    drag(rooms, (2.01, 0.03), (2.04, 3.96))
+    rooms.drag_plan((2.01, 0.03), (2.04, 3.96))
     assert rooms.colour_at(2, 1) == rooms.workspace.theme.colours.other
     assert rooms.workspace.shared(Models).building is None
     (wall,) = steps(rooms)
@@ -47,7 +37,7 @@ def test_glass_is_seen_through(rooms):
     before = seen(rooms, 1, 2)
     rooms.press("Draw Wall")
     rooms.click(rooms.find("Glass"))
-    drag(rooms, (2, 0), (2, 4))
+    rooms.drag_plan((2, 0), (2, 4))
     assert [step.kind for step in steps(rooms)] == ["glass"]
     assert seen(rooms, 1, 2) == pytest.approx(before)
 
@@ -75,7 +65,7 @@ def test_erasing_is_previewed_and_a_box_clears_the_rest(rooms):
     previewed = rooms.workspace.shared(Bench).preview.value.edit
     rooms.click_plan(4, 0.8)
     assert steps(rooms) == (previewed,)
-    drag(rooms, (3.5, 1.9), (4.5, 3.9))
+    rooms.drag_plan((3.5, 1.9), (4.5, 3.9))
     assert seen(rooms, 1, 2) == pytest.approx(32, abs=0.5)
 
 
@@ -83,7 +73,7 @@ def test_openings_are_listed_and_removed(rooms):
     before = seen(rooms, 2, 0.8)
     rooms.press("Cut Opening")
     rooms.click_plan(4, 0.8)
-    drag(rooms, (4, 2.6), (4, 3.8))
+    rooms.drag_plan((4, 2.6), (4, 3.8))
     assert [step.length for step in steps(rooms)] == pytest.approx([0.9, 1.2], abs=0.03)
     assert seen(rooms, 2, 0.8) > before + 3
     listed, second = rooms.find("edits"), steps(rooms)[1]
@@ -99,9 +89,7 @@ def test_a_new_plan_drops_the_edits_and_a_room_is_drawn_by_clicks(rooms):
     rooms.click_plan(4, 2)
     rooms.wait()
     rooms.press("New Plan")
-    answers = rooms.find("study question").buttons()
-    rooms.click(next(each for each in answers if each.text() == "Don't Save"))
-    rooms.wait()
+    rooms.answer("Don't Save")
     assert not steps(rooms)
     for corner in [(5, 5), (15, 5), (15, 12), (5, 12), (5, 5)]:
         rooms.click_plan(*corner)

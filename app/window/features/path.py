@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
+from sightwalk.app.window.features.first_person.stroll import Stroll
 from sightwalk.app.window.features.styling import paint_colour_key
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import paint_label, use_font
@@ -187,6 +188,8 @@ class Visitor(Layer):
     def paint(self, painter: QPainter, camera: Camera) -> None:
         glimpse = self._walks.glimpse.value
         if glimpse is None or glimpse.storey != self.workspace.view.storey.value:
+            return
+        if self.workspace.shared(Stroll).has_own_isovist:
             return
         colour, isovist = self.workspace.theme.colours.isovist, glimpse.isovist
         if not self._maps.covers_plan:  # a tint would falsify the map's colours

@@ -99,6 +99,13 @@ class Maps(QObject):
         return self._jobs.is_busy(self.results[self.analysis.key].slot)
 
     @property
+    def is_refreshing(self) -> bool:
+        """Whether any map is being made again, or will be once its building is."""
+        is_building = self._jobs.is_busy(self._models.model.slot)
+        outdated = (each for each in self.results.values() if each.value and not each.is_current)
+        return any(is_building or self._jobs.is_busy(each.slot) for each in outdated)
+
+    @property
     def lack(self) -> str:
         """What the user must do before the chosen layer can be mapped, if anything."""
         return self.lack_of(self.analysis)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps
@@ -19,6 +19,7 @@ from sightwalk.core.study.source import fingerprint
 from sightwalk.core.study.state import Study
 
 SOURCE_CHANGED = "{} has changed since the study read it. File > Reload Source takes the new one."
+MAP_FOLLOWS = "The map is added to it once it is finished, unless you cancel the map."
 
 
 @dataclass(eq=False)
@@ -44,7 +45,11 @@ class Studies(QObject):
         self._homes: dict[object, Home] = {}
         self._met: set[object] = set()
         self._loaded = StudyFile(Study())
+        self._unfinished: dict[str, tuple[Home, StudyFile, Callable[[], object]]] = {}
+        """Saves that wait for a map, by path."""
         self._document.changed.connect(self._meet)
+        # Queued, since for a moment nothing is busy between a building's job and its map's.
+        self._jobs.changed.connect(self._finish_saves, Qt.ConnectionType.QueuedConnection)
         for signal in (self._document.changed, self._lab.fits.changed):
             signal.connect(self.changed)
         for result in self._maps.results.values():
@@ -77,8 +82,14 @@ class Studies(QObject):
         return lambda path: save_study(path, contents, reading)
 
     def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
-        contents, home = self.contents(), self.home
-        write = self.writer(contents)
+        """Write at once. Maps that are being made again are added when they are finished."""
+        self._write(path, self.home, self.contents(), then)
+
+    def _write(
+        self, path: str, home: Home, contents: StudyFile, then: Callable[[], object]
+    ) -> None:
+        write, lacks_map = self.writer(contents), self._maps.is_refreshing
+        self._unfinished.pop(path, None)
 
         def done(_: None) -> None:
             for other in self._homes.values():
@@ -87,15 +98,31 @@ class Studies(QObject):
             home.path, home.kept = path, contents
             self.stored.emit(path)
             self.changed.emit()
-            self._workspace.told.emit(f"Saved {path}")
-            then()
+            if lacks_map:
+                self._unfinished[path] = home, contents, then
+                self._workspace.told.emit(f"Saved {path}. {MAP_FOLLOWS}")
+            else:
+                self._workspace.told.emit(f"Saved {path}")
+                then()
 
         title = f"Saving {Path(path).name}"
         self._jobs.submit(f"save {path}", lambda: write(path), done, title=title, let_finish=True)
 
+    def _finish_saves(self) -> None:
+        """Edits made since a save stay unsaved, so only maps that fit what was saved are added."""
+        while self._unfinished and not self._maps.is_refreshing:
+            path, (home, saved, then) = self._unfinished.popitem()
+            now = self.contents()
+            if (_shape(now.study), now.study.walk) == (_shape(saved.study), saved.study.walk):
+                self._write(path, home, replace(saved, maps=now.maps), then)
+            else:
+                then()
+
     @property
     def is_saving(self) -> bool:
-        return any(job.slot.startswith("save ") for job in self._jobs.active())
+        return bool(self._unfinished) or any(
+            job.slot.startswith("save ") for job in self._jobs.active()
+        )
 
     def open(self, path: str) -> None:
         path = str(Path(path).absolute())

@@ -54,10 +54,6 @@ def install(shell: Shell) -> None:
             inset.want(True)
         (large if large.isVisible() else inset.eye).setFocus()
 
-    def keep_recording(proceed: Callable[[], None]) -> None:
-        stroll.recording.set(False)
-        proceed()
-
     tip = "Record where you walk in the first-person view, as a new walk"
     record = shell.add_command("Walk", "&Record a Walk", toggle_recording, shortcut="R", tip=tip)
     record.setCheckable(True)
@@ -67,7 +63,6 @@ def install(shell: Shell) -> None:
         "Walk", "Stand &Here", Stand(workspace, take_keys), icon="eye-outline", shortcut="V"
     )
     shell.only_for(BUILDING, record, stand)
-    shell.close_guards.insert(0, keep_recording)
     shell.add_layer(Cone(workspace))
 
     large, inset = VisitorsEye(workspace, "Eye", HELP), Inset(shell)

@@ -10,11 +10,15 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Building
-from sightwalk.core.isovist import Isovist, sight_of
+from sightwalk.core.isovist import Isovist, SightSettings, sight_of
 from sightwalk.core.study.state import Point, Walk
 from sightwalk.core.views import Pose, vantage
 
 TRAIL_SPACING = 0.2  # metres: a chord this short cuts no corner of a wall
+
+
+def _isovist(building: Building, place: Point, heading: float, sight: SightSettings) -> Isovist:
+    return sight_of(building).isovist(np.array(place), sight, math.degrees(heading))
 
 
 class Stroll(QObject):
@@ -43,9 +47,9 @@ class Stroll(QObject):
         self.isovist: Derived[Isovist] = Derived(
             workspace.jobs,
             "stroll isovist",
-            lambda: (self.building, self.own.place) if self.building and self.own else None,
-            lambda building, place: sight_of(building).isovist(np.array(place)),
-            [self.changed],
+            self._isovist_inputs,
+            _isovist,
+            [self.changed, workspace.document.changed],
             let_finish=True,
         )
         self._vantage.changed.connect(self.changed)
@@ -56,6 +60,7 @@ class Stroll(QObject):
             lambda: self._rejoin() if self._view.playing.value else None
         )
         self.recording.changed.connect(self._start_or_keep)
+        workspace.leaving.connect(lambda: self.recording.set(False))
         document, walk = workspace.document, Watched(0, self)
         document.changed.connect(lambda: walk.set(document.state.current_walk))
         walk.changed.connect(lambda: None if self.recording.value else self._rejoin())
@@ -66,6 +71,11 @@ class Stroll(QObject):
         if self.own or ahead is None:
             return self.own
         return Pose(ahead.place, ahead.heading + self._glance[0], self._glance[1])
+
+    @property
+    def has_own_isovist(self) -> bool:
+        """Whether the plan shows the isovist of `own`, in place of the walk's."""
+        return self.own is not None and self.field.value > 0
 
     def move(self, pose: Pose) -> None:
         """Turning the head keeps to the walk. A step leaves it."""
@@ -94,6 +104,10 @@ class Stroll(QObject):
         if (route := self._walks.route.value) is None:
             return self._vantage.value
         return Pose(route.at(self._view.cursor.value), route.heading_at(self._view.cursor.value))
+
+    def _isovist_inputs(self) -> Inputs | None:
+        own, sight = self.own, self._workspace.document.state.get(SightSettings)
+        return (self.building, own.place, own.heading, sight) if self.building and own else None
 
     def _vantage_inputs(self) -> Inputs | None:
         wanted = self.field.value and not self.own and self._walks.route.value is None

@@ -72,6 +72,9 @@ class CropTool(Tool):
         if min(right - left, top - bottom) * camera.scale > REACH:
             self._models.adjust("Crop", crop=(left, bottom, right, top))
 
+    def leave(self) -> None:
+        self.corners.set(())
+
 
 class RegionTool(Tool):
     hint = "Click a region to leave it out, or dotted floor to map it."

@@ -84,6 +84,7 @@ def save_as(shell: Shell, then: Step = lambda: None) -> None:
 
 def when_work_is_safe(shell: Shell, proceed: Step) -> None:
     """Call `proceed` once nothing is unsaved, or the user has chosen to give it up."""
+    shell.workspace.leaving.emit()
     studies = shell.workspace.shared(Studies)
     if not studies.is_modified and not studies.is_saving:
         proceed()
@@ -134,6 +135,7 @@ def offer_recovery(shell: Shell) -> None:
 
 
 def _reload(shell: Shell) -> None:
+    shell.workspace.leaving.emit()
     source, studies = shell.workspace.document.state.source, shell.workspace.shared(Studies)
     if Path(source).is_file():
         studies.reload(source)

@@ -176,3 +176,18 @@ def test_a_save_during_an_edits_new_map_gains_that_map(rooms, tmp_path, closing)
     saved = open_study(path)
     assert saved.maps[0].layers["area"].mean() < before
     assert not saved.study.get(Pins).places
+
+
+def test_a_map_that_finishes_late_leaves_a_later_save_in_charge(rooms, tmp_path):
+    studies, last = rooms.workspace.shared(Studies), tmp_path / "b.sightwalk"
+    rooms.view.layer.set("area")
+    rooms.workspace.shared(Maps).request()
+    rooms.wait()
+    rooms.press("Draw Wall")
+    rooms.drag_plan((2, 0), (2, 4))
+    studies.save(str(last))
+    rooms.workspace.document.edit("Pin", rooms.state.having(Pins(((1.0, 2.0, 0.0),))))
+    studies.save(str(last))
+    rooms.qtbot.waitUntil(lambda: not studies.is_saving, timeout=60_000)
+    assert open_study(last).maps and open_study(last).study.get(Pins).places
+    assert not rooms.shell.isWindowModified()

@@ -45,11 +45,11 @@ class Studies(QObject):
         self._homes: dict[object, Home] = {}
         self._met: set[object] = set()
         self._loaded = StudyFile(Study())
-        self._unfinished: dict[str, tuple[Home, StudyFile, Callable[[], object]]] = {}
-        """Saves that wait for a map, by path."""
+        self._unfinished: tuple[Home, StudyFile, Callable[[], object]] | None = None
+        """The last save, while it waits for a map."""
         self._document.changed.connect(self._meet)
         # Queued, since for a moment nothing is busy between a building's job and its map's.
-        self._jobs.changed.connect(self._finish_saves, Qt.ConnectionType.QueuedConnection)
+        self._jobs.changed.connect(self._finish_save, Qt.ConnectionType.QueuedConnection)
         for signal in (self._document.changed, self._lab.fits.changed):
             signal.connect(self.changed)
         for result in self._maps.results.values():
@@ -89,7 +89,7 @@ class Studies(QObject):
         self, path: str, home: Home, contents: StudyFile, then: Callable[[], object]
     ) -> None:
         write, lacks_map = self.writer(contents), self._maps.is_refreshing
-        self._unfinished.pop(path, None)
+        self._unfinished = None
 
         def done(_: None) -> None:
             for other in self._homes.values():
@@ -98,8 +98,8 @@ class Studies(QObject):
             home.path, home.kept = path, contents
             self.stored.emit(path)
             self.changed.emit()
-            if lacks_map:
-                self._unfinished[path] = home, contents, then
+            if lacks_map and not self.is_saving:  # it must never replace a later save
+                self._unfinished = home, contents, then
                 self._workspace.told.emit(f"Saved {path}. {MAP_FOLLOWS}")
             else:
                 self._workspace.told.emit(f"Saved {path}")
@@ -108,13 +108,13 @@ class Studies(QObject):
         title = f"Saving {Path(path).name}"
         self._jobs.submit(f"save {path}", lambda: write(path), done, title=title, let_finish=True)
 
-    def _finish_saves(self) -> None:
+    def _finish_save(self) -> None:
         """Edits made since a save stay unsaved, so only maps that fit what was saved are added."""
-        while self._unfinished and not self._maps.is_refreshing:
-            path, (home, saved, then) = self._unfinished.popitem()
+        if self._unfinished and not self._maps.is_refreshing:
+            (home, saved, then), self._unfinished = self._unfinished, None
             now = self.contents()
             if (_shape(now.study), now.study.walk) == (_shape(saved.study), saved.study.walk):
-                self._write(path, home, replace(saved, maps=now.maps), then)
+                self._write(home.path, home, replace(saved, maps=now.maps), then)
             else:
                 then()
 

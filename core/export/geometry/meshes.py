@@ -10,6 +10,7 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.export.geometry.outlines import numerals
 from sightwalk.core.export.geometry.painting import Painting, Piece, mesh_of
 from sightwalk.core.export.geometry.placing import Placing
 
@@ -92,7 +93,7 @@ def dae_bytes(painting: Painting, placing: Placing, record: dict[str, Any]) -> b
     ]
     nodes = [
         _X.node(
-            _X.translate(_words(origin, "%.17g")),
+            _X.translate(_words(origin)),
             *(_instance(f"storey-{storey}-{piece.band}", piece.band) for piece in pieces),
             id=f"storey-{storey}",
             name=f"Storey_{storey}",
@@ -127,12 +128,12 @@ def _name(text: str) -> str:
     return "".join(mark if mark.isalnum() or mark in ".-" else "_" for mark in text)
 
 
-def _words(values: Array, form: str) -> str:
-    return " ".join([form] * values.size) % tuple(values.ravel().tolist())
+def _words(values: Array) -> str:
+    return " ".join(numerals(values if values.dtype.kind == "i" else values.astype(float).round(7)))
 
 
 def _effect(band: int, colour: Array) -> Any:
-    paint = _X.lambert(_X.diffuse(_X.color(_words(np.append(colour / 255, 1), "%.6g"))))
+    paint = _X.lambert(_X.diffuse(_X.color(_words(np.append(colour / 255, 1)))))
     both_sides = _X.extra(_X.technique(_X.double_sided("1"), profile="GOOGLEEARTH"))
     profile = _X.profile_COMMON(_X.technique(paint, sid="common"), both_sides)
     return _X.effect(profile, id=f"effect-{band}")
@@ -142,7 +143,7 @@ def _geometry(name: str, piece: Piece) -> Any:
     count = len(piece.vertices)
     axes = (_X.param(name=axis, type="float") for axis in "XYZ")
     source = _X.source(
-        _X.float_array(_words(piece.vertices, "%.8g"), id=f"{name}-xyz", count=str(3 * count)),
+        _X.float_array(_words(piece.vertices), id=f"{name}-xyz", count=str(3 * count)),
         _X.technique_common(
             _X.accessor(*axes, source=f"#{name}-xyz", count=str(count), stride="3")
         ),
@@ -151,7 +152,7 @@ def _geometry(name: str, piece: Piece) -> Any:
     vertices = _X.vertices(_X.input(semantic="POSITION", source=f"#{name}-points"), id=f"{name}-v")
     triangles = _X.triangles(
         _X.input(semantic="VERTEX", source=f"#{name}-v", offset="0"),
-        _X.p(_words(piece.faces, "%d")),
+        _X.p(_words(piece.faces)),
         count=str(len(piece.faces)),
         material="paint",
     )

@@ -8,6 +8,7 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.errors import InputError
+from sightwalk.core.export.geometry.outlines import ring_areas
 from sightwalk.core.export.geometry.patches import Patches, groups_of, patches_of
 from sightwalk.core.export.geometry.placing import Placing
 from sightwalk.core.layers import layer_label
@@ -80,16 +81,18 @@ def mesh_of(painting: Painting, placing: Placing) -> tuple[Array, dict[int, list
     points = points @ placing.matrix
     origin = points.mean(axis=0).round().astype(np.float32).astype(float)
     points = (points - origin).astype(np.float32)
-    storey, band = painting.storey[patch], painting.band[patch]
+    # Two coordinates sort as one integer, which is quicker.
+    pairs, rest = points[:, :2].copy().view(np.int64).ravel(), points[:, 2]
     number = np.empty(len(points), int)
     storeys: dict[int, list[Piece]] = {}
-    key = storey * BANDS + band
+    key = (painting.storey.astype(int) * BANDS + painting.band)[patch]
     for rows, sides in zip(groups_of(key), groups_of(key[faces[:, 0]]), strict=True):
-        rows = rows[np.lexsort(points[rows].T)]
-        is_new = np.r_[True, np.diff(points[rows], axis=0).any(axis=1)]
+        rows = rows[np.lexsort((rest[rows], pairs[rows]))]
+        is_new = np.r_[True, (np.diff(pairs[rows]) != 0) | (np.diff(rest[rows]) != 0)]
         number[rows] = np.cumsum(is_new) - 1
-        piece = Piece(int(band[rows[0]]), points[rows[is_new]], number[faces[sides]])
-        storeys.setdefault(int(storey[rows[0]]), []).append(piece)
+        storey, band = divmod(int(key[rows[0]]), BANDS)
+        piece = Piece(band, points[rows[is_new]], number[faces[sides]])
+        storeys.setdefault(storey, []).append(piece)
     return origin, storeys
 
 
@@ -101,7 +104,7 @@ def _triangles(patches: Patches) -> tuple[Array, Array, Array]:
     meshes = shapely.constrained_delaunay_triangles(patches.cut[cut])
     xy, source = shapely.get_coordinates(meshes, return_index=True)
     triangles = xy.reshape(-1, 4, 2)[:, :3]
-    clockwise = np.linalg.det(triangles[:, 1:] - triangles[:, :1]) < 0
+    clockwise = ring_areas(triangles.reshape(-1, 2), np.full(len(triangles), 3)) < 0
     triangles[clockwise] = triangles[clockwise, ::-1]
     corners = np.concatenate([quads, triangles.reshape(-1, 2)])
     faces = np.r_[halves.ravel(), len(quads) : len(corners)].reshape(-1, 3)

@@ -60,3 +60,9 @@ def test_a_step_that_goes_nowhere_keeps_its_heading():
     steps = np.array([(0, 0, 0), (0, 0, 0), (0, 1, 0), (0, 1, 1), (1, 1, 1)], float)
     assert headings_along(steps) == approx([90, 90, 90, 0, 0])
     assert headings_along(steps[:2], 30) == approx([30, 30])
+
+
+def test_correlate_takes_the_range_by_the_same_flag(room, tmp_path):
+    pairs = tmp_path / "pairs.csv"
+    run("correlate", room[0], "--x", "area", "--y", "drift", "--range", 1, "-o", pairs)
+    assert columns(pairs.read_text("utf-8-sig"))["area"].max() == approx(math.pi, rel=0.01)

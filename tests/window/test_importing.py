@@ -160,3 +160,24 @@ def test_bad_text_and_cancelling_change_nothing(parted):
     parted.wait()
     assert parted.state is before
     assert parted.find("unit").text() == "1 m"
+
+
+def test_a_crop_that_is_left_half_drawn_is_dropped(parted):
+    press(parted, "Crop")
+    crop = parted.shell.plan.tool
+    parted.qtbot.mousePress(parted.shell.plan, Qt.MouseButton.LeftButton, pos=parted.pixel(1, 1))
+    assert crop.corners.value
+    parted.shell.commands["Pick a Part"].trigger()
+    parted.qtbot.mouseRelease(parted.shell.plan, Qt.MouseButton.LeftButton)
+    assert not crop.corners.value
+
+
+def test_no_zone_is_made_while_the_file_makes_no_building(parted):
+    parted.workspace.shared(Models).adjust("Change Scale", scale=0.001)
+    assert model(parted).problem
+    parted.shell.commands["Draw Zone"].trigger()
+    for corner in ((0.001, 0.001), (0.007, 0.001), (0.007, 0.003)):
+        parted.click_plan(*corner)
+    before = parted.state
+    assert parted.shell.plan.tool.key(Qt.Key.Key_Return)
+    assert parted.state is before

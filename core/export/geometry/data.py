@@ -11,6 +11,7 @@ import shapely
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.export.geometry.outlines import numerals, outlines_of
 from sightwalk.core.export.geometry.patches import STAGE, Patches, groups_of
+from sightwalk.core.export.geometry.shaving import CORNERS
 from sightwalk.core.work import checkpoint
 
 COORDINATES = "Local metres with z up, about the source file's origin. Not longitude and latitude."
@@ -65,8 +66,11 @@ def cell_shapes(patches: Patches) -> list[str]:
     """One anticlockwise shape in plan for each cell that has patches, in the cells' order."""
     cells, cell = np.unique(patches.cell, return_inverse=True)
     sheets = patches.sheet.max(initial=0) + 1
-    corners, sizes, group = outlines_of(patches, cell * sheets + patches.sheet)
-    owner, starts = group // sheets, np.cumsum(sizes) - sizes
+    is_box = (np.bincount(cell)[cell] == 1) & ~patches.is_cut  # most cells, and their own outline
+    rest = outlines_of(patches.select(~is_box), (cell * sheets + patches.sheet)[~is_box])
+    corners = np.concatenate([patches.boxes[is_box][:, CORNERS].reshape(-1, 2), rest.corners])
+    sizes = np.r_[np.full(is_box.sum(), 4), rest.sizes]
+    owner, starts = np.r_[cell[is_box], rest.group // sheets], np.cumsum(sizes) - sizes
     shapes, is_tangled = np.full(len(cells), None), np.bincount(owner, minlength=len(cells)) != 1
     is_cut = np.bincount(cell, patches.is_cut) > 0
     for size in np.unique(sizes):

@@ -11,6 +11,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export.geometry.outlines import ring_areas
 from sightwalk.core.export.geometry.patches import Patches, groups_of, patches_of
 from sightwalk.core.export.geometry.placing import Placing
+from sightwalk.core.export.geometry.shaving import CORNERS
 from sightwalk.core.layers import layer_label
 from sightwalk.core.study.looks import SHADES, MapStyle, Span, ramp_of
 
@@ -99,7 +100,7 @@ def mesh_of(painting: Painting, placing: Placing) -> tuple[Array, dict[int, list
 def _triangles(patches: Patches) -> tuple[Array, Array, Array]:
     """(n, 2) corners, the patch of each, and (m, 3) anticlockwise faces."""
     whole, cut = np.flatnonzero(~patches.is_cut), np.flatnonzero(patches.is_cut)
-    quads = patches.boxes[whole][:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
+    quads = patches.boxes[whole][:, CORNERS].reshape(-1, 2)
     halves = np.arange(len(quads)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]]
     meshes = shapely.constrained_delaunay_triangles(patches.cut[cut])
     xy, source = shapely.get_coordinates(meshes, return_index=True)

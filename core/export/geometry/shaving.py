@@ -10,14 +10,15 @@ from sightwalk.core.building.raster import PIXEL
 
 _SLIT = 2e-4
 _TILE = 1.0
-_CORNERS = [0, 1, 2, 1, 2, 3, 0, 3]
+CORNERS = [0, 1, 2, 1, 2, 3, 0, 3]
+"""Picks the x and y of each corner from a box, anticlockwise."""
 _INWARD = np.array([1, 1, -1, -1])
 
 
 def shaved(walls: Array, boxes: Array) -> tuple[Array, Array, Array]:
     """The boxes of pixels that (n, 2, 2) `walls` cross, the polygons left, and the box of each."""
     box, wall = _crossings(walls, boxes + _SLIT * _INWARD)
-    centres = (boxes + PIXEL / 2 * _INWARD)[:, _CORNERS].reshape(-1, 4, 2)
+    centres = (boxes + PIXEL / 2 * _INWARD)[:, CORNERS].reshape(-1, 4, 2)
     inside = (boxes[box] + _SLIT / 2 * _INWARD)[:, None]
     ends_here = ((walls[wall] > inside[..., :2]) & (walls[wall] < inside[..., 2:])).all(axis=2)
     # Walls that run right across a box leave convex parts. The few other boxes need GEOS.
@@ -70,7 +71,7 @@ def _clipped(boxes: Array, centres: Array, box: Array, walls: Array) -> tuple[Ar
     for one, other in combinations(range(4), 2):
         is_new[:, other] &= np.logical_or.reduceat(sides[:, one] != sides[:, other], starts)
     number, centre = np.nonzero(is_new)
-    rings = boxes[crossed[number]][:, _CORNERS].reshape(-1, 4, 2) @ (1, 1j)
+    rings = boxes[crossed[number]][:, CORNERS].reshape(-1, 4, 2) @ (1, 1j)
     first, turns = starts[number], turn[:, None] * sides
     corners, part = _cut(rings, centre, first, first + counts[number], base.copy(), turns)
     return np.column_stack([corners.real, corners.imag]), part, crossed[number]

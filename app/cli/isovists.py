@@ -74,6 +74,6 @@ def isovists(
             cell_map = CellMap(flat.grid, flat.layers | solid)
             table = cell_table(cell_map, storey)
     if points:
-        deliver(outputs, table, lambda path: export.export_table(path, table, building))
+        deliver(outputs, table, lambda path: export.export_table(path, table, building, sight))
     else:
         deliver_map(outputs, table, building, cell_map, layer, storey, study, page)

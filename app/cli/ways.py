@@ -30,10 +30,10 @@ from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, MemorySettings, random_tour, steps_along
 from sightwalk.core.surprise.calibration import calibrate, calibration_summary
 from sightwalk.core.surprise.courses import walk_polyline
+from sightwalk.core.surprise.settings import TOUR_STEPS
 from sightwalk.core.surprise.tours import room_tour
 
 PATH_FILES = "CSV|DXF"
-_TOUR_STEPS = 300
 _FLAGS = (
     file_option("--points", "Look from exactly these points, in order.", PATH_FILES),
     file_option("--route", "Walk a route through these waypoints.", PATH_FILES),
@@ -42,7 +42,7 @@ _FLAGS = (
     click.option(
         "--steps",
         type=click.IntRange(1, 100_000),
-        help=f"Take a random tour of this many strides. [default: {_TOUR_STEPS}]",
+        help=f"Take a random tour of this many strides. [default: {TOUR_STEPS}]",
     ),
     click.option("--promenade", is_flag=True, default=None, help="Walk a sample's own promenade."),
     click.option(
@@ -91,7 +91,7 @@ class Way:
         elif self.promenade:
             waypoints = _promenade(study)
         else:
-            return random_tour(building, self.steps or _TOUR_STEPS, stride, seed, storey)
+            return random_tour(building, self.steps or TOUR_STEPS, stride, seed, storey)
         return steps_along(building.route(waypoints, storey or 0), stride)
 
 

@@ -35,8 +35,7 @@ from sightwalk.core.surprise import (
     walk_surprise,
 )
 from sightwalk.core.surprise.courses import walk_polyline
-
-TOUR_STEPS = 300
+from sightwalk.core.surprise.settings import TOUR_STEPS
 
 Result = tuple[Table, Callable[[Path], None]]
 """The values, and what writes them in the format that a path's extension picks."""

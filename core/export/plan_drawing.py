@@ -11,6 +11,7 @@ from matplotlib.path import Path
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Plan
 
+BLOCK_COLOURS = {"imb": "#d55e00", "amb": "#0072b2"}
 INK = "#1b1f24"
 OVERLAY, ABOVE_PLAN = 2, 10
 """Drawing orders: a map lies between the floor and the walls, and a walk over both."""

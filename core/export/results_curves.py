@@ -8,14 +8,13 @@ from matplotlib.ticker import MaxNLocator
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.export.marks import badge
-from sightwalk.core.export.plan_drawing import INK
+from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import layer_label
 from sightwalk.core.surprise.results import Place, WalkResults, smoothed
 
 _CHART, _STRIP, _STRIP_GAP, _HEAD, _BELOW, _INDENT = 1.15, 0.4, 0.12, 0.27, 0.34, 0.85
 CURVES_HEIGHT = 4 * (_HEAD + _BELOW) + 3 * _CHART + 3 * (_STRIP + _STRIP_GAP) + 0.45
-_BLOCKS = {"imb": "#d55e00", "amb": "#0072b2"}
 _FEATURES = "area", "circularity", "eccentricity"
 _KEEPING, _FORGETTING = "#00805e", "#a8327f"
 
@@ -53,12 +52,12 @@ def draw_curves(
 
     def blocks(top: float, table: Table) -> Axes:
         axes = chart(top + _HEAD, _CHART, "Surprise (nats)")
-        for layer, colour in _BLOCKS.items():
+        for layer, colour in BLOCK_COLOURS.items():
             name = f"{layer.upper()}, mean {table[layer].mean():.2f}"
             axes.fill_between(table["step"], table[layer], color=colour, alpha=0.15, lw=0)
             axes.plot(table[layer], color=colour, lw=pen, label=name)
         # One scale with and without forgetting, so that the eye can compare them.
-        peak = max(each[layer].max() for each in (keeping, forgetting) for layer in _BLOCKS)
+        peak = max(each[layer].max() for each in (keeping, forgetting) for layer in BLOCK_COLOURS)
         axes.set_ylim(0, 1.2 * peak or 1.0)
         _legend(axes)
         return axes
@@ -67,7 +66,7 @@ def draw_curves(
     axes = blocks(y, keeping)
     _name_storeys(axes, storeys)
     for label, (step, _), surprising in places:
-        height = max(keeping[layer][step] for layer in _BLOCKS)
+        height = max(keeping[layer][step] for layer in BLOCK_COLOURS)
         lifted = height + (0.09 if surprising else 0.2) * axes.get_ylim()[1]
         axes.vlines(step, height, lifted, colors=INK, lw=0.5)
         badge(axes, step, lifted, label, surprising)

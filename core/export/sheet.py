@@ -23,6 +23,7 @@ from sightwalk.core.export.plan_drawing import INK, draw_plan
 from sightwalk.core.export.saving import save_figure
 from sightwalk.core.export.settings import MM_PER_INCH, USUAL_PAGE, FigureSettings
 from sightwalk.core.layers import layer_label
+from sightwalk.core.rounding import round_length
 from sightwalk.core.study.looks import FULL_TURN, MapStyle, Span, ramp_of
 
 MUTED = "#5d6570"
@@ -150,9 +151,8 @@ class Sheet:
 
     def _scale_bar(self) -> None:
         longest = min(2.2, 0.35 * self.width) / self.scale
-        power = 10 ** math.floor(math.log10(longest))
-        digit = max(digit for digit in (1, 2, 5) if digit * power <= longest * (1 + 1e-9))
-        metres, blocks = digit * power, 4 if digit == 2 else 5
+        metres = round_length(longest * (1 + 1e-9))
+        blocks = 4 if f"{metres:e}".startswith("2") else 5
         axes = self.axes(self.left + 0.05, self.legend_top + 0.06, metres * self.scale, 0.07)
         axes.set(xlim=(0, metres), ylim=(0, 1), yticks=[], label="scale bar")
         axes.set_xticks([0, metres], ["0", f"{metres:g} m"])

@@ -11,13 +11,12 @@ from matplotlib.ticker import MaxNLocator
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, BLOCK_COLOURS, INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import LAYERS, layer_label
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 
-_CURVES = {"imb": "#d55e00", "amb": "#0072b2"}
 _CURVE_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.2, 0.35, 0.45
 
 
@@ -30,7 +29,11 @@ def walk_figure(
 ) -> Sheet:
     """A `layer` other than surprise colours the path, and has a curve of its own."""
     steps, values = table["step"], table[layer]
-    curves = _CURVES if layer in ("surprise", *_CURVES) else {layer: "#009e73", **_CURVES}
+    curves = (
+        BLOCK_COLOURS
+        if layer in ("surprise", *BLOCK_COLOURS)
+        else {layer: "#009e73", **BLOCK_COLOURS}
+    )
     if not len(steps):
         raise InputError("The walk has no steps to draw. Add waypoints first.")
     points = np.column_stack([table["x"], table["y"]])
@@ -45,7 +48,7 @@ def walk_figure(
         page=page,
     )
     style = replace(style or MapStyle(), opacity=1.0)
-    span = style.span(layer, walk_span(values) if curves is _CURVES else _extremes(values))
+    span = style.span(layer, walk_span(values) if curves is BLOCK_COLOURS else _extremes(values))
     colours = colours_of(style, layer, values, span) / 255
     points = points - sheet.origin
     # Each step colours the path from halfway back to halfway on.

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from sightwalk.core.settings import Settings, setting
 
+WALKING_PACE = 1.4  # metres a second
+TOUR_STEPS = 300
+
 
 @dataclass(frozen=True)
 class WalkSettings(Settings):

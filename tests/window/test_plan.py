@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from sightwalk.app.window.plan.keys import round_length
 from sightwalk.app.window.plan.shapes import areas
 from sightwalk.app.window.theme import DARK, LIGHT
+from sightwalk.core.rounding import round_length
 
 
 @pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QWidget
 
 from sightwalk.app.window.features.playback.curves import style_axes
 from sightwalk.app.window.features.playback.player import Player
-from sightwalk.app.window.plan.keys import round_length
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
@@ -20,6 +19,7 @@ from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import column, follow, height_of, label
 from sightwalk.app.window.workspace import MAZE, Watched, Workspace
 from sightwalk.core.maze.lab import Comparisons
+from sightwalk.core.rounding import round_length
 
 MOST_ROWS = 6
 

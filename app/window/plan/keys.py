@@ -1,13 +1,12 @@
 """What makes a plan readable: its scale bar and the key to its fills."""
 
-import math
-
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import Layer
 from sightwalk.app.window.theme import Palette, pen, translucent
+from sightwalk.core.rounding import round_length
 
 MARGIN = 14
 
@@ -24,12 +23,6 @@ class ScaleBar(Layer):
         painter.drawText(bar.topLeft() - QPointF(0, 6), f"{metres:g} m")
         painter.drawRect(bar)
         painter.fillRect(bar.adjusted(0, 0, -bar.width() / 2, 0), QColor(colours.muted))
-
-
-def round_length(most: float) -> float:
-    """The greatest 1, 2 or 5 times a power of ten that is no more than `most`."""
-    power = 10.0 ** math.floor(math.log10(most))
-    return max((step * power for step in (2, 5) if step * power <= most), default=power)
 
 
 def paint_key(painter: QPainter, colours: Palette, row: int, brush: QBrush, text: str) -> None:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sightwalk.core.errors import InputError
 from sightwalk.core.settings import Settings, setting
+from sightwalk.core.surprise.settings import WALKING_PACE
 
-WALKING_PACE = 1.4  # metres a second
 SIZES = {"small": (800, 450), "medium": (1280, 720), "large": (1920, 1080)}
 _SHORTEST = 4.0
 """Seconds that a movie lasts at least, when its speed is automatic."""

@@ -13,8 +13,7 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
-from sightwalk.core.export.plan_drawing import INK
-from sightwalk.core.export.walk_figure import _CURVES as _COLOURS
+from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, colours_of, ramp_of, walk_span
@@ -117,7 +116,7 @@ class WalkFilm:
     def _cursors(self, brush: Brush, time: float) -> None:
         count = len(self._steps)
         for name, box in _CURVES.items():
-            colour, values, foot = _COLOURS[name], self._table[name], box.y + box.height
+            colour, values, foot = BLOCK_COLOURS[name], self._table[name], box.y + box.height
             x, right = box.x + box.width * time / (count - 1), box.x + box.width + 1
             brush.fade(Box(x, box.y, right - x, box.height - 1), 0.7)
             brush.line([(x, box.y), (x, foot)], INK, 1)
@@ -136,7 +135,7 @@ class WalkFilm:
         bar.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         backdrop.text(408, 680, LAYERS["surprise"].label, ha="right", color=MUTED)
         for name, box in _CURVES.items():
-            axes, colour = backdrop.axes(box), _COLOURS[name]
+            axes, colour = backdrop.axes(box), BLOCK_COLOURS[name]
             backdrop.text(_EYE.x, box.y - 10, LAYERS[name].label, 17, color=colour)
             axes.fill_between(range(count), self._table[name], color=colour, alpha=0.15, lw=0)
             axes.plot(self._table[name], color=colour, lw=1.3 if count < 1000 else 0.6)

@@ -6,8 +6,8 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.maze import CELL
 from sightwalk.core.surprise import WalkSettings
+from sightwalk.core.surprise.settings import WALKING_PACE
 
-WALKING_PACE = 1.4  # metres a second
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 
 

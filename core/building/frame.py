@@ -45,10 +45,20 @@ def find_frame(triangles: Array, scene: Scene, settings: ImportSettings) -> Fram
     if settings.scale:
         return Frame(settings.scale, up, tuple(notes))
     sample, stated = Frame(1.0, up).to_metres(_sample(triangles)), scene.metres_per_unit
-    if stated and _is_plausible(sample * stated):
+    size, room = np.ptp(sample.reshape(-1, 3), axis=0), _wall_height(sample)
+    if room:  # an outer wall may rise through many storeys
+        room = min(room, _free_run(triangles, "xyz".index(up)))
+
+    def is_plausible(scale: float) -> bool:
+        """Whether a person could stand in it, and is not a speck in it. Flat ground always is."""
+        return not room or (
+            size[:2].max() * scale > 2 and size[2] * scale > 1.2 and room * scale < 25
+        )
+
+    if stated and is_plausible(stated):
         return Frame(stated, up, tuple(notes))
-    scale = _guess_scale(sample)
-    if not _is_plausible(sample * scale):
+    scale = _guess_scale(size[:2].max() or 1.0, room)
+    if not is_plausible(scale):
         scale = stated or scale
         notes.append(f"No usual unit makes a building of this; {unit_name(scale)} are assumed.")
     elif stated:
@@ -59,14 +69,6 @@ def find_frame(triangles: Array, scene: Scene, settings: ImportSettings) -> Fram
     else:
         notes.append(f"The file names no unit; {unit_name(scale)} fit the height of its walls.")
     return Frame(scale, up, tuple(notes))
-
-
-def _is_plausible(triangles: Array) -> bool:
-    """Whether a person could stand in it, and is not a speck in it. Flat ground always is."""
-    size = np.ptp(triangles.reshape(-1, 3), axis=0)
-    if (wall := _wall_height(triangles)) is None:
-        return True
-    return size[:2].max() > 2 and size[2] > 1.2 and min(wall, _free_run(triangles, 2)) < 25
 
 
 def _wall_height(triangles: Array) -> float | None:
@@ -123,12 +125,11 @@ def _free_run(triangles: Array, axis: int) -> float:
     return float(np.exp(np.average(np.log(runs), weights=runs)) * size[axis])
 
 
-def _guess_scale(triangles: Array) -> float:
-    """The unit in which walls are about a storey high and the plan about a building wide."""
-    width = np.ptp(triangles.reshape(-1, 3)[:, :2], axis=0).max() or 1.0
+def _guess_scale(width: float, room: float | None) -> float:
+    """The unit in which rooms are about a storey high and the plan about a building wide."""
     scales = np.array(list(UNITS.values()))
     # Terrain can make a plan of any width, so too wide a plan counts for little.
     misfit = np.minimum(np.log(width * scales / 20) / 1.1, 2.5) ** 2
-    if wall := _wall_height(triangles):
-        misfit += (np.log(wall * scales / 2.8) / 0.45) ** 2
+    if room:
+        misfit += (np.log(room * scales / 2.8) / 0.45) ** 2
     return float(scales[misfit.argmin()])

@@ -128,6 +128,12 @@ def test_a_stated_unit_that_makes_no_building_is_overruled(stated, real):
     assert "makes no building" in building.notes[-1]
 
 
+@pytest.mark.parametrize("storeys", [2, 3, 5])
+@pytest.mark.parametrize("unit", [1, 0.01, 0.0254])
+def test_outer_walls_that_rise_through_all_storeys_do_not_mislead_the_unit(storeys, unit):
+    assert house(solids=[each / unit for each in made.block(2, 1, storeys)]).metres_per_unit == unit
+
+
 def test_a_stated_unit_is_kept_for_a_tall_hall():
     assert house(solids=made.shell(60, 30, 12), stated=1.0).metres_per_unit == 1
 

@@ -1,4 +1,4 @@
-"""From an OBJ file to a first route across storeys, at two sizes, each in a process of its own.
+"""From an OBJ file to a first route across storeys, at several sizes, each in a process of its own.
 
 python benchmarks/loading.py
 """
@@ -18,6 +18,8 @@ import made
 from sightwalk.core.sources import open_building
 
 STOREYS = 5
+SIZES = (2, 1), (4, 35), (12, 32), (20, 11)
+"""Rooms along a side, and pieces of each wall. The first also fills numba's cache."""
 
 
 def load(path: str) -> None:
@@ -33,8 +35,8 @@ def load(path: str) -> None:
     )
 
 
-def write(path: str, rooms: int) -> None:
-    corners = np.concatenate(made.block(rooms, rooms, STOREYS, pieces=11)).reshape(-1, 3)
+def write(path: str, rooms: int, pieces: int) -> None:
+    corners = np.concatenate(made.block(rooms, rooms, STOREYS, pieces)).reshape(-1, 3)
     vertices, faces = np.unique(corners, axis=0, return_inverse=True)
     with Path(path).open("w") as stream:
         np.savetxt(stream, vertices, "v %.6f %.6f %.6f")
@@ -44,9 +46,9 @@ def write(path: str, rooms: int) -> None:
 def main() -> None:
     print("| Triangles | Walkable | Route's rise | Time | Peak memory |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for rooms in (2, 7, 20):  # the first also fills numba's cache
+        for rooms, pieces in SIZES:
             path = str(Path(folder) / f"{rooms}.obj")
-            subprocess.run([sys.executable, __file__, path, str(rooms)], check=True)
+            subprocess.run([sys.executable, __file__, path, str(rooms), str(pieces)], check=True)
             subprocess.run([sys.executable, __file__, path], check=True)
 
 
@@ -54,7 +56,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case [path]:
             load(path)
-        case [path, rooms]:
-            write(path, int(rooms))
+        case [path, rooms, pieces]:
+            write(path, int(rooms), int(pieces))
         case _:
             main()

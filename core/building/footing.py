@@ -65,9 +65,9 @@ def find_footing(ground: Ground, lattice: Lattice, bridge_cracks: bool = False) 
     laid[2][:] |= LAID
     column, z, slope = (np.concatenate(pair) for pair in zip(real, laid, strict=True))
     first, heights, traits = _floors(column, z, slope, lattice.size)
-    if bridge_cracks:
-        checkpoint(stage, 0.5)
-        crack_column, crack_z = _cracks(first, heights, lattice)
+    checkpoint(stage, 0.5)
+    if bridge_cracks and len((cracks := _cracks(first, heights, lattice))[0]):
+        crack_column, crack_z = cracks
         first, heights, traits = _floors(
             np.concatenate([column, crack_column]),
             np.concatenate([z, crack_z]),

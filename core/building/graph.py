@@ -6,6 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.work import in_chunks
+
+JOINING = "Joining the floors"
+CHUNK = 2**17
 
 
 class Tree(NamedTuple):
@@ -64,16 +68,22 @@ def graph_from_pairs(size: int, pairs: Array, length: Array, weight: Array) -> G
 
 
 def weighted(graph: Graph, weight: Array) -> Graph:
-    return graph._replace(cost=_edge_costs(graph.start, graph.target, graph.length, weight))
+    cost = np.empty_like(graph.length)
+
+    def weigh(nodes: slice) -> None:
+        _edge_costs(*graph[:3], weight, nodes.start, nodes.stop, cost)
+
+    in_chunks(JOINING, weigh, graph.size, CHUNK)
+    return graph._replace(cost=cost)
 
 
 @kernel
-def _edge_costs(start: Array, target: Array, length: Array, weight: Array) -> Array:
-    cost = np.empty_like(length)
-    for node in range(len(start) - 1):
+def _edge_costs(
+    start: Array, target: Array, length: Array, weight: Array, first: int, stop: int, cost: Array
+) -> None:
+    for node in range(first, stop):
         for edge in range(start[node], start[node + 1]):
             cost[edge] = length[edge] * (weight[node] + weight[target[edge]]) / 2
-    return cost
 
 
 @kernel

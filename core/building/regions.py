@@ -10,7 +10,6 @@ from sightwalk.core.building.footing import BODY_RADIUS, COVERED, IN_SOLID, LAID
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.building.storeys import find_elevations, nearest_storey
 from sightwalk.core.building.surface import NODE_AREA, Surface
-from sightwalk.core.building.triangles import outer_points
 from sightwalk.core.errors import InputError
 
 PLACE_REACH, PLACE_RISE = 0.5, 1.0
@@ -154,8 +153,11 @@ def _indoors(surface: Surface, covered: Array, roomy: Array) -> Array:
 
 
 def _footprint(surface: Surface, among: Array) -> shapely.Geometry:
-    points = surface.points[among, :2]
-    return shapely.linestrings(outer_points(np.concatenate([points, points[:1]]))).convex_hull
+    """Nodes lie in rows, and only the ends of a row can be corners of their hull."""
+    nodes = np.flatnonzero(among)
+    turns = np.flatnonzero(np.diff(surface.points[:, 1][among]))
+    ends = nodes[np.r_[0, turns, turns + 1, -1]]
+    return shapely.linestrings(surface.points[ends, :2]).convex_hull
 
 
 def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:

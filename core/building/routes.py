@@ -37,6 +37,10 @@ class _Router:
                     start, target, cost, surface.points, self._least_weight, origin, goal,
                     *self._scratch,
                 )  # fmt: skip
+                if not len(path):
+                    tree = surface.graph.tree(np.array([origin]))
+                    path = tree.path_to(goal)
+                    spent = tree.cost[path]
                 line = _straightened(surface, path, spent, self.everywhere)
                 line = _smoothed(surface, line, self.everywhere)[1:]
             self._legs[origin, goal] = line
@@ -78,13 +82,14 @@ def _cheapest(
 ) -> tuple[Array, Array]:
     """A* between joined nodes: the path, and the cost so far at each of its nodes.
 
+    The path is empty once the search has spread so far that a whole `Tree` is the quicker.
     `cost` is infinite before and after; meanwhile it is negative at settled nodes. `back` holds
     which of a node's edges leads to its parent.
     """
     cost[origin] = 1e-9
     waiting = [(np.float32(0), np.int32(origin))]
     touched = [np.int32(origin)]
-    while cost[goal] > 0:
+    while cost[goal] > 0 and len(touched) < max(len(cost) // 12, 50_000):
         _, node = heapq.heappop(waiting)
         spent = cost[node]
         if spent < 0:
@@ -106,9 +111,9 @@ def _cheapest(
             ahead = least_weight * (max(dx, dy) + (np.sqrt(2) - 1) * min(dx, dy))
             heapq.heappush(waiting, (np.float32(total + ahead), other))
     nodes = [np.int32(goal)]
-    while nodes[-1] != origin:
+    while nodes[-1] != origin and cost[goal] < 0:
         nodes.append(target[start[nodes[-1]] + back[nodes[-1]]])
-    path = np.array(nodes[::-1])
+    path = np.array(nodes[::-1])[: len(nodes) * (cost[goal] < 0)]
     costs = -cost[path]
     for each in touched:
         cost[each] = np.inf

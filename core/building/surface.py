@@ -9,10 +9,10 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building.footing import BODY_RADIUS, MAX_RISER, Ground, find_footing, on_ledges
-from sightwalk.core.building.graph import Graph, weighted
+from sightwalk.core.building.graph import CHUNK, JOINING, Graph, weighted
 from sightwalk.core.building.lattice import Lattice, Stacks, lattice_over
 from sightwalk.core.errors import InputError
-from sightwalk.core.work import checkpoint
+from sightwalk.core.work import checkpoint, in_chunks
 
 STEP = 0.1
 NODE_AREA = STEP**2
@@ -69,15 +69,14 @@ def check_extent(bounds: Array) -> None:
 def build_surface(ground: Ground, bounds: Array) -> Surface:
     lattice = lattice_over(bounds + np.array([[-2 * STEP], [2 * STEP]]), STEP)
     floors, traits, blocked = find_footing(ground, lattice, bridge_cracks=True)
-    checkpoint("Joining the floors")
+    checkpoint(JOINING)
     free = ~blocked & ~on_ledges(*floors, lattice)
     nodes = floors.select(free)
     points = np.column_stack([lattice.positions(nodes.column_of_each()), nodes.z])
-    start, target, length = _join(lattice, *nodes)
-    graph = Graph(start, target, length, length)
+    graph = _joined(lattice, nodes)
 
-    checkpoint("Joining the floors", 0.5)
-    rim = np.flatnonzero(np.diff(start) < 8)
+    checkpoint(JOINING, 0.5)
+    rim = np.flatnonzero(np.diff(graph.start) < 8)
     from_rim = graph.tree(rim, limit=_AMPLE_CLEARANCE)
     near = from_rim.order
     offsets = points[near, :2] - points[rim[from_rim.source[near]], :2]
@@ -110,29 +109,51 @@ def step_weight(clearance: Array) -> Array:
 _step_weight = kernel(step_weight)
 
 
-@kernel
-def _join(lattice: Lattice, first: Array, z: Array) -> tuple[Array, Array, Array]:
+def _joined(lattice: Lattice, nodes: Stacks) -> Graph:
     """Edges to the eight neighbouring columns. No wall fits between two nodes this close."""
-    start = np.zeros(len(z) + 1, np.int64)
-    room = 8 * len(z)
-    for column in range(len(first) - 1):
-        for node in range(first[column] + 1, first[column + 1]):
-            room += 40 * (z[node] - z[node - 1] <= 2 * MAX_RISER)  # a laid floor over a stair
-    target, length = np.empty(room, np.int32), np.empty(room, np.float32)
-    count = 0
-    for column in range(len(first) - 1):
+    start = np.zeros(len(nodes.z) + 1, np.int64)
+
+    def sweep(edges: int) -> Graph:
+        target, length = np.empty(edges, np.int32), np.empty(edges, np.float32)
+
+        def join(columns: slice) -> None:
+            _join(lattice, *nodes, columns.start, columns.stop, start, target, length)
+
+        in_chunks(JOINING, join, lattice.size, CHUNK)
+        return Graph(start, target, length, length)
+
+    counted = sweep(0)
+    np.cumsum(start, out=start)
+    return sweep(start[-1]) if start[-1] else counted
+
+
+@kernel
+def _join(
+    lattice: Lattice,
+    first: Array,
+    z: Array,
+    begin: int,
+    stop: int,
+    start: Array,
+    target: Array,
+    length: Array,
+) -> None:
+    """Write the edges of some columns' nodes, or only count them while there is no room."""
+    for column in range(begin, stop):
         for node in range(first[column], first[column + 1]):
+            edge = start[node] if len(target) else 0
             for dy in range(-1, 2):
                 for dx in range(-1, 2):
                     beside = column + dy * lattice.columns + dx
                     for other in range(first[beside], first[beside + 1]):
                         rise = z[other] - z[node]
                         if other != node and abs(rise) <= MAX_RISER:
-                            target[count] = other
-                            length[count] = np.sqrt((dx * dx + dy * dy) * STEP**2 + rise**2)
-                            count += 1
-            start[node + 1] = count
-    return start, target[:count], length[:count]
+                            if len(target):
+                                target[edge] = other
+                                length[edge] = np.sqrt((dx * dx + dy * dy) * STEP**2 + rise**2)
+                            edge += 1
+            if not len(target):
+                start[node + 1] = edge
 
 
 @kernel

@@ -24,10 +24,14 @@ def areas_of(triangles: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
 
 
+@kernel
 def spans(shapes: Array, axis: int) -> tuple[Array, Array]:
     """The least and greatest coordinate of each triangle or line."""
-    first, second, last = shapes[:, 0, axis], shapes[:, 1, axis], shapes[:, -1, axis]
-    return np.minimum(np.minimum(first, second), last), np.maximum(np.maximum(first, second), last)
+    low, high = np.empty(len(shapes)), np.empty(len(shapes))
+    for index in range(len(shapes)):
+        ends = shapes[index, 0, axis], shapes[index, 1, axis], shapes[index, -1, axis]
+        low[index], high[index] = min(ends), max(ends)
+    return low, high
 
 
 def box_of(shapes: Array) -> Array:
@@ -46,13 +50,13 @@ def extrude(lines: Array, bottom: float, top: float) -> Array:
 
 def convex_hull(points: Array) -> Array:
     """The (m, 2) corners, anticlockwise."""
-    hull = shapely.linestrings(outer_points(points)).convex_hull if len(points) > 1 else None
+    hull = shapely.linestrings(_outer(points)).convex_hull if len(points) > 1 else None
     if not isinstance(hull, shapely.Polygon):
         raise InputError("The model covers no area in plan. Check its up axis and its parts.")
     return shapely.get_coordinates(shapely.orient_polygons(hull))[:-1]
 
 
-def outer_points(points: Array) -> Array:
+def _outer(points: Array) -> Array:
     """Drop the points inside a sample's hull, which spares GEOS most of a large model."""
     if len(points) < 10_000:
         return points

@@ -73,3 +73,11 @@ def test_a_doorway_with_no_floor_under_it_is_crossed():
 def test_a_route_across_an_open_room_is_straight():
     route = made.building(made.shell(14, 10)).route([[2.05, 2.05], [12.05, 6.05]])
     assert np.linalg.norm(np.diff(route, axis=0), axis=1).sum() == pytest.approx(np.hypot(10, 4))
+
+
+def test_a_long_way_round_is_as_good_as_a_short_one():
+    """The wall makes the search cover the whole floor."""
+    building = made.building([*made.shell(60, 40), made.box(29.9, 30.1, 0, 36, 0, 3)])
+    route = building.route([[20.05, 2.05], [40.05, 2.05]])
+    walked = np.linalg.norm(np.diff(route, axis=0), axis=1).sum()
+    assert 2 * np.hypot(10, 34) < walked < 2 * np.hypot(10, 34) + 5  # it keeps 1.5 m from the wall

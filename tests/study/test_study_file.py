@@ -113,7 +113,7 @@ def test_other_guesses_cannot_move_a_saved_study(tmp_path, monkeypatch):
     study = Study(str(source), replace(scene, parts=(*scene.parts, pane)))
     before = building_of(study)
     save_study(tmp_path / "a.sightwalk", study)
-    monkeypatch.setattr(frame, "_guess_scale", lambda _: 2.0)
+    monkeypatch.setattr(frame, "_guess_scale", lambda *_: 2.0)
     monkeypatch.setattr(frame, "_guess_up", lambda *_: "y")
     monkeypatch.setattr(reading, "role_of", lambda _: Role.SOLID)
     assert building_of(study).up == "y"

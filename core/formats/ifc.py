@@ -38,8 +38,8 @@ def read(path: Path) -> Scene:
             raise damaged(path, "its closing line is missing")
     if find_spec("ifcopenshell") is None:
         raise InputError(
-            f'Opening {path.name} needs the "ifc" extra. Install sightwalk[ifc] as the README '
-            "shows, or export the model as GLB, DAE or OBJ."
+            f'Opening {path.name} needs the "ifc" extra. Install sightwalk[ifc], '
+            "or export the model as GLB, DAE or OBJ."
         )
     return read_isolated(__name__, path)
 

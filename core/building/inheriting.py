@@ -62,7 +62,7 @@ def inherit_regions(surface: Surface, base: Building, annexes: list[Annex]) -> R
         here = np.flatnonzero(np.abs(points[:, 2] - level) < MAX_RISER)
         enclosed[here] |= shapely.contains_xy(area, points[here, :2])
     mapped = enclosed if enclosed.any() and _is_bare(base) else mapped | enclosed
-    piece = surface.graph.components()
+    piece = surface.pieces
     joined = (np.bincount(piece, mapped) > 0)[piece]
     if (opened := joined & known & ~old.walkable[before]).any():
         mapped |= opened & _roofed(base.surface)[before]
@@ -75,5 +75,5 @@ def inherit_regions(surface: Surface, base: Building, annexes: list[Annex]) -> R
 
 def _roofed(surface: Surface) -> Array:
     """The nodes of cupboards and hollows, unlike those of the ground outside."""
-    piece = surface.graph.components()
+    piece = surface.pieces
     return (share_of(piece, surface.traits & (COVERED | LAID) > 0) > 0.95)[piece]

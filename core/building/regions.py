@@ -43,7 +43,7 @@ class Regions:
 
 
 def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSettings) -> Regions:
-    piece = surface.graph.components()
+    piece = surface.pieces
     area = np.bincount(piece) * NODE_AREA
     roomy = np.bincount(piece, surface.clearance >= _NARROWEST_ROOM_CLEARANCE) > 0
     roomy &= area >= _SMALLEST_ROOM

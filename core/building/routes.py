@@ -21,7 +21,6 @@ class _Router:
 
     def __init__(self, surface: Surface) -> None:
         size = len(surface.points)
-        self.piece = surface.graph.components()
         self.everywhere = np.ones(size, bool)
         self._least_weight = float(step_weight(surface.clearance.max()))
         self._scratch = np.full(size, np.inf, np.float32), np.zeros(size, np.uint8)
@@ -58,7 +57,7 @@ def find_legs(surface: Surface, stops: Array) -> list[Array]:
     legs = [surface.points[stops[:1]]]
     for leg, (origin, goal) in enumerate(pairwise(stops.tolist())):
         checkpoint("Finding the route", leg / len(stops))
-        if router.piece[origin] != router.piece[goal]:
+        if surface.pieces[origin] != surface.pieces[goal]:
             x, y, z = surface.points[goal]
             raise InputError(
                 f"Waypoint {leg + 2} at ({x:.2f}, {y:.2f}, {z:.2f}) cannot be reached from "

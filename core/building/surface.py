@@ -4,6 +4,7 @@ What connects is decided here, once, so that it cannot depend on a map's spacing
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,13 @@ class Surface:
     @property
     def weight(self) -> Array:
         return step_weight(self.clearance)
+
+    @cached_property
+    def pieces(self) -> Array:
+        """A label for each node, shared by the nodes that a route can join."""
+        labels = self.graph.components()
+        labels.setflags(write=False)
+        return labels
 
     @property
     def rim(self) -> Array:

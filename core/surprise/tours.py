@@ -36,7 +36,7 @@ def room_tour(building: Building) -> Tour:
     surface, rooms = building.surface, room_centres(building)
     if not len(rooms):
         raise InputError("No room was found for a tour. Check the model's scale.")
-    piece = surface.graph.components()[rooms]
+    piece = surface.pieces[rooms]
     stops = rooms[piece == piece[np.bincount(piece)[piece].argmax()]]
     if len(stops) > MAX_ROOMS:
         raise InputError(

@@ -21,7 +21,7 @@ def length(line):
 def test_a_star_costs_what_a_full_search_does():
     surface = made.building(made.block(3, 2, 2)).surface
     graph, router = surface.graph, routes._Router(surface)
-    joined = np.flatnonzero(router.piece == np.bincount(router.piece).argmax())
+    joined = np.flatnonzero(surface.pieces == np.bincount(surface.pieces).argmax())
     for origin, goal in np.random.default_rng(0).choice(joined, (12, 2)).tolist():
         search = graph.start, graph.target, graph.cost, surface.points, router._least_weight
         path, cost = routes._cheapest(*search, origin, goal, *router._scratch)

@@ -84,7 +84,7 @@ def _triangulate(corners: Array, barriers: Array) -> tuple[Array, Array]:
         cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0.0
     )
     mesh.insert_vertices(cast(Any, corners))  # its stubs do not know arrays for buffers
-    mesh.insert_edges(cast(Any, barriers.astype(np.uint32)))
+    mesh.insert_edges(cast(Any, barriers.astype(np.uintc)))  # uint32 differs on Windows
     mesh.erase_outer_triangles()
     if mesh.piece_to_originals_count():  # a barrier ran through a corner and was split there
         barriers = np.array(sorted((edge.v1, edge.v2) for edge in mesh.fixed_edges_iter()))

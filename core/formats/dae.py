@@ -3,9 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError, XMLParser
 
 import numpy as np
+from lxml.etree import ParseError, XMLParser
+from lxml.etree import _Element as Element
 from scipy.spatial.transform import Rotation
 
 from sightwalk.core.arrays import Array
@@ -41,7 +42,10 @@ def _xml(path: Path) -> Element:
     """The document, without namespaces, which differ between versions."""
     if b"COLLADA" not in check_file(path).replace(b"\0", b""):
         raise wrong_type(path, "COLLADA (DAE)")
-    parser, size = XMLParser(), path.stat().st_size
+    parser = XMLParser(
+        resolve_entities="internal", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    size = path.stat().st_size
     try:
         with path.open("rb") as stream:
             block = stream.read(2**19).lstrip()
@@ -132,7 +136,7 @@ class _Document:
         position = self.find("vertices", url).findall("input[@semantic='POSITION']")[0]
         source = self.find("source", position.attrib["source"])
         if source not in self.points:
-            layout = next(source.iter("accessor"), Element("accessor"))
+            layout = next(source.iter("accessor"), source.makeelement("accessor"))
             values = _numbers(source.find("float_array"))[int(layout.get("offset", 0)) :]
             self.points[source] = values.reshape(-1, int(layout.get("stride", 3)))[:, [0, 1, 2]]
         return self.points[source]

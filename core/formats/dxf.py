@@ -17,6 +17,7 @@ from sightwalk.core.formats.dxf_blocks import FACES, POINTS, SOLIDS, STAGE, Flat
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.linework import check_size, packed_lines, polylines_of, segments_of
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.text import KEEP_BYTES, encoding_of
 from sightwalk.core.work import Cancelled, checkpoint
 
 MOST_MEGABYTES = 100
@@ -105,7 +106,7 @@ def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
     data = read_bytes(path)
     _check_ends(path.name, data)
     try:
-        document = _document(path, is_binary=data.startswith(b"AutoCAD Binary"))
+        document = _document(path, data)
         flattener = Flattener(document)
         groups = flattener.model()
     except InputError as error:
@@ -132,13 +133,15 @@ def _check_ends(name: str, data: bytes) -> None:
         raise InputError(f"{name} is cut short. {_AGAIN}")
 
 
-def _document(path: Path, is_binary: bool) -> Any:
+def _document(path: Path, data: bytes) -> Any:
+    is_binary = data.startswith(b"AutoCAD Binary")
+    encoding = None if is_binary or b"$DWGCODEPAGE" in data else encoding_of(data)
     try:
-        return ezdxf.readfile(path)
+        return ezdxf.readfile(path, encoding, KEEP_BYTES)
     except (ezdxf.DXFError, OSError, ValueError):
         if is_binary:
             raise
-        return recover.readfile(path)[0]
+        return recover.readfile(path, KEEP_BYTES)[0]
 
 
 def _remedy(what: str) -> str:

@@ -4,11 +4,13 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from ezdxf import DXFError
+from ezdxf.lldxf.encoding import BACKSLASH_UNICODE, decode_mif_to_unicode
 from ezdxf.xclip import XClip
 
 from sightwalk.core.arrays import Array
@@ -21,6 +23,7 @@ from sightwalk.core.formats.dxf_shapes import (
     wide_outline,
 )
 from sightwalk.core.formats.linework import check_points, clipped
+from sightwalk.core.formats.text import KEEP_BYTES
 from sightwalk.core.work import checkpoint
 
 STAGE = "Reading the drawing"
@@ -59,7 +62,7 @@ Groups = dict[Group, Array]
 class Flattener:
     def __init__(self, document: Any) -> None:
         self.document = document
-        self.layers = {layer.dxf.name.casefold(): layer for layer in document.layers}
+        self.layers = {_unescaped(each.dxf.name).casefold(): each for each in document.layers}
         self.unread: Counter[str] = Counter()
         self._blocks: dict[str, Groups] = {}
         self._open: list[str] = []
@@ -73,7 +76,7 @@ class Flattener:
             layer = self.layers.get(group.layer.casefold())
             hidden = group.hidden or (layer is not None and (layer.is_off() or layer.is_frozen()))
             kind = group.kind or ("dashed" if self._is_dashed(group) else "")
-            name = group.layer if layer is None else layer.dxf.name
+            name = group.layer if layer is None else _unescaped(layer.dxf.name)
             merged[Group(name, group.block, kind, "", hidden)].append(points)
         groups = {group: np.concatenate(pieces) for group, pieces in merged.items()}
         for group, points in groups.items():
@@ -87,8 +90,8 @@ class Flattener:
     def _block(self, name: str) -> Groups:
         if name in self._open or len(self._open) > _DEEPEST:
             raise InputError(
-                f'the block "{name}" holds itself, or lies over {_DEEPEST} blocks deep. '
-                "Repair the drawing with AUDIT, or explode the block."
+                f'the block "{_unescaped(name)}" holds itself, or lies over {_DEEPEST} blocks '
+                "deep. Repair the drawing with AUDIT, or explode the block."
             )
         if name not in self._blocks:
             self._open.append(name)
@@ -162,9 +165,11 @@ class Flattener:
         block = insert.block()
         if block is None or (block.block.is_xref and not len(block)):
             if not hidden:
-                self.unread[f'references to "{dxf.name}", which is not in this file'] += 1
+                self.unread[
+                    f'references to "{_unescaped(dxf.name)}", which is not in this file'
+                ] += 1
             return
-        groups, name = self._block(block.name), self._name_of(block)
+        groups, name = self._block(block.name), _unescaped(self._name_of(block))
         rows = max(dxf.row_count, 1) if dxf.row_spacing else 1
         columns = max(dxf.column_count, 1) if dxf.column_spacing else 1
         if not groups:
@@ -219,7 +224,18 @@ class Flattener:
 def _group_of(entity: Any) -> Group:
     given = vars(entity.dxf)
     linetype = given.get("linetype", "BYLAYER").upper()
-    return Group(given.get("layer", "0"), "", "", linetype, bool(given.get("invisible")))
+    layer = _unescaped(given.get("layer", "0"))
+    return Group(layer, "", "", linetype, bool(given.get("invisible")))
+
+
+@lru_cache(maxsize=4096)
+def _unescaped(name: str) -> str:
+    r"""Before 2007, a letter outside the drawing's code page is \U+0414 or \M+18FE3."""
+    name = BACKSLASH_UNICODE.sub(lambda code: chr(int(code[0][3:], 16)), name)
+    # A rare letter takes two escapes, as in UTF-16.
+    return decode_mif_to_unicode(
+        name.encode("utf-16", "surrogatepass").decode("utf-16", KEEP_BYTES)
+    )
 
 
 def _window(insert: Any) -> shapely.Geometry | None:

@@ -13,11 +13,13 @@ from sightwalk.core.formats.model_files import STAGE, check_file, check_size
 from sightwalk.core.formats.mtl import find_opacities
 from sightwalk.core.formats.polygons import triangulate
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.text import KEEP_BYTES, encoding_of
 from sightwalk.core.formats.units import metres_per
 from sightwalk.core.work import checkpoint
 
 _REMEDY = "Export or copy the model again."
 _LAST_KEYWORDS = ("f", "v", "l", "p", "s", "g", "end")
+_NAMING = ("o", "g", "usemtl")
 _UNITS_COMMENT = re.compile(rb"^#.*?\b(?:units?\s*[=:]\s*(\w+)|uses (\w+) as units)", re.M | re.I)
 
 
@@ -34,6 +36,8 @@ class _Lines:
         self.codes = np.frombuffer(self.data, np.uint8)
         self.ends = np.flatnonzero(self.codes == ord("\n"))
         self.starts = np.r_[0, self.ends[:-1] + 1]
+        named = np.concatenate([self.find(keyword) for keyword in (*_NAMING, "mtllib")])
+        self.encoding = encoding_of(b"\n".join(dict.fromkeys(map(self.line, named.tolist()))))
 
     def find(self, keyword: str) -> Array:
         """The numbers of the lines that start with this word."""
@@ -42,11 +46,17 @@ class _Lines:
             rows = rows[self.codes[self.starts[rows] + offset] == ord(letter)]
         return rows[self.codes[self.starts[rows] + len(keyword)] <= ord(" ")]
 
-    def text(self, row: int) -> str:
-        return self.data[self.starts[row] : self.ends[row]].decode("utf-8", "replace")
+    def line(self, row: int) -> bytes:
+        return self.data[self.starts[row] : self.ends[row]]
 
-    def argument(self, row: int) -> str:
-        return self.text(row).partition(" ")[2].strip()
+    def text(self, row: int) -> str:
+        return self.decoded(self.line(row))
+
+    def argument(self, row: int) -> bytes:
+        return self.line(row).partition(b" ")[2].strip()
+
+    def decoded(self, text: bytes) -> str:
+        return text.decode(self.encoding, KEEP_BYTES)
 
     def numbers(self, rows: Array, dtype: type) -> tuple[Array, Array]:
         """The numbers after a one-letter keyword on these lines, and how many each line has.
@@ -107,11 +117,17 @@ def read(path: Path) -> Scene:
     order = np.argsort(label_of, kind="stable")
     present, firsts = np.unique(label_of[order], return_index=True)
     labels = [labels[index] for index in present]
-    libraries = [lines.argument(row) for row in lines.find("mtllib")]
-    opacities, notes = find_opacities(path, libraries, {material for _, material in labels} - {""})
+    libraries = [lines.decoded(lines.argument(row)) for row in lines.find("mtllib")]
+    used = {material: lines.decoded(material) for _, material in labels if material}
+    opacities, notes = find_opacities(path, libraries, used)
     pieces = np.split(vertices[triangles[order]], firsts[1:])
     parts = tuple(
-        Part(name or path.stem, piece, material=material, opacity=opacities.get(material, 1.0))
+        Part(
+            lines.decoded(name) or path.stem,
+            piece,
+            material=used.get(material, ""),
+            opacity=opacities.get(material, 1.0),
+        )
         for (name, material), piece in zip(labels, pieces, strict=True)
     )
     stated = _UNITS_COMMENT.search(lines.data[: min(lines.starts[vertex_rows[0]], 4096)])
@@ -176,18 +192,18 @@ def _check_ending(lines: _Lines, vertex_rows: Array, face_rows: Array, corners: 
     return []
 
 
-def _labels(lines: _Lines, face_rows: Array) -> tuple[list[tuple[str, str]], Array]:
+def _labels(lines: _Lines, face_rows: Array) -> tuple[list[tuple[bytes, bytes]], Array]:
     """The distinct (name, material) pairs, and which of them each face has."""
-    state = {"o": "", "g": "", "usemtl": ""}
+    state = dict.fromkeys(_NAMING, b"")
     changes = sorted((row, keyword) for keyword in state for row in lines.find(keyword).tolist())
-    numbers = {("", ""): 0}
+    numbers = {(b"", b""): 0}
     in_force = [0]
     for row, keyword in changes:
         if keyword == "o":
-            state["g"] = ""
+            state["g"] = b""
         state[keyword] = lines.argument(row)
-        name = " ".join(dict.fromkeys(filter(None, (state["o"], state["g"]))))
-        material = "" if state["usemtl"] in ("(null)", "None") else state["usemtl"]
+        name = b" ".join(dict.fromkeys(filter(None, (state["o"], state["g"]))))
+        material = b"" if state["usemtl"] in (b"(null)", b"None") else state["usemtl"]
         in_force.append(numbers.setdefault((name, material), len(numbers)))
     latest = np.searchsorted([row for row, _ in changes], face_rows)
     return list(numbers), np.array(in_force)[latest]

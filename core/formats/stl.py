@@ -17,6 +17,7 @@ from sightwalk.core.formats.model_files import (
     wrong_type,
 )
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.text import KEEP_BYTES, encoding_of
 from sightwalk.core.work import checkpoint
 
 _HEADER = 84
@@ -54,15 +55,15 @@ def _text(path: Path) -> list[Part]:
     text = data.lower()
     if text.rfind(b"endsolid") < text.rfind(b"facet"):
         raise damaged(path, 'it stops before "endsolid"')
-    parts, start = [], 0
+    solids, start = [], 0
     while found := _FIRST_FACET.search(text, start):
         first = found.start()
         end = text.find(b"endsolid", first)
         heading = re.findall(rb"(?<![a-z])solid([^\r\n]*)", data[start:first], re.I)
-        name = heading[-1].decode("utf-8", "replace").strip() if heading else ""
-        parts.append(Part(name or path.stem, _corners(text, first, end)))
+        solids.append((heading[-1].strip() if heading else b"", _corners(text, first, end)))
         start = end + 1
-    return parts
+    encoding = encoding_of(b"\n".join(name for name, _ in solids))
+    return [Part(name.decode(encoding, KEEP_BYTES) or path.stem, each) for name, each in solids]
 
 
 def _corners(text: bytes, start: int, end: int) -> Array:

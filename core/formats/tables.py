@@ -13,7 +13,6 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.cells import (
     NO_VALUE,
     UNIT,
@@ -26,6 +25,7 @@ from sightwalk.core.formats.cells import (
     scale_of,
     ungrouped,
 )
+from sightwalk.core.formats.text import read_text
 from sightwalk.core.formats.units import metres_per
 from sightwalk.core.work import checkpoint
 
@@ -159,7 +159,7 @@ def choose_lengths(path: Path, choices: Sequence[Sequence[str]]) -> dict[str, fl
 @contextmanager
 def _text_of(path: Path) -> Iterator[str]:
     """The file's text. Errors in the block gain the file's name."""
-    content = read_bytes(path).decode("utf-8-sig", "replace")
+    content = read_text(path)
     try:
         yield content
     except InputError as error:

@@ -28,7 +28,8 @@ def second_design(study: Study, source: str) -> SecondDesign:
 def pair_of(building: Building, second: SecondDesign) -> tuple[Design, Design]:
     """A and B: the building and the second design, or else the building before and after edits."""
     if second.scene is not None:
-        settings = replace(second.settings, eye_height=building.settings.eye_height)
+        own = building.settings
+        settings = replace(second.settings, eye_height=own.eye_height, horizon=own.horizon)
         other = Building(second.scene, settings, second.edits)
         name = f"{building.name}, edited" if building.edits.steps else building.name
         return Design(name, building), Design(second.name, other)

@@ -3,11 +3,13 @@
 import errno
 import io
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from sightwalk.core.errors import InputError
+from sightwalk.core.files import own_inputs
 
 # A command's module loads only when it runs, which keeps the help and the window quick to start.
 _COMMANDS = {
@@ -25,6 +27,7 @@ _COMMANDS = {
     "maze": ("mazes", "maze", "Measure how the agent learns a maze."),
     "fit": ("mazes", "fit", "Fit the agent's three parameters to people's errors."),
 }
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 class _Sightwalk(click.Group):
@@ -43,6 +46,9 @@ class _Sightwalk(click.Group):
             formatter.write_dl(rows + [(name, text) for name, (*_, text) in _COMMANDS.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Python's unbuffered stream drops, in silence, whatever a full disk does not take.
+        if isinstance(raw := getattr(sys.stdout, "buffer", None), io.FileIO):
+            sys.stdout = open(raw.fileno(), "w", 1, "utf-8", closefd=False)  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would have a local code page
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -52,13 +58,28 @@ class _Sightwalk(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with own_inputs():
+                try:
+                    return super().invoke(ctx)
+                finally:
+                    _flush()
         except InputError as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:
-            if error.errno != errno.ENOSPC:
+            if error.errno not in _NO_ROOM:
                 raise
             raise click.ClickException("The disk is full. Free some space and try again.") from None
+
+
+def _flush() -> None:
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try again at exit, and print a traceback
+        raise
 
 
 @click.group(cls=_Sightwalk, context_settings={"help_option_names": ["-h", "--help"]})

@@ -12,10 +12,13 @@ from sightwalk.app.cli.studies import named_study
 from sightwalk.core.arrays import Table
 from sightwalk.core.export import check_output, recording, write_csv
 from sightwalk.core.export.together import Writer, write_together
+from sightwalk.core.files import check_apart
+from sightwalk.core.formats import companions
 from sightwalk.core.work import Watcher, watching
 
 _GROUPS = "sightwalk.groups"
 _OUTPUTS = {"outputs", "sheet", "statistics", "correlations", "per_run", "by_junction", "maze_file"}
+_MODELS = {"model", "other", "layouts"}
 
 
 def note(text: str) -> None:
@@ -61,6 +64,21 @@ def recorded() -> Iterator[None]:
         flags["walks"], flags["current_walk"] = study.walks, study.current_walk
     with recording(source or "the twelve mazes", groups, {"command": context.info_name, **flags}):
         yield
+
+
+def check_named_files() -> None:
+    """Refuse a command whose outputs would replace its inputs or each other, before any work."""
+    outputs: list[Path] = []
+    inputs: list[Path] = []
+    for name, given in click.get_current_context().params.items():
+        for value in filter(None, given if isinstance(given, tuple) else [given]):
+            if name in _OUTPUTS:
+                outputs.append(value)
+            elif name in _MODELS:
+                inputs += [Path(value), *companions(Path(value)).values()]
+            elif isinstance(value, Path):
+                inputs.append(value)
+    check_apart(outputs, inputs)
 
 
 def check_outputs(outputs: Sequence[Path], extensions: Sequence[str]) -> None:

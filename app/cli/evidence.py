@@ -70,9 +70,6 @@ def correlate(
     tables = [path for path in (statistics, correlations) if path]
     check_outputs(outputs, CURVE_EXTENSIONS)
     check_outputs(tables, TABLE_EXTENSIONS)
-    files = [path.resolve() for path in (observed, zones, *tables, *outputs) if path]
-    if len(set(files)) < len(files):
-        raise click.UsageError("One file is named twice. Give each output a file of its own.")
     with progress_bar():
         building = open_model(model, study, storey)
         study = _with_files(study, building, observed, zones, storey)

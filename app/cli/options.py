@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from sightwalk.app.cli.console import remember
+from sightwalk.app.cli.console import check_named_files, remember
 from sightwalk.app.cli.studies import named_study
 from sightwalk.core.building.adjusting import (
     parse_numbers,
@@ -92,8 +92,8 @@ def file_option(flag: str, help: str, kinds: str = "CSV") -> Decorator:
 
 
 def files_option(help: str, kinds: str = "FILE", required: bool = False) -> Decorator:
-    """-o, which the command gets as `outputs`."""
-    return click.option(
+    """-o, which the command gets as `outputs` once all its files are known to be apart."""
+    option = click.option(
         "-o",
         "--output",
         "outputs",
@@ -103,6 +103,16 @@ def files_option(help: str, kinds: str = "FILE", required: bool = False) -> Deco
         metavar=kinds,
         help=help,
     )
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def checked(**flags: Any) -> None:
+            check_named_files()
+            command(**flags)
+
+        return option(checked)
+
+    return decorate
 
 
 def layer_option(layers: Sequence[str], help: str) -> Decorator:

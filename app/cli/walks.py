@@ -71,8 +71,6 @@ def walk(
     """Measure surprise along a walk through MODEL."""
     check_outputs(outputs, export.WALK_EXTENSIONS)
     check_outputs([sheet] if sheet else [], export.FIGURE_EXTENSIONS)
-    if sheet and sheet.resolve() in map(Path.resolve, outputs):
-        raise click.UsageError(f"--sheet and -o both name {sheet}. Give each a file of its own.")
     if sight != study.get(SightSettings) and not (measures or in_3d):
         raise click.UsageError("Surprise ignores limits of sight. Add --measures or --3d.")
     style = study.get(MapStyle)

@@ -2,26 +2,21 @@
 
 import glob
 import hashlib
-import json
 import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
-
-import yaml
 
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import read_bytes
-from sightwalk.core.formats import READERS
+from sightwalk.core.files import own_inputs, read_bytes
+from sightwalk.core.formats import READERS, companions
 from sightwalk.core.maze import MAZE_EXTENSIONS
 from sightwalk.core.study.file import is_study
 from sightwalk.core.study.source import is_file_source
 
 THE_TWELVE = "the twelve mazes"
 _YAML = ".yaml", ".yml"
-_PICTURES = ".png", ".jpg", ".jpeg", ".pgm"
 
 
 def find_sources(
@@ -42,7 +37,8 @@ def find_sources(
                 if (path.suffix.lower() in extensions or is_study(path))
                 and not (path.is_dir() or is_result(path))
             ]
-            pictures = {each for p in paths if p.suffix.lower() in _YAML for each in _beside(p)}
+            descriptions = [path for path in paths if path.suffix.lower() in _YAML]
+            pictures = {each for path in descriptions for each in companions(path).values()}
             if not (found := [str(path) for path in paths if path not in pictures]):
                 raise InputError(
                     f"Found no {'maze' if mazes else 'model'} in {text}. Check the name, or "
@@ -59,19 +55,19 @@ def identity(source: str) -> str:
     return os.path.realpath(source) if _is_file(source) else source
 
 
+@own_inputs()  # a study or a maze that is only copied may still be saved again
 def contents(source: str) -> dict[str, bytes]:
     """The source and then its companions, by their paths from a folder that holds them all."""
     if not _is_file(source):
         return {}
-    first = read_bytes(Path(source))
-    paths = [Path(os.path.normpath(p.absolute())) for p in (Path(source), *_beside(Path(source)))]
-    paths = [path for path in paths if path.anchor == paths[0].anchor]
-    root = os.path.commonpath([path.parent for path in paths])
-    files = {paths[0].relative_to(root).as_posix(): first}
-    for path in paths[1:]:
+    model = Path(source).absolute()
+    read = {model.name: read_bytes(Path(source))}
+    for name, path in companions(model).items():
         with suppress(InputError):  # the reader says whether it matters
-            files[path.relative_to(root).as_posix()] = read_bytes(path)
-    return files
+            read[name] = read_bytes(path)
+    places = {Path(os.path.normpath(model.parent / name)): data for name, data in read.items()}
+    root = os.path.commonpath([path.parent for path in places])
+    return {path.relative_to(root).as_posix(): data for path, data in places.items()}
 
 
 def digest(source: str) -> str:
@@ -89,22 +85,3 @@ def sha256(data: bytes) -> str:
 
 def _is_file(source: str) -> bool:
     return is_file_source(source) or os.path.isfile(source)  # noqa: PTH113
-
-
-def _beside(path: Path) -> list[Path]:
-    suffix, names = path.suffix.lower(), []
-    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, yaml.YAMLError):
-        if suffix in _PICTURES:
-            names = [each.name for each in path.parent.iterdir() if each.suffix.lower() in _YAML]
-        elif suffix in _YAML:
-            names = [str(yaml.safe_load(path.read_bytes())["image"])]
-        elif suffix == ".gltf":
-            uris = [each.get("uri", "data:") for each in json.loads(path.read_bytes())["buffers"]]
-            names = [unquote(uri) for uri in uris if not uri.startswith("data:")]
-        elif suffix == ".obj":
-            names = [each.name for each in path.parent.glob("*.[mM][tT][lL]")]
-            for line in map(os.fsdecode, re.findall(rb"mtllib[ \t]+(.*)", path.read_bytes())):
-                names += [line.strip().strip('"'), *line.split()]
-    named = [Path(name.replace("\\", "/")) for name in names]
-    places = {path.parent / each for name in named for each in (name, name.name)}
-    return sorted(filter(os.path.isfile, places))

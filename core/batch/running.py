@@ -21,6 +21,8 @@ from sightwalk.core.batch.worker import Job, Outcome
 from sightwalk.core.building.roles import ROLE_NAMES
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
+from sightwalk.core.files import own_inputs
+from sightwalk.core.formats import protect_model
 from sightwalk.core.work import checkpoint, thread_count
 
 Worker = Process | Remote
@@ -70,7 +72,9 @@ def run_batch(
     if not (found := find_sources(given, mazes, folder.holds) or [THE_TWELVE] * mazes):
         raise InputError("A batch needs models. Name files, folders or patterns such as *.dxf.")
     check_count(len(found) * len(grid))
-    with _workers(scheduler) as workers:
+    with own_inputs(), _workers(scheduler) as workers:
+        for source in found:
+            protect_model(source)
         folder.prepare()
         jobs: list[Job] = []
         runs: dict[str, Run] = {}

@@ -2,17 +2,14 @@
 
 import os
 import shutil
-import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import check_writable
+from sightwalk.core.files import check_writable, drafts_folder
 
 Writer = Callable[[Path], object]
-_DAY = 24 * 3600
 
 
 def write_together(exports: Iterable[tuple[Path, Writer]]) -> None:
@@ -21,9 +18,7 @@ def write_together(exports: Iterable[tuple[Path, Writer]]) -> None:
     with ExitStack() as folders:
         try:
             for path, write in exports:
-                _remove_abandoned(path.parent)
-                drafts = TemporaryDirectory(".drafts", ".sightwalk-", path.parent)
-                folder = Path(folders.enter_context(drafts))
+                folder = folders.enter_context(drafts_folder(path))
                 try:
                     write(folder / path.name)
                 except InputError as error:
@@ -41,11 +36,3 @@ def write_together(exports: Iterable[tuple[Path, Writer]]) -> None:
             raise InputError(
                 f"Cannot write {path}: {error.strerror or error}. Choose another name or folder."
             ) from error
-
-
-def _remove_abandoned(folder: Path) -> None:
-    """A process that is killed leaves its drafts."""
-    for drafts in folder.glob(".sightwalk-*.drafts"):
-        with suppress(OSError):
-            if time.time() - drafts.stat().st_mtime > _DAY:
-                shutil.rmtree(drafts)

@@ -1,15 +1,26 @@
 """From a file to named parts: one reader a module, chosen by extension."""
 
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module, resources
 from pathlib import Path
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
+from sightwalk.core.files import protect
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.tables import read_points
 
-__all__ = ["READERS", "SAMPLES", "Part", "Scene", "read_scene", "sample_walk"]
+__all__ = [
+    "READERS",
+    "SAMPLES",
+    "Part",
+    "Scene",
+    "companions",
+    "protect_model",
+    "read_scene",
+    "sample_walk",
+]
 
 READERS = {
     extension: f"sightwalk.core.formats.{module}"
@@ -30,6 +41,16 @@ READERS = {
     for extension in extensions.split()
 }
 """The module whose `read(path) -> Scene` opens each extension. It is imported on first use."""
+_REFERRING = {
+    extension: f"sightwalk.core.formats.{module}"
+    for module, extensions in {
+        "mtl": ".obj",
+        "gltf": ".glb .gltf",
+        "occupancy": ".png .jpg .jpeg .pgm .yaml .yml",
+    }.items()
+    for extension in extensions.split()
+}
+"""The module whose `companions(path)` names the other files that a model is read from."""
 
 SAMPLES = {"savoye": "Villa Savoye"}
 _SAMPLE_PREFIX = "sample:"
@@ -49,7 +70,24 @@ def read_scene(source: str | Path) -> Scene:
             f"{path.name} is not a kind of file that Sightwalk opens. Export the model as {kinds}."
         )
     scene: Scene = import_module(READERS[extension]).read(path)
+    protect_model(path)
     return scene
+
+
+def companions(path: Path) -> dict[str, Path]:
+    """The other files that a model is read from, by where it seeks them from its own folder."""
+    # Of a model that is missing or damaged, its reader says what is wrong.
+    with suppress(InputError, OSError, ValueError):
+        if (module := _REFERRING.get(path.suffix.lower())) and path.is_file():
+            found: dict[str, Path] = import_module(module).companions(path)
+            return {name: file for name, file in found.items() if file.is_file()}
+    return {}
+
+
+def protect_model(source: str | Path) -> None:
+    """No output may replace it, or its companions."""
+    for path in (source, *companions(Path(source)).values()):
+        protect(path)
 
 
 def sample_walk(source: str | Path) -> Array | None:

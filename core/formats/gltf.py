@@ -42,6 +42,8 @@ def read(path: Path) -> Scene:
     checkpoint(STAGE)
     with parsing(path):
         tree, binary = _unpack(path)
+        if not str(tree.get("asset", {}).get("version")).startswith("2"):
+            raise wrong_type(path, "glTF 2")
         for name in tree.get("extensionsRequired", ()):
             if name not in _UNDERSTOOD and not any(word in name for word in _ONLY_LOOKS):
                 raise InputError(
@@ -49,6 +51,20 @@ def read(path: Path) -> Scene:
                     "Export the model again without compression or extensions."
                 )
         return Scene(path.stem, assemble(path, _Document(path, tree, binary).scene()), 1.0, "y")
+
+
+def companions(path: Path) -> dict[str, Path]:
+    with parsing(path):
+        uris = [buffer.get("uri") for buffer in _unpack(path)[0].get("buffers", ())]
+        names = [_file_name(uri) for uri in uris if uri and not uri.startswith("data:")]
+    return {name: path.parent / name for name in names}
+
+
+def _file_name(uri: str) -> str:
+    """From the model's folder, which it never leaves."""
+    named = PureWindowsPath(unquote(uri))
+    is_inside = not named.anchor and ".." not in named.parts and "://" not in uri
+    return named.as_posix() if is_inside else named.name
 
 
 def _unpack(path: Path) -> tuple[_Json, memoryview]:
@@ -61,10 +77,7 @@ def _unpack(path: Path) -> tuple[_Json, memoryview]:
         if len(text) < length:
             raise damaged(path, f"it has {len(text):,} of its {length:,} bytes")
         text, binary = text[20 : 20 + text_length], memoryview(text)[28 + text_length :]
-    tree = json.loads(text.rstrip(b"\0"))
-    if not str(tree.get("asset", {}).get("version")).startswith("2"):
-        raise wrong_type(path, "glTF 2")
-    return tree, binary
+    return json.loads(text.rstrip(b"\0")), binary
 
 
 def _extension(item: _Json, *names: str) -> _Json:
@@ -209,12 +222,10 @@ class _Document:
     def fetch(self, uri: str) -> bytes:
         if uri.startswith("data:"):
             return base64.b64decode(uri.partition(",")[2])
-        named = PureWindowsPath(unquote(uri))
-        is_inside = not named.anchor and ".." not in named.parts and "://" not in uri
-        file = self.path.parent / (named.as_posix() if is_inside else named.name)
+        file = self.path.parent / _file_name(uri)
         if not file.is_file():
             raise InputError(
-                f"{self.path.name} keeps its geometry in {named.name}, which is not in its "
+                f"{self.path.name} keeps its geometry in {file.name}, which is not in its "
                 "folder. Copy that file there, or export the model as one GLB file."
             )
         check_file(file)

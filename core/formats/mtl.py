@@ -1,27 +1,36 @@
 """The opacity of an OBJ file's materials."""
 
+import codecs
+import os
 import re
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
-_STATEMENT = re.compile(r"^[ \t]*(newmtl|d|tr)[ \t]+(?:-halo[ \t]+)?(.*\S)", re.M | re.I)
+from sightwalk.core.files import read_bytes
+
+_NEIGHBOURS = "*.[mM][tT][lL]"
+_STATEMENT = re.compile(rb"^[ \t]*(newmtl|d|tr)[ \t]+(?:-halo[ \t]+)?(.*\S)", re.M | re.I)
 
 
 def find_opacities(
-    model: Path, libraries: list[str], used: set[str]
-) -> tuple[dict[str, float], list[str]]:
+    model: Path, libraries: list[str], names: dict[bytes, str]
+) -> tuple[dict[bytes, float], list[str]]:
     """Opacity by material name, and notes on what had to be assumed.
 
+    `names` has the text of each material that is used. They are matched as bytes, since the two
+    files' encodings might be guessed differently.
+
     Files get renamed after export, so where the `libraries` that the model names are missing,
-    the neighbouring MTL file that defines most of the `used` materials stands in.
+    the neighbouring MTL file that defines most of the used materials stands in.
     """
+    used = names.keys()
     named = [model.parent / name for line in libraries for name in _spellings(line)]
     opacities = {name: value for path in named for name, value in _read(path).items()}
     if not used or used & opacities.keys():
-        return opacities, _undefined(used - opacities.keys())
+        return opacities, _undefined(names, opacities)
 
     wanted = f"The material file {libraries[0]}" if libraries else "A material file"
-    neighbours = {path: _read(path) for path in sorted(model.parent.glob("*.[mM][tT][lL]"))}
+    neighbours = {path: _read(path) for path in sorted(model.parent.glob(_NEIGHBOURS))}
     twin_names = {path.name.lower() for path in (*named, model.with_suffix(".mtl"))}
 
     def fit(path: Path) -> tuple[bool, int]:
@@ -32,7 +41,15 @@ def find_opacities(
     if best is None or not (fit(best)[0] or used <= neighbours[best].keys()):
         return {}, [f"{wanted} is missing or empty, so no material is known to be transparent."]
     note = f"{wanted} was not found, so {best.name} was used."
-    return neighbours[best], [note, *_undefined(used - neighbours[best].keys())]
+    return neighbours[best], [note, *_undefined(names, neighbours[best])]
+
+
+def companions(model: Path) -> dict[str, Path]:
+    """Every file that `find_opacities` may read."""
+    lines = re.findall(rb"mtllib[ \t]+(.*\S)", model.read_bytes())
+    names = [name for line in lines for name in _spellings(os.fsdecode(line))]
+    names += [path.name for path in sorted(model.parent.glob(_NEIGHBOURS))]
+    return {name: model.parent / name for name in names}
 
 
 def _spellings(line: str) -> list[str]:
@@ -43,28 +60,29 @@ def _spellings(line: str) -> list[str]:
     return list(dict.fromkeys([path.name for path in paths] + relative))
 
 
-def _undefined(names: set[str]) -> list[str]:
+def _undefined(used: dict[bytes, str], defined: dict[bytes, float]) -> list[str]:
+    names = [text for name, text in used.items() if name not in defined]
     if not names:
         return []
     listed = ", ".join(sorted(names)[:3]) + (" and others" if len(names) > 3 else "")
     return [f"Materials that the material file does not define are taken as opaque: {listed}."]
 
 
-def _read(path: Path) -> dict[str, float]:
+def _read(path: Path) -> dict[bytes, float]:
     try:
-        text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+        data = read_bytes(path).removeprefix(codecs.BOM_UTF8) if path.is_file() else b""
     except (OSError, ValueError):
         return {}
-    materials: dict[str, dict[str, float]] = {}
-    stated: dict[str, float] = {}
-    for keyword, value in _STATEMENT.findall(text):
-        if keyword.lower() == "newmtl":
+    materials: dict[bytes, dict[bytes, float]] = {}
+    stated: dict[bytes, float] = {}
+    for keyword, value in _STATEMENT.findall(data.replace(b"\r", b"\n")):
+        if keyword.lower() == b"newmtl":
             stated = materials[value] = {}
         else:
             with suppress(ValueError):
-                stated[keyword.lower()] = float(value.split()[0].replace(",", "."))
+                stated[keyword.lower()] = float(value.split()[0].replace(b",", b"."))
     # Exporters disagree on which way Tr runs, so d wins where both are given.
     return {
-        name: max(0.0, min(1.0, given.get("d", 1 - given.get("tr", 0.0))))
+        name: max(0.0, min(1.0, given.get(b"d", 1 - given.get(b"tr", 0.0))))
         for name, given in materials.items()
     }

@@ -15,6 +15,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.files import unreadable
 from sightwalk.core.formats.pictures import open_picture
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.text import read_text
 from sightwalk.core.formats.tracing import trace
 from sightwalk.core.outlines import outline_segments, sheet
 from sightwalk.core.work import checkpoint
@@ -68,6 +69,17 @@ def read(path: Path) -> Scene:
     )
 
 
+def companions(path: Path) -> dict[str, Path]:
+    """A YAML file's image, or an image's YAML file."""
+    if path.suffix.lower() not in _YAML:
+        description = description_of(path)
+        return {description.name: description, **companions(description)} if description else {}
+    fields = _fields(path)
+    image = _image_of(path, fields)
+    is_absolute = PureWindowsPath(str(fields["image"])).anchor
+    return {image.name if is_absolute else image.relative_to(path.parent).as_posix(): image}
+
+
 def description_of(image: Path) -> Path | None:
     """The YAML file beside an image that names it. One with the same name comes first."""
     beside = [path for path in image.parent.glob("*") if path.suffix.lower() in _YAML]
@@ -85,7 +97,7 @@ def description_of(image: Path) -> Path | None:
 
 def _fields(path: Path) -> dict[str, Any]:
     try:
-        fields = path.stat().st_size < _LARGEST_YAML and yaml.safe_load(path.read_bytes())
+        fields = path.stat().st_size < _LARGEST_YAML and yaml.safe_load(read_text(path))
     except OSError as error:
         raise unreadable(path, error) from error
     except (yaml.YAMLError, ValueError):

@@ -12,16 +12,18 @@ from sightwalk.core.analyses import ANALYSES, MapRecord
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building.reading import Reading
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import atomic_write, unreadable
+from sightwalk.core.files import atomic_write, protect, unreadable
+from sightwalk.core.formats import protect_model
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import Maze
 from sightwalk.core.maze.fitting import PARAMETERS, Fit
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
+from sightwalk.core.maze.opening import protect_maze
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.groups import GROUPS
 from sightwalk.core.study.resolved import Resolved, held_to, resolved_from
-from sightwalk.core.study.source import Source, source_record
+from sightwalk.core.study.source import Source, is_file_source, source_record
 from sightwalk.core.study.state import Study, Walk
 
 EXTENSION = ".sightwalk"
@@ -117,6 +119,9 @@ def open_study(path: str | Path) -> StudyFile:
     path = Path(path)
     try:
         saved, resolved = _contents(*unpacked(path), path)
+        protect(path, revisable=True)
+        if is_file_source(source := saved.study.source):
+            (protect_maze if saved.study.maze else protect_model)(source)
         return replace(saved, study=held_to(saved.study, resolved)) if resolved else saved
     except _Newer as news:
         raise InputError(

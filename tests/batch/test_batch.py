@@ -1,5 +1,6 @@
 import csv
 import json
+import struct
 import sys
 
 import made
@@ -139,6 +140,34 @@ def test_companions_travel_with_a_model(tmp_path):
     (tmp_path / "a.gltf").write_text(json.dumps({"buffers": [{"uri": "a%20b.bin"}]}))
     (tmp_path / "a b.bin").write_bytes(b"1")
     assert list(inputs.contents(str(tmp_path / "a.gltf"))) == ["a.gltf", "a b.bin"]
+
+
+@pytest.mark.parametrize(
+    ("named", "picture", "source"),
+    [
+        ("map.pgm", "maps/lab.pgm", "maps/lab.yaml"),
+        ("map.pgm", "maps/lab.pgm", "maps/lab.pgm"),
+        ("/home/robot/map.pgm", "maps/map.pgm", "maps/lab.yaml"),
+        ("../scan.pgm", "scan.pgm", "maps/lab.yaml"),
+        ("{}/scan.pgm", "scan.pgm", "maps/lab.yaml"),
+    ],
+)
+def test_a_picture_travels_under_whatever_name_it_is_found(tmp_path, named, picture, source):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / picture).write_bytes(b"P5 40 40 255\n" + b"\xfe" * 1600)
+    (tmp_path / "maps/lab.yaml").write_text(f"image: {named.format(tmp_path)}\nresolution: 0.1")
+    files = inputs.contents(str(tmp_path / source))
+    (tmp_path / picture).unlink()
+    scene = worker._open(worker.Job("map", source, "", {}, "", (), files=files)).scene
+    assert scene.metres_per_unit == 0.1 and len(scene.floor)
+
+
+def test_a_glb_takes_its_outer_buffers_along(tmp_path):
+    text = json.dumps({"asset": {"version": "2.0"}, "buffers": [{}, {"uri": "C:/x/b.bin"}]})
+    header = b"glTF" + struct.pack("<3I", 2, 20 + len(text), len(text)) + b"JSON"
+    (tmp_path / "a.glb").write_bytes(header + text.encode())
+    (tmp_path / "b.bin").write_bytes(b"1")
+    assert list(inputs.contents(str(tmp_path / "a.glb"))) == ["a.glb", "b.bin"]
 
 
 def test_a_run_that_kills_its_worker_costs_no_other(tmp_path, monkeypatch):

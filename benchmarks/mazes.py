@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -53,13 +54,18 @@ def main() -> None:
         print(f"| {name} | {ours:,.0f} | {plain:,.0f} | {ours / plain:.0f}× |")
 
     print("\n| 20 mazes of 8×8, steps at attempt 10 | None | RBMM | Minerva 2 |\n|---|---|---|---|")
-    for loops in (0, 0.15):
+    for loops, choice in product((0, 0.15), ("chance", "greatest")):
         mazes = [generate_maze(8, 8, seed, loops) for seed in range(20)]
+        agents = [AgentSettings(memory, choice=choice) for memory in ("none", "rbmm", "minerva")]
         steps = [
-            run_experiment(mazes, AgentSettings(memory), ExperimentSettings(4000, 10)).steps[:, -1]
-            for memory in ("none", "rbmm", "minerva")
+            run_experiment(mazes, each, ExperimentSettings(4000, 10)).steps[:, -1]
+            for each in agents
         ]
-        print(f"| loops {loops} | " + " | ".join(f"{each.mean():.1f}" for each in steps) + " |")
+        print(
+            f"| loops {loops}, {choice} | "
+            + " | ".join(f"{each.mean():.1f}" for each in steps)
+            + " |"
+        )
 
     print("\n| Maze | Six-attempt runs /s |\n|---|---|")
     for maze in map(open_maze, sys.argv[1:] or ["generate:16x16", "generate:32x32"]):

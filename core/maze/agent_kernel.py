@@ -203,7 +203,7 @@ def _compile(sources: int) -> Callable[..., None]:
                         if attempt:
                             radius = memory.inherited_radius(store, intensity, radius)
                         key = memory.branch(storing_key, count - first_moment)
-                        memory.encode(store, probe, slot, action, 0.0, radius, rate, key)
+                        memory.encode(store, probe, slot, action, radius, rate, key)
                     if recording:
                         moment = log.moments[count]
                         moment.attempt, moment.step, moment.percept = attempt, steps, percept
@@ -230,7 +230,7 @@ def _compile(sources: int) -> Callable[..., None]:
                     slot = memory.slot_of(store, _label(senses, values))
                     _sense(senses, values, probe)
                     key = memory.branch(storing_key, level)
-                    memory.encode(store, probe, slot, fork.action, -1.0, np.nan, rate, key)
+                    memory.encode(store, probe, slot, fork.action, np.nan, rate, key)
                 log.error_percent[row, attempt] = 100 * errors / max(decisions, 1)
                 log.steps[row, attempt] = steps
                 logged += steps + 1

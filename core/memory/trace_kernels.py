@@ -226,12 +226,11 @@ def encode(
     probe: Array,
     slot: int,
     action: int,
-    not_taken: float,
     radius: float,
     learning_rate: float,
     key: int,
 ) -> None:
-    """Add a trace. `not_taken` is the value of the other actions' components."""
+    """Add a trace. Other actions are 0: at -1, only one action could have a positive echo."""
     perfect = learning_rate >= 1
     trace, pattern = store.counts[TRACES], store.slots[slot, _OWN_PATTERN]
     if pattern < 0:
@@ -250,7 +249,7 @@ def encode(
     for each in range(actions):
         for component in range(components):
             kept = perfect or uniform(key, 2 * (each * components + component) + 1) < learning_rate
-            value = 1.0 if each == action else not_taken
+            value = 1.0 if each == action else 0.0
             store.action_feature[each, component, trace] = value if kept else np.nan
             if kept and each == action:
                 store.recommends[trace] = action

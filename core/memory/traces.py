@@ -77,5 +77,5 @@ class TraceMemory:
             self._store = kernels.enlarged(self._store)
         key = int(self._random.integers(2**63))
         slot = self._new_slot()
-        kernels.encode(self._store, vector, slot, action, 0.0, radius, self._learning_rate, key)
+        kernels.encode(self._store, vector, slot, action, radius, self._learning_rate, key)
         return len(self) - 1

@@ -139,3 +139,14 @@ def test_a_corridor_without_junctions_has_no_errors():
 def test_what_cannot_be_run_is_refused(mazes, experiment, message):
     with pytest.raises(InputError, match=message):
         run_experiment(mazes, AVERAGE, experiment)
+
+
+@pytest.mark.parametrize("choice", ["chance", "greatest"])
+def test_minerva_follows_the_rule_of_choice(choice):
+    run = watch_run(turn_maze("LRRLLR"), AgentSettings(memory="minerva", choice=choice), 2)
+    # Junctions differ only in depth: by 4 components a step, up to 20, among 24 + 22.
+    steps = abs(np.arange(6)[:, None] - np.arange(6))
+    activations = (1 - 2 * np.minimum(4 * steps, 20) / 46) ** 3
+    left = activations @ [turn == "L" for turn in "LRRLLR"] / activations.sum(axis=1)
+    chances = [m.probabilities["left"] for m in run.attempts[1].moments if m.probabilities]
+    assert chances == pytest.approx(left if choice == "chance" else left.round())

@@ -1,5 +1,6 @@
 """A building made ready to be drawn from any place."""
 
+import math
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from sightwalk.core.building.settings import Place
 from sightwalk.core.building.triangles import area_vectors
 from sightwalk.core.views.depth import clustered, see, window_of
 from sightwalk.core.views.lens import lens_at
-from sightwalk.core.views.shading import paint_disc, shade
+from sightwalk.core.views.shading import SUN, paint_disc, shade
 
 _SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 _GROUND = 20_000.0 * _SQUARE[[[0, 1, 2], [0, 2, 3]]]
@@ -55,14 +56,19 @@ class Renderer:
         pitch: float,
         size: tuple[int, int],
         marks: Sequence[Mark] = (),
+        sunlit: bool = True,
     ) -> Array:
-        """(h, w, 4) RGBA bytes of `size` (w, h), seen by someone whose feet are at `place`."""
+        """(h, w, 4) RGBA bytes of `size` (w, h), seen by someone whose feet are at `place`.
+
+        The sun shows which way one faces. Without it, the light comes from behind the eye.
+        """
         eye = np.add(place, (0, 0, self._eye_height)) - self.origin
         lens = lens_at(eye, heading, pitch, size)
         solid, has_glass = see(self._solid, lens), len(self._glass.source) > 0
         glass = see(self._glass, lens, solid) if has_glass else solid
         has_glass = has_glass and bool(glass.triangle.max() >= 0)
-        image = shade(lens, solid, glass, self._normals, has_glass)
+        light = SUN if sunlit else (-math.cos(heading), -math.sin(heading), 0.0)
+        image = shade(lens, solid, glass, self._normals, has_glass, light)
         for where, radius, colour in marks:
             centre, reach = where - self.origin, (radius, radius, 0.02)
             window = window_of(np.array([centre - reach, centre + reach]), lens)[:4]

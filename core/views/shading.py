@@ -10,7 +10,7 @@ WALL, FLOOR, GROUND = (253.0, 251.0, 247.0), (226.0, 219.0, 207.0), (203.0, 212.
 ZENITH, HORIZON = (150.0, 189.0, 226.0), (233.0, 240.0, 245.0)
 GLASS, GLASS_OPACITY = (120.0, 184.0, 208.0), 0.24
 INK, SHADE = (58.0, 63.0, 72.0), (70.0, 78.0, 96.0)
-_SUN = (0.89, 0.45, 0.05)
+SUN = (0.89, 0.45, 0.05)
 _HAZE = 160.0
 """The distance in metres at which half of a colour is lost."""
 _CREASE = 0.85
@@ -152,12 +152,12 @@ def crease_shade(lens: Lens, seen: Seen, normals: Array, cell: int) -> Array:
 
 
 @kernel(inline="always")
-def _tone(normal: Vector, is_ground: bool) -> Colour:
+def _tone(normal: Vector, is_ground: bool, light: Vector) -> Colour:
     if is_ground:
         return GROUND
     if normal[2] > 0.7:
         return _mix(FLOOR, SHADE, 0.6 * (1 - normal[2]))
-    return _mix(WALL, SHADE, 0.11 - 0.105 * _dot(normal, _SUN))
+    return _mix(WALL, SHADE, 0.11 - 0.105 * _dot(normal, light))
 
 
 @kernel(inline="always")
@@ -222,7 +222,9 @@ def _widened(coarse: Array, cell: int) -> Array:
 
 
 @kernel(fastmath=True)
-def shade(lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool) -> Array:
+def shade(
+    lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool, light: Vector
+) -> Array:
     """(h, w, 4) RGBA. The last two of the unit `normals` are the ground's."""
     image = np.empty((lens.height, lens.width), np.uint32)
     cell = max(int(np.sqrt(image.size / _CORNER_CELLS)), 2)
@@ -241,7 +243,7 @@ def shade(lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool)
         changes[count] = lens.width - 1
         for last in changes[: count + 1]:
             normal = _facing(normals, max(found[last], 0), _ray(lens, last, j))
-            tone = _tone(normal, found[last] >= len(normals) - 2)
+            tone = _tone(normal, found[last] >= len(normals) - 2, light)
             tones[start : last + 1], start = _packed(tone, normal[2] > 0.9), last + 1
         _light_row(image[j], lens, j, solid.nearness[j], tones, dark)
         _tint_row(image[j], lines[j], INK, weight)

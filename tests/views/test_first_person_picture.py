@@ -1,4 +1,6 @@
 import math
+from dataclasses import replace
+from itertools import count
 
 import made
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.scenes import scene_from_segments
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.maze import centres, maze_building, maze_scene, turn_maze
 from sightwalk.core.views import Mark, lens_at, renderer_of, step
 from sightwalk.core.views.depth import clustered, see
 from sightwalk.core.views.lens import FIELD
@@ -14,6 +17,7 @@ from sightwalk.core.views.shading import GLASS, GLASS_OPACITY
 
 SIZE = 400, 300
 FOCAL = 200 / math.tan(FIELD / 2)
+QUARTER_TURN = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
 SLAB = made.box(-10, 10, -10, 10, -0.2, 0)
 WALL = made.box(5, 5.2, -2, 1, 0, 3)
 
@@ -101,3 +105,18 @@ def test_a_step_climbs_a_stair_and_keeps_out_of_its_well():
     _, y, z = step(building, (3, 3, 3), 0, -3)
     assert 0.8 < y < 1.1
     assert z == pytest.approx(3)
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_without_the_sun_nothing_shows_north(quarters):
+    maze = turn_maze("LRRL")
+    scene, turn = maze_scene(maze), np.linalg.matrix_power(QUARTER_TURN, quarters)
+    parts = tuple(Part(part.name, part.triangles @ turn.T) for part in scene.parts)
+    turned = renderer_of(Building(replace(scene, parts=parts)))
+    renderer = renderer_of(maze_building(maze))
+    for cell, heading in zip(np.argwhere(maze.distances() >= 0)[::9], count(0.3), strict=False):
+        place = np.append(centres(cell[::-1]) + 0.21, 0)
+        one = renderer.first_person(place, heading, -0.2, SIZE, sunlit=False)
+        heading += quarters * math.pi / 2
+        other = turned.first_person(turn @ place, heading, -0.2, SIZE, sunlit=False)
+        assert (abs(one.astype(int) - other) > 1).mean() < 0.002  # rounding moves a line's pixels

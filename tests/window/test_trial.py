@@ -94,3 +94,13 @@ def test_stopping_or_closing_keeps_the_finished_attempts(user):
     visit(screen, [(5, 2)])
     assert not user.shell.close()  # it asks about the unsaved attempt
     assert user.state.get(Comparisons).people.rows == (("Bo", 1, 100.0),)
+
+
+def test_a_crossroads_looks_the_same_whichever_way_one_faces(user, tmp_path):
+    (tmp_path / "cross.txt").write_text("##G##\n##.##\n..S..\n##.##\n##.##\n")
+    eye, pictures = begin(user, str(tmp_path / "cross.txt"), "Bo", is_open=True).eye, []
+    for quarter in range(4):
+        eye.show_pose(eye.building, eye.pose._replace(heading=quarter * np.pi / 2 + 0.3))
+        user.qtbot.waitUntil(lambda: eye.is_drawn, timeout=60_000)
+        pictures.append(np.array(eye.picture.constBits(), int))
+    assert (np.ptp(pictures, axis=0) > 2).mean() < 0.002

@@ -39,8 +39,9 @@ class EyeView(QWidget):
     scrolled = Signal(float)
     """Notches of the wheel, forwards."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, sunlit: bool = True) -> None:
         super().__init__()
+        self._sunlit = sunlit
         self.building: Building | None = None
         self.pose = Pose((0.0, 0.0, 0.0))
         self.marks: tuple[Mark, ...] = ()
@@ -191,7 +192,7 @@ class EyeView(QWidget):
             if is_first:
                 step(building, place, 0.0, 0.0)
             began = time.perf_counter()
-            rgba = renderer.first_person(place, heading, pitch, shape, marks)
+            rgba = renderer.first_person(place, heading, pitch, shape, marks, self._sunlit)
             image = QImage(rgba.data, *shape, QImage.Format.Format_RGBX8888)
             image = image.convertToFormat(QImage.Format.Format_RGB32)
             if pixels > full:

@@ -50,7 +50,7 @@ class TrialScreen(QWidget):
         self._shell, self._title = shell, ""
         self._covered: list[QWidget] = []
         self._seen: dict[str, list[Maze]] = {}
-        self.eye = EyeView(shell.workspace)
+        self.eye = EyeView(shell.workspace, sunlit=False)  # nothing may show north
         self.eye.set_caption(KEYS)
         self.eye.moved.connect(self._note_step)
         self.name = QLineEdit(maxLength=60)

@@ -1,5 +1,6 @@
 """Maze files: character grids and the micromouse text format."""
 
+import math
 import re
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import atomic_write, read_bytes
+from sightwalk.core.files import atomic_write, protect
+from sightwalk.core.formats.text import read_text
 from sightwalk.core.maze.layout import EAST, NORTH, Cell, Maze, check_size, passages_from
 
 MAZE_EXTENSIONS = (".txt", ".maze")
@@ -16,9 +18,15 @@ _GRID_ROW = re.compile(r"[#SG. ]*#[#SG. ]*|[SG. ]*[SG.][SG. ]*")
 _Lines = list[tuple[int, str]]
 
 
+def protect_maze(path: str | Path) -> None:
+    """Only a maze may be saved over it."""
+    protect(path, revisable=str(path).lower().endswith(MAZE_EXTENSIONS))
+
+
 def read_maze(path: Path) -> Maze:
-    text = read_bytes(path).decode("utf-8-sig", errors="replace")
-    lines = [(number, line.rstrip().upper()) for number, line in enumerate(text.splitlines(), 1)]
+    text = read_text(path)
+    protect_maze(path)
+    lines = [(number, _joined(line.upper())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
     posts = [at for at, (_, line) in enumerate(lines) if _POSTS.fullmatch(line)]
     if posts and "---" in lines[posts[0]][1]:
@@ -49,6 +57,13 @@ def save_maze(path: str | Path, maze: Maze) -> None:
         lines += [above, level]
     with atomic_write(path) as stream:
         stream.write("\n".join([*lines, "o" + "---o" * columns, ""]).encode())
+
+
+def _joined(line: str) -> str:
+    """A spreadsheet's row of cells as a character for each. Any other line is only trimmed."""
+    cells = [cell.strip() or " " for cell in re.split("[\t,;]", line)]
+    is_row = len(cells) > 1 and set(cells) <= set("#SG. ")
+    return ("".join(cells) if is_row else line).rstrip()
 
 
 def _cells(mask: Array) -> list[Cell]:
@@ -96,6 +111,11 @@ def _character_grid(path: Path, lines: _Lines) -> tuple[Array, Array]:
                 "a space or a dot for corridors, S and G."
             )
     lines = lines[rows[0] : rows[-1] + 1]
+    # Cells may be spaced out, as in "# . #", so that they look square.
+    columns = {at for _, line in lines for at, mark in enumerate(line) if mark != " "}
+    indent = min(columns)
+    pitch = math.gcd(*(at - indent for at in columns)) or 1
+    lines = [(number, line[indent::pitch]) for number, line in lines]
     width = max(len(line) for _, line in lines)
     check_size(width, len(lines))
     marks = _characters(lines, width, " ")

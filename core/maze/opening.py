@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from sightwalk.core.errors import InputError
-from sightwalk.core.files import protect
 from sightwalk.core.maze.files import MAZE_EXTENSIONS, read_maze
 from sightwalk.core.maze.generate import generate_maze
 from sightwalk.core.maze.layout import Cell, Maze
@@ -23,11 +22,6 @@ def is_maze_source(source: str | Path) -> bool:
     )
 
 
-def protect_maze(path: str | Path) -> None:
-    """Only a maze may be saved over it."""
-    protect(path, revisable=str(path).lower().endswith(MAZE_EXTENSIONS))
-
-
 def open_maze(source: str | Path, goal: Cell | None = None) -> Maze:
     """Open "LRRLLR", "generate:COLUMNSxROWS[:SEED[:LOOPS]]" or a file. `goal` replaces its own."""
     if turns := _TURNS.fullmatch(str(source)):
@@ -36,7 +30,6 @@ def open_maze(source: str | Path, goal: Cell | None = None) -> Maze:
         maze = generate_maze(int(size[1]), int(size[2]), int(size[3] or 0), float(size[4] or 0))
     elif Path(source).suffix or Path(source).is_file():
         maze = read_maze(Path(source))
-        protect_maze(source)
     else:
         raise InputError(
             f"{source} is not a layout. Give turns such as LRRLLR, a maze file, or "

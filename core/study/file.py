@@ -16,9 +16,9 @@ from sightwalk.core.files import atomic_write, protect, unreadable
 from sightwalk.core.formats import protect_model
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import Maze
+from sightwalk.core.maze.files import protect_maze
 from sightwalk.core.maze.fitting import PARAMETERS, Fit
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
-from sightwalk.core.maze.opening import protect_maze
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.groups import GROUPS

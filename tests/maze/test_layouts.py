@@ -142,3 +142,13 @@ def test_a_maze_is_a_building():
     cell_map = arrival_map(building, MapSettings(visitors=2))
     assert {maze.cell_at(x, y) for x, y, _ in cell_map.grid.points} == set(np.ndindex(4, 4))
     assert cell_map.layers["surprise"].max() > 0
+
+
+@pytest.mark.parametrize("corridor", ". ")
+@pytest.mark.parametrize("gap", [" ", "  ", "\t", ",", "; "])
+def test_a_grid_with_its_cells_set_apart_is_the_same_maze(tmp_path, gap, corridor):
+    (path := tmp_path / "maze.txt").write_text(GRID)
+    tight = open_maze(path)
+    rows = ["  " + gap.join(row.replace(".", corridor)) for row in GRID.split()]
+    path.write_text("\n".join(["Étage 1", *rows]), encoding="utf-16")
+    assert open_maze(path) == tight

@@ -54,6 +54,14 @@ goal_option = click.option(
 )
 
 
+junctions_option = click.option(
+    "--junctions",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The junctions in each maze, if people's errors are counts of wrong turns.",
+)
+
+
 def open_mazes(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -> list[Maze]:
     if goal and not layouts:
         raise click.UsageError("--goal needs a layout. Name the maze that it belongs to.")
@@ -70,15 +78,11 @@ def open_mazes(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -
     return mazes
 
 
-def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> None:
-    """Refuse outputs that cannot be written, or that would replace the data or each other."""
-    taken = {data.resolve()} if data else set()
+def _check(*outputs: tuple[Path | None, Sequence[str]]) -> None:
+    """Refuse outputs that cannot be written."""
     for path, extensions in outputs:
         if path:
             export.check_output(path, extensions)
-            if path.resolve() in taken:
-                raise InputError(f"{path} is named twice, and would be overwritten. Rename one.")
-            taken.add(path.resolve())
 
 
 @click.command()
@@ -88,6 +92,7 @@ def _check(data: Path | None, *outputs: tuple[Path | None, Sequence[str]]) -> No
 @settings_options("experiment", ExperimentSettings)
 @threads_option
 @file_option("--people", "Draw these people's errors on the figure.")
+@junctions_option
 @file_option("--per-run", "Write each run's error and steps here.")
 @file_option("--by-junction", "Write the error at each junction here.")
 @click.option(
@@ -105,6 +110,7 @@ def maze(
     agent: AgentSettings,
     experiment: ExperimentSettings,
     people: Path | None,
+    junctions: int | None,
     per_run: Path | None,
     by_junction: Path | None,
     maze_file: Path | None,
@@ -117,7 +123,6 @@ def maze(
     generate:COLUMNSxROWS[:SEED[:LOOPS]]. With none, the agent walks the twelve mazes.
     """
     _check(
-        people,
         *((path, export.CURVE_EXTENSIONS) for path in outputs),
         (per_run, export.TABLE_EXTENSIONS),
         (by_junction, export.TABLE_EXTENSIONS),
@@ -127,7 +132,9 @@ def maze(
         raise click.UsageError("--save-maze writes one maze. Give exactly one layout.")
     if people and all(map(export.is_table, outputs)):
         raise click.UsageError("--people is drawn on a figure. Ask for one, as in -o curve.png.")
-    overlay = read_people(people) if people else named_study().get(Comparisons).people
+    overlay = (
+        read_people(people, junctions, note) if people else named_study().get(Comparisons).people
+    )
     mazes = open_mazes(layouts, goal, alone=bool(maze_file))
     with progress_bar():
         result = run_experiment(mazes, agent, experiment)
@@ -149,6 +156,7 @@ def maze(
     type=click.Choice(GROUPINGS, case_sensitive=False),
     help="Fit everyone's mean, fast and slow learners, or each subject. [default: all]",
 )
+@junctions_option
 @goal_option
 @settings_options("agent", AgentSettings, "features", "learning_rate", "choice")
 @settings_options("experiment", ExperimentSettings, "seed")
@@ -160,6 +168,7 @@ def fit(
     data: Path,
     layouts: Sequence[str],
     by: str | None,
+    junctions: int | None,
     goal: Cell | None,
     agent: AgentSettings,
     experiment: ExperimentSettings,
@@ -175,13 +184,13 @@ def fit(
     """
     from sightwalk.core.maze.fitting import PARAMETERS, fit_groups, fits_table
 
-    _check(data, *((path, export.CURVE_EXTENSIONS) for path in outputs))
+    _check(*((path, export.CURVE_EXTENSIONS) for path in outputs))
     study = named_study()
-    people = study.get(Comparisons).people if is_study(data) else read_people(data)
+    people = study.get(Comparisons).people if is_study(data) else read_people(data, junctions, note)
     if people is None:
         raise InputError(f"{data} holds no people's errors. Name a CSV file of them before it.")
     layouts = layouts or ([str(data)] if is_study(data) else [])
-    by = by or (study.get(LabSettings).groups if people.has_subjects else "all")
+    by = by or study.get(LabSettings).groups
     with progress_bar():
         fits = fit_groups(people, agent, by, open_mazes(layouts, goal), experiment.seed)
     for each in fits.values():

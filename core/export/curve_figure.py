@@ -14,6 +14,7 @@ from sightwalk.core.arrays import Table
 from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.export.sheet import MUTED
 from sightwalk.core.maze import Experiment
+from sightwalk.core.maze.experiment import SPREAD
 from sightwalk.core.maze.fitting import PARAMETERS, Fit
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.settings import AgentSettings
@@ -57,7 +58,7 @@ def curve_figure(
     for fit, axes in zip(fits.values(), panels, strict=True):
         _draw_agent(axes, fit.curve, _FITTED, "Fitted agent")
         _draw_people(axes, fit.people)
-        _finish_curves(axes, f"{_short(fit.people.name, 36)}: RMSE {fit.rmse:.2f} points")
+        _finish_curves(axes, f"{_short(fit.people.name, 38)}: RMSE {fit.rmse:.2f} points")
         lines = "\n".join(f"{_LABELS[name]} {fit.describe(name)}" for name in PARAMETERS)
         below: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
         axes.annotate(lines, (0, 0), (0, -34), va="top", size=8, color=MUTED, **below)
@@ -78,7 +79,7 @@ def _short(text: str, width: int) -> str:
 def _draw_agent(axes: Axes, curve: Table, colour: str, label: str) -> None:
     attempts, mean, sd = curve["attempt"], curve["error_percent"], curve["sd"]
     axes.fill_between(attempts, mean - sd, mean + sd, color=colour, alpha=0.15, lw=0)
-    label = f"{label} (± SD of runs)"
+    label = f"{label} ({SPREAD})"
     axes.plot(attempts, mean, "o-", color=colour, lw=1.6, ms=3, label=label)
 
 
@@ -95,7 +96,7 @@ def _draw_people(axes: Axes, people: People) -> None:
         ms=4.5,
         lw=0.8,
         capsize=2.5,
-        label="Data (± SD)" if spread else "Data",
+        label=f"Data ({SPREAD})" if spread else "Data",
     )
 
 

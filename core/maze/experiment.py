@@ -13,6 +13,8 @@ from sightwalk.core.maze.layout import Maze
 from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
 from sightwalk.core.work import in_parallel
 
+SPREAD = "± SD between walks"
+"""What a curve's `sd` is, for the agent and for people alike."""
 MAX_EFFORT = 10**11
 MAX_ATTEMPTS_IN_ALL = 10_000_000
 _CHUNK_EFFORT = 3 * 10**7

@@ -8,36 +8,10 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.tables import read_table
-from sightwalk.core.maze.settings import ExperimentSettings
-
-Row = tuple[str, int, float]
-"""A subject ("" if there are none), an attempt from 1, and the error in percent."""
+from sightwalk.core.maze.error_table import Row, Tell, read_errors
 
 GROUPINGS = ("all", "learners", "subject")
 _FAST_ATTEMPT, _FAST_BELOW = 3, 15.0
-_MOST_ATTEMPTS = dict(ExperimentSettings.specs())["attempts"].high
-_ERRORS = ("error", "errors", "mean error", "average error", "error rate", "navigational error")
-_UNITS = ("{} percent", "percent {}", "{} percentage", "{} pct", "pct {}", "{} %", "% {}")
-_SYNONYMS = {
-    "attempt": [
-        name + end for name in ("attempt", "trial", "try") for end in ("", "s", " number", " no")
-    ],
-    "error_percent": [
-        unit.format(name)
-        for unit in (*_UNITS, "{} fraction", "{} proportion", "{}")
-        for name in _ERRORS
-    ],
-    "subject": [
-        *(
-            name + end
-            for name in ("subject", "subj", "participant", "person", "student")
-            for end in ("", "s", " id", " number", " no", " name")
-        ),
-        "name",
-        "id",
-    ],
-}
 
 
 @dataclass(frozen=True)
@@ -96,12 +70,18 @@ class People:
         return walks
 
     def curve(self) -> Table:
-        """Subjects count equally. `sd` is NaN at an attempt that has one sample."""
-        samples = np.ma.masked_invalid(self.samples())
+        """Subjects count equally. `sd` is between single walks, and NaN where there is one."""
+        repeats = Counter(row[:2] for row in self.rows)
+        weights = np.array([1 / repeats[row[:2]] for row in self.rows])
+        attempts, errors = np.array([row[1:] for row in self.rows]).T
+        walks = [attempts == attempt for attempt in self.attempts]
+        variances = [
+            np.cov(errors[at], aweights=weights[at]) if at.sum() > 1 else np.nan for at in walks
+        ]
         return {
             "attempt": self.attempts,
-            "error_percent": samples.mean(axis=0).filled(np.nan),
-            "sd": samples.std(axis=0, ddof=1).filled(np.nan),
+            "error_percent": np.nanmean(self.samples(), axis=0),
+            "sd": np.sqrt(variances),
         }
 
     def by_subject(self) -> dict[str, "People"]:
@@ -113,7 +93,7 @@ class People:
         return {subject: People(subject, tuple(own)) for subject, own in rows.items()}
 
     def split(self) -> dict[str, "People"]:
-        """Fast learners err under 15% at attempt 3. A group with nobody in it is left out."""
+        """Fast learners err under 15% at attempt 3. If all are alike, their name says so."""
         rows: dict[str, list[Row]] = {"fast": [], "slow": []}
         for subject, own in self.by_subject().items():
             errors = [error for _, attempt, error in own.rows if attempt == _FAST_ATTEMPT]
@@ -123,7 +103,10 @@ class People:
                     "from slow. Add it or remove the subject."
                 )
             rows["fast" if np.mean(errors) < _FAST_BELOW else "slow"] += own.rows
-        return {name: People(f"{name} learners", tuple(own)) for name, own in rows.items() if own}
+        none = "".join(f" (nobody is {name})" for name, own in rows.items() if not own)
+        return {
+            name: People(f"{name} learners{none}", tuple(own)) for name, own in rows.items() if own
+        }
 
     def groups(self, by: str) -> dict[str, "People"]:
         if by not in GROUPINGS:
@@ -137,33 +120,11 @@ def _as_written(row: Row) -> Row:
     return row[0].lstrip("'"), row[1], round(row[2], 4)
 
 
-def read_people(path: str | Path) -> People:
-    """From a CSV file with the columns attempt and error_percent, and perhaps subject."""
-    path = Path(path)
-    table = read_table(
-        path,
-        ("attempt", "error_percent"),
-        ("subject",),
-        text=("subject",),
-        percents=("error_percent",),
-        gaps=("error_percent",),
-        synonyms=_SYNONYMS,
-    )
-    attempts, errors = table["attempt"], table["error_percent"]
-    subjects = table.get("subject", np.full(len(errors), ""))
-    if (odd := (attempts % 1 != 0) | (attempts < 1) | (attempts > _MOST_ATTEMPTS)).any():
-        problem = (
-            f"there is an attempt {attempts[odd][0]:g}. "
-            f"Count attempts in whole numbers from 1, up to {_MOST_ATTEMPTS}"
-        )
-    elif (odd := (errors < 0) | (errors > 100)).any():
-        problem = (
-            f"attempt {attempts[odd][0]:g} has an error of {errors[odd][0]:g}. "
-            "Give the share of wrong turns, from 0 to 100"
-        )
-    elif (odd := subjects == "").any() and not odd.all():
-        problem = f"a row for attempt {attempts[odd][0]:g} has no subject. Name one in every row"
-    else:
-        rows = zip(subjects.tolist(), attempts.astype(int).tolist(), errors.tolist(), strict=True)
-        return People(path.stem, tuple(rows))
-    raise InputError(f"{path.name}: {problem}.")
+def read_people(
+    path: str | Path, junctions: int | None = None, tell: Tell = lambda note: None
+) -> People:
+    """From a CSV file, as docs/fitting.md describes it.
+
+    Counts of wrong turns need `junctions`. `tell` hears of whatever is left out or joined.
+    """
+    return People(Path(path).stem, read_errors(Path(path), junctions, tell))

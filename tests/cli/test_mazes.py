@@ -5,9 +5,12 @@ import subprocess
 import sys
 
 import pytest
+import study_maker
 from click.testing import CliRunner
 
 from sightwalk.app.cli import main
+from sightwalk.core.maze.lab import LabSettings
+from sightwalk.core.study.file import StudyFile, save_study
 
 
 def run(line):
@@ -72,3 +75,18 @@ def test_help_loads_no_numerics():
     command = [sys.executable, "-X", "importtime", "-m", "sightwalk.app", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "isovists" in result.stdout and "numpy" not in result.stderr
+
+
+def test_counts_are_drawn_once_the_junctions_are_given(tmp_path):
+    (tmp_path / "p.csv").write_text("PID,Trial 1,Trial 2\na,3,1\nb,1,0\nMean,2,0.5")
+    assert "--junctions" in run("fit p.csv").stderr
+    assert "no attempt 3" in run("fit p.csv --junctions 6 --by learners").stderr
+    assert "left out: Mean" in run("maze --runs 12 --people p.csv --junctions 6 -o f.svg").stderr
+
+
+def test_a_study_that_asks_for_a_split_is_not_pooled(tmp_path):
+    study = study_maker.maze_study().study.having(LabSettings(groups="learners"))
+    save_study(tmp_path / "lab.sightwalk", StudyFile(study))
+    (tmp_path / "p.csv").write_text("attempt,error\n1,50\n2,30\n3,20")
+    result = run("fit p.csv lab.sightwalk")
+    assert result.exit_code and "names no subjects" in result.stderr

@@ -5,7 +5,9 @@ from dataclasses import replace
 import made
 import numpy as np
 import pytest
+from pyqtgraph import ErrorBarItem
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog
 
 from sightwalk.app.window.features.learning import AttemptList, ErrorChart, JunctionChart
 from sightwalk.app.window.features.mind import MindPanel
@@ -176,6 +178,28 @@ def test_subjects_that_cannot_be_split_stay_together(lab, tmp_path):
     lab.qtbot.keyClick(lab.find("groups"), Qt.Key.Key_Down)
     assert "no attempt 3" in lab.workspace.shared(Lab).grouping_problem
     assert drawn(lab, "people all") == pytest.approx([45, 20])
+    assert not lab.find("Fit Parameters").isEnabled()
+    (tmp_path / "mean.csv").write_text("attempt,error\n1,50\n2,30\n3,10")
+    lab.choose_file("Load People", tmp_path / "mean.csv")
+    assert "names no subjects" in lab.workspace.shared(Lab).grouping_problem
+    assert not lab.find("Fit Parameters").isEnabled()
+    lab.qtbot.keyClick(lab.find("groups"), Qt.Key.Key_Up)
+    assert lab.find("Fit Parameters").isEnabled()
+
+
+def test_counts_ask_for_the_junctions_and_are_drawn_with_their_spread(lab, tmp_path):
+    (tmp_path / "counts.csv").write_text("PID,Trial 1,Trial 2\na,3,1\nb,1,0\nMean,2,0.5")
+    lab.choose_file("Load People", tmp_path / "counts.csv")
+    dialog = lab.shell.findChild(QInputDialog)
+    dialog.setIntValue(4)
+    dialog.accept()
+    lab.wait()
+    assert drawn(lab, "people all") == pytest.approx([50, 12.5])
+    assert "Mean" in lab.message
+    chart = lab.shell.findChild(ErrorChart)
+    (bars,) = (item for item in chart.plotItem.items if isinstance(item, ErrorBarItem))
+    assert bars.opts["top"] == pytest.approx(np.std([[75, 25], [25, 0]], axis=0, ddof=1))
+    assert "bars: ± SD between walks" in chart.key.text().replace("&nbsp;", " ")
 
 
 def test_people_are_overlaid_split_and_fitted(lab, tmp_path):
@@ -200,3 +224,12 @@ def test_people_are_overlaid_split_and_fitted(lab, tmp_path):
     assert lab.state.get(AgentSettings) == fit.agent
     assert fits.is_current
     assert drawn(lab, "mean") == pytest.approx(drawn(lab, "people all"), abs=4)
+
+    lab.choose_file("Export Curves", tmp_path / "current.svg")
+    assert "RMSE" in (tmp_path / "current.svg").read_text(encoding="utf-8")
+    lab.workspace.document.edit("Seed", lab.state.having(ExperimentSettings(seed=1)))
+    lab.wait()
+    assert not lab.find("Export Fits").isEnabled()
+    lab.choose_file("Export Curves", tmp_path / "stale.svg")
+    assert "RMSE" not in (tmp_path / "stale.svg").read_text(encoding="utf-8")
+    assert "out&nbsp;of&nbsp;date" in lab.shell.findChild(ErrorChart).key.text()

@@ -138,7 +138,9 @@ def _add_exports(shell: Shell) -> None:
     lab, document = shell.workspace.shared(Lab), shell.workspace.document
 
     def save_curves() -> None:
-        people, fits = document.state.get(Comparisons).people, lab.fits.value
+        people, fits = document.state.get(Comparisons).people, lab.current_fits
+        if lab.fits.value and not fits:
+            shell.workspace.warned.emit("The fit is out of date, so it is left out. Fit again.")
         if batch := lab.batch.value:
             export(
                 shell,

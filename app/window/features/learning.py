@@ -18,6 +18,8 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import column, follow, height_of, label
 from sightwalk.app.window.workspace import MAZE, Watched, Workspace
+from sightwalk.core.arrays import Table
+from sightwalk.core.maze.experiment import SPREAD
 from sightwalk.core.maze.lab import Comparisons
 from sightwalk.core.rounding import round_length
 
@@ -158,7 +160,7 @@ class ErrorChart(_Chart):
             self.line("mean", x, mean, colours.accent, "—")
             early = f"of {len(batch.experiment.maze)} so far"
             scope = f"on {batch.where}" if self.lab.batch.is_current else early
-            self.explain("—", colours.accent, f"Mean ± SD {scope}")
+            self.explain("—", colours.accent, f"Mean {scope}")
         inks = cycle(colours.series)
         self._draw_people(inks)
         for kept in self.workspace.document.state.get(Comparisons).kept:
@@ -170,6 +172,10 @@ class ErrorChart(_Chart):
             done = [each.error_percent for each in run.attempts[: self._finished.value]]
             self.line("run", range(1, len(done) + 1), done, colours.text, "●")
             self.explain("●", colours.text, "This run")
+        if bars := any(isinstance(item, pyqtgraph.ErrorBarItem) for item in self.plotItem.items):
+            self.explain("", colours.muted, f"Band and bars: {SPREAD}")
+        if batch and not bars:
+            self.explain("", colours.muted, f"Band: {SPREAD}")
 
     def _draw_people(self, inks: "cycle[str]") -> None:
         colours, fits = self.workspace.theme.colours, self.lab.fits.value or {}
@@ -180,9 +186,8 @@ class ErrorChart(_Chart):
                 f"people {name}", curve["attempt"], curve["error_percent"], ink, "●" * (not crowd)
             )
             if not crowd:
-                self.explain(
-                    "●", ink, "People" if name == "all" else f"{name.capitalize()} learners"
-                )
+                self._draw_bars(curve, ink)
+                self.explain("●", ink, "People" if name == "all" else people.name.capitalize())
         if crowd:
             self.explain("—", colours.muted, "Subjects")
         fit_inks = cycle(colours.series[: 1 if crowd else None])
@@ -191,7 +196,17 @@ class ErrorChart(_Chart):
                 f"fit {name}", fit.curve["attempt"], fit.curve["error_percent"], next(fit_inks), "┄"
             )
         if fits:
-            self.explain("┄", colours.muted, "Fit")
+            self.explain(
+                "┄", colours.muted, "Fit" if self.lab.fits.is_current else "Fit (out of date)"
+            )
+
+    def _draw_bars(self, curve: Table, ink: str) -> None:
+        if (known := np.isfinite(curve["sd"])).any():
+            x, y, sd = (curve[name][known] for name in ("attempt", "error_percent", "sd"))
+            top, bottom = np.minimum(sd, 100 - y), np.minimum(sd, y)
+            self.addItem(
+                pyqtgraph.ErrorBarItem(x=x, y=y, top=top, bottom=bottom, beam=0.08, pen=pen(ink, 1))
+            )
 
 
 class JunctionChart(_Chart):

@@ -1,8 +1,12 @@
 """The People page: load people's errors, group them, fit the agent to them and apply a fit."""
 
+import html
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QInputDialog, QWidget
 
 from sightwalk.app.window.dialogs import ask_to_open
 from sightwalk.app.window.features.exporting import export
@@ -12,7 +16,9 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label, row
 from sightwalk.app.window.workspace import MAZE
 from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_fits, export_table
-from sightwalk.core.maze import AgentSettings
+from sightwalk.core.maze import TWELVE, AgentSettings
+from sightwalk.core.maze.agent import MAX_JUNCTIONS
+from sightwalk.core.maze.error_units import JunctionsNeeded
 from sightwalk.core.maze.fitting import PARAMETERS
 from sightwalk.core.maze.lab import Comparisons, LabSettings
 from sightwalk.core.maze.people import People, read_people
@@ -32,9 +38,24 @@ def install(shell: Shell) -> None:
         state = document.state.having(replace(before, people=people))
         document.edit("Load People" if people else "Remove People", state)
 
-    def load(path: str) -> None:
+    def load(path: str, junctions: int | None = None) -> None:
         shell.show_page("People")
-        jobs.submit("people", lambda: read_people(path), adopt, title="Reading people's data")
+
+        def read() -> tuple[People, list[str]] | None:
+            notes: list[str] = []
+            with suppress(JunctionsNeeded):
+                return read_people(path, junctions, notes.append), notes
+            return None
+
+        def take(found: tuple[People, list[str]] | None) -> None:
+            if found is None:
+                _ask_junctions(shell, path, lambda count: load(path, count))
+                return
+            adopt(found[0])
+            if found[1]:
+                workspace.warned.emit(" ".join(found[1]))
+
+        jobs.submit("people", read, take, title="Reading people's data")
 
     def ask() -> None:
         ask_to_open(shell, "Load People's Data", "Tables (*.csv *.tsv *.txt);;All files (*)", load)
@@ -55,7 +76,7 @@ def install(shell: Shell) -> None:
     summary, remove = label(role="muted", wrap=True), button("Remove", lambda: adopt(None))
     groups = SettingsForm(workspace, LabSettings, ["groups"], {"groups": choice_editor(GROUPS)})
     fit = button("Fit Parameters", fit_or_cancel, "Find the three parameters that match", "primary")
-    outdated = label("The fit was made with earlier settings.", "muted", wrap=True)
+    outdated = label("The mazes or settings have changed. Fit again to export.", "muted", wrap=True)
     saving = button("Export…", save, "Write everyone's errors as a CSV file")
     saving.setObjectName("Export People")
     loading = row(button("Load…", ask), saving, remove)
@@ -64,27 +85,43 @@ def install(shell: Shell) -> None:
 
     def show_state() -> None:
         people, busy = document.state.get(Comparisons).people, jobs.is_busy(lab.fits.slot)
+        problem = lab.grouping_problem
         summary.setText(_summary(people, lab) if people else HOW)
         remove.setEnabled(people is not None)
         saving.setEnabled(people is not None)
-        groups.setEnabled(people is not None and people.has_subjects)
-        fit.setEnabled(people is not None)
+        groups.setEnabled(people is not None and (people.has_subjects or bool(problem)))
+        fit.setEnabled(people is not None and (busy or not problem))
         fit.setText("Cancel" if busy else "Fit Parameters")
         outdated.setVisible(bool(lab.fits.value) and not lab.fits.is_current)
 
     follow(show_state, document.changed, jobs.changed, lab.fits.changed)
 
 
+def _ask_junctions(parent: QWidget, path: str, chosen: Callable[[int], None]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Load People's Data")
+    dialog.setLabelText(
+        f"<p>The errors in {html.escape(Path(path).name)} look like counts of wrong turns.<br>"
+        "If they are percentages, cancel and put (%) in the heading.<p>Junctions in each maze:"
+    )
+    dialog.setIntRange(1, MAX_JUNCTIONS)
+    dialog.setIntValue(len(TWELVE[0]))
+    dialog.intValueSelected.connect(chosen)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
 def _summary(people: People, lab: Lab) -> str:
     text = f"{people.name}: {len(people.attempts)} attempt{'s' * (len(people.attempts) > 1)}"
     if problem := lab.grouping_problem:
-        return f"{text}. {problem}"
+        return f"{text}. {problem} To fit them together, choose Everyone."
     if not people.has_subjects:
         return f"{text}."
-    noun = "subjects" if len(people.by_subject()) > 1 else "subject"
-    groups = lab.groups() if lab.grouping == "learners" else {noun: people}
-    counts = (f"{len(group.by_subject())} {name}" for name, group in groups.items())
-    return f"{text}, {' and '.join(counts)}."
+    sizes = {name: len(group.by_subject()) for name, group in lab.groups().items()}
+    if lab.grouping == "learners":
+        return f"{text}, {sizes.get('fast', 0)} fast and {sizes.get('slow', 0)} slow."
+    count = len(people.by_subject())
+    return f"{text}, {count} subject{'s' * (count > 1)}."
 
 
 class FitView(QWidget):
@@ -115,7 +152,8 @@ class FitView(QWidget):
             "muted",
             wrap=True,
         )
-        actions = row(button("Apply Fit", self._apply), button("Export Fits…", self._export))
+        self._exporting = button("Export Fits…", self._export)
+        actions = row(button("Apply Fit", self._apply), self._exporting)
         grid.addWidget(column(note, actions), 2 + len(PARAMETERS), 0, 1, 3)
         self.group.currentIndexChanged.connect(self._show)
         follow(self._fill, self._fits.changed)
@@ -127,6 +165,7 @@ class FitView(QWidget):
             self.group.addItems(names)
         self.group.setVisible(len(names) > 1)
         self.setVisible(bool(names))
+        self._exporting.setEnabled(self._fits.is_current)
         self._show()
 
     def _show(self) -> None:

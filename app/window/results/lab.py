@@ -83,10 +83,16 @@ class Lab:
         return self.batch.value if self.batch.is_current else self.sketch.value
 
     @property
+    def current_fits(self) -> dict[str, Fit]:
+        """Only these may be exported: the rest were made with other mazes or settings."""
+        return (self.fits.is_current and self.fits.value) or {}
+
+    @property
     def grouping(self) -> str:
+        """How people are drawn. They are fitted only as the user chose."""
         state = self._document.state
         people = state.get(Comparisons).people
-        usable = people and people.has_subjects and not self.grouping_problem
+        usable = people and not self.grouping_problem
         return state.get(LabSettings).groups if usable else "all"
 
     @property
@@ -94,7 +100,7 @@ class Lab:
         """Why the subjects cannot be grouped as the user chose, if they cannot."""
         state = self._document.state
         try:
-            if (people := state.get(Comparisons).people) and people.has_subjects:
+            if people := state.get(Comparisons).people:
                 people.groups(state.get(LabSettings).groups)
         except InputError as error:
             return str(error)
@@ -133,4 +139,4 @@ class Lab:
         # The three parameters are what a fit finds, so setting them must not date it.
         usual = {name: getattr(AgentSettings(), name) for name in PARAMETERS}
         agent, seed = replace(state.get(AgentSettings), **usual), state.get(ExperimentSettings).seed
-        return (people, self.grouping), agent, mazes or THE_TWELVE, seed
+        return (people, state.get(LabSettings).groups), agent, mazes or THE_TWELVE, seed

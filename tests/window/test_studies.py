@@ -4,6 +4,7 @@ from dataclasses import replace
 import made
 import pytest
 import study_maker
+from PySide6.QtWidgets import QFileDialog
 
 from sightwalk.app.window.features.studies import offer_recovery
 from sightwalk.app.window.features.studies.recovery import Recovery, left_behind, recovery_folder
@@ -191,3 +192,68 @@ def test_a_map_that_finishes_late_leaves_a_later_save_in_charge(rooms, tmp_path)
     rooms.qtbot.waitUntil(lambda: not studies.is_saving, timeout=60_000)
     assert open_study(last).maps and open_study(last).study.get(Pins).places
     assert not rooms.shell.isWindowModified()
+
+
+def save_elsewhere(path):
+    """As a second window would."""
+    save_study(path, open_study(path).study.having(WalkSettings(1.25)))
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("reply", ["Cancel", "Replace", "Save a Copy…"])
+def test_saving_over_another_windows_save_asks(user, tmp_path, reply):
+    save_study(path := tmp_path / "a.sightwalk", study_maker.maze_study())
+    user.choose_file("Open", path)
+    theirs = save_elsewhere(path)
+    pin(user)
+    user.press("Save")
+    user.wait()
+    assert "changed on disk" in user.question.text() and path.read_bytes() == theirs
+    user.answer(reply)
+    if reply == "Save a Copy…":
+        user.name_file(tmp_path / "b.sightwalk")
+        assert open_study(tmp_path / "b.sightwalk").study.get(Pins).places
+    assert (path.read_bytes() == theirs) == (reply != "Replace")
+    assert user.shell.isWindowModified() == (reply == "Cancel")
+    pin(user, 3.0)
+    user.press("Save")
+    user.wait()
+    assert bool(user.question) == (reply == "Cancel")
+
+
+def test_a_late_map_does_not_replace_another_windows_save(rooms, tmp_path, monkeypatch):
+    path, studies = tmp_path / "a.sightwalk", rooms.workspace.shared(Studies)
+    with monkeypatch.context() as patch:
+        patch.setattr(Maps, "is_refreshing", True)
+        rooms.choose_file("Save", path)
+        assert studies.is_saving
+        theirs = save_elsewhere(path)
+    rooms.workspace.jobs.changed.emit()
+    rooms.qtbot.waitUntil(lambda: not studies.is_saving and rooms.workspace.jobs.is_idle)
+    rooms.answer("Cancel")
+    assert path.read_bytes() == theirs and rooms.shell.isWindowModified()
+
+
+def test_recovered_work_does_not_replace_a_save_made_since_the_crash(rooms, tmp_path):
+    rooms.choose_file("Save", path := tmp_path / "a.sightwalk")
+    pin(rooms)
+    autosave(rooms)
+    for file in list(recovery_folder().glob("*.[st]*")):
+        shutil.copy(file, file.with_stem("crashed"))
+    theirs = save_elsewhere(path)
+    offer_recovery(rooms.shell)
+    rooms.answer("Recover")
+    rooms.shell.close()
+    rooms.answer("Save")
+    rooms.answer("Cancel")
+    assert path.read_bytes() == theirs and rooms.shell.isVisible()
+
+
+def test_an_export_does_not_replace_the_open_plan(user, tmp_path):
+    (path := tmp_path / "plan.csv").write_text(plan := "x1,y1,x2,y2\n0,0,8,0\n8,0,0,8\n0,8,0,0\n")
+    user.choose_file("Open", path)
+    user.lay_out((1, 1), (3, 1))
+    user.press("Export Walk")
+    user.shell.findChild(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    user.name_file(path)
+    assert "would be overwritten" in user.message and path.read_text() == plan

@@ -13,6 +13,7 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.edits import Edits
+from sightwalk.core.files import same_file
 from sightwalk.core.sources import reloaded
 from sightwalk.core.study.file import StudyFile, open_study, save_study
 from sightwalk.core.study.source import fingerprint
@@ -30,12 +31,16 @@ class Home:
     """What needs no saving: it is in `path`, or is a source just as it was opened."""
     path: str = ""
     source_sha256: str = ""
+    sha256: str = ""
+    """Of the file at `path`, when it was opened or saved."""
 
 
 class Studies(QObject):
     changed = Signal()
     stored = Signal(str)
     """A study file has been opened or saved."""
+    overtaken = Signal(str, object)
+    """A save has stopped, since this file has changed on disk. The function writes it to a path."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -45,6 +50,8 @@ class Studies(QObject):
         self._homes: dict[object, Home] = {}
         self._met: set[object] = set()
         self._loaded = StudyFile(Study())
+        self._replaceable: dict[str, str] = {}
+        """For each path, the hash of what this window last wrote there or was told to replace."""
         self._unfinished: tuple[Home, StudyFile, Callable[[], object]] | None = None
         """The last save, while it waits for a map."""
         self._document.changed.connect(self._meet)
@@ -83,19 +90,42 @@ class Studies(QObject):
 
     def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
         """Write at once. Maps that are being made again are added when they are finished."""
-        self._write(path, self.home, self.contents(), then)
+        self._write(path, self.home, self.contents(), then, self._maps.is_refreshing)
 
     def _write(
-        self, path: str, home: Home, contents: StudyFile, then: Callable[[], object]
+        self,
+        path: str,
+        home: Home,
+        contents: StudyFile,
+        then: Callable[[], object],
+        lacks_map: bool = False,
     ) -> None:
-        write, lacks_map = self.writer(contents), self._maps.is_refreshing
+        write = self.writer(contents)
         self._unfinished = None
 
-        def done(_: None) -> None:
-            for other in self._homes.values():
-                if other.path == path:
+        def write_unless_changed() -> tuple[bool, str]:
+            found = fingerprint(path) if home.path and same_file(path, home.path) else ""
+            if found not in ("", home.sha256, self._replaceable.get(path)):
+                return False, found
+            write(path)
+            self._replaceable[path] = fingerprint(path)
+            return True, self._replaceable[path]
+
+        def done(outcome: tuple[bool, str]) -> None:
+            is_written, digest = outcome
+            for other in (home, *self._homes.values()):
+                if other.path == path or (other is home and not is_written):
                     other.kept = None
-            home.path, home.kept = path, contents
+
+            def write_to(chosen: str) -> None:
+                self._replaceable[chosen] = digest
+                self._write(chosen, home, contents, then, lacks_map)
+
+            if not is_written:
+                self.changed.emit()
+                self.overtaken.emit(path, write_to)
+                return
+            home.path, home.kept, home.sha256 = path, contents, digest
             self.stored.emit(path)
             self.changed.emit()
             if lacks_map and not self.is_saving:  # it must never replace a later save
@@ -106,7 +136,7 @@ class Studies(QObject):
                 then()
 
         title = f"Saving {Path(path).name}"
-        self._jobs.submit(f"save {path}", lambda: write(path), done, title=title, let_finish=True)
+        self._jobs.submit(f"save {path}", write_unless_changed, done, title=title, let_finish=True)
 
     def _finish_save(self) -> None:
         """Edits made since a save stay unsaved, so only maps that fit what was saved are added."""
@@ -136,14 +166,18 @@ class Studies(QObject):
     def load(self, title: str, path: str | Path, adopt: Callable[[StudyFile], None]) -> None:
         """Make a file's study the document, with no home until `adopt` gives it one."""
         read: list[StudyFile] = []
+        digests: list[str] = []
 
         def make() -> Study:
+            digests.append(fingerprint(str(path)))  # first, so that no later change is missed
             read.append(open_study(path))
             return read[0].study
 
         def done(state: Study) -> None:
             saved = self._loaded = read[0]
-            self._homes[self._document.state.lineage] = Home(None, "", saved.source_sha256)
+            self._homes[self._document.state.lineage] = Home(
+                None, "", saved.source_sha256, digests[0]
+            )
             self._maps.restore(saved.maps)
             self._lab.restore(saved.fits)
             self._check_maps(saved)

@@ -1,5 +1,6 @@
 """Saving a study, asking about unsaved work, recovering it, and reloading the source."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -55,6 +56,7 @@ def install(shell: Shell) -> None:
 
     follow(show_state, studies.changed)
     studies.stored.connect(shell.remember)
+    studies.overtaken.connect(lambda path, write: _ask_about_change(shell, path, write))
     shell.close_guards.append(before_closing)
     shell.installEventFilter(_SourceWatcher(shell))
     offer_recovery(shell)
@@ -69,6 +71,25 @@ def save(shell: Shell, then: Step = lambda: None) -> None:
 
 
 def save_as(shell: Shell, then: Step = lambda: None) -> None:
+    studies = shell.workspace.shared(Studies)
+    _ask_for_file(shell, _name(shell), lambda path: studies.save(path, then))
+
+
+def _ask_about_change(shell: Shell, path: str, write: Callable[[str], None]) -> None:
+    copy = f"{Path(path).stem} copy"
+    ask(
+        shell,
+        f"{Path(path).name} has changed on disk since this window opened or saved it.",
+        "Another window or person may have saved it. If you replace it, their changes are lost.",
+        {
+            "Save a Copy…": (Role.AcceptRole, lambda: _ask_for_file(shell, copy, write)),
+            "Replace": (Role.DestructiveRole, lambda: write(path)),
+            "Cancel": (Role.RejectRole, lambda: None),
+        },
+    )
+
+
+def _ask_for_file(shell: Shell, stem: str, write: Callable[[str], None]) -> None:
     def chosen(path: str) -> None:
         if not is_study(path):  # the dialog takes the end of "Villa v1.2" for an extension
             path += EXTENSION
@@ -77,9 +98,9 @@ def save_as(shell: Shell, then: Step = lambda: None) -> None:
                 replace = {"Replace": (Role.DestructiveRole, lambda: chosen(path))}
                 ask(shell, text, "", {"Cancel": (Role.RejectRole, lambda: None), **replace})
                 return
-        shell.workspace.shared(Studies).save(str(Path(path).absolute()), then)
+        write(str(Path(path).absolute()))
 
-    ask_to_save(shell, "Save Study", _name(shell), {EXTENSION: "Sightwalk study"}, chosen)
+    ask_to_save(shell, "Save Study", stem, {EXTENSION: "Sightwalk study"}, chosen)
 
 
 def when_work_is_safe(shell: Shell, proceed: Step) -> None:
@@ -115,7 +136,7 @@ def offer_recovery(shell: Shell) -> None:
     when = datetime.fromtimestamp(found.path.stat().st_mtime)
 
     def adopt(saved: StudyFile) -> None:
-        studies.home.path = home
+        studies.home.path, studies.home.sha256 = home, found.home_sha256()
         shell.workspace.shared(Recovery).take_over(found)
 
     def discard() -> None:

@@ -3,6 +3,7 @@
 import os
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,14 +35,21 @@ class Autosave:
     def release(self) -> None:
         self._lock.unlock()
 
-    def describe(self, name: str, home: str) -> None:
-        self._note.write_text(f"{home}\0{name}", "utf-8", "replace")
+    def describe(self, name: str, home: str, sha256: str = "") -> None:
+        self._note.write_text(f"{home}\0{name}\0{sha256}", "utf-8", "replace")
 
     def description(self) -> tuple[str, str]:
         """The study's name, and its file if it had one."""
-        text = self._note.read_text("utf-8", "replace") if self._note.is_file() else ""
-        home, _, name = text.partition("\0")
+        home, name, *_ = self._fields()
         return name or "a study", home
+
+    def home_sha256(self) -> str:
+        """Of the study's file as the work began from it."""
+        return self._fields()[2]
+
+    def _fields(self) -> list[str]:
+        text = self._note.read_text("utf-8", "replace") if self._note.is_file() else ""
+        return [*text.split("\0"), "", ""]
 
     def discard(self) -> None:
         for file in (self.path, self._note):
@@ -91,7 +99,7 @@ class Recovery(QObject):
             self.timer.start()
 
     def _autosave(self) -> None:
-        contents, own, home = self._studies.contents(), self._own, self._studies.home.path
+        contents, own, home = self._studies.contents(), self._own, replace(self._studies.home)
         subject, write = contents.study.subject, self._studies.writer(contents)
         now = contents.study, results_of(contents)
         if subject is None or now == self._written:
@@ -101,7 +109,7 @@ class Recovery(QObject):
             own.path.parent.mkdir(parents=True, exist_ok=True)
             own.claim()
             write(own.path)
-            own.describe(Path(home).stem or subject.name, home)
+            own.describe(Path(home.path).stem or subject.name, home.path, home.sha256)
             if self._closed:
                 own.discard()
 

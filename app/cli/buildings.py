@@ -39,7 +39,7 @@ def open_model(
 ) -> Building:
     building = read_building(model, study)
     remember(building.settings, building.edits, study.get(MapStyle))
-    for line in building.notes:
+    for line in filter(None, (*building.notes, building.edits.remark)):
         note(line)
     check_places(building)
     if storey is not None:

@@ -53,6 +53,7 @@ def recorded() -> Iterator[None]:
     context = click.get_current_context()
     groups = list(context.meta.get(_GROUPS, {}).values())
     told = {name for group in groups for name in vars(group)} | _OUTPUTS
+    told.discard("steps")  # the edits have steps, but not those of --steps
     flags = {n: v for n, v in context.params.items() if n not in told and v not in (None, ())}
     layouts = flags.pop("layouts", ())
     source = flags.pop("model", "") or flags.pop("data", "") or next(iter(layouts), "")

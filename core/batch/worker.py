@@ -93,8 +93,10 @@ class Desk:
             for extension in job.formats:
                 write(Path(folder, job.name + extension))
             files = {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
-        notes = " ".join(subject.notes) if isinstance(subject, Building) else ""
-        return Outcome(message=notes, statistics=_statistics(table), files=files)
+        notes = (*subject.notes, subject.edits.remark) if isinstance(subject, Building) else ()
+        return Outcome(
+            message=" ".join(filter(None, notes)), statistics=_statistics(table), files=files
+        )
 
     def _opened(self, job: Job) -> Study:
         if self._key != (key := (job.source, job.digest)):

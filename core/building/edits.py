@@ -63,6 +63,12 @@ class Edits:
     steps: tuple[Edit, ...] = ()
     """In the order in which they apply."""
 
+    @property
+    def remark(self) -> str:
+        """What an export of the building says, lest it pass for the design in the file."""
+        count = len(self.steps)
+        return f"Edited design: {count} what-if edit{'s' * (count > 1)}" if count else ""
+
     def adding(self, *steps: Edit) -> Edits:
         return Edits(self.steps + steps)
 

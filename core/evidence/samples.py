@@ -9,6 +9,7 @@ import numpy as np
 from sightwalk.core.analyses import ANALYSES, MapRecord
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.grid import Grid
 from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.correlation import Correlation, correlation
@@ -34,6 +35,8 @@ class Sample:
     y: Array
     left_out: dict[str, int]
     """How many pairs are missing, for each cause."""
+    edits: Edits = NO_EDITS
+    """Of the building that was sampled."""
 
     @cached_property
     def plotted(self) -> Array:
@@ -125,7 +128,8 @@ class Evidence:
             kept &= ~fails
         rows = np.flatnonzero(kept)
         points, storeys, cells, x, y = (each[rows] for each in (points, storeys, cells, x, y))
-        return Sample(axes, storey, is_observed, rows, points, storeys, cells, x, y, left_out)
+        pairs = rows, points, storeys, cells, x, y
+        return Sample(axes, storey, is_observed, *pairs, left_out, self.building.edits)
 
 
 def evidence_of(

@@ -17,6 +17,11 @@ _MARGIN, _PANEL, _GAP, _CAPTION, _TOP = 0.4, 3.6, 0.2, 0.35, 1.4  # inches
 _TALLEST, _STRIPE = 40.0, 12  # inches of plans, and pixels
 
 
+def _fitted(heading: str) -> str:
+    """Its end may say that the design is edited."""
+    return heading if len(heading) <= 44 else f"{heading[:29]}…{heading[-14:]}"
+
+
 class ComparisonSheet(Sheet):
     def __init__(
         self,
@@ -45,7 +50,7 @@ class ComparisonSheet(Sheet):
         subtitle = f"{LAYERS[layer].label}, on a {comparison.maps[0].grid.spacing:g} m grid"
         self.text(self.left, _MARGIN + 0.26, subtitle, size=9.5, color=MUTED)
         for column, heading in enumerate(comparison.headings):
-            self.text(self._x(column), _TOP - 0.25, heading[:44], size=10, weight="bold")
+            self.text(self._x(column), _TOP - 0.25, _fitted(heading), size=10, weight="bold")
         for row, level in enumerate(levels):
             self._row(level, _TOP + row * pitch)
         self._scale_bar()

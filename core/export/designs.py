@@ -7,6 +7,7 @@ import shapely
 
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.export import CURVE_EXTENSIONS, check_output, export_map, export_table, is_table
+from sightwalk.core.export.provenance import recording
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.surprise.comparison import Comparison
@@ -39,7 +40,7 @@ def export_landmarks(
 ) -> None:
     check_output(path, CURVE_EXTENSIONS)
     if is_table(path):
-        export_table(path, ranking.table(storey))
+        export_table(path, ranking.table(storey), building)
         return
     export_map(path, building, cell_map, ranking.layer, storey, style, marks_of(ranking), page)
 
@@ -54,9 +55,11 @@ def export_comparison(
 ) -> None:
     """`storey` is a place in the comparison's `levels`."""
     check_output(path, CURVE_EXTENSIONS)
-    if is_table(path):
-        export_table(path, comparison.table(layer, storey))
-        return
-    from sightwalk.core.export.comparison_figure import ComparisonSheet
+    designs = [{"name": name, "edits": building.edits} for name, building in comparison.designs]
+    with recording(options={"designs": designs}):
+        if is_table(path):
+            export_table(path, comparison.table(layer, storey))
+            return
+        from sightwalk.core.export.comparison_figure import ComparisonSheet
 
-    ComparisonSheet(comparison, layer, storey, style or MapStyle(), page).save(path)
+        ComparisonSheet(comparison, layer, storey, style or MapStyle(), page).save(path)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sightwalk.core.evidence import Sample
 from sightwalk.core.export import CURVE_EXTENSIONS, check_output, export_table, is_table
+from sightwalk.core.export.provenance import recording
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 
 
@@ -12,10 +13,11 @@ def export_scatter(
 ) -> None:
     """A figure, or a table with a row for each pair."""
     check_output(path, CURVE_EXTENSIONS)
-    if is_table(path):
-        export_table(path, sample.table())
-        return
-    from sightwalk.core.export.saving import save_figure
-    from sightwalk.core.export.scatter_figure import scatter_figure
+    with recording(groups=[sample.edits]):
+        if is_table(path):
+            export_table(path, sample.table())
+            return
+        from sightwalk.core.export.saving import save_figure
+        from sightwalk.core.export.scatter_figure import scatter_figure
 
-    save_figure(scatter_figure(page.title or name, sample), path, page)
+        save_figure(scatter_figure(page.title or name, sample), path, page)

@@ -8,6 +8,7 @@ from sightwalk.core.building import Building, CellMap
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_map, is_figure
 from sightwalk.core.export.designs import marks_of
+from sightwalk.core.export.provenance import recording
 from sightwalk.core.export.settings import MM_PER_INCH, FigureSettings
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
@@ -57,7 +58,8 @@ class MapRequest:
                 words = "{:.0f} × {:.0f} mm, or {:,.0f} × {:,.0f} pixels.".format(
                     *size * MM_PER_INCH, *(size * page.dpi + 1e-6) // 1
                 )
-            return figure_bytes(figure, "png", draft), words
+            with recording(groups=[self.building.edits]):
+                return figure_bytes(figure, "png", draft), words
         except InputError as error:
             return b"", str(error)
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sightwalk.core.building import Building
     from sightwalk.core.study.state import Study
 
+CAUTION = "#b4451f"
+"""The colour in which a picture says that its design is edited."""
 _record: ContextVar[dict[str, Any] | None] = ContextVar("provenance", default=None)
 
 
@@ -37,7 +39,7 @@ def recording(
     record, groups = provenance(), list(groups)
     if source:
         record["input"] = _input(str(source), sha256)
-    record["settings"] |= _named(groups)
+    _add_settings(record, groups)
     record["options"] |= _plain(dict(options or {}))
     record["seed"] = next((each.seed for each in groups if hasattr(each, "seed")), record["seed"])
     token = _record.set(record)
@@ -52,7 +54,7 @@ def provenance(building: "Building | None" = None) -> dict[str, Any]:
     empty = {"program": "Sightwalk", "version": version("sightwalk"), "input": None}
     record = _plain(_record.get() or {**empty, "settings": {}, "options": {}, "seed": None})
     if building is not None:
-        record["settings"] |= _named([building.settings, building.edits])
+        _add_settings(record, [building.settings, building.edits])
         if record["input"] is None:
             digest = hashlib.sha256()
             for part in building.scene.parts:
@@ -104,14 +106,15 @@ def _input(source: str, sha256: str = "") -> dict[str, str | None]:
     return {"name": source, "sha256": hashlib.sha256(source.encode()).hexdigest(), "of": "name"}
 
 
-def _named(groups: Iterable[Any]) -> dict[str, Any]:
+def _add_settings(record: dict[str, Any], groups: Iterable[Any]) -> None:
     from sightwalk.core.study.groups import GROUPS
 
     names = {kind: name for name, kind in GROUPS.items()}
-    return {
-        names.get(type(each), type(each).__name__.removesuffix("Settings").lower()): _plain(each)
-        for each in groups
-    }
+    for each in groups:
+        name = names.get(type(each), type(each).__name__.removesuffix("Settings").lower())
+        record["settings"][name] = _plain(each)
+        if name == "edits":
+            record["edited"] = each.remark or None
 
 
 def _plain(value: Any) -> Any:

@@ -5,14 +5,17 @@ import json
 import logging
 import re
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from sightwalk.core.export.lettering import set_lettering
-from sightwalk.core.export.provenance import provenance, recording
+from sightwalk.core.export.provenance import CAUTION, provenance, recording
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.files import atomic_write
 from sightwalk.core.work import checkpoint
@@ -53,13 +56,25 @@ def figure_bytes(
         "pdf": {"metadata": {"Creator": maker, "Subject": text, "CreationDate": None}},
     }
     checkpoint("Drawing the figure")
-    with _one_at_a_time, rc_context(_TEXT_AS_TEXT):
+    with _one_at_a_time, rc_context(_TEXT_AS_TEXT), _marked(figure, record.get("edited")):
         set_lettering(figure)
         figure.savefig(stream, format=kind, dpi=page.dpi * zoom, **formats[kind])
     checkpoint("Drawing the figure", 1.0)
     if kind == "png" or abs(zoom - 1) < 1e-9:
         return stream.getvalue()
     return _zoomed_pdf(stream, zoom) if kind == "pdf" else _sized_svg(stream, *size * zoom * 72)
+
+
+@contextmanager
+def _marked(figure: Figure, remark: str | None) -> Iterator[None]:
+    """In the top margin, where no title replaces it."""
+    with ExitStack() as marks:
+        if remark:
+            x, y = 1 - np.array([0.15, 0.1]) / figure.get_size_inches()
+            mark = figure.text(x, y, remark, size=8.5, color=CAUTION, ha="right", va="top")
+            mark.set_bbox({"fc": "white", "lw": 0, "pad": 2})  # an overlay has colours there
+            marks.callback(mark.remove)
+        yield
 
 
 def _sized_svg(stream: io.BytesIO, width: float, height: float) -> bytes:

@@ -40,7 +40,7 @@ def write_map(
     from sightwalk.core.export import map_table
     from sightwalk.core.export.geometry import data, meshes, painting, patches, placing
 
-    kind, record = _kind(path, DATA_EXTENSIONS), _record()
+    kind, record = _kind(path, DATA_EXTENSIONS), _record(building)
     if storey is not None:
         building.elevation(storey)
     with atomic_write(path) as stream:
@@ -84,11 +84,13 @@ def write_walk(
         raise InputError("The walk has no steps to export. Add waypoints first.")
     with atomic_write(path) as stream:
         if kind == ".npz":
-            data.write_npz(stream, table, _record())
+            data.write_npz(stream, table, _record(building))
         elif kind == ".geojson":
             lines = [shapely.to_geojson(shapely.LineString(points))] if len(points) > 1 else []
             steps = data.features_of("step", data.point_shapes(points), table)
-            data.write_geojson(stream, chain(data.features_of("walk", lines, {}), steps), _record())
+            data.write_geojson(
+                stream, chain(data.features_of("walk", lines, {}), steps), _record(building)
+            )
         else:
             from sightwalk.core.export.geometry.drawing import Drawing
 
@@ -98,7 +100,7 @@ def write_walk(
                 scale = painting.scale_of(style, "surprise", walk_span(surprise))
                 drawing.add_steps(points, surprise, scale)
                 drawing.add_legend(scale)
-            stream.write(drawing.to_bytes(_record()))
+            stream.write(drawing.to_bytes(_record(building)))
 
 
 def write_points(
@@ -113,22 +115,24 @@ def write_points(
     kind = _kind(path, POINT_EXTENSIONS if building else (".npz",))
     with atomic_write(path) as stream:
         if kind == ".npz" or building is None:
-            data.write_npz(stream, table, _record())
+            data.write_npz(stream, table, _record(building))
         elif kind == ".geojson":
             shapes = data.point_shapes(_points(path, table))
-            data.write_geojson(stream, data.features_of("viewpoint", shapes, table), _record())
+            data.write_geojson(
+                stream, data.features_of("viewpoint", shapes, table), _record(building)
+            )
         else:
             from sightwalk.core.export.geometry.drawing import Drawing
 
             drawing = Drawing(building)
             drawing.add_isovists(_points(path, table), sight)
-            stream.write(drawing.to_bytes(_record()))
+            stream.write(drawing.to_bytes(_record(building)))
 
 
-def _record() -> dict[str, Any]:
+def _record(building: "Building | None") -> dict[str, Any]:
     from sightwalk.core.export.provenance import provenance
 
-    return dict(provenance())
+    return provenance(building)
 
 
 def _kind(path: str | Path, extensions: Sequence[str]) -> str:

@@ -132,6 +132,14 @@ class Drawing:
         self._shown = np.array([(left, bottom - 7 * size), (right, top)])
 
     def to_bytes(self, record: dict[str, Any]) -> bytes:
+        if remark := self._building.edits.remark:
+            (left, bottom), (right, top) = self._building.bounds
+            size, z = (
+                max(right - left, top - bottom) / 60,
+                self._building.elevation(self._only or 0),
+            )
+            self._write(remark, (left, top + size, z), size, "LEFT")
+            self._shown = np.array([self._shown[0], (right, top + 2.5 * size)])
         text = json.dumps(record, separators=(",", ":"))
         for number, start in enumerate(range(0, len(text), _LONGEST_PROPERTY), 1):
             piece = text[start : start + _LONGEST_PROPERTY]

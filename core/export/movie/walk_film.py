@@ -14,6 +14,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
 from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK
+from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, colours_of, ramp_of, walk_span
@@ -126,6 +127,9 @@ class WalkFilm:
 
     def _backdrop(self, zoom: float, storey: int) -> Array:
         backdrop, count = Backdrop(zoom, self._building.name), len(self._steps)
+        backdrop.text(
+            _PLAN.x + _PLAN.width, 76, self._building.edits.remark, ha="right", color=CAUTION
+        )
         backdrop.plan(self._building.plan(storey), self._ground)
         backdrop.scale_bar(40, 678, self._ground)
         bar = backdrop.axes(Box(420, 668, 200, 11))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPointF, QSize, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPolygonF
 
 from sightwalk.app.window.features.cutaway.frames import Frame, draw_frame
@@ -42,6 +42,9 @@ def picture_writer(frame: Frame, workspace: Workspace) -> Callable[[str], None]:
     with QPainter(overlay) as painter:
         painter.scale(scale, scale)
         paint_overlay(painter, frame, workspace)
+        painter.setPen(QColor(frame.wish.colours.problem))
+        top = QRectF(0, 10, frame.wish.size[0] - 12, 40)
+        painter.drawText(top, Qt.AlignmentFlag.AlignRight, frame.wish.building.edits.remark)
 
     def write(path: str | Path) -> None:
         check_output(path, [".png"])

@@ -11,7 +11,7 @@ import shapely
 from ezdxf import recover
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.errors import InputError
+from sightwalk.core.errors import OWN_FAULTS, InputError, unexplained
 from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.dxf_blocks import FACES, POINTS, SOLIDS, STAGE, Flattener, Group, Groups
 from sightwalk.core.formats.isolated import read_isolated
@@ -111,10 +111,10 @@ def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
         groups = flattener.model()
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
-    except (Cancelled, MemoryError):
+    except (Cancelled, MemoryError, *OWN_FAULTS):
         raise
     except Exception as error:  # The library raises errors of many types on damaged data.
-        raise InputError(f"{path.name} is damaged ({str(error)[:120]}). {_AGAIN}") from error
+        raise unexplained(path.name, error, _AGAIN) from error
     # The library makes up a header, in metres, for a file that has none.
     unit = document.header.get("$INSUNITS", 0) if b"$INSUNITS" in data else 0
     return groups, flattener.unread, METRES_OF_UNIT.get(unit)

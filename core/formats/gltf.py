@@ -140,9 +140,10 @@ class _Document:
         if packed := _extension(primitive, _DRACO):
             import DracoPy
 
+            data = bytes(self.view(packed["bufferView"]))
             try:
-                mesh = DracoPy.decode(bytes(self.view(packed["bufferView"])))
-            except Exception as error:  # its exceptions share no base class
+                mesh = DracoPy.decode(data)
+            except (DracoPy.FileTypeException, ValueError) as error:
                 raise damaged(self.path, "a Draco mesh cannot be unpacked") from error
             return np.asarray(mesh.points, float)[mesh.faces]
         vertices = self.accessor(primitive["attributes"]["POSITION"]).astype(float)[:, [0, 1, 2]]

@@ -1,5 +1,6 @@
 """Run a reader in its own process, where it can neither stall the window nor crash it."""
 
+import errno
 import json
 import os
 import subprocess
@@ -15,7 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from sightwalk.core.errors import InputError
+from sightwalk.core.errors import OWN_FAULTS, InputError, ProgramError, unexplained
+from sightwalk.core.formats.model_files import AGAIN
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.work import Watcher, checkpoint, set_threads, thread_count, watching
 
@@ -52,14 +54,26 @@ def read_isolated(module: str, path: Path, seconds: float = TIME_LIMIT) -> Scene
                     time.sleep(0.02)
             finally:
                 child.kill()
-        if (folder / "error").exists():
-            raise InputError(json.loads((folder / "error").read_bytes()))
         if child.returncode:
-            raise InputError(
-                f"The reader stopped on {path.name}, which is damaged or too large for this "
-                "computer's memory. Export it again, with only the building."
-            )
+            raise _failure(path, folder, child.returncode)
         return _load(folder)
+
+
+def _failure(path: Path, folder: Path, status: int) -> Exception:
+    if status == errno.ENOSPC:
+        return InputError(
+            f"Reading {path.name} needs room in {folder.parent}, and that disk is full. "
+            "Free some space and try again."
+        )
+    for kind in InputError, ProgramError:
+        if (told := folder / kind.__name__).exists():
+            return kind(json.loads(told.read_bytes()))
+    if not (folder / "progress").exists():
+        return ProgramError(f"The reader could not start (exit status {status}).")
+    return InputError(
+        f"The reader stopped on {path.name}, which may be damaged or too large for this "
+        "computer's memory. Export it again, with only the building."
+    )
 
 
 def _labels(record: Part | Scene, *left_out: str) -> dict[str, Any]:
@@ -95,7 +109,7 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _serve(module: str, path: Path, folder: Path) -> None:
+def _parsed(module: str, path: Path, folder: Path) -> Scene:
     due = 0.0
 
     def report(stage: str, fraction: float) -> None:
@@ -104,17 +118,34 @@ def _serve(module: str, path: Path, folder: Path) -> None:
             due = time.monotonic() + 0.05
             (folder / "progress").write_text(json.dumps([stage, fraction]))
 
+    parse = import_module(module).parse
+    (folder / "progress").touch()  # from here on, the file may be what stops the reader
     try:
         with watching(Watcher(report)):
-            _save(import_module(module).parse(path), folder)
-    except InputError as error:
-        (folder / "error").write_text(json.dumps(str(error)))
+            return parse(path)
+    except (InputError, MemoryError, *OWN_FAULTS):
+        raise
     except Exception as error:  # libraries meet a damaged file with any exception at all
-        message = (
-            f"{path.name} could not be read, so it may be cut short or damaged "
-            f"({type(error).__name__}: {str(error)[:200]}). Export or copy it again."
-        )
-        (folder / "error").write_text(json.dumps(message))
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise
+        raise unexplained(path.name, error, AGAIN) from error
+
+
+def _serve(module: str, path: Path, folder: Path) -> int:
+    """Leave the scene or an error in the folder, and return the exit status."""
+    try:
+        _save(_parsed(module, path, folder), folder)
+    except InputError as error:
+        (folder / InputError.__name__).write_text(json.dumps(str(error)))
+    except MemoryError:
+        pass  # as if the system had killed the reader
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            return errno.ENOSPC
+        (folder / ProgramError.__name__).write_text(json.dumps(f"The reader failed: {error!r}"))
+    else:
+        return 0
+    return 1
 
 
 if __name__ == "__main__":
@@ -122,5 +153,5 @@ if __name__ == "__main__":
     if os.name == "posix":
         threading.Thread(target=_end_with_parent, daemon=True).start()
     set_threads(int(sys.argv[4]))
-    _serve(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
-    os._exit(0)  # freeing a large document object by object takes seconds
+    status = _serve(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
+    os._exit(status)  # freeing a large document object by object takes seconds

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sightwalk.core.errors import InputError
+from sightwalk.core.errors import InputError, unexplained
 from sightwalk.core.files import unreadable
 from sightwalk.core.formats.scene import Part
 
@@ -15,6 +15,7 @@ STAGE = "Reading the model"
 MAX_BYTES = 1_000_000_000
 MAX_TRIANGLES = 20_000_000
 MAX_OBJECTS = 1_000_000
+AGAIN = "Export or copy the model again."
 _LIGHTEN = "Export only the building, without furniture and planting, or one storey at a time."
 
 
@@ -31,7 +32,7 @@ def check_file(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
             f"{max_bytes / 1e6:,.0f} MB. {_LIGHTEN}"
         )
     if size == len(start) and not start.strip():
-        raise InputError(f"{path.name} is empty. Export or copy the model again.")
+        raise InputError(f"{path.name} is empty. {AGAIN}")
     return start
 
 
@@ -61,9 +62,7 @@ def check_parts(path: Path, parts: Sequence[Part]) -> tuple[Part, ...]:
 
 
 def damaged(path: Path, fault: str) -> InputError:
-    return InputError(
-        f"{path.name} is cut short or damaged: {fault}. Export or copy the model again."
-    )
+    return InputError(f"{path.name} is cut short or damaged: {fault}. {AGAIN}")
 
 
 def wrong_type(path: Path, kind: str) -> InputError:
@@ -75,7 +74,7 @@ def wrong_type(path: Path, kind: str) -> InputError:
 
 @contextmanager
 def parsing(path: Path) -> Iterator[None]:
-    """Blame the file for missing fields, dangling references and numbers that do not add up."""
+    """Suspect the file of missing fields, dangling references and numbers that do not add up."""
     try:
         yield
     except InputError:
@@ -90,4 +89,4 @@ def parsing(path: Path) -> Iterator[None]:
         ValueError,
         struct.error,
     ) as error:
-        raise damaged(path, f"its contents do not fit together ({str(error)[:100]})") from error
+        raise unexplained(path.name, error, AGAIN) from error

@@ -7,6 +7,7 @@ import mapbox_earcut
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.errors import ProgramError
 
 
 def triangulate(vertices: Array, corners: Array, sizes: Array) -> tuple[Array, Array]:
@@ -61,4 +62,8 @@ def unroll(corners: Array, fan: bool) -> Array:
 
 def _clip_ears(loops: Array, normal: Array, sizes: Sequence[int]) -> Array:
     flat = np.ascontiguousarray(np.delete(loops, np.abs(normal).argmax(), axis=1))
-    return mapbox_earcut.triangulate_float64(flat, np.cumsum(sizes, dtype=np.uint32)).reshape(-1, 3)
+    ends = np.cumsum(sizes).astype(np.uintc)  # on Windows, uint32 has another buffer format
+    try:
+        return mapbox_earcut.triangulate_float64(flat, ends).reshape(-1, 3)
+    except TypeError as error:  # we chose the arrays' types, not the file
+        raise ProgramError(f"The triangulation refused its arguments: {error}") from error

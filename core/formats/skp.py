@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.errors import InputError
+from sightwalk.core.errors import OWN_FAULTS, InputError
 from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.model_files import STAGE, check_file, wrong_type
 from sightwalk.core.formats.polygons import triangulate_loops
 from sightwalk.core.formats.scene import Part, Scene
-from sightwalk.core.work import checkpoint
+from sightwalk.core.work import Cancelled, checkpoint
 
 MAX_BYTES = 500_000_000
 _INCH = 0.0254
@@ -44,6 +44,8 @@ def parse(path: Path) -> Scene:
     for load, notes in ((_with_openskp, ()), (_with_skppy, (_HIDDEN_SHOWN,))):
         try:
             root = load(path)
+        except (Cancelled, *OWN_FAULTS):
+            raise
         except Exception:  # the format is closed, and each library fails in its own ways
             continue
         return Scene(path.stem, assemble(path, root), _INCH, "z", notes)

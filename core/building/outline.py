@@ -6,8 +6,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.reading import Reading, interpret
-from sightwalk.core.building.roles import overruled, role_of
+from sightwalk.core.building.reading import Reading, by_label, interpret
+from sightwalk.core.building.roles import overruled
 from sightwalk.core.building.sections import HAIR, cut
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.triangles import spans
@@ -23,7 +23,7 @@ def lenient_reading(scene: Scene, settings: ImportSettings) -> Reading:
     try:
         return interpret(scene, settings)
     except InputError:
-        suggested = np.array([role_of(part) for part in scene.parts], np.uint8)
+        suggested = by_label(scene.parts, scene.name)
         roles = overruled(scene.parts, suggested, settings.roles)
     try:
         frame = interpret(scene, replace(settings, roles=(("*", "solid"),))).frame

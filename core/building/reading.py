@@ -7,7 +7,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.drawings import sort_drawing
 from sightwalk.core.building.frame import Frame, find_frame
-from sightwalk.core.building.roles import Role, matching, overruled, role_of
+from sightwalk.core.building.roles import Role, matching, overruled, role_of, without_file_name
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.shapes import roles_by_shape
 from sightwalk.core.building.strays import without_strays
@@ -31,9 +31,9 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     checkpoint("Understanding the model")
     if scene.is_drawing:
         parts, frame = sort_drawing(scene, settings)
-        suggested = _by_label(parts)
+        suggested = by_label(parts, scene.name)
     else:
-        parts, suggested = scene.parts, _by_label(scene.parts)
+        parts, suggested = scene.parts, by_label(scene.parts, scene.name)
         first_roles = _checked(parts, overruled(parts, suggested, settings.roles))
         triangles = np.concatenate(
             [parts[index].triangles for index in np.flatnonzero(first_roles <= Role.GLASS)]
@@ -49,8 +49,8 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     return Reading(frame, parts, suggested, roles, (*frame.notes, *notes))
 
 
-def _by_label(parts: tuple[Part, ...]) -> Array:
-    return np.array([role_of(part) for part in parts], np.uint8)
+def by_label(parts: tuple[Part, ...], file_name: str) -> Array:
+    return np.array([role_of(part) for part in without_file_name(parts, file_name)], np.uint8)
 
 
 def _checked(parts: tuple[Part, ...], roles: Array) -> Array:

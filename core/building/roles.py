@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -66,6 +67,36 @@ def _words(label: str) -> str:
     """ "xref|A-DoorFrame_02" as "a door frame"."""
     own = re.split(r"\||\$\d+\$", label)[-1]
     return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own))).lower()
+
+
+def without_file_name(parts: Sequence[Part], file_name: str) -> list[Part]:
+    """The parts with only the labels that may give them a role."""
+    shapes = [part for part in parts if len(part.triangles)]
+    is_one_object = len({part.name for part in shapes}) == 1
+    title = _title(file_name, parts)
+
+    def own(part: Part) -> Part:
+        # A name for the whole model was its file's once, and tells no piece from another.
+        if part.is_unnamed or (is_one_object and len(part.triangles)):
+            part = replace(part, name="")
+        if title is None:
+            return part
+        return replace(part, name=title.sub(" ", part.name), layer=title.sub(" ", part.layer))
+
+    return [own(part) for part in parts]
+
+
+def _title(file_name: str, parts: Sequence[Part]) -> re.Pattern[str] | None:
+    """The file's name as an exporter may have written it into labels, if it would give a role."""
+    words = _words(file_name)
+    if not parts or role_of(Part(words, parts[0].triangles)) is Role.SOLID:
+        return None
+    title = re.compile(r"(?<![^\W\d_])" + r"[\W\d_]*".join(words.split()) + r"(?![^\W\d_])", re.I)
+    # In doors.obj, or in a drawing, a label that only some parts have means what it says.
+    is_plain = not _STRUCTURE.sub("", _GLASS.sub("", _DOOR.sub("", words))).strip()
+    if is_plain or not len(parts[0].triangles):
+        return title if all(title.search(f"{part.name} / {part.layer}") for part in parts) else None
+    return title
 
 
 def role_of(part: Part) -> Role:

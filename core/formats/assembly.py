@@ -74,19 +74,20 @@ def assemble(path: Path, root: Group) -> tuple[Part, ...]:
         # The name of something that holds the whole model tells none of its pieces apart.
         if not group.instances or size(group)[0] < total:
             names = _with_names(names, outer.name, group.name)
-        name = " / ".join(names[-_NAMES_KEPT:]) or outer.name or group.name or path.stem
+        name = " / ".join(names[-_NAMES_KEPT:]) or outer.name or group.name
         for part in group.parts:
             paint = (part.material, part.opacity) if part.material else outer.paint
             triangles = transformed(part.triangles, outer.matrix)
             parts.append(
                 Part(
-                    name,
+                    name or path.stem,
                     triangles,
                     part.lines,
                     *paint,
                     layer=part.layer or outer.layer,
                     kind=kind,
                     hidden=part.hidden or outer.hidden,
+                    is_unnamed=not name,
                 )
             )
             done += len(triangles)

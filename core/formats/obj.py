@@ -127,6 +127,7 @@ def read(path: Path) -> Scene:
             piece,
             material=used.get(material, ""),
             opacity=opacities.get(material, 1.0),
+            is_unnamed=not name,
         )
         for (name, material), piece in zip(labels, pieces, strict=True)
     )

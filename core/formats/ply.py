@@ -52,7 +52,8 @@ def read(path: Path) -> Scene:
         is_text, elements = _header(data[: end.start()].decode("latin-1"))
         faces = sum(element.count for element in elements if element.name == "face")
         check_size(path, faces)
-        parts = [Part(path.stem, _triangles(data[end.end() :], is_text, elements))] if faces else []
+        triangles = [_triangles(data[end.end() :], is_text, elements)] if faces else []
+    parts = [Part(path.stem, each, is_unnamed=True) for each in triangles]
     return Scene(path.stem, check_parts(path, parts))
 
 

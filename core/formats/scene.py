@@ -25,6 +25,8 @@ class Part:
     """What the file says that it is: an IFC class, or a word such as "hatch" or "dimension"."""
     hidden: bool = False
     """Hidden, frozen or switched off in the file."""
+    is_unnamed: bool = field(default_factory=bool)
+    """It has no name of its own, and goes by the file's."""
 
 
 @dataclass(frozen=True, eq=False)

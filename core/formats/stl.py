@@ -31,7 +31,7 @@ def read(path: Path) -> Scene:
     start = check_file(path)
     with parsing(path):
         if b"\0" in start:
-            parts = [Part(path.stem, _binary(path, start))]
+            parts = [Part(path.stem, _binary(path, start), is_unnamed=True)]
         elif re.match(rb"\W*solid", start, re.I):
             parts = _text(path)
         else:
@@ -63,7 +63,10 @@ def _text(path: Path) -> list[Part]:
         solids.append((heading[-1].strip() if heading else b"", _corners(text, first, end)))
         start = end + 1
     encoding = encoding_of(b"\n".join(name for name, _ in solids))
-    return [Part(name.decode(encoding, KEEP_BYTES) or path.stem, each) for name, each in solids]
+    return [
+        Part(name.decode(encoding, KEEP_BYTES) or path.stem, each, is_unnamed=not name)
+        for name, each in solids
+    ]
 
 
 def _corners(text: bytes, start: int, end: int) -> Array:

@@ -16,7 +16,7 @@ from sightwalk.core.building.drawings.swings import Swing, across_doorways, find
 from sightwalk.core.building.frame import Frame
 from sightwalk.core.building.inside import inside_of
 from sightwalk.core.building.line_names import names_openings, names_walls
-from sightwalk.core.building.roles import Role, role_of
+from sightwalk.core.building.roles import Role, role_of, without_file_name
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.building.strays import without_strays
 from sightwalk.core.formats.scene import Part, Scene
@@ -56,7 +56,7 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
     if scene.floor is not None or scene.is_all_walls or not parts:
         return parts, Frame(settings.scale or scene.metres_per_unit or 1.0, "z")
     part = np.repeat(np.arange(len(parts)), [len(own.lines) for own in parts])
-    roles = np.array([role_of(own) for own in parts])
+    roles = np.array([role_of(own) for own in without_file_name(parts, scene.name)])
     lines = np.concatenate([own.lines for own in parts])
     work = _Linework(lines, part, roles[part], np.full(len(part), "", "U9"))
 

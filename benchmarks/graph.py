@@ -17,9 +17,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.formats.paths import read_viewpoints
 from sightwalk.core.isovist.visibility import graph_measures, visibility_graph
 from sightwalk.core.sources import open_scene
+from sightwalk.core.study.places import viewpoints
 from sightwalk.core.work import set_threads
 
 SCIPY_SOURCES = 100
@@ -45,8 +45,7 @@ def main(model: str = "sample:savoye", where: str = "0.25", scale: str | None = 
     set_threads(1)
     building = Building(open_scene(model), ImportSettings(scale=float(scale) if scale else None))
     if where.lower().endswith(".csv"):
-        units = building.metres_per_unit, building.scene.metres_per_unit
-        points = building.stand(read_viewpoints(Path(where), *units))
+        points = viewpoints(Path(where), building)
     else:
         points = building.grid(float(where)).points
     graph_measures(building, points[:: len(points) // 500 + 1])  # loads the kernels

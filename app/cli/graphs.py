@@ -14,7 +14,7 @@ from sightwalk.app.cli.options import (
     outputs_option,
     settings_options,
 )
-from sightwalk.app.cli.ways import PATH_FILES, places_option, viewpoints
+from sightwalk.app.cli.ways import PATH_FILES, places_option
 from sightwalk.core import export
 from sightwalk.core.arrays import Table
 from sightwalk.core.building import CellMap
@@ -30,6 +30,7 @@ from sightwalk.core.isovist.visibility import (
     graph_map,
     graph_measures,
 )
+from sightwalk.core.study.places import viewpoints
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings
 

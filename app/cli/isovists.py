@@ -1,9 +1,11 @@
 """The command that measures isovists."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import numpy as np
 
 from sightwalk.app.cli.buildings import cell_table, deliver_map, model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
@@ -16,14 +18,15 @@ from sightwalk.app.cli.options import (
 from sightwalk.app.cli.ways import (
     PATH_FILES,
     sight_options,
-    viewpoints,
 )
 from sightwalk.core import export
 from sightwalk.core.analyses import isovist_map, volume_map
-from sightwalk.core.building import CellMap
+from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building, CellMap
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.volume import VOLUME_MEASURES, VolumeSettings, volume_measures
+from sightwalk.core.study.places import as_table, viewpoints, wedges_of
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import (
     MapSettings,
@@ -64,10 +67,9 @@ def isovists(
     with progress_bar():
         building = open_model(model, study, storey, page)
         if points:
-            places = viewpoints(points, building, storey)
-            table = dict(zip("xyz", places.T, strict=True))
-            table |= sight_of(building).measures(places, ALL_MEASURES, sight)
-            table |= volume_measures(building, places, sight, volume) if in_3d else {}
+            places, wedges = viewpoints(points, building, storey), wedges_of(points, sight)
+            measures = _measures(building, places, wedges, sight, volume if in_3d else None)
+            table = as_table(places) | measures | wedges
         else:
             flat = isovist_map(building, mapping, sight)
             solid = volume_map(building, mapping, sight, volume).layers if in_3d else {}
@@ -77,3 +79,24 @@ def isovists(
         deliver(outputs, table, lambda path: export.export_table(path, table, building, sight))
     else:
         deliver_map(outputs, table, building, cell_map, layer, storey, study, page)
+
+
+def _measures(
+    building: Building,
+    places: Array,
+    wedges: Table,
+    sight: SightSettings,
+    volume: VolumeSettings | None,
+) -> Table:
+    widths = wedges.get("field_of_view", np.full(len(places), sight.field_of_view))
+    table: Table = {}
+    for width in np.unique(widths).tolist():
+        rows, own = widths == width, replace(sight, field_of_view=width)
+        headings = wedges["facing"][rows] if wedges else None
+        found = sight_of(building).measures(places[rows], ALL_MEASURES, own, headings)
+        found |= volume_measures(building, places[rows], own, volume, headings) if volume else {}
+        for name, column in found.items():
+            if name not in table:
+                table[name] = np.empty(len(places), column.dtype)
+            table[name][rows] = column
+    return table

@@ -23,9 +23,9 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import sample_walk
-from sightwalk.core.formats.paths import read_paths, read_viewpoints
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.volume import VolumeSettings
+from sightwalk.core.study.places import paths, viewpoints
 from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, MemorySettings, random_tour, steps_along
 from sightwalk.core.surprise.calibration import calibrate, calibration_summary
@@ -83,7 +83,7 @@ class Way:
         if saved := self.saved(study):
             return steps_along(walk_polyline(building, saved), stride)
         if self.route:
-            waypoints = _waypoints(self.route, building)
+            waypoints = _waypoints(self.route, building, storey)
         elif self.tour:
             found = room_tour(building)
             note(found.summary)
@@ -130,19 +130,14 @@ def calibrated(building: Building, steps: Array, memory: MemorySettings) -> Memo
     return memory
 
 
-def viewpoints(path: Path, building: Building, storey: int | None) -> Array:
-    points = read_viewpoints(path, building.metres_per_unit, building.scene.metres_per_unit)
-    return building.stand(points, storey or 0)
-
-
-def _waypoints(path: Path, building: Building) -> Array:
-    paths = read_paths(path, building.metres_per_unit, building.scene.metres_per_unit)
-    if len(paths) > 1:
+def _waypoints(path: Path, building: Building, storey: int | None) -> Array:
+    found = paths(path, building, storey)
+    if len(found) > 1:
         raise InputError(
-            f"{path.name} has {len(paths)} paths, and a walk follows one. Join them, or save the "
+            f"{path.name} has {len(found)} paths, and a walk follows one. Join them, or save the "
             "one to walk in a file of its own."
         )
-    return paths[0][1]
+    return found[0][1]
 
 
 def _promenade(study: Study) -> Array:

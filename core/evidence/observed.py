@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.tables import read_measured
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.observations import Observations, unique
+from sightwalk.core.study.places import placed, without_height
 
 MAX_POINTS = 50_000
 REACH = 0.6
@@ -32,7 +33,7 @@ def read_observations(
             f'{path.name} has no column of numbers beside x and y. Add one, such as "count".'
         )
     places = placed(path, table, building, storey)
-    if len(building.elevations) > 1 and (unplaced := _without_height(table).sum()):
+    if len(building.elevations) > 1 and (unplaced := without_height(table).sum()):
         notes.append(f"{unplaced:,} with no storey or z are taken to be on storey {storey}.")
     if not (on_floor := standing_places(building, places)[1]).any():
         (left, bottom), (right, top) = building.focus
@@ -47,33 +48,6 @@ def read_observations(
         name = f"{heading} (observed)" if heading.casefold() in LAYERS else heading
         columns[unique(name, set(columns))] = tuple(v if v == v else None for v in values.tolist())
     return Observations(path.name, tuple(map(tuple, places.tolist())), (*columns.items(),)), notes
-
-
-def placed(path: Path, table: Table, building: Building, storey: int | None) -> Array:
-    """(n, 3) points from the columns x, y and perhaps z or storey."""
-    blank, count = np.full(len(table["x"]), np.nan), len(building.elevations)
-    z = blank if building.scene.is_drawing else table.get("z", blank)
-    points = np.column_stack([table["x"], table["y"], z])
-    storeys, lacking = table.get("storey", blank), np.isnan(z)
-    if storey is None and count > 1 and _without_height(table).any():
-        raise InputError(
-            f"{path.name} does not say on which of the {count} storeys everything is. Give each "
-            "a storey or a z, or choose one storey."
-        )
-    storeys = np.where(np.isnan(storeys), storey or 0, storeys)
-    for number in np.unique(storeys[lacking]).tolist():
-        if number not in range(count):
-            raise InputError(
-                f"{path.name}: there is no storey {number:g}. Number them from 0 to {count - 1}."
-            )
-        rows = lacking & (storeys == number)
-        points[rows] = building.stand(points[rows], int(number))
-    return points
-
-
-def _without_height(table: Table) -> Array:
-    blank = table["x"] * np.nan
-    return np.isnan(table.get("z", blank)) & np.isnan(table.get("storey", blank))
 
 
 def standing_places(building: Building, points: Array) -> tuple[Array, Array]:

@@ -9,10 +9,10 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.evidence.observed import placed
 from sightwalk.core.formats.paths import read_outlines
 from sightwalk.core.formats.tables import STOREY_SYNONYMS, read_table
 from sightwalk.core.study.observations import Zone, Zones
+from sightwalk.core.study.places import as_table, placed
 
 MAX_ZONES = 1000
 
@@ -58,6 +58,6 @@ def _drawn(path: Path, building: Building, storey: int | None) -> list[tuple[str
     closed = read_outlines(path, building.metres_per_unit, building.scene.metres_per_unit)
     outlines = []
     for layer, corners in closed[: MAX_ZONES + 1]:
-        table = dict(zip("xyz", corners.T, strict=True))
+        table = as_table(corners)
         outlines.append(("Zone" if layer == "0" else layer, placed(path, table, building, storey)))
     return outlines

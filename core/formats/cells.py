@@ -16,6 +16,7 @@ Cells = list[tuple[int, str]]
 _MOST_COUNTED = 12
 UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_WHOLE = re.compile(r"[+-]?\d+")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?!\1)(?:[.,]\d+)?")
 NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
@@ -53,14 +54,30 @@ def check_decimal_marks(columns: list[Cells], separator: str) -> None:
                 doubtful.setdefault(mark, (line, cell))
             elif mark:
                 certain.add(mark)
-    usual = {",", "."} if separator == ";" and len(doubtful) == 1 else {"."}
     for mark, (line, cell) in doubtful.items():
-        is_decimal = certain == {mark} if certain else mark in usual
+        if certain:
+            is_decimal = certain == {mark}
+        else:
+            is_decimal = len(doubtful) == 1 and _is_usually_decimal(mark, columns, separator)
         if not is_decimal:
+            decimal = cell.replace(",", ".")
             raise InputError(
-                f'line {line} has "{cell}", which could be {cell.replace(",", ".")} or '
-                f"{cell.replace(mark, '')}. Write decimals with a point and no thousands marks."
+                f'line {line} has "{cell}", which could be {decimal} or {cell.replace(mark, "")}. '
+                f"Write {cell.replace(mark, '')} with no thousands mark, or {decimal}0 for the "
+                "decimal."
             )
+
+
+def _is_usually_decimal(mark: str, columns: list[Cells], separator: str) -> bool:
+    """For a table in which the mark is always followed by three digits."""
+    if separator == ",":
+        return mark == "."
+    whole = [column for column in columns if any(_WHOLE.fullmatch(cell) for _, cell in column)]
+    beside_whole = [cell for column in whole for _, cell in column if mark in cell]
+    if separator == "\t":
+        return mark == "." and not beside_whole
+    # Semicolons go with decimal commas, but whatever writes 1,2 as 1,200 writes 40 as 40,000.
+    return not whole if mark == "." else not any(cell.endswith("0") for cell in beside_whole)
 
 
 def column_of(name: str, cells: Cells, is_text: bool, required: bool) -> Array:
@@ -113,3 +130,10 @@ def scale_of(heading: str) -> float:
     if scale is None:
         raise InputError(f'the unit of "{heading}" is not known. Use m, cm, mm, ft or in.')
     return scale
+
+
+def degrees_in(heading: str) -> float:
+    unit = found[1].lower() if (found := UNIT.search(heading)) else "°"
+    if not unit.startswith(("°", "deg", "rad")):
+        raise InputError(f'the unit of "{heading}" is not known. Use deg or rad.')
+    return math.degrees(1) if unit.startswith("rad") else 1.0

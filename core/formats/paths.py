@@ -1,4 +1,4 @@
-"""Paths, viewpoints and outlines from a CSV table or a DXF drawing, as (n, 3) metres.
+"""Paths, viewpoints and outlines from a DXF drawing, as (n, 3) metres.
 
 A height that the file does not give is NaN. A DXF is in the model's unit, `metres_per_unit`,
 unless it states its own. If it states what the model's file states, `model_states`, it shares any
@@ -12,7 +12,6 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.tables import read_points
 
 _Layered = list[tuple[str, Array]]
 """Runs of (n, 3) points, each with its layer or name."""
@@ -25,10 +24,8 @@ _VIEW_LAYER = re.compile(r"view|isovist", re.IGNORECASE)
 def read_paths(
     path: str | Path, metres_per_unit: float = 1.0, model_states: float | None = None
 ) -> _Layered:
-    """Named paths: a table's rows, or each polyline of a drawing or, with none, its points."""
+    """Named paths: each polyline of a drawing or, with none, its points."""
     path = Path(path)
-    if path.suffix.lower() != ".dxf":
-        return [(path.stem, read_points(path))]
     lines, points, scale = _drawn(path, metres_per_unit, model_states)
     lines = _joined(_preferred(lines, _WALK_LAYER))
     if not lines:
@@ -45,10 +42,8 @@ def read_paths(
 def read_viewpoints(
     path: str | Path, metres_per_unit: float = 1.0, model_states: float | None = None
 ) -> Array:
-    """A table's rows, or a drawing's POINT entities."""
+    """A drawing's POINT entities."""
     path = Path(path)
-    if path.suffix.lower() != ".dxf":
-        return read_points(path)
     _, points, scale = _drawn(path, metres_per_unit, model_states)
     return _viewpoints(path, points, scale)
 

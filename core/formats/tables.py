@@ -20,6 +20,7 @@ from sightwalk.core.formats.cells import (
     bare,
     check_decimal_marks,
     column_of,
+    degrees_in,
     is_number,
     is_numeric,
     scale_of,
@@ -43,13 +44,25 @@ _SUMMARIES = {
 }
 STOREY_SYNONYMS = "story", "floor", "level"
 _PLACE = {"x": ("x",), "y": ("y",), "z": ("z",), "storey": ("storey", *STOREY_SYNONYMS)}
+_ANGLES = {"angle": ("facing",), "viewangle": ("field of view", "fov")}
 _LABELS = {"", "id", "ref", "no", "name", "label", "gate", "point", "index"}
 
 
 def read_points(path: str | Path) -> Array:
     """(n, 3) metres from the columns x, y and z, with z NaN where it is not given."""
-    table = read_table(path, ("x", "y"), ("z",), lengths=("x", "y", "z"))
+    table = read_places(path)
     return np.column_stack([table["x"], table["y"], table.get("z", table["x"] * np.nan)])
+
+
+def read_places(path: str | Path) -> Table:
+    """x and y in metres and, if the table has them, z and storey."""
+    return read_table(path, ("x", "y"), ("z", "storey"), lengths=("x", "y", "z"), synonyms=_PLACE)
+
+
+def read_angles(path: Path) -> Table:
+    """The angle and viewangle of the same rows in degrees, if the table has them."""
+    table = read_table(path, ("x", "y"), list(_ANGLES), angles=_ANGLES, synonyms=_ANGLES)
+    return {name: table[name] for name in _ANGLES if name in table}
 
 
 def read_table(
@@ -59,6 +72,7 @@ def read_table(
     *,
     text: Collection[str] = (),
     lengths: Collection[str] = (),
+    angles: Collection[str] = (),
     percents: Collection[str] = (),
     gaps: Collection[str] = (),
     synonyms: Mapping[str, Sequence[str]] | None = None,
@@ -67,6 +81,7 @@ def read_table(
 
     An optional column is left out if it is absent, and has NaN for its empty cells. Columns in
     `lengths` come back in metres, from the unit in their heading if there is one: "x (mm)".
+    Those in `angles` come back in degrees, likewise.
     Columns in `percents` may have % signs, and are refused if they might be in another unit.
     A row is left out if it is a total, or has no value in one of the required columns in `gaps`.
     `synonyms` gives other headings for a column, which count where its own is absent.
@@ -94,6 +109,8 @@ def read_table(
         written = {name: cells[name] for name in cells.keys() & set(percents)}
         for name, column in written.items():
             cells[name] = [(line, cell.removesuffix("%").rstrip()) for line, cell in column]
+        for name in cells.keys() & set(angles):
+            cells[name] = [(line, cell.removesuffix("°").rstrip()) for line, cell in cells[name]]
         for name in cells.keys() - set(text):
             cells[name] = [(line, ungrouped(cell)) for line, cell in cells[name]]
         check_decimal_marks([cells[name] for name in cells if name not in text], separator)
@@ -102,6 +119,8 @@ def read_table(
         }
         for name in table.keys() & set(lengths):
             table[name] *= scale_of(header[places[name]])
+        for name in table.keys() & set(angles):
+            table[name] *= degrees_in(header[places[name]])
         for name, column in written.items():
             table[name] = as_percent(header[places[name]], column, table[name])
     return table

@@ -125,7 +125,7 @@ def write_points(
             from sightwalk.core.export.geometry.drawing import Drawing
 
             drawing = Drawing(building)
-            drawing.add_isovists(_points(path, table), sight)
+            drawing.add_isovists(_points(path, table), sight, table)
             stream.write(drawing.to_bytes(_record(building)))
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
 from ezdxf.math import OCS
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.export.geometry.outlines import numerals, outlines_of, ring_areas
 from sightwalk.core.export.geometry.painting import BANDS, LIFT, Painting, Scale
@@ -98,12 +99,15 @@ class Drawing:
         for point, value, band in zip(points, values, scale.bands(values), strict=True):
             self._add_ring("STEPS", point, None if np.isnan(value) else scale.colours[band])
 
-    def add_isovists(self, points: Array, settings: SightSettings | None) -> None:
-        sight = sight_of(self._building)
+    def add_isovists(self, points: Array, settings: SightSettings | None, table: Table) -> None:
+        """The table's `facing` and `field_of_view`, if it has them, override the settings."""
+        sight, settings = sight_of(self._building), settings or SightSettings()
+        wedges = {name: table[name] for name in ("facing", "field_of_view") if name in table}
         for done, point in enumerate(points):
             checkpoint(STAGE, done / len(points))
             if np.isfinite(point).all() and self._only in (None, self._storey(point)):
-                self._add_isovist(point, sight.isovist(point, settings or SightSettings()).polygon)
+                own: dict[str, Any] = {name: float(each[done]) for name, each in wedges.items()}
+                self._add_isovist(point, sight.isovist(point, replace(settings, **own)).polygon)
 
     def _add_isovist(self, point: Array, outline: Array) -> None:
         self._add_ring("VIEWPOINTS", point)

@@ -1,8 +1,10 @@
 """An SVG file as a tree of elements, and what it says of its paper and scale."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
 
 from lxml import etree
 
@@ -17,6 +19,8 @@ _SCALE = re.compile(
     re.I,
 )
 """A bare ratio counts only if plans are drawn to it: 1:12 is a ramp."""
+_MOST_LOGGED = 100
+"""After so many errors, lxml's build for Windows logs no more, not even fatal ones."""
 
 
 def parse_tree(path: Path) -> Any:
@@ -27,19 +31,32 @@ def parse_tree(path: Path) -> Any:
         remove_comments=True,
         huge_tree=True,
     )
+    data = read_bytes(path).lstrip()
     try:
-        root = etree.fromstring(read_bytes(path).lstrip(), parser)
+        root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError:
         root = None
     if root is None or tag_of(root) != "svg":
         raise InputError(f"{path.name} is empty or is not an SVG drawing. Export it again as SVG.")
     # An undeclared prefix loses nothing. Any other repair might.
     for error in parser.error_log.filter_from_fatals():
-        raise InputError(
-            f"{path.name} is damaged or cut short at line {error.line} ({error.message.strip()}). "
-            "Export or copy the drawing again."
-        )
+        raise _damaged(path, error.line, error.message.strip())
+    if len(parser.error_log) >= _MOST_LOGGED:
+        text: str | bytes = data
+        with suppress(UnicodeError, LookupError):  # expat itself decodes no Asian code page
+            text = data.decode(root.getroottree().docinfo.encoding)
+        try:
+            expat.ParserCreate().Parse(text, True)
+        except expat.ExpatError as error:
+            raise _damaged(path, error.lineno, expat.ErrorString(error.code)) from error
     return root
+
+
+def _damaged(path: Path, line: int, fault: str) -> InputError:
+    return InputError(
+        f"{path.name} is damaged or cut short at line {line} ({fault}). "
+        "Export or copy the drawing again."
+    )
 
 
 def tag_of(element: Any) -> str:

@@ -73,6 +73,14 @@ def test_layers_styles_and_undeclared_prefixes(svg):
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "shift_jis"])
+def test_any_number_of_undeclared_prefixes_loses_nothing(tmp_path, encoding):
+    head = f'<?xml version="1.0" encoding="{encoding}"?>' * (encoding == "shift_jis")
+    text = f'{head}<svg>{"<a:b/>" * 300}<g id="壁">{LINE}</g></svg>'
+    (tmp_path / "a.svg").write_text(text, encoding)
+    assert [part.layer for part in read_scene(tmp_path / "a.svg").parts] == ["壁"]
+
+
 def test_clip_paths_cut_lines(svg):
     clip = '<clipPath id="c"><rect x="2" y="-1" width="3" height="2"/></clipPath>'
     far = f'<g transform="translate(0 9)">{LINE}</g>'

@@ -16,6 +16,11 @@ DIED = Outcome(
     "The worker stopped during this run, so the file may be damaged or too large for the memory. "
     "Run it again with fewer threads, or export only the building.",
 )
+FAULTY = Outcome(
+    True,
+    "The worker could not start, or was ended from outside. The file is not the cause. "
+    "Run the batch again and, if this recurs, install Sightwalk again.",
+)
 
 
 class Process:
@@ -43,8 +48,12 @@ class Process:
                 self.fraction = answer
             return answer
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(5)
+            # A worker answers every exception of a run, so status 1 comes from before the run.
+            outcome = FAULTY if child.returncode == 1 else DIED
             self._end()
-            return DIED
+            return outcome
         finally:
             self.fraction = 0.0
 

@@ -10,6 +10,7 @@ import mapbox_earcut
 import numpy as np
 import pytest
 
+from sightwalk.core.batch import processes, run_batch
 from sightwalk.core.errors import InputError, ProgramError
 from sightwalk.core.formats import dxf, read_scene, skp
 from sightwalk.core.formats.isolated import read_isolated
@@ -106,3 +107,9 @@ def test_a_draco_mesh_is_called_damaged_only_when_it_is(tmp_path, monkeypatch):
     monkeypatch.setattr(DracoPy, "decode", raising(MemoryError))
     with pytest.raises(MemoryError):
         read_scene(draco_file(path, data))
+
+
+def test_a_batch_worker_that_cannot_start_blames_no_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "_SERVE", "import no_such_library")
+    (run,) = run_batch("maze", ["LL"], tmp_path, settings={"runs": 4}).runs
+    assert run.status == "failed" and "could not start" in run.message

@@ -33,9 +33,6 @@ jobs:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
-    env:
-      PYTHONUTF8: "1" # the tests write their own files as UTF-8
-      QT_QPA_FONTDIR: ${{ matrix.os == 'windows-latest' && 'C:\Windows\Fonts' || '' }}
     steps:
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6

@@ -162,7 +162,7 @@ def test_names_stay_text(rooms, tmp_path):
     observations, _ = read(rooms, tmp_path, f"x,y,{name}\n1,1,1\n2,2,4\n6,2,36\n")
     evidence = formulas(rooms, observations)
     export_scatter(tmp_path / "plot.svg", evidence.sample(ScatterAxes("area", name)), name)
-    assert "<b>" not in (tmp_path / "plot.svg").read_text()
+    assert "<b>" not in (tmp_path / "plot.svg").read_text("utf-8")
     export_table(tmp_path / "z.csv", core.zone_statistics(evidence, Zones((strip(name, 0, 8),))))
     last = (tmp_path / "z.csv").read_text().splitlines()[-1].split(",")
     assert last[0] == last[4] == "'" + name

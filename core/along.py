@@ -74,8 +74,10 @@ def area_seen(building: Building, steps: Array, sight: SightSettings) -> Array:
     """
     headings, storeys = headings_along(steps, sight.facing), building.storey_of(steps[:, 2])
     reach, eyes = sight.sight_range or np.inf, sight_of(building)
-    low = np.maximum(steps[:, :2].min(axis=0, initial=np.inf) - reach, building.bounds[0])
-    high = np.minimum(steps[:, :2].max(axis=0, initial=-np.inf) + reach, building.bounds[1])
+    low, high = steps[:, :2].min(axis=0, initial=np.inf), steps[:, :2].max(axis=0, initial=-np.inf)
+    horizon, envelope = building.settings.horizon, building.envelope
+    low = np.maximum(low - reach, np.minimum(low - horizon, envelope.min(axis=0)))
+    high = np.minimum(high + reach, np.maximum(high + horizon, envelope.max(axis=0)))
     pitch, news = np.hypot(*(high - low)) / _LATTICE, np.zeros(len(steps))
     for storey in np.unique(storeys):
         seen = np.zeros((_LATTICE, _LATTICE), np.uint8)

@@ -13,7 +13,7 @@ from sightwalk.core.building.cell_map import publish
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.section import CHUNK, STAGE
 from sightwalk.core.isovist.settings import UNLIMITED
-from sightwalk.core.isovist.sight import by_height
+from sightwalk.core.isovist.sight import by_height, sees_out
 from sightwalk.core.isovist.visibility import (
     DEPTH_MEASURES,
     GLOBAL_MEASURES,
@@ -62,6 +62,8 @@ class Analysis:
     """Fields of `needs` that make no difference to it."""
     takes_walk: bool = False
     """Whether `run` takes the current walk after its groups."""
+    sees_out: bool = True
+    """Whether it depends on where sight ends."""
 
     def settings(self, get: Callable[[Any], Any]) -> tuple[Any, ...]:
         """The groups to run with, from `Study.get`. Equal groups give an equal map."""
@@ -83,6 +85,18 @@ class MapRecord:
     points: Array
     layers: Table
     facts: dict[str, float] = field(default_factory=dict)
+    before_horizon: bool = False
+    """Whether it was made when sight ended at the edge of the model."""
+
+    def is_outdated(self, building: Building) -> bool:
+        """Whether the horizon changes it, which it does wherever one can see out."""
+        (analysis,) = (each for each in ANALYSES if each.key == self.analysis)
+        if not (self.before_horizon and analysis.sees_out):
+            return False
+        try:
+            return bool(np.any(self.layers.get("sky_share"))) or sees_out(building, self.points)
+        except InputError:  # its cells are not the building's
+            return True
 
     def cell_map(self, building: Building) -> CellMap | None:
         """None if the building's cells are not those that were mapped."""
@@ -182,6 +196,7 @@ ANALYSES = (
         graph_map,
         "How each place is joined to all the others by lines of sight.",
         ignores=_NO_VISITORS,
+        sees_out=False,
     ),
     Analysis(
         "local",
@@ -191,6 +206,7 @@ ANALYSES = (
         local_map,
         "How the places in view from each place are joined to one another.",
         ignores=_NO_VISITORS,
+        sees_out=False,
     ),
     Analysis(
         "depth",
@@ -200,6 +216,7 @@ ANALYSES = (
         depth_map,
         "How far each place is from the origin, in lines of sight and on foot.",
         ignores=_NO_VISITORS,
+        sees_out=False,
     ),
 )
 

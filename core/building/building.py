@@ -11,6 +11,7 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import drafting
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
+from sightwalk.core.building.envelope import envelope_of
 from sightwalk.core.building.floorless import lay_ground
 from sightwalk.core.building.footing import Ground
 from sightwalk.core.building.grid import Grid, build_grid
@@ -62,10 +63,7 @@ class Building:
             self._original = original
             self.reading: Reading = original.reading
             self.mesh, self._thresholds = remodel(original, edits)
-            walls = [outline_of_edit(step) for step in edits.mitred() if not step.clears]
-            self.hull: Array = convex_hull(
-                np.vstack([original.hull, shapely.get_coordinates(walls)])
-            )
+            self.hull: Array = self._with_new_walls(original.hull)
         else:
             self.reading = interpret(scene, self.settings)
             self.mesh = build_mesh(scene, self.reading, self.settings)
@@ -83,6 +81,24 @@ class Building:
     def original(self) -> "Building":
         """The building without its edits."""
         return self._original or self
+
+    def _with_new_walls(self, hull: Array) -> Array:
+        walls = [outline_of_edit(step) for step in self.edits.mitred() if not step.clears]
+        return convex_hull(np.vstack([hull, shapely.get_coordinates(walls)]))
+
+    @property
+    def envelope(self) -> Array:
+        """(m, 2) corners of the convex hull of the mapped floor and the walls round it."""
+
+        def find() -> Array:
+            if self.scene.is_drawing:  # all of it stands at eye height
+                return self.hull
+            if self._original:
+                return self._with_new_walls(self._original.envelope)
+            floor = self.surface.points[self.layout.mapped, :2]
+            return envelope_of(self.mesh, floor, self.elevations + self.settings.eye_height)
+
+        return self._once("envelope", find)
 
     def on_storey(self, edits: Edits, storey: int) -> list[Edit]:
         return [step for step in edits.steps if self.storey_of(np.array(step.level)) == storey]

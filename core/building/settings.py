@@ -45,6 +45,14 @@ class ImportSettings(Settings):
     include: tuple[Place, ...] = ()
     """Places whose connected floor is mapped, whatever it seems to be."""
     exclude: tuple[Place, ...] = ()
+    horizon: float = setting(
+        8.0,
+        "Horizon",
+        "How far one sees outdoors. Within the building, sight has no limit.",
+        unit="m",
+        low=0,
+        high=1000,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -149,6 +149,7 @@ def evidence_of(
             for record in saved
             if (record.analysis, record.settings) == (analysis.key, settings)
             and record.layers.keys() >= names & set(analysis.layers)
+            and not record.is_outdated(building)
         )
         maps.append(next(fitting, None) or analysis.run(building, *settings, *walk))
     return Evidence(building, study.get(MapSettings).spacing, maps, study.get(Observations))

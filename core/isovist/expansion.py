@@ -3,6 +3,7 @@
 An isovist is held as `pieces` (k, 5): the visible stretches of wall or hull, anticlockwise, as
 x0, y0, x1, y1 from the eye and 1 for a wall. The jumps from one piece to the next are occluding.
 In place of that 1, a limited isovist also has ARC for an arc about the eye, and EYE for the eye.
+Until the horizon has cut them, pieces outside the building's envelope have FAR or more.
 These kernels call each other, so they share a file; `Mesh` describes the arrays that they read.
 """
 
@@ -12,9 +13,9 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 
-WALL, HULL = -1, -2
+HULL, WALL, FAR_WALL, FAR_HULL = -1, -2, -3, -4
 OUTSIDE, TANGLED = -1, -2
-ARC, EYE = -1.0, -2.0
+ARC, EYE, FAR = -1.0, -2.0, 2.0
 
 GRID = 2.0**-30  # m; corners and viewpoints are rounded to this, so that equal ones stay equal
 TOUCH = 4e-9  # m; a ray that passes this near a corner stops at it
@@ -152,7 +153,7 @@ def _expand(
         k = _index(count)
         pieces[k, 0], pieces[k, 1] = ax + cut_a * (bx - ax), ay + cut_a * (by - ay)
         pieces[k, 2], pieces[k, 3] = bx - cut_b * (bx - ax), by - cut_b * (by - ay)
-        pieces[k, 4] = links[e, 0] == WALL
+        pieces[k, 4] = HULL - links[e, 0]
         count += 1
     return count if count else TANGLED
 
@@ -193,10 +194,12 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, fl
         occlusivity += math.sqrt(dx * dx + dy * dy)
     dx, dy = pieces[0, 0] - pieces[count - 1, 2], pieces[0, 1] - pieces[count - 1, 3]
     occlusivity += math.sqrt(dx * dx + dy * dy)
+    nearest, farthest = np.int64(least).view(np.float64), np.int64(most).view(np.float64)
     for k in range(count if limited else 0):
         if pieces[k, 4] == ARC:  # the sector under it
             ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
             squared, angle = ax * ax + ay * ay, math.atan2(ax * by - ay * bx, ax * bx + ay * by)
+            nearest = min(nearest, squared)
             occlusivity += math.sqrt(squared) * abs(angle)
             area2 += squared * angle
             sx += 2 * squared * (by - ay)
@@ -204,7 +207,6 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, fl
             sxx += 1.5 * squared * (squared * angle + bx * by - ax * ay)
             syy += 1.5 * squared * (squared * angle - bx * by + ax * ay)
             sxy += 3 * squared * (by * by - ay * ay)
-    nearest, farthest = np.int64(least).view(np.float64), np.int64(most).view(np.float64)
     perimeter = walls + occlusivity
     per_area = 1.0 / max(area2, 1e-300)
     cx, cy = sx * per_area / 3, sy * per_area / 3
@@ -217,7 +219,7 @@ def _measure(pieces: Array, count: int, out: Array, row: int) -> tuple[float, fl
     out[3, row] = math.sqrt(min(2 * spread / max(xx + yy + spread, 1e-300), 1.0))
     out[4, row] = occlusivity
     out[5, row] = math.sqrt(cx * cx + cy * cy)
-    out[6, row] = math.sqrt(min(nearest, farthest))  # an arc is as far as anything
+    out[6, row] = math.sqrt(min(nearest, farthest))
     out[7, row] = math.sqrt(farthest)
     return cx, cy
 
@@ -241,6 +243,7 @@ def _cast(pieces: Array, count: int, out: Array, row: int) -> None:
         k = _index(turn if turn < count else turn % count)
         ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
         cross, dx, dy = ax * by - ay * bx, bx - ax, by - ay
+        radius = math.sqrt(ax * ax + ay * ay) if pieces[k, 4] == ARC else 0.0
         cos, sin = _COS[_index(ray)], _SIN[_index(ray)]
         touch = min(TOUCH, 1e-3 * (abs(ax) + abs(ay)))  # well under a degree, however near
         at_start = cos * ay - sin * ax >= -touch and cos * ax + sin * ay > 0
@@ -248,8 +251,8 @@ def _cast(pieces: Array, count: int, out: Array, row: int) -> None:
             corner = min(corner, cos * ax + sin * ay)
         touch = min(TOUCH, 1e-3 * (abs(bx) + abs(by)))
         while cos * by - sin * bx > touch or cos * bx + sin * by < 0:
-            length = corner if at_start else min(corner, abs(cross / (cos * dy - sin * dx)))
-            out[_index(row), _index(ray)] = length
+            length = radius if radius else abs(cross / (cos * dy - sin * dx))
+            out[_index(row), _index(ray)] = corner if at_start else min(corner, length)
             left -= 1
             if left == 0:
                 return
@@ -264,6 +267,14 @@ def _cast(pieces: Array, count: int, out: Array, row: int) -> None:
 
 
 @_lean
+def cast_each(pieces: Array, starts: Array, rows: Array, out: Array) -> None:
+    """Fill `rows` of `out` (n, 360) for the isovists that begin at `starts`."""
+    for at in range(len(rows)):
+        own = pieces[starts[at] : starts[at + 1]]
+        _cast(own, len(own), out, rows[at])
+
+
+@_lean
 def _step_off(
     edges: Array,
     links: Array,
@@ -274,7 +285,7 @@ def _step_off(
     pieces: Array,
     trial: Array,
 ) -> tuple[float, float]:
-    """Of the places just beside (x, y), the one that sees most: a room, not a wall's inside."""
+    """Of the places just beside (x, y), the one that sees most of the building."""
     best_x, best_y, most = x, y, 0.0
     step = STEP_OFF
     while most == 0 and step < 200 * STEP_OFF:
@@ -297,9 +308,13 @@ def _step_off(
             if count < 0:
                 continue
             _measure(pieces, count, trial, trial.shape[1] - 1)
-            if trial[6, 0] < ON_WALL or trial[0, 0] <= most * (1 + 1e-6):
+            seen = 0.0
+            for k in range(count):
+                twice = pieces[k, 0] * pieces[k, 3] - pieces[k, 1] * pieces[k, 2]
+                seen += twice if pieces[k, 4] < FAR else 1e-9 * twice
+            if trial[6, 0] < ON_WALL or seen <= most * (1 + 1e-6):
                 continue
-            best_x, best_y, most = px, py, trial[0, 0]
+            best_x, best_y, most = px, py, seen
             # Only from straight beyond its tip does a wall that ends here hide nothing.
             for k in range(count):
                 for end in (0, 2):
@@ -353,41 +368,6 @@ def _look(
 
 
 @_lean
-def survey(
-    edges: Array,
-    links: Array,
-    buckets: Array,
-    frame: Array,
-    origin: Array,
-    points: Array,
-    rows: Array,
-    cones: Array,
-    pieces: Array,
-    trial: Array,
-    measures: Array,
-    rays: Array,
-) -> tuple[int, int, float, float]:
-    """Look from points[rows], and fill those rows of `measures` (8, n) and `rays` (n, 360).
-
-    Either may be empty. Returns the last row, its number of pieces, and its eye from `origin`.
-    It stops at a row for which that number is OUTSIDE or TANGLED.
-    """
-    row, count, x, y = 0, 0, 0.0, 0.0
-    tie = TIE if measures.size else 0.0
-    for at in range(len(rows)):
-        row = rows[at]
-        x, y = points[row, 0], points[row, 1]
-        count, x, y = _look(edges, links, buckets, frame, origin, x, y, tie, cones, pieces, trial)
-        if count < 0:
-            break
-        if measures.size:
-            _measure(pieces, count, measures, row)
-        if rays.size:
-            _cast(pieces, count, rays, row)
-    return row, count, x, y
-
-
-@_lean
 def gather(
     edges: Array,
     links: Array,
@@ -396,6 +376,7 @@ def gather(
     origin: Array,
     points: Array,
     rows: Array,
+    tie: float,
     cones: Array,
     pieces: Array,
     trial: Array,
@@ -404,7 +385,7 @@ def gather(
 ) -> tuple[int, int]:
     """Keep the isovists of points[rows] one after another in `pieces`, while there is room.
 
-    Returns how many were kept, and OUTSIDE or TANGLED if the next one failed.
+    `eyes` are from `origin`. Returns how many were kept, and any fault of the next one.
     """
     starts[0] = 0
     for at in range(len(rows)):
@@ -412,9 +393,9 @@ def gather(
         if len(free) < len(cones):
             return at, 0
         x, y = points[rows[at], 0], points[rows[at], 1]
-        count, x, y = _look(edges, links, buckets, frame, origin, x, y, TIE, cones, free, trial)
+        count, x, y = _look(edges, links, buckets, frame, origin, x, y, tie, cones, free, trial)
         if count < 0:
             return at, count
         starts[at + 1] = starts[at] + count
-        eyes[at, 0], eyes[at, 1] = x + origin[0], y + origin[1]
+        eyes[at, 0], eyes[at, 1] = x, y
     return len(rows), 0

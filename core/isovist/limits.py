@@ -1,13 +1,14 @@
-"""Cutting isovists down to a range and a field of view. `expansion` describes their pieces."""
+"""Cutting isovists at the horizon, a range and a field of view. `expansion` describes pieces."""
 
 import math
 
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.isovist.expansion import ARC, EYE
+from sightwalk.core.isovist.expansion import ARC, EYE, FAR
 
 GRAZE = 1e-7  # rad; a limit of the view that passes this near a corner sees nothing behind it
+_EDGE_ON = 1e-6  # m; an eye this near the line of a side stands on it
 
 _lean = kernel(_nrt=False)
 
@@ -23,6 +24,8 @@ def _meet(pieces: Array, k: int, angle: float) -> tuple[float, float]:
     """Where the ray at `angle` meets piece k."""
     ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
     cos, sin = math.cos(angle), math.sin(angle)
+    if pieces[k, 4] == ARC:
+        return cos * math.hypot(ax, ay), sin * math.hypot(ax, ay)
     before, after = max(ax * sin - ay * cos, 0.0), max(cos * by - sin * bx, 0.0)
     share = before / (before + after + 1e-300)
     return ax + share * (bx - ax), ay + share * (by - ay)
@@ -64,6 +67,28 @@ def _put_arc(out: Array, at: int, ax: float, ay: float, bx: float, by: float, re
     return _put(out, at, a * ax, a * ay, b * bx, b * by, ARC)
 
 
+@_lean
+def _put_within(
+    out: Array, at: int, ax: float, ay: float, bx: float, by: float, kind: float, reach: float
+) -> int:
+    """Put a piece, with an arc in place of whatever of it lies beyond `reach`."""
+    if max(ax * ax + ay * ay, bx * bx + by * by) <= reach * reach:
+        return _put(out, at, ax, ay, bx, by, kind)
+    dx, dy = bx - ax, by - ay
+    squared = dx * dx + dy * dy + 1e-300
+    foot = -(ax * dx + ay * dy) / squared
+    spare = reach * reach - (ax + foot * dx) ** 2 - (ay + foot * dy) ** 2
+    half = math.sqrt(max(spare, 0.0) / squared)
+    enter, leave = max(foot - half, 0.0), min(foot + half, 1.0)
+    if enter >= leave or kind == ARC:
+        return _put_arc(out, at, ax, ay, bx, by, reach)
+    px, py, qx, qy = ax + enter * dx, ay + enter * dy, ax + leave * dx, ay + leave * dy
+    if enter > 0:
+        at = _put_arc(out, at, ax, ay, px, py, reach)
+    at = _put(out, at, px, py, qx, qy, kind)
+    return _put_arc(out, at, qx, qy, bx, by, reach) if leave < 1 else at
+
+
 @kernel
 def within_range(pieces: Array, starts: Array, reach: float) -> tuple[Array, Array]:
     """The pieces and starts with an arc in place of whatever lies beyond `reach`."""
@@ -72,23 +97,99 @@ def within_range(pieces: Array, starts: Array, reach: float) -> tuple[Array, Arr
     for row in range(len(starts) - 1):
         for k in range(starts[row], starts[row + 1]):
             ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
-            if max(ax * ax + ay * ay, bx * bx + by * by) <= reach * reach:
+            at = _put_within(out, at, ax, ay, bx, by, pieces[k, 4], reach)
+        out_starts[row + 1] = at
+    return out[:at], out_starts
+
+
+@_lean
+def _exit(sides: Array, x: float, y: float, dx: float, dy: float) -> int:
+    """The side by which a ray leaves a convex outline, or -1 if it passes by."""
+    enter, leave, last = 0.0, math.inf, -1
+    for side in range(len(sides)):
+        gap = sides[side, 2] - sides[side, 0] * x - sides[side, 1] * y
+        speed = sides[side, 0] * dx + sides[side, 1] * dy
+        if speed > 0 and gap < leave * speed:
+            leave, last = gap / speed, side
+        elif speed <= 0 and gap < enter * speed:
+            enter = gap / min(speed, -1e-300)
+    return last if enter < leave else -1
+
+
+@_lean
+def _put_far(
+    out: Array, at: int, piece: Array, sides: Array, x: float, y: float, reach: float, cuts: Array
+) -> int:
+    """Put a piece, less what lies both beyond `reach` and beyond the envelope's `sides`."""
+    ax, ay, dx, dy = piece[0], piece[1], piece[2] - piece[0], piece[3] - piece[1]
+    kind, count = 1.0 if piece[4] == FAR else 0.0, 1
+    cuts[0] = 0.0
+    for side in range(len(sides)):  # the shares of the piece behind which the corners stand
+        cx, cy = sides[side, 3] - x, sides[side, 4] - y
+        before, after = ax * cy - ay * cx, cx * piece[3] - cy * piece[2]
+        if before > 0 and after > 0:
+            share, place = before / (before + after), count
+            while cuts[place - 1] > share:
+                cuts[place], place = cuts[place - 1], place - 1
+            cuts[place], count = share, count + 1
+    cuts[count] = 1.0
+    for k in range(count):
+        px, py = ax + cuts[k] * dx, ay + cuts[k] * dy
+        qx, qy = ax + cuts[k + 1] * dx, ay + cuts[k + 1] * dy
+        side = _exit(sides, x, y, px + qx, py + qy)
+        nx, ny = sides[side, 0], sides[side, 1]
+        gap = sides[side, 2] - nx * x - ny * y
+        p, q = nx * px + ny * py, nx * qx + ny * qy
+        if side < 0 or min(p, q) <= 0 or gap < _EDGE_ON:
+            at = _put_within(out, at, px, py, qx, qy, kind, reach)
+            continue
+        # Sight passes through the side at `gap`, and is limited by it where it is out of reach.
+        sx, sy, tx, ty = px * gap / p, py * gap / p, qx * gap / q, qy * gap / q
+        across, foot = math.sqrt(max(reach * reach - gap * gap, 0.0)), nx * sy - ny * sx
+        length = nx * ty - ny * tx - foot
+        near = (-across - foot) / length, (across - foot) / length
+        inside = (gap - p) / (q - p) * q / gap if (p - gap) * (q - gap) < 0 else 0.0
+        low = 0.0
+        while low < 1:
+            high = 1.0
+            for share in (near[0], near[1], inside):
+                high = share if low < share < high else high
+            ux, uy = sx + low * (tx - sx), sy + low * (ty - sy)
+            vx, vy = sx + high * (tx - sx), sy + high * (ty - sy)
+            # 1/r along a straight piece is linear in the place on the side.
+            u, v = (1 - low) / p + low / q, (1 - high) / p + high / q
+            u, v = u * gap, v * gap
+            if u + v >= 2:
+                at = _put(out, at, ux / u, uy / u, vx / v, vy / v, kind)
+            elif near[0] < (low + high) / 2 < near[1]:
+                at = _put_within(out, at, ux / u, uy / u, vx / v, vy / v, kind, reach)
+            else:
+                at = _put(out, at, ux, uy, vx, vy, 0.0)
+            low = high
+    return at
+
+
+@kernel
+def within_horizon(
+    pieces: Array, starts: Array, eyes: Array, sides: Array, reach: float
+) -> tuple[Array, Array]:
+    """The pieces and starts, cut at `reach` or at the envelope, whichever is farther.
+
+    Each of its `sides` is a unit normal outwards, the offset along that, and the first corner.
+    """
+    far = 0
+    for k in range(len(pieces)):
+        far += pieces[k, 4] >= FAR
+    if not far:
+        return pieces, starts
+    out = np.empty((len(pieces) + 12 * (far + len(eyes) * len(sides)), 5))
+    out_starts, cuts, at = np.zeros_like(starts), np.empty(len(sides) + 2), 0
+    for row in range(len(eyes)):
+        for k in range(starts[row], starts[row + 1]):
+            ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
+            if pieces[k, 4] < FAR:
                 at = _put(out, at, ax, ay, bx, by, pieces[k, 4])
-                continue
-            dx, dy = bx - ax, by - ay
-            squared = dx * dx + dy * dy + 1e-300
-            foot = -(ax * dx + ay * dy) / squared
-            spare = reach * reach - (ax + foot * dx) ** 2 - (ay + foot * dy) ** 2
-            half = math.sqrt(max(spare, 0.0) / squared)
-            enter, leave = max(foot - half, 0.0), min(foot + half, 1.0)
-            if enter >= leave:
-                at = _put_arc(out, at, ax, ay, bx, by, reach)
-                continue
-            px, py, qx, qy = ax + enter * dx, ay + enter * dy, ax + leave * dx, ay + leave * dy
-            if enter > 0:
-                at = _put_arc(out, at, ax, ay, px, py, reach)
-            at = _put(out, at, px, py, qx, qy, pieces[k, 4])
-            if leave < 1:
-                at = _put_arc(out, at, qx, qy, bx, by, reach)
+            else:
+                at = _put_far(out, at, pieces[k], sides, eyes[row, 0], eyes[row, 1], reach, cuts)
         out_starts[row + 1] = at
     return out[:at], out_starts

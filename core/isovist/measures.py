@@ -8,7 +8,7 @@ area             m²  A = ½∫r² dθ (Benedikt 1979)
 perimeter        m   P, the whole boundary, with the range's arcs and the sides of the view
 circularity          4πA/P², 1 for a disc; "compactness" in depthmapX and pysovist
 eccentricity         √(1 - λmin/λmax)
-occlusivity      m   the boundary that is not wall: occluding edges, the model's open rim, the
+occlusivity      m   the boundary that is not wall: occluding edges, the horizon, the
                      range's arcs and the sides of the view (pysovist leaves out the last two)
 drift            m   the distance from the eye to the centroid (Conroy 2001)
 min_radial       m   the least r
@@ -44,6 +44,7 @@ ALL_MEASURES = (
     "jaggedness",
     "convexity",
 )
+_ARC_STEP = math.radians(2)
 _EVEN = 1e-4  # below this σ/μ, rounding swamps the third moment
 
 
@@ -52,6 +53,8 @@ def measured(pieces: Array, starts: Array, names: Collection[str]) -> Table:
     eight, centroids = np.empty((len(MEASURES), len(starts) - 1)), np.empty((2, len(starts) - 1))
     measure_each(pieces, starts, eight, centroids)
     found = dict(zip(MEASURES, eight, strict=True))
+    if found.keys() >= set(names):
+        return found
     area, perimeter = np.maximum(found["area"], 1e-100), found["perimeter"]
     found["closed_perimeter"] = np.maximum(perimeter - found["occlusivity"], 0)
     found["elongation"] = np.maximum(1 - found["eccentricity"] ** 2, 1e-16) ** -0.5
@@ -104,44 +107,51 @@ def _radial_moments(pieces: Array, starts: Array) -> Array:
 
 @kernel
 def _hull_areas(pieces: Array, starts: Array) -> Array:
-    """The hull of the corners, plus each arc's bulge: nothing lies farther out than an arc."""
+    """By Graham's scan, for which the corners are already in order. Arcs are taken in short
+    steps, and those that stay on the hull add their bulge."""
     out = np.zeros(len(starts) - 1)
-    corners, chain = np.empty((2, 2 * np.diff(starts).max())), np.empty((2 * len(pieces), 2))
+    chain = np.empty((3 * np.diff(starts).max() + int(2 * math.pi / _ARC_STEP) + 4, 3))
     for row in range(len(out)):
-        count = 0
-        for k in range(starts[row], starts[row + 1]):
-            ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
-            if pieces[k, 4] == ARC:
-                cross = ax * by - ay * bx
-                out[row] += ((ax * ax + ay * ay) * math.atan2(cross, ax * bx + ay * by) - cross) / 2
-            if count == 0 or abs(ax - corners[0, count - 1]) + abs(ay - corners[1, count - 1]) > 0:
-                corners[0, count], corners[1, count] = ax, ay
-                count += 1
-            corners[0, count], corners[1, count] = bx, by
-            count += 1
-        order = np.argsort(corners[0, :count])
-        for flip in (1.0, -1.0):
-            out[row] -= _under_lower_chain(corners, order, flip, chain)
+        own = pieces[starts[row] : starts[row + 1]]
+        first, most = 0, -1.0
+        for end in range(2 * len(own)):
+            reach = own[end // 2, end % 2 * 2] ** 2 + own[end // 2, end % 2 * 2 + 1] ** 2
+            if reach > most:
+                first, most = end, reach
+        size = 0
+        for end in range(first, first + 2 * len(own) + 1):
+            k = end // 2 % len(own)
+            ax, ay, bx, by = own[k, 0], own[k, 1], own[k, 2], own[k, 3]
+            if end % 2 and own[k, 4] == ARC and end > first:
+                angle = math.atan2(ax * by - ay * bx, ax * bx + ay * by)
+                steps = max(math.ceil(angle / _ARC_STEP), 1)
+                cos, sin = math.cos(angle / steps), math.sin(angle / steps)
+                bulge = (ax * ax + ay * ay) * (angle / steps - sin)
+                for _ in range(steps):
+                    ax, ay = ax * cos - ay * sin, ax * sin + ay * cos
+                    size = _scan(chain, size, ax, ay, bulge)
+            else:
+                size = _scan(chain, size, bx if end % 2 else ax, by if end % 2 else ay, 0.0)
+        for k in range(size):
+            before = k - 1 if k else size - 1
+            twice = chain[before, 0] * chain[k, 1] - chain[before, 1] * chain[k, 0]
+            out[row] += (twice + chain[k, 2]) / 2
     return out
 
 
 @kernel(_nrt=False)
-def _under_lower_chain(corners: Array, order: Array, flip: float, chain: Array) -> float:
-    """∫y dx along the lower hull of `corners` (2, m), with y times `flip` (Andrew 1979)."""
-    size = 0
-    for corner in order:
-        x, y = corners[0, corner], flip * corners[1, corner]
-        if size and x == chain[size - 1, 0]:
-            size -= 1
-            y = min(y, chain[size, 1])
-        while size > 1:
-            px, py = chain[size - 1, 0], chain[size - 1, 1]
-            if (px - chain[size - 2, 0]) * (y - py) > (py - chain[size - 2, 1]) * (x - px):
-                break
-            size -= 1
-        chain[size, 0], chain[size, 1] = x, y
-        size += 1
-    area = 0.0
-    for k in range(1, size):
-        area += (chain[k, 0] - chain[k - 1, 0]) * (chain[k, 1] + chain[k - 1, 1]) / 2
-    return area
+def _scan(chain: Array, size: int, x: float, y: float, bulge: float) -> int:
+    """Add a corner to the convex `chain`, with twice the area beyond the edge that leads to it."""
+    if size:
+        px, py = chain[size - 1, 0], chain[size - 1, 1]
+        along = px * x + py * y
+        in_line = abs(px * y - py * x) < 1e-9 * along or (x == px and y == py)
+        if in_line and along <= (1 + 1e-9) * (px * px + py * py):
+            return size  # in front of the last, on the same line of sight
+    while size > 1:
+        px, py = chain[size - 1, 0], chain[size - 1, 1]
+        if (px - chain[size - 2, 0]) * (y - py) >= (py - chain[size - 2, 1]) * (x - px):
+            break
+        size, bulge = size - 1, 0.0
+    chain[size, 0], chain[size, 1], chain[size, 2] = x, y, bulge
+    return size + 1

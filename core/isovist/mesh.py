@@ -8,7 +8,8 @@ import shapely
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist.expansion import GRID, HULL, WALL, fill_buckets
+from sightwalk.core.isovist.expansion import FAR_HULL, FAR_WALL, GRID, HULL, WALL, fill_buckets
+from sightwalk.core.isovist.horizon import Horizon
 from sightwalk.core.isovist.noding import noded, numbered
 
 MARGIN = 3e-8  # m; the hull is grown by this, so that a wall along it is met first
@@ -22,7 +23,7 @@ class Mesh(NamedTuple):
     edges: Array
     """(e, 6): x and y of the start, the end, and the far corner of the triangle beyond."""
     links: Array
-    """(e, 3): the right and the left edge beyond (or WALL or HULL), and the triangle beyond."""
+    """(e, 3): the right and the left edge beyond (or what ends sight), and the triangle beyond."""
     buckets: Array
     """(rows, columns): a triangle from which to start looking for a point."""
     frame: Array
@@ -49,16 +50,22 @@ def _tiles(points: Array, rows: Array, corner: Array, per_metre: Array) -> Array
     return tiles
 
 
-def build_mesh(segments: Array, hull: Array) -> Mesh:
-    """Triangulate the convex `hull` (m, 2) along whatever of `segments` (n, 2, 2) lies in it."""
+def build_mesh(segments: Array, hull: Array, horizon: Horizon | None = None) -> Mesh:
+    """Triangulate the convex `hull` (m, 2) along whatever of `segments` (n, 2, 2) lies in it.
+
+    With a `horizon`, the mesh reaches that far beyond the hull.
+    """
     if not (np.isfinite(segments).all() and np.isfinite(hull).all()):
         raise InputError("A wall has a coordinate that is not a number. Repair the model.")
-    origin = np.round(hull.mean(axis=0) * 1024) / 1024 if len(hull) else np.zeros(2)
+    core = horizon.envelope if horizon else hull
+    origin = np.round(core.mean(axis=0) * 1024) / 1024 if len(core) else np.zeros(2)
     footprint = shapely.convex_hull(shapely.multipoints(hull - origin))
     if not footprint.area > 0:
         raise InputError("The model covers no area in plan. Check its up axis.")
     if np.ptp(hull, axis=0).max() > MAX_SPAN:
         raise InputError(f"The model is over {MAX_SPAN / 1000:.0f} km across. Check its scale.")
+    if horizon:
+        footprint = footprint.envelope.buffer(horizon.reach + 1, join_style="mitre")
     rim = shapely.get_coordinates(footprint.buffer(MARGIN, join_style="mitre"))
     outline, inside = (
         np.stack([rim[:-1], rim[1:]], axis=1),
@@ -71,9 +78,16 @@ def build_mesh(segments: Array, hull: Array) -> Mesh:
                 np.concatenate([noded(segments - origin, inside, grid), outline])
             )
             triangles, barriers = _triangulate(corners, barriers)
-        except (RuntimeError, shapely.errors.GEOSException):
+        except (RuntimeError, shapely.errors.GEOSException) as error:
+            if isinstance(error, RuntimeError) and "intersect" not in str(error).lower():
+                raise  # no fault of the model's
             continue
         edges, links = _link(corners, triangles, barriers)
+        if horizon:
+            walls = np.flatnonzero(links[:, 0] == WALL)
+            within = horizon.holds(edges[walls, :4].reshape(-1, 2) + origin).reshape(-1, 2)
+            links[walls[~within.all(axis=1)], 0] = FAR_WALL
+            links[links[:, 0] == HULL, 0] = FAR_HULL
         return Mesh(edges, links, *_buckets(corners, edges, links), origin)
     raise InputError("Many walls lie almost on top of each other. Remove the duplicates.")
 

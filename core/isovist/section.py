@@ -14,11 +14,13 @@ from sightwalk.core.isovist.expansion import (
     MEASURES,
     OUTSIDE,
     RAY_COUNT,
-    STEP_OFF,
+    TIE,
     TOUCH,
+    cast_each,
     gather,
-    survey,
 )
+from sightwalk.core.isovist.horizon import Horizon, outline_holds, sides_of
+from sightwalk.core.isovist.limits import within_horizon
 from sightwalk.core.isovist.measures import ALL_MEASURES, measured
 from sightwalk.core.isovist.mesh import build_mesh
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
@@ -27,8 +29,6 @@ from sightwalk.core.work import in_chunks
 CHUNK = 16384
 BATCH_PIECES = 32768
 STAGE = "Finding isovists"
-_NO_MEASURES = np.empty((len(MEASURES), 0))
-_NO_RAYS = np.empty((0, RAY_COUNT), np.float32)
 
 Visit = Callable[["Section", Array], object]
 
@@ -54,7 +54,12 @@ class Viewable(ABC):
         """Float32 lengths (n, 360) in metres; ray k points k degrees anticlockwise from +x."""
         points = self.as_rows(points)
         rays = np.empty((len(points), RAY_COUNT), np.float32)
-        self._visit(points, lambda section, rows: section.look(points, rows, _NO_MEASURES, rays))
+
+        def cast(section: Section, rows: Array) -> None:
+            for batch in section.batches(points, rows, tie=0.0):
+                cast_each(batch.pieces, batch.starts, batch.rows, rays)
+
+        self._visit(points, cast)
         return rays
 
     def measures(
@@ -74,10 +79,6 @@ class Viewable(ABC):
         for name in names:
             if name not in ALL_MEASURES:
                 raise InputError(f"{name!r} is no measure. Choose from {', '.join(ALL_MEASURES)}.")
-        if not settings.is_limited and set(names) <= set(MEASURES):
-            eight = np.empty((len(MEASURES), len(points)))
-            self._visit(points, lambda section, rows: section.look(points, rows, eight, _NO_RAYS))
-            return {name: eight[MEASURES.index(name)] for name in names}
         table = {name: np.empty(len(points)) for name in names}
 
         def measure(batch: Batch) -> None:
@@ -136,37 +137,45 @@ class Viewable(ABC):
 class Section(Viewable):
     """Sight among `segments` (n, 2, 2), which may overlap or cross, out to a convex `hull` (m, 2).
 
+    With a `horizon`, that ends sight, and the hull only says where a viewpoint may be.
     A viewpoint on a wall or corner looks to the side where it sees most. Thread-safe.
     """
 
     dimensions = 2
 
-    def __init__(self, segments: ArrayLike, hull: ArrayLike) -> None:
-        self.mesh = build_mesh(
-            np.asarray(segments, np.float64).reshape(-1, 2, 2),
-            np.asarray(hull, np.float64).reshape(-1, 2),
-        )
+    def __init__(
+        self, segments: ArrayLike, hull: ArrayLike, horizon: Horizon | None = None
+    ) -> None:
+        hull = np.asarray(hull, np.float64).reshape(-1, 2)
+        self.mesh = build_mesh(np.asarray(segments, np.float64).reshape(-1, 2, 2), hull, horizon)
+        self._horizon = horizon
+        if horizon:
+            self._hull = sides_of(hull - self.mesh.origin)
+            self._sides = sides_of(horizon.envelope - self.mesh.origin)
 
     @property
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self.mesh)
 
-    def look(self, points: Array, rows: Array, measures: Array, rays: Array) -> Array:
-        """Run `survey` on this thread. Returns the last row's eye, from the mesh's origin."""
-        cones, pieces, trial = self._scratch()
-        rows = self.mesh.by_place(points, rows)
-        row, count, x, y = survey(*self.mesh, points, rows, cones, pieces, trial, measures, rays)
-        if count < 0:
-            raise _refusal(points, row, count)
-        return np.array([x, y])
+    def batches(self, points: Array, rows: Array, tie: float = TIE) -> Iterator[Batch]:
+        """The isovists of points[rows], out to the horizon. Each batch overwrites the last."""
+        for batch in self._uncut(points, rows, tie):
+            pieces, starts = batch.pieces, batch.starts
+            if self._horizon:
+                pieces, starts = within_horizon(
+                    pieces, starts, batch.eyes, self._sides, self._horizon.reach
+                )
+                for row in np.sort(batch.rows[~outline_holds(self._hull, batch.eyes)]):
+                    raise _refusal(points, row, OUTSIDE)
+            yield Batch(batch.rows, batch.eyes + self.mesh.origin, pieces, starts)
 
-    def batches(self, points: Array, rows: Array) -> Iterator[Batch]:
-        """The unlimited isovists of points[rows]. Each batch overwrites the one before."""
+    def _uncut(self, points: Array, rows: Array, tie: float) -> Iterator[Batch]:
+        """Their eyes are from the mesh's origin."""
         cones, pieces, trial = self._scratch(BATCH_PIECES if len(rows) > 1 else 0)
         starts, eyes = np.empty(len(rows) + 1, np.int64), np.empty((len(rows), 2))
         rows = self.mesh.by_place(points, rows)
         while len(rows):
-            done, fault = gather(*self.mesh, points, rows, cones, pieces, trial, starts, eyes)
+            done, fault = gather(*self.mesh, points, rows, tie, cones, pieces, trial, starts, eyes)
             if fault:
                 raise _refusal(points, rows[done], fault)
             yield Batch(rows[:done], eyes[:done], pieces[: starts[done]], starts[: done + 1])
@@ -176,9 +185,8 @@ class Section(Viewable):
         """(n, 2) the tiny step that an isovist takes from each point on a wall; 0 for others."""
         points = np.ascontiguousarray(points)
         steps = np.zeros_like(points)
-        for row in np.flatnonzero(self.measures(points)["min_radial"] < 200 * STEP_OFF):
-            eye = self.look(points, np.array([row]), _NO_MEASURES, _NO_RAYS)
-            steps[row] = eye - (points[row] - self.mesh.origin)
+        for batch in self._uncut(points, np.arange(len(points)), 0.0):
+            steps[batch.rows] = batch.eyes - (points[batch.rows] - self.mesh.origin)
         return np.where(np.abs(steps).max(axis=1, keepdims=True) > TOUCH, steps, 0)
 
     def _scratch(self, spare_pieces: int = 0) -> tuple[Array, Array, Array]:

@@ -10,7 +10,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.isovist.batch import Batch
+from sightwalk.core.isovist.horizon import horizon_of
 from sightwalk.core.isovist.section import CHUNK, STAGE, Section, Viewable, Visit
+from sightwalk.core.isovist.settings import UNLIMITED
 from sightwalk.core.work import in_parallel
 
 if TYPE_CHECKING:
@@ -69,7 +72,11 @@ class Sight(Viewable):
     def section(self, level: float) -> Section:
         """What an eye at this height sees."""
         building = self._building
-        return self._cache.get(level, lambda: Section(building.section(level), building.hull))
+
+        def build() -> Section:
+            return Section(building.section(level), building.hull, horizon_of(building))
+
+        return self._cache.get(level, build)
 
     def _visit(self, points: Array, visit: Visit) -> None:
         if not len(points):
@@ -95,6 +102,17 @@ def sight_of(building: "Building") -> Sight:
     """A `Sight` that shares its sections with every other one that this gives for the building."""
     with _caches_lock:
         return Sight(building, _caches.setdefault(building, SectionCache()))
+
+
+def sees_out(building: "Building", points: Array) -> bool:
+    """Whether a line of sight from any of (n, 3) points meets no wall."""
+    seen: list[bool] = []
+
+    def look(batch: Batch) -> None:
+        seen.append(batch.pieces[:, 4].min() <= 0)
+
+    sight_of(building).each_batch(points, UNLIMITED, None, look)
+    return any(seen)
 
 
 def by_height(points: Array, size: int) -> list[Array]:

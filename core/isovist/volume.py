@@ -1,8 +1,8 @@
 """3D isovists: evenly spread rays from the eye, cast among the solid faces by Embree.
 
-Glass and doors are seen through. A ray that meets nothing ends where it leaves the building's
-convex footprint or its range of heights, and is sky if it rises. A drawing has no roof, so a
-ceiling is laid over its floor, at the top of its walls.
+Glass and doors are seen through. A ray ends at the horizon or where it leaves the building's
+envelope, whichever is farther. One that meets nothing is sky if it rises, and else lands on level
+ground. A drawing has no roof, so a ceiling is laid over its floor, at the top of its walls.
 """
 
 import threading
@@ -21,6 +21,7 @@ from sightwalk.core.building.roles import Role
 from sightwalk.core.building.triangles import area_vectors
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import PACKET, RayScene
+from sightwalk.core.isovist.horizon import horizon_of, sides_of
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.work import in_chunks
@@ -55,16 +56,15 @@ class _Space:
         ceiling = laid + np.array([0, 0, DRAWN_WALL_HEIGHT])
         faces = [mesh.triangles[mesh.roles == Role.SOLID], laid]
         triangles = np.concatenate([*faces, ceiling] if building.scene.is_drawing else faces)
-        heights = np.r_[mesh.obstacles[:, :, 2].ravel(), laid[:, :, 2].ravel()]
-        self.origin = np.array([*building.bounds.mean(axis=0), heights.min()])
-        self.top = float(np.ptp(heights))
+        self.origin = np.array([*building.envelope.mean(axis=0), building.elevations[0]])
+        corners = np.concatenate([mesh.obstacles, laid]).reshape(-1, 3)
+        own = horizon_of(building).holds(corners[:, :2])
+        self.top = float(corners[own, 2].max(initial=self.origin[2]) - self.origin[2])
         triangles = _distinct(triangles - self.origin)
         normals = area_vectors(triangles)
         normals /= np.maximum(np.linalg.norm(normals, axis=1), 1e-30)[:, None]
         self.planes = np.column_stack([normals, (normals * triangles[:, 0]).sum(axis=1)])
-        corners = building.hull - self.origin[:2]
-        outwards = (np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1)
-        self.sides = np.column_stack([outwards, (outwards * corners).sum(axis=1)])
+        self.sides = sides_of(building.envelope - self.origin[:2])
         self.scene = RayScene(triangles)
 
 
@@ -109,13 +109,13 @@ def volume_measures(
         facing = np.zeros(len(places))
     angle = np.radians(settings.field_of_view)
     fan, reach = _fan(volume.rays, angle), float(settings.sight_range or np.inf)
+    heights = np.column_stack([np.minimum(feet[:, 2], 0), tops])
+    limits = space.planes, space.sides, horizon_of(building).reach, reach
     means = np.empty((len(VOLUME_MEASURES), len(places)))
 
     def look(rows: slice) -> None:
         faces = space.scene.cast(eyes[rows], facing[rows], fan)
-        means[:, rows] = _tally(
-            eyes[rows], tops[rows], facing[rows], fan, faces, space.planes, space.sides, reach
-        )
+        means[:, rows] = _tally(eyes[rows], heights[rows], facing[rows], fan, faces, *limits)
 
     in_chunks(STAGE, look, len(places), max(_BATCH // volume.rays, 1))
     means[0] *= 2 * angle / 3
@@ -167,35 +167,47 @@ def _in_packets(fan: Array) -> Array:
 @kernel
 def _tally(
     eyes: Array,
-    tops: Array,
+    heights: Array,
     facing: Array,
     fan: Array,
     faces: Array,
     planes: Array,
     sides: Array,
+    horizon: float,
     reach: float,
 ) -> Array:
-    """(3, n) means over each eye's rays: of the length cubed, of being sky and of being floor."""
+    """(3, n) means over each eye's rays: of the length cubed, of being sky and of being floor.
+
+    `heights` are those of the ground and of the envelope's top, for each eye.
+    """
     count = fan.shape[1]
     sums = np.zeros((3, len(eyes)))
     for row in range(len(eyes)):
         x, y, z = eyes[row, 0], eyes[row, 1], eyes[row, 2]
         cos, sin = np.cos(facing[row]), np.sin(facing[row])
-        gaps = np.maximum(sides[:, 2] - sides[:, 0] * x - sides[:, 1] * y, 0.0)
+        gaps = sides[:, 2] - sides[:, 0] * x - sides[:, 1] * y
         for ray in range(count):
             dx, dy = cos * fan[0, ray] - sin * fan[1, ray], sin * fan[0, ray] + cos * fan[1, ray]
-            dz, face, length = fan[2, ray], faces[row, ray], np.nan
+            dz, face, length, is_floor = fan[2, ray], faces[row, ray], np.nan, True
             if face >= 0:
                 a, b, c = planes[face, 0], planes[face, 1], planes[face, 2]
                 length = (planes[face, 3] - a * x - b * y - c * z) / (a * dx + b * dy + c * dz)
-                sums[2, row] += dz < 0 and abs(c) >= _LEVEL and length <= reach
+                is_floor = abs(c) >= _LEVEL
             else:
                 sums[1, row] += dz > 0
             if not np.isfinite(length):
-                length = np.abs(max(tops[row] - z if dz > 0 else z, 1e-9) / dz)
+                length = np.abs((heights[row, int(dz > 0)] - z) / dz)
+                length = max(length, horizon) if dz > 0 else length
+            limit = reach
+            if length > horizon:
+                enter, leave = 0.0, np.inf
                 for side in range(len(sides)):
                     speed = sides[side, 0] * dx + sides[side, 1] * dy
-                    if speed * length > gaps[side]:
-                        length = gaps[side] / speed
-            sums[0, row] += min(max(length, 0.0), reach) ** 3
+                    if speed > 0:
+                        leave = min(leave, gaps[side] / speed)
+                    elif gaps[side] < 0:
+                        enter = max(enter, gaps[side] / min(speed, -1e-300))
+                limit = min(reach, max(horizon, leave if enter < leave else 0.0))
+            sums[2, row] += dz < 0 and is_floor and length <= limit
+            sums[0, row] += min(max(length, 0.0), limit) ** 3
     return sums / count

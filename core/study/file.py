@@ -50,6 +50,7 @@ class _Map:
     points: Array
     layers: Table
     facts: dict[str, float] = field(default_factory=dict)
+    before_horizon: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,7 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
                 each.points,
                 each.layers,
                 each.facts,
+                each.before_horizon,
             )
             for each in saved.maps
         ),
@@ -156,7 +158,8 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
     def groups(named: dict[str, Any]) -> tuple[Any, ...]:
         for name in named.keys() - GROUPS.keys():
             raise _Newer(f'the settings "{name[:40]}"')
-        return tuple(typed(values, GROUPS[name]) for name, values in named.items())
+        # msgspec leaves a missing field to its class, where `vars` would not find it.
+        return tuple(replace(typed(values, GROUPS[name])) for name, values in named.items())
 
     document: _Document = typed(plain, _Document)
     source = document.source.seen_from(path)
@@ -169,9 +172,7 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
         if analysis is None:
             raise _Newer(f'a map of "{each.analysis[:40]}"')
         made_with = analysis.settings(Study(groups=frozenset(groups(each.settings))).get)
-        maps.append(
-            MapRecord(each.analysis, made_with, each.spacing, each.points, each.layers, each.facts)
-        )
+        maps.append(MapRecord(**vars(replace(each)) | {"settings": made_with}))
     for problem in _problems(document, study.get(SecondDesign)):
         raise ValueError(problem)
     return StudyFile(study, tuple(maps), document.fits, document.source.sha256), document.resolved

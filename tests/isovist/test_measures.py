@@ -150,7 +150,8 @@ def test_bad_requests_are_named(asked, cause):
 class TwoStoreys:
     """A soup of walls below, and an empty room above."""
 
-    hull = ROOM
+    hull = envelope = ROOM
+    settings = ImportSettings(horizon=2)
 
     def __init__(self, walls):
         self.walls = walls

@@ -6,6 +6,7 @@ import pytest
 from isovist_oracle import box, ring
 from pytest import approx
 
+from sightwalk.core.building import ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Section, Sight, sight_of
 from sightwalk.core.isovist.sight import SectionCache
@@ -14,7 +15,8 @@ from sightwalk.core.isovist.sight import SectionCache
 class Funnel:
     """A building whose square room is as wide as the eye is high."""
 
-    hull = box(-10, -10, 10, 10)
+    hull = envelope = box(-10, -10, 10, 10)
+    settings = ImportSettings()
 
     def __init__(self):
         self.cuts = []

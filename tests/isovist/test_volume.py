@@ -7,7 +7,7 @@ from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 from pytest import approx
 
-from sightwalk.core.building import Building
+from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.scenes import scene_from_segments
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import SightSettings
@@ -50,11 +50,12 @@ def test_a_skylight_open_or_glazed(glazed):
     glass = [made.box(3, 5, 1.5, 2.5, 2.999, 3)] * glazed
     seen = look(made.building(made.shell(8, 4, roof=False) + roof, glass=glass))
     assert seen["sky_share"] == approx(share(2, 1, 1.4), rel=0.01)
-    assert seen["volume"] == approx(96, rel=2e-3)
+    beyond = 4 / 3 * math.pi * 8**3 * share(2, 1, 1.4) - 2 * 1.4 / 3
+    assert seen["volume"] == approx(96 + beyond, rel=5e-3)
 
 
-def test_a_ray_that_escapes_ends_at_the_footprint_and_a_storey_above_the_roof():
-    seen = look(made.building(ROOM), (4, 2, 3.2))
+def test_with_no_horizon_a_ray_ends_at_the_walls_and_a_storey_above_the_roof():
+    seen = look(Building(made.scene(ROOM), ImportSettings(1.0, "z", horizon=0)), (4, 2, 3.2))
     expected = {"volume": 8.4 * 4.4 * 3, "sky_share": 0.5, "floor_share": share(8.4, 4.4, 1.6)}
     assert seen == approx(expected, rel=2e-3)
 

@@ -28,6 +28,8 @@ class Mapped:
     cells: CellMap
     ranges: dict[str, Span]
     """The automatic colour range of each layer."""
+    before_horizon: bool = False
+    """It was saved under an earlier rule of sight, which gave other values."""
 
 
 def _mapped(building: Building, settings: tuple[Any, ...], cells: CellMap) -> Mapped:
@@ -157,7 +159,9 @@ class Maps(QObject):
             if (made := self.results[key].value) and made.building is building:
                 grid, layers, facts = made.cells.grid, made.cells.layers, made.cells.facts
                 groups = made.settings[:count]
-                records[key] = MapRecord(key, groups, grid.spacing, grid.points, layers, facts)
+                records[key] = MapRecord(
+                    key, groups, grid.spacing, grid.points, layers, facts, made.before_horizon
+                )
                 if made.settings[count:] != self._walk_for(key):
                     del records[key]
         return tuple(records.values())
@@ -178,14 +182,16 @@ class Maps(QObject):
         def load() -> Mapped | None:
             (layers,) = (each.layers for each in ANALYSES if each.key == record.analysis)
             cells = record.cell_map(building) if record.layers.keys() >= set(layers) else None
-            return _mapped(building, (*record.settings, *walk), cells) if cells else None
+            mapped = _mapped(building, (*record.settings, *walk), cells) if cells else None
+            return mapped and replace(mapped, before_horizon=record.is_outdated(building))
 
         def show(mapped: Mapped | None) -> None:
             self._reading.pop(record.analysis, None)
             if mapped is None:
                 result.request()
             else:
-                result.adopt((building, *mapped.settings), mapped)
+                other = ("before the horizon",) * mapped.before_horizon  # so never current
+                result.adopt((building, *mapped.settings, *other), mapped)
 
         self._jobs.submit(result.slot, load, show, title="Reading the maps")
 

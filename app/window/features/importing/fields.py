@@ -38,7 +38,7 @@ def fields(workspace: Workspace) -> QWidget:
     models = workspace.shared(Models)
 
     def apply(edit: str, new: ImportSettings) -> None:
-        models.adjust(edit, up=new.up, eye_height=new.eye_height)
+        models.adjust(edit, up=new.up, eye_height=new.eye_height, horizon=new.horizon)
 
     def set_unit(text: str) -> None:
         models.adjust("Change Scale", scale=parse_length(text) if text.strip() else None)
@@ -54,7 +54,7 @@ def fields(workspace: Workspace) -> QWidget:
         lambda edit, new: models.adjust(edit, scale=new.scale),
         {"scale": "Units"},
     )
-    form = SettingsForm(workspace, ImportSettings, ["up", "eye_height"], apply=apply)
+    form = SettingsForm(workspace, ImportSettings, ["up", "eye_height", "horizon"], apply=apply)
     unit = text_field(
         workspace, "unit", "The length of one unit of the file, such as 25 mm", set_unit
     )

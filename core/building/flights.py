@@ -45,9 +45,15 @@ def seen_from_above(faces: Array, hidden: shapely.Geometry) -> tuple[shapely.Geo
     return shapely.difference(_solid(shapes), hidden), line_segments(shapely.get_parts(edges))
 
 
-def cut_flights(walls: shapely.Geometry, places: Array, eye: float) -> shapely.Geometry:
-    """What of `walls`, cut at the height `eye`, is really a flight with standing `places` on it."""
+def cut_flights(
+    walls: shapely.Geometry, flights: shapely.Geometry, places: Array, eye: float
+) -> shapely.Geometry:
+    """What of `walls`, cut at the height `eye`, is really `flights` with standing `places` on them.
+
+    The cut passes just under some tread of a flight. A wall that only carries a floor has none.
+    """
     places = places[places[:, 2] > eye - _UNDERFOOT]
+    grazing = (places[:, 2] < eye + _SLAB) & shapely.intersects_xy(flights, places[:, :2])
     faces = shapely.get_parts(walls)
     feet = shapely.points(places[:, :2])
     foot, face = shapely.STRtree(faces).query(feet, "dwithin", _UNDERFOOT)
@@ -57,11 +63,12 @@ def cut_flights(walls: shapely.Geometry, places: Array, eye: float) -> shapely.G
         near = shapely.multipoints(feet[above]).convex_hull.buffer(_REACH)
         if near.intersection(faces[index]).area > 0.7 * faces[index].area:
             steps.append(faces[index])
-            is_low.append(places[above, 2].min() < eye + _SLAB)
-        else:  # it is one solid with a wall
+            is_low.append(grazing[above].any())
+        elif grazing[above].any():  # it is one solid with a wall, which may be just as thick
             core = faces[index].buffer(-_HALF_WALL, join_style="mitre")
             bulk = shapely.get_parts(core.buffer(_HALF_WALL + _GRID, join_style="mitre"))
-            found += list(bulk[shapely.intersects(bulk, near)])
+            trodden = flights.buffer(_GRID, join_style="mitre")
+            found += list(shapely.intersection(bulk[shapely.intersects(bulk, near)], trodden))
     # Solid steps adjoin one that the cut grazes, unlike a wall under the stairs.
     runs = shapely.get_parts(_solid(steps))
     grazed = _solid(step for step, low in zip(steps, is_low, strict=True) if low)

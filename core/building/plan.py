@@ -27,7 +27,7 @@ class Plan:
     doors: Array
     """(n, 2, 2) door leaves and swings, which block nothing."""
     sealed: shapely.Geometry
-    """Mapped floor that no route joins to the largest region."""
+    """Mapped floor with no way in, from outside or from the largest region."""
     flights: shapely.Geometry = field(default_factory=shapely.MultiPolygon)
     """The ramps, stairs and landings that lead up or down from here."""
     treads: Array = field(default_factory=lambda: np.empty((0, 2, 2)))
@@ -55,7 +55,7 @@ def with_flights(
     places = places[(here + 0.1 < places[:, 2]) & (places[:, 2] < above + 0.1)]
     # The last step may be level with the floor above.
     places = places[shapely.intersects_xy(up.buffer(0.3), places[:, :2])]
-    cut = cut_flights(plan.walls, places, eye)
+    cut = cut_flights(plan.walls, up, places, eye)
     walls, lines = plan.walls, plan.lines[~underfoot(plan.lines, places, eye)]
     if not cut.is_empty:
         faces = shapely.get_parts(walls)

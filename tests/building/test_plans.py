@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 import shapely
 
+from sightwalk.core.building.flights import cut_flights
 from sightwalk.core.building.plan import wall_fill
 
 STAIR = 15 * 0.25 * 0.9  # m² in plan
@@ -37,3 +38,20 @@ def test_a_wall_with_open_ends_is_filled_but_not_a_strip_of_floor():
     lines = np.array([[(0, 0), (5, 0)], [(0, 0.2), (5, 0.2)], [(0, 3), (5, 3)]], float)
     assert wall_fill(lines, shapely.box(0, 0.2, 5, 3)).area == pytest.approx(1.0, rel=0.04)
     assert wall_fill(lines, shapely.box(0, 0, 5, 3)).is_empty
+
+
+@pytest.mark.parametrize("degrees", [0, 30])
+def test_thick_walls_beside_a_stair_and_under_its_landing_stay_filled(degrees):
+    solids = [*made.straight_stair(), made.box(5.5, 6.1, 0, 4, 0, 2.8)]
+    solids[3] = made.box(-0.2, 8.2, -0.5, 0, 0, 6)
+    plan = made.building(solids, degrees).plan(0)
+    in_walls = made.moved([(1, -0.25, 0), (4.5, -0.25, 0), (5.8, 1.5, 0), (5.8, 3.5, 0)], degrees)
+    assert shapely.contains_xy(plan.walls, in_walls[:, :2]).all()
+    assert plan.walls.intersection(plan.flights).area < 0.1
+
+
+def test_a_ramp_that_is_one_solid_with_a_thick_wall_is_cut_from_it():
+    ramp, wall = shapely.box(0, 0, 4, 1), shapely.box(-4, -0.5, 8, 0)
+    x = np.arange(0.05, 4, 0.1)
+    places = np.column_stack([x, np.full(len(x), 0.5), 1.6 + x / 4])
+    assert cut_flights(ramp | wall, ramp, places, 1.6).area == pytest.approx(4, rel=0.01)

@@ -9,10 +9,12 @@ from types import ModuleType
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QIcon, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QDockWidget,
     QHBoxLayout,
+    QLineEdit,
     QMainWindow,
     QTabWidget,
     QToolBar,
@@ -225,6 +227,15 @@ class Shell(QMainWindow):
         self.addDockWidget(area, dock)
         self.docks.append(dock)
         return dock
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends the typing in any field, so that the next keys go to the view."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and isinstance(self.focusWidget(), QAbstractSpinBox | QLineEdit):
+            if (view := self.views.currentWidget()).isVisible():
+                view.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:

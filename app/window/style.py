@@ -35,7 +35,8 @@ QPushButton:disabled, QComboBox:disabled, QAbstractSpinBox:disabled, QLineEdit:d
 QAbstractItemView QComboBox, QAbstractItemView QLineEdit {{ padding: 0 4px; }}
 QComboBox {{ combobox-popup: 0; }}
 QComboBox QAbstractItemView {{ background: {field}; border: 1px solid {rule}; outline: none;
-                               selection-background-color: {tint}; selection-color: {text}; }}
+                               selection-background-color: {tint}; selection-color: {text};
+                               qproperty-verticalScrollBarPolicy: ScrollBarAsNeeded; }}
 QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
     border: none; width: 18px; }}
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{down}"); width: 8px; }}

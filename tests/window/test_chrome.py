@@ -176,3 +176,27 @@ def test_the_frame_loads_no_heavy_library_and_the_features_no_slow_one():
         "assert not slow & set(sys.modules), slow & set(sys.modules)\n"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_every_long_list_has_a_scroll_bar(rooms):
+    box = rooms.find("layer")
+    box.showPopup()
+    bar = box.view().verticalScrollBar()
+    assert bar.maximum() > 0 and bar.isVisible()
+    box.hidePopup()
+    for each in rooms.shell.findChildren(QComboBox):
+        each.ensurePolished()
+        assert each.view().verticalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAsNeeded
+
+
+def test_enter_hands_the_keys_from_any_field_to_the_view(rooms):
+    shell, tried = rooms.shell, set()
+    for page in range(shell.pages.count()):
+        shell.pages.setCurrentIndex(page)
+        for field in (*shell.findChildren(QAbstractSpinBox), *shell.findChildren(QLineEdit)):
+            if field.isVisible() and field.isEnabled() and field.focusProxy() is None:
+                field.setFocus()
+                rooms.qtbot.keyClick(field, Qt.Key.Key_Return)
+                assert shell.focusWidget() is shell.plan, field.objectName()
+                tried.add(field.objectName())
+    assert {"spacing", "eye_height", "floors"} <= tried

@@ -14,6 +14,7 @@ from sightwalk.core.export import check_output, recording, write_csv
 from sightwalk.core.export.together import Writer, write_together
 from sightwalk.core.files import check_apart
 from sightwalk.core.formats import companions
+from sightwalk.core.surprise import Entrances
 from sightwalk.core.work import Watcher, watching
 
 _GROUPS = "sightwalk.groups"
@@ -63,6 +64,8 @@ def recorded() -> Iterator[None]:
         flags["other"] = Path(flags["other"])
     if (study := named_study()).walk.waypoints:
         flags["walks"], flags["current_walk"] = study.walks, study.current_walk
+    if (entrances := study.get(Entrances)).places:  # they decide what a figure hatches
+        groups.insert(0, entrances)
     with recording(source or "the twelve mazes", groups, {"command": context.info_name, **flags}):
         yield
 

@@ -27,7 +27,7 @@ from sightwalk.core.pairs import pair_of, second_design
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
-from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
+from sightwalk.core.surprise import Entrances, MapSettings, MemorySettings, WalkSettings
 from sightwalk.core.surprise.comparison import compare_designs
 from sightwalk.core.surprise.landmarks import MOST_LANDMARKS, has_landmarks, rank_places
 
@@ -91,7 +91,7 @@ def landmarks(
     with progress_bar():
         building = open_model(model, study, storey)
         cells = _mapper(building, study, layer, storey, flags)(building)
-        ranking = rank_places(cells, layer, most)
+        ranking = rank_places(cells, layer, most, study.get(Entrances))
     deliver(
         outputs,
         ranking.table(storey),

@@ -19,6 +19,7 @@ from sightwalk.core.building.adjusting import (
 from sightwalk.core.building.groups import TITLES, groups_by
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import (
+    Entrances,
     MapSettings,
 )
 
@@ -34,11 +35,12 @@ def info(model: str, study: Study, storey: int | None, mapping: MapSettings, as_
     with progress_bar():
         building = read_building(model, study)
         check_places(building)
-        text = json.dumps(_facts_of(building), indent=2) if as_json else _report_of(building)
+        facts = _facts_of(building, study.get(Entrances))
+        text = json.dumps(facts, indent=2) if as_json else _report_of(building, facts)
     click.echo(text)
 
 
-def _facts_of(building: Building) -> dict[str, Any]:
+def _facts_of(building: Building, entrances: Entrances) -> dict[str, Any]:
     return {
         "name": building.name,
         "metres_per_unit": building.metres_per_unit,
@@ -50,7 +52,7 @@ def _facts_of(building: Building) -> dict[str, Any]:
         "regions": [round(area, 2) for area in building.regions],
         "unreachable": [
             {"region": region, "area": round(building.regions[region], 2), "at": place}
-            for region, place in sealed_regions(building)
+            for region, place in sealed_regions(building, entrances.places)
         ],
         "roles": {
             title.lower(): {group.text: group.roles for group in groups_by(building.reading, field)}
@@ -60,8 +62,7 @@ def _facts_of(building: Building) -> dict[str, Any]:
     }
 
 
-def _report_of(building: Building) -> str:
-    facts = _facts_of(building)
+def _report_of(building: Building, facts: dict[str, Any]) -> str:
     width, depth = building.bounds[1] - building.bounds[0]
     lines = [
         building.name,
@@ -77,7 +78,7 @@ def _report_of(building: Building) -> str:
     ]
     if sealed := facts["unreachable"]:
         rows = ["{:,.0f} m² at {:.2f},{:.2f},{:.2f}".format(e["area"], *e["at"]) for e in sealed]
-        lines += _section("Cannot be reached from the largest region", rows)
+        lines += _section("Cannot be reached", rows)
     labelled = [label for label, groups in facts["roles"].items() if any(groups)]
     for label in [each for each in labelled if each != "name"] or labelled:
         rows = [

@@ -80,13 +80,13 @@ def surprise_map(
         if after_walk or calibrating:
             places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
             memory = calibrated(building, places, memory) if calibrating else memory
+        starts = entrances_in(building, study, entrances, storey)
         if after_walk:
             cell_map, layer = after_walk_map(building, places, mapping, memory), AFTER + layer
         else:
-            starts = entrances_in(building, study, entrances, storey)
             remember(starts)
             cell_map = arrival_map(building, mapping, memory, walking, starts)
             note(f"{settling(cell_map.facts)}.")
-        marks = marks_of(rank_places(cell_map, layer)) if landmarks else []
+        marks = marks_of(rank_places(cell_map, layer, entrances=starts)) if landmarks else []
     table = export.map_table(cell_map, storey)
     deliver_map(outputs, table, building, cell_map, layer, storey, study, page, marks)

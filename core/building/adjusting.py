@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
+from numpy.typing import ArrayLike
 
-from sightwalk.core.building.building import Building
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.building import WAYPOINT_RISE, Building
 from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.regions import PLACE_REACH, PLACE_RISE
+from sightwalk.core.building.regions import ENTRANCE_REACH, PLACE_REACH, PLACE_RISE
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.units import metres_per
@@ -112,9 +115,25 @@ def check_places(building: Building) -> None:
             )
 
 
-def sealed_regions(building: Building) -> list[tuple[int, Place]]:
-    """The index of each region that no route joins to the largest, and a place in its midst."""
-    sealed = np.flatnonzero(building.layout.sealed)
+def sealed_nodes(building: Building, entrances: ArrayLike = ()) -> Array:
+    """A mask of the surface nodes with no way in, not even by the (n, 3) `entrances`."""
+    surface, layout = building.surface, building.layout
+    places = np.reshape(entrances, (-1, 3))
+    nodes = surface.nearest(places, ENTRANCE_REACH, WAYPOINT_RISE, layout.mapped)
+    return layout.sealed & ~np.isin(surface.pieces, surface.pieces[nodes[nodes >= 0]])
+
+
+def sealed_floor(building: Building, storey: int, entrances: ArrayLike) -> shapely.Geometry:
+    """What of `Plan.sealed` none of the (n, 3) `entrances` leads to."""
+    floor = building.plan(storey).sealed
+    if floor.is_empty or not np.size(entrances):
+        return floor
+    return building.floor_raster(storey).outline(sealed_nodes(building, entrances))
+
+
+def sealed_regions(building: Building, entrances: ArrayLike = ()) -> list[tuple[int, Place]]:
+    """The index of each region with no way in, and a place in its midst."""
+    sealed = np.flatnonzero(sealed_nodes(building, entrances))
     sealed = sealed[np.argsort(-building.surface.clearance[sealed], kind="stable")]
     regions, first = np.unique(building.layout.label[sealed], return_index=True)
     places = building.surface.points[sealed[first]].round(2).tolist()

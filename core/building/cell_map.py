@@ -6,9 +6,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.building.grid import Grid
+from sightwalk.core.building.regions import ENTRANCE_REACH
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,16 @@ class CellMap:
     """One value a cell in each layer."""
     facts: dict[str, float] = field(default_factory=dict)
     """What holds of the whole map, such as its "visitors" so far and their "agreement"."""
+
+    def reachable(self, entrances: ArrayLike = ()) -> Array:
+        """Which cells have a way in, counting the map's own entrances or else these (n, 3)."""
+        if self.facts.get("entrances"):
+            return np.isfinite(self.layers["surprise"])
+        grid = self.grid
+        if not np.size(entrances):
+            return ~grid.sealed
+        cells = grid.nearest_cells(np.reshape(entrances, (-1, 3)), ENTRANCE_REACH, WAYPOINT_RISE)
+        return ~grid.sealed | np.isin(grid.region, grid.region[cells[cells >= 0]])
 
     def table(self, storey: int | None = None) -> Table:
         x, y, z = self.grid.points.T

@@ -25,6 +25,8 @@ class Grid:
     """(n, 3) cell centres, on the surface underfoot."""
     storey: Array
     region: Array
+    sealed: Array
+    """True for cells with no way in, unless an entrance is chosen there."""
     _lattice: Lattice
     _cells: Stacks
     _anchor: Array
@@ -107,6 +109,7 @@ def build_grid(
         points,
         nearest_storey(regions.elevations, points[:, 2]),
         regions.label[anchor],
+        regions.sealed[anchor],
         lattice,
         floors.select(keep),
         anchor,

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.access import find_sealed
 from sightwalk.core.building.edits import GLASS, WALL, Edits
 from sightwalk.core.building.footing import COVERED, LAID, MAX_RISER
 from sightwalk.core.building.inside import inside_of
@@ -68,7 +69,7 @@ def inherit_regions(surface: Surface, base: Building, annexes: list[Annex]) -> R
         mapped |= opened & _roofed(base.surface)[before]
     label = label_by_size(surface, mapped if mapped.any() else np.ones_like(mapped))
     walkable = (np.bincount(piece, label >= 0) > 0)[piece] | (known & old.walkable[before])
-    sealed = (label >= 0) & (piece != piece[np.argmax(label == 0)])
+    sealed = find_sealed(surface, label, old.elevations)
     spare = (label < 0) & known & (old.spare | old.mapped)[before]
     return Regions(walkable, label, old.elevations, spare, sealed)
 

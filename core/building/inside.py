@@ -13,6 +13,7 @@ _QUICK_PIXELS = 500_000
 _MOST_PIXELS = 6_000_000
 _BALLS = (0.3, 0.7, 1.4, 2.8)
 """Radii of the balls that roll in from outside. The largest stops at a double garage's door."""
+_HALF_DOORWAY = 0.25
 _WIDEST_MOUTH = 0.2
 """A pocket that is open along more of its edge is a yard or an outer corner, and not a room."""
 
@@ -21,13 +22,8 @@ def inside_of(walls: Array) -> shapely.Geometry:
     """The area that (n, 2, 2) walls enclose, the walls themselves included. It may be empty."""
     if not len(walls):
         return shapely.MultiPolygon()
-    corners = walls.reshape(-1, 2)
-    margin = _BALLS[-1] + 1.0
-    low, size = corners.min(axis=0) - margin, np.ptp(corners, axis=0) + 2 * margin
-    fine = np.clip(np.sqrt(size.prod() / _QUICK_PIXELS), *_PIXEL)
-    pixel = float(max(fine, np.sqrt(size.prod() / _MOST_PIXELS)))
-    drawn = _draw((walls - low) / pixel, (size / pixel).astype(int) + 1)
-    room = scipy.ndimage.distance_transform_edt(~drawn) * pixel
+    room, low, pixel = _clearances(walls, walls[0])
+    drawn = room == 0
     inside = np.zeros_like(drawn)
     for done, radius in enumerate(_BALLS):
         checkpoint("Finding the inside", done / len(_BALLS))
@@ -35,6 +31,34 @@ def inside_of(walls: Array) -> shapely.Geometry:
         outside = scipy.ndimage.distance_transform_edt(centres != centres[0, 0]) * pixel <= radius
         inside |= _closed_pockets(~outside & ~drawn & ~inside, outside & ~drawn, room > 0.4)
     return outline_of(scipy.ndimage.binary_dilation(inside, np.ones((3, 3), bool)), low, pixel)
+
+
+def is_outside(walls: Array, floor: Array, points: Array) -> Array:
+    """Which (n, 2) points a person comes to from afar, through gaps in `walls`, before crossing
+    any of the close-set (m, 2) points of `floor`."""
+    if not len(walls):
+        return np.ones(len(points), bool)
+    room, low, pixel = _clearances(walls, np.vstack([floor, points]))
+
+    def pixels(places: Array) -> tuple[Array, ...]:
+        return tuple(((places - low) // pixel).astype(int).T[::-1])
+
+    roomy, floored = room > max(_HALF_DOORWAY, pixel), np.zeros(room.shape, bool)
+    floored[pixels(floor)] = True
+    spaces, _ = scipy.ndimage.label(roomy & ~scipy.ndimage.binary_dilation(floored))
+    outside = scipy.ndimage.binary_dilation(spaces == spaces[0, 0], iterations=3, mask=roomy)
+    return outside[pixels(points)]
+
+
+def _clearances(walls: Array, places: Array) -> tuple[Array, Array, float]:
+    """An image, round walls and `places`, of the metres to a wall; its corner; and its pixel."""
+    corners = np.vstack([walls.reshape(-1, 2), places])
+    margin = _BALLS[-1] + 1.0
+    low, size = corners.min(axis=0) - margin, np.ptp(corners, axis=0) + 2 * margin
+    fine = np.clip(np.sqrt(size.prod() / _QUICK_PIXELS), *_PIXEL)
+    pixel = float(max(fine, np.sqrt(size.prod() / _MOST_PIXELS)))
+    drawn = _draw((walls - low) / pixel, (size / pixel).astype(int) + 1)
+    return scipy.ndimage.distance_transform_edt(~drawn) * pixel, low, pixel
 
 
 def _draw(lines: Array, shape: Array) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.access import find_sealed
 from sightwalk.core.building.footing import BODY_RADIUS, COVERED, IN_SOLID, LAID, LEVEL, LOW
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.building.storeys import find_elevations, nearest_storey
@@ -14,6 +15,7 @@ from sightwalk.core.errors import InputError
 
 PLACE_REACH, PLACE_RISE = 0.5, 1.0
 """How far from a floor, in plan and in height, a place that chooses it may be."""
+ENTRANCE_REACH = 1.5
 _SMALLEST_ROOM = 0.8
 _NARROWEST_ROOM_CLEARANCE = 0.44
 _LARGEST_FURNITURE = 8.0
@@ -31,7 +33,7 @@ class Regions:
     spare: Array
     """True for nodes that are not mapped, but have room for a person and could be."""
     sealed: Array
-    """True for mapped nodes that no route joins to the largest region."""
+    """True for mapped nodes with no way in, from outside or from the largest region."""
 
     @property
     def mapped(self) -> Array:
@@ -55,7 +57,7 @@ def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSe
     elevations = np.unique(settings.floors) if settings.floors else _elevations(surface, mapped)
     label = label_by_size(surface, mapped)
     walkable = np.bincount(piece, label >= 0) > 0
-    sealed = (label >= 0) & (piece != piece[np.argmax(label == 0)])
+    sealed = find_sealed(surface, label, elevations)
     return Regions(walkable[piece], label, elevations, roomy[piece] & (label < 0), sealed)
 
 

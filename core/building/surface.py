@@ -35,6 +35,8 @@ class Surface:
     """Floor that is too near a wall or a drop to stand on."""
     beside_wall: Array
     """True for nodes at the surface's rim that an obstacle stops, rather than a drop."""
+    obstacles: Array
+    """The triangles that it was found among."""
 
     @property
     def weight(self) -> Array:
@@ -106,6 +108,7 @@ def build_surface(ground: Ground, bounds: Array) -> Surface:
         clearance,
         floors.select(~free),
         beside_wall,
+        ground.obstacles,
     )
 
 

@@ -6,7 +6,7 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
 from sightwalk.core.export.comparison_pixels import pictures, stripes
-from sightwalk.core.export.plan_drawing import INK, OVERLAY, draw_plan
+from sightwalk.core.export.plan_drawing import INK, OVERLAY, draw_plan, plan_of
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import LAYERS, layer_label
@@ -78,7 +78,9 @@ class ComparisonSheet(Sheet):
             self.text(self._x(column), top, caption * (column < 2), size=8, color=MUTED)
             axes = self.axes(self._x(column), top + 0.18, *(self._size * self.scale))
             axes.set_axis_off()
-            draw_plan(axes, building.plan(storey), self.origin, self.scale)
+            draw_plan(
+                axes, plan_of(building, storey, comparison.maps[side]), self.origin, self.scale
+            )
             axes.imshow(
                 images[column],
                 aspect="auto",

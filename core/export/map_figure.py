@@ -34,7 +34,7 @@ def map_figure(
         subtitle += f". {settled}"
     if marks:
         subtitle += ". L: landmark. M: monotonous stretch"
-    sheet = Sheet(building, storeys, subtitle, building.focus, page=page)
+    sheet = Sheet(building, storeys, subtitle, building.focus, page=page, cell_map=cell_map)
     style = style or MapStyle()
     for number, axes in sheet.plans.items():
         draw_colours(axes, sheet.origin, building, cell_map, layer, number, style)

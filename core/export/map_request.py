@@ -12,6 +12,7 @@ from sightwalk.core.export.provenance import recording
 from sightwalk.core.export.settings import MM_PER_INCH, FigureSettings
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import Entrances
 from sightwalk.core.surprise.landmarks import rank_places
 
 if TYPE_CHECKING:
@@ -52,7 +53,8 @@ class MapRequest:
                 inches = (page.width or 250) / MM_PER_INCH
                 draft = replace(page, dpi=max(round(pixels / inches), 30) if inches > 2 else 400)
                 parts = self.layer, self.storey, style, self._marks(), draft
-                figure = map_figure(self.building, self.cells, *parts).figure
+                with recording(groups=[self.study.get(Entrances)]):
+                    figure = map_figure(self.building, self.cells, *parts).figure
                 size = figure.get_size_inches() * page.zoom(figure.get_figwidth())
                 page.check_size(*size)
                 words = "{:.0f} × {:.0f} mm, or {:,.0f} × {:,.0f} pixels.".format(
@@ -64,4 +66,6 @@ class MapRequest:
             return b"", str(error)
 
     def _marks(self) -> "list[MapMark]":
-        return marks_of(rank_places(self.cells, self.layer)) if self.landmarks else []
+        if not self.landmarks:
+            return []
+        return marks_of(rank_places(self.cells, self.layer, entrances=self.study.get(Entrances)))

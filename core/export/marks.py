@@ -1,14 +1,19 @@
 """Numbered places on the plans of a figure."""
 
 from collections.abc import Iterable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patheffects import withStroke
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
+
+_BADGE_RIM = 4  # points from a badge's text to beyond its circle
+_SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
 
 
 class MapMark(NamedTuple):
@@ -50,3 +55,27 @@ def badge(axes: Axes, x: float, y: float, label: str, dark: bool) -> None:
         zorder=ABOVE_PLAN + 2,
         bbox={"boxstyle": "circle,pad=0.25", "fc": fill, "ec": ink, "lw": 0.6},
     )
+
+
+def name_place(axes: Axes, point: Array, name: str, size: float) -> None:
+    """Write `name` beside a point, clear of the badges and names that `axes` has already."""
+    per_point = axes.figure.dpi / 72
+    taken = [text.get_window_extent().padded(_BADGE_RIM * per_point) for text in axes.texts]
+    text = axes.annotate(
+        name,
+        tuple(point),
+        (0, 0),
+        textcoords="offset points",
+        ha="center",
+        va="center",
+        size=size,
+        color=INK,
+        zorder=ABOVE_PLAN + 3,
+        path_effects=[withStroke(linewidth=2.5, foreground="white")],
+    )
+    box = text.get_window_extent()
+    for gap, side in product(range(5, 60, 3), _SIDES):
+        offset = np.multiply(side, box.size / 2 / per_point + gap)
+        if not box.translated(*offset * per_point).count_overlaps(taken):
+            break
+    text.xyann = tuple(offset)

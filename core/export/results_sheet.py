@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.patches import Wedge
-from matplotlib.patheffects import withStroke
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.export.marks import badge
-from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, draw_plan
+from sightwalk.core.export.marks import badge, name_place
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, draw_plan, plan_of
 from sightwalk.core.export.results_curves import CURVES_HEIGHT, Keyed, draw_curves, heading
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
@@ -70,6 +69,10 @@ class ResultsSheet(Sheet):
             for column, keyed in enumerate(places):
                 self._view(_LEFT + column * (_VIEW_WIDTH + _GAP), views_top + 0.26, keyed)
             views_top += _VIEW_ROW if places else 0.55
+        for step, name in ((0, "Start"), (-1, "End"))[: len(self._points)]:
+            name_place(
+                self.plans[self._storeys[step]], self._points[step, :2] - self.origin, name, 7
+            )
         draw_curves(self, curves_top, results, self._storeys, most + least)
 
     def _title(self, results: WalkResults) -> None:
@@ -91,7 +94,7 @@ class ResultsSheet(Sheet):
         self.plans[storey] = axes = self.axes(x, y + _PLAN_CAPTION, *(extent * self.scale))
         axes.set(xlim=(0, extent[0]), ylim=(0, extent[1]))
         axes.set_axis_off()
-        draw_plan(axes, self.building.plan(storey), self.origin, self.scale)
+        draw_plan(axes, plan_of(self.building, storey), self.origin, self.scale)
 
     def _path(self, style: MapStyle) -> None:
         surprise, points = self._table["surprise"], self._points[:, :2] - self.origin
@@ -105,18 +108,6 @@ class ResultsSheet(Sheet):
             dots = rising[here[rising]]
             x, y = points[dots].T
             axes.scatter(x, y, size**2, colours[dots], ec=INK, lw=0.3, zorder=ABOVE_PLAN)
-        for step, name, rise in ((0, "Start", -10), (-1, "End", 5))[: len(points)]:
-            self.plans[self._storeys[step]].annotate(
-                name,
-                tuple(points[step]),
-                (0, rise),
-                textcoords="offset points",
-                ha="center",
-                size=7,
-                color=INK,
-                zorder=ABOVE_PLAN + 1,
-                path_effects=[withStroke(linewidth=2, foreground="white")],
-            )
         self.colour_bar(style, "surprise", span, surprise)
 
     def _view(self, x: float, y: float, keyed: Keyed) -> None:

@@ -18,8 +18,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building import Building
-from sightwalk.core.export.plan_drawing import INK, draw_plan
+from sightwalk.core.building import Building, CellMap
+from sightwalk.core.export.plan_drawing import INK, draw_plan, plan_of
 from sightwalk.core.export.saving import save_figure
 from sightwalk.core.export.settings import MM_PER_INCH, USUAL_PAGE, FigureSettings
 from sightwalk.core.layers import layer_label
@@ -69,6 +69,7 @@ class Sheet:
         room_below: float = 0.0,
         page: FigureSettings = USUAL_PAGE,
         narrowest: float = _NARROWEST,
+        cell_map: CellMap | None = None,
     ) -> None:
         self.origin, self.page, self.building = bounds[0], page, building
         room = page.width and min(max(page.width / MM_PER_INCH - 2 * _MARGIN, narrowest), _WIDEST)
@@ -99,7 +100,7 @@ class Sheet:
             axes = self.axes(x, y + _CAPTION, width * self.scale, height * self.scale)
             axes.set(xlim=(-pad, width - pad), ylim=(-pad, height - pad))
             axes.set_axis_off()
-            draw_plan(axes, building.plan(storey), self.origin, self.scale)
+            draw_plan(axes, plan_of(building, storey, cell_map), self.origin, self.scale)
             self.plans[storey] = axes
         self._scale_bar()
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
+from sightwalk.core.export.marks import name_place
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, BLOCK_COLOURS, INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
@@ -90,17 +90,7 @@ def _draw_path(axes: Axes, pieces: Array, colours: Array, pen: float) -> None:
 
 def _mark(axes: Axes, point: Array, label: str, marker: str) -> None:
     axes.plot(*point, marker, ms=6, mfc="white", mec=INK, zorder=ABOVE_PLAN + 1, clip_on=False)
-    axes.annotate(
-        label,
-        tuple(point),
-        (0, -13 if label == "Start" else 7),
-        textcoords="offset points",
-        ha="center",
-        size=8,
-        color=INK,
-        zorder=ABOVE_PLAN + 1,
-        path_effects=[withStroke(linewidth=2.5, foreground="white")],
-    )
+    name_place(axes, point, label, 8)
 
 
 def _draw_curve(axes: Axes, steps: Array, values: Array, colour: str) -> None:

@@ -31,7 +31,8 @@ def arrival_map(
     entrances: Entrances = ANYWHERE,
 ) -> CellMap:
     """Layers imb, amb and surprise in nats, then their standard errors; NaN where no entrance
-    leads. Its facts are the number of "visitors" and the "agreement" of their two halves."""
+    leads. Its facts are the number of "visitors", the "agreement" of their two halves, and the
+    number of "entrances" if any are chosen."""
     output = building.grid(settings.spacing)
     grid = output if settings.spacing <= walk.stride / 2 else building.grid(walk.stride / 2)
     if len(grid.points) > MAX_CELLS:
@@ -40,7 +41,8 @@ def arrival_map(
             "Check the model's scale, or raise both the spacing and the stride."
         )
     starts = Starts(grid, settings.seed, entrances)
-    views, tally = views_at(building, grid.points), Tally(grid, output, starts.reached)
+    views = views_at(building, grid.points)
+    tally = Tally(grid, output, starts.reached, len(entrances.places))
     for each in visits(grid.graph, views, starts, int(settings.visitors), memory, walk.stride):
         tally.add(each)
         publish(tally.cell_map)

@@ -8,6 +8,7 @@ import shapely
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import CellMap, Graph, Grid
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES
+from sightwalk.core.surprise.starts import ANYWHERE, Entrances
 
 MOST_LANDMARKS, MOST_STRETCHES = 10, 5
 _BLUR = 0.5  # metres, as a standard deviation: about one stride
@@ -76,16 +77,25 @@ def has_landmarks(layer: str) -> bool:
     return layer.removeprefix(AFTER) in SURPRISES
 
 
-def rank_places(cell_map: CellMap, layer: str = "surprise", most: int = MOST_LANDMARKS) -> Ranking:
-    """The `most` highest landmarks, and the longest monotonous stretches."""
-    grid, values = cell_map.grid, np.asarray(cell_map.layers[layer], float)
+def rank_places(
+    cell_map: CellMap,
+    layer: str = "surprise",
+    most: int = MOST_LANDMARKS,
+    entrances: Entrances = ANYWHERE,
+) -> Ranking:
+    """The `most` highest landmarks, and the longest monotonous stretches, on reachable floor.
+
+    An arrival map knows its own `entrances`.
+    """
+    grid, values = cell_map.grid, np.array(cell_map.layers[layer], float)
+    values[~cell_map.reachable(entrances.places)] = np.nan
     known = np.isfinite(values)
     if not known.any():
         return Ranking(layer, (), ())
     graph = grid.graph
     rounds = round(1.5 * (_BLUR / grid.spacing) ** 2)  # a 3 × 3 mean spreads by 2/3 of a cell²
     smooth = _smoothed(graph.start, graph.target, values, rounds)
-    noise = _noise(cell_map, layer) + 1e-6 * np.abs(values[known]).max()
+    noise = _noise(cell_map, layer, values) + 1e-6 * np.abs(values[known]).max()
 
     falling = np.argsort(-smooth, kind="stable")[: known.sum()]
     prominence = _prominences(graph.start, graph.target, smooth, falling)
@@ -107,11 +117,11 @@ def _where(grid: Grid, cell: int) -> tuple[tuple[float, float, float], int]:
     return (x, y, z), int(grid.storey[cell])
 
 
-def _noise(cell_map: CellMap, layer: str) -> float:
+def _noise(cell_map: CellMap, layer: str, values: Array) -> float:
     """A typical cell's standard error: the map's own, or else from its neighbours' differences."""
-    errors = cell_map.layers.get(layer + ERROR, np.empty(0))
+    errors = np.where(np.isfinite(values), cell_map.layers.get(layer + ERROR, np.nan), np.nan)
     if not np.isfinite(errors).any():
-        graph, values = cell_map.grid.graph, cell_map.layers[layer]
+        graph = cell_map.grid.graph
         errors = np.abs(np.repeat(values, np.diff(graph.start)) - values[graph.target])
     errors = errors[np.isfinite(errors)]
     return float(np.median(errors)) if len(errors) else 0.0

@@ -10,9 +10,9 @@ from sightwalk.core.building import Grid
 from sightwalk.core.building.adjusting import moved
 from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.building.frame import Frame
+from sightwalk.core.building.regions import ENTRANCE_REACH
 from sightwalk.core.errors import InputError
 
-ENTRANCE_REACH = 1.5
 _OFF_LEVEL = 0.377  # m; heights are binned by the metre, and no usual floor lies on a bin's edge
 
 

@@ -22,7 +22,8 @@ class Visit(NamedTuple):
 class Tally:
     """The visits so far on `grid`, for a map on `output`, which may be coarser."""
 
-    def __init__(self, grid: Grid, output: Grid, reached: Array) -> None:
+    def __init__(self, grid: Grid, output: Grid, reached: Array, entrances: int = 0) -> None:
+        self._facts = {"entrances": float(entrances)} if entrances else {}
         self._grid, self._output, self._reached = grid, output, reached
         same, count = output is grid, len(grid.points)
         self._owner = (
@@ -40,7 +41,7 @@ class Tally:
         """NaN where no visitor can walk. The agreement is left out while it has no value."""
         layers = surprise_table(*self._means(self._halves.sum(axis=0)))
         layers.update(zip(_ERRORS, self._standard_errors(), strict=True))
-        facts = {"visitors": float(self.visitors)}
+        facts = {"visitors": float(self.visitors), **self._facts}
         agreement = spearman(*(self._means(half).sum(axis=0) for half in self._halves))
         if np.isfinite(agreement):
             facts["agreement"] = agreement

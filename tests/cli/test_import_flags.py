@@ -10,6 +10,9 @@ from sightwalk.app.cli import main
 from sightwalk.core.building.adjusting import parse_length, parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.plan_drawing import SEALED, draw_plan
+from sightwalk.core.study.file import save_study
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import Entrances
 
 PARTED = [*made.shell(8, 4), made.box(4.9, 5.1, 0, 4, 0, 3)]
 
@@ -21,6 +24,15 @@ def run(tmp_path):
     return lambda command, *flags: CliRunner().invoke(
         main, [command, str(path), *map(str, flags)], catch_exceptions=False
     )
+
+
+@pytest.mark.parametrize("places", [(), ((2.0, 2.0, 0.0), (6.0, 2.0, 0.0))])
+def test_commands_agree_on_what_the_entrances_of_a_study_lead_to(places, tmp_path):
+    path, figure = str(tmp_path / "parted.sightwalk"), tmp_path / "walk.svg"
+    save_study(path, Study(scene=made.scene(PARTED)).having(Entrances(places)))
+    facts = json.loads(CliRunner().invoke(main, ["info", path, "--json"]).stdout)
+    CliRunner().invoke(main, ["walk", path, "--steps", "5", "-o", str(figure)])
+    assert len(facts["unreachable"]) == (SEALED in figure.read_text("utf-8")) == (not places)
 
 
 def test_info_lists_roles_and_what_cannot_be_reached(run):

@@ -35,6 +35,11 @@ def model(user):
     return user.workspace.shared(Models).model.value
 
 
+def hatched(user):
+    user.wait()
+    return user.workspace.shared(Models).hatched
+
+
 def press(user, name):
     assert user.find(name).isVisible()
     user.click(user.find(name))
@@ -52,8 +57,17 @@ def parted(user, tmp_path):
     return user
 
 
+def test_an_entrance_lifts_the_hatch_and_its_note(parted):
+    assert hatched(parted) and "hatched" in parted.find("assumptions").text()
+    parted.press("Entrances")
+    parted.click_plan(6, 1)
+    assert not hatched(parted) and "hatched" not in parted.find("assumptions").text()
+    parted.press("Undo")
+    assert hatched(parted)
+
+
 def test_a_clicked_part_takes_a_role(parted):
-    assert model(parted).sheets[0].sealed
+    assert hatched(parted)
     parted.click_plan(4.9, 2)
     parted.wait()
     assert parted.colour_at(4.9, 2) == parted.workspace.theme.colours.other
@@ -64,7 +78,7 @@ def test_a_clicked_part_takes_a_role(parted):
     press(parted, "Door")
     assert parted.state.get(ImportSettings).roles == (("name:screen", "door"),)
     assert len(model(parted).regions) == 1
-    assert model(parted).sheets[0].doors and not model(parted).sheets[0].sealed
+    assert model(parted).sheets[0].doors and not hatched(parted)
     assert not parted.state.walk.waypoints
     press(parted, "Auto")
     assert len(model(parted).regions) == 2

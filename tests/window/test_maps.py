@@ -1,6 +1,7 @@
 import threading
 from dataclasses import replace
 
+import made
 import numpy as np
 import pytest
 from matplotlib import colormaps
@@ -167,3 +168,14 @@ def test_drafts_show_while_a_map_is_made_and_go_when_it_is_cancelled(rooms, monk
     seen.set()
     rooms.wait()
     assert maps.shown is None
+
+
+def test_a_thin_wall_has_a_clear_rim_on_a_dark_map(user, tmp_path):
+    user.choose_file("Open", made.write_obj(tmp_path / "rooms.obj", made.two_rooms()))
+    user.choose("layer", "Area")
+    user.wait()
+    user.shell.plan.look(replace(user.shell.plan.camera, x=4.0, y=3.0, scale=20.0))
+    user.wait()
+    image, at = user.shell.plan.grab().toImage(), user.pixel(4, 3.2)
+    across = [image.pixelColor(at + QPoint(step, 0)).lightness() for step in range(-4, 5)]
+    assert min(across[3:6]) < 80 and min(max(across[:4]), max(across[5:])) > 240

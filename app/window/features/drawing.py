@@ -16,8 +16,9 @@ from sightwalk.app.window.workspace import BUILDING
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     model = workspace.shared(Models).model
-    for layer in (Floor, Sealed, Fittings, Walls, ScaleBar):
+    for layer in (Floor, Fittings, Walls, ScaleBar):
         shell.add_layer(layer(workspace, model.changed))
+    shell.add_layer(Sealed(workspace, workspace.shared(Models).sealed.changed))
 
     def frame() -> None:
         if model.value is not None and workspace.document.state.maze is None:
@@ -63,17 +64,17 @@ class Sealed(StillLayer):
 
     def still(self) -> Drawing | None:
         hatch = QBrush(QColor(self.workspace.theme.colours.low), Qt.BrushStyle.BDiagPattern)
-        if (sheet := self.workspace.shared(Models).sheet) is None:
+        if not (hatched := self.workspace.shared(Models).hatched):
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:
-            for area in sheet.sealed:
+            for area in hatched:
                 painter.fillPath(camera.transform().map(area), hatch)
 
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        if (sheet := self.workspace.shared(Models).sheet) and sheet.sealed:
+        if self.workspace.shared(Models).hatched:
             colours = self.workspace.theme.colours
             hatch = QBrush(QColor(colours.muted), Qt.BrushStyle.BDiagPattern)
             paint_key(painter, colours, 0, hatch, "Cannot be reached")

@@ -12,9 +12,9 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import button, follow, label, row
 from sightwalk.app.window.workspace import BUILDING, Workspace
+from sightwalk.core.building.regions import ENTRANCE_REACH
 from sightwalk.core.study.state import Point
 from sightwalk.core.surprise import Entrances
-from sightwalk.core.surprise.starts import ENTRANCE_REACH
 
 _SIZE = 12  # pixels from a marker's middle to its corners
 

@@ -22,7 +22,14 @@ from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_landmarks
 from sightwalk.core.layers import figure, reading
 from sightwalk.core.outlines import outline_segments
-from sightwalk.core.surprise.landmarks import Place, Ranking, has_landmarks, rank_places
+from sightwalk.core.surprise import Entrances
+from sightwalk.core.surprise.landmarks import (
+    MOST_LANDMARKS,
+    Place,
+    Ranking,
+    has_landmarks,
+    rank_places,
+)
 
 LEAST_ROWS, MOST_ROWS = 2, 7  # the list gives way when the side is full
 BLACK, WHITE = LIGHT.text, LIGHT.paper  # they lie on the map, whose colours follow no theme
@@ -110,7 +117,7 @@ class Landmarks(StillLayer):
             "landmarks",
             self._inputs,
             rank_places,
-            [self._maps.changed, self.visible.changed],
+            [self._maps.changed, self.visible.changed, workspace.document.changed],
         )
         for source in (self.ranking, self.chosen):
             source.changed.connect(self.changed)
@@ -118,7 +125,9 @@ class Landmarks(StillLayer):
     def _inputs(self) -> Inputs | None:
         maps, layer = self._maps, self.workspace.view.layer.value
         wanted = self.visible.value and maps.visible.value and has_landmarks(layer)
-        return (maps.shown.cells, layer) if wanted and maps.shown and not maps.is_draft else None
+        if not (wanted and maps.shown) or maps.is_draft:
+            return None
+        return maps.shown.cells, layer, MOST_LANDMARKS, self.workspace.document.state.get(Entrances)
 
     def still(self) -> Drawing | None:
         """The outline of the chosen stretch."""

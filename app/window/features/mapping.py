@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
 from sightwalk.app.window.features.styling import paint_colour_key
@@ -10,6 +10,7 @@ from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.cells import cell_image, cells_in_view
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
+from sightwalk.app.window.plan.shapes import paint_rim
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
@@ -35,6 +36,7 @@ def install(shell: Shell) -> None:
     maps, models = workspace.shared(Maps), workspace.shared(Models)
     overlay = Overlay(workspace)
     shell.add_layer(overlay)
+    shell.add_layer(Rims(workspace, overlay.changed))
 
     def start() -> None:
         overlay.visible.set(True)
@@ -120,6 +122,19 @@ class LayerChooser(QComboBox):
         self.activated.connect(lambda index: layer.set(self.itemData(index)))
 
 
+class Rims(StillLayer):
+    """Over the fittings, whose lines mostly lie on the walls and would dull the rims."""
+
+    z = 21
+
+    def still(self) -> Drawing | None:
+        maps, sheet = self.workspace.shared(Maps), self.workspace.shared(Models).sheet
+        if sheet is None or maps.shown is None or not maps.visible.value:
+            return None
+        paper = pen(self.workspace.theme.colours.paper)
+        return lambda painter, camera: paint_rim(painter, camera.transform(), sheet.lines, paper)
+
+
 class Overlay(StillLayer):
     title = "Map"
     z = 10
@@ -134,18 +149,12 @@ class Overlay(StillLayer):
         layer, storey = view.layer.value, view.storey.value
         if mapped is None or sheet is None or storey >= len(mapped.building.storeys):
             return None
-        style, span, paper = self._maps.style, self._maps.span(), self.workspace.theme.colours.paper
+        style, span = self._maps.style, self._maps.span()
 
         def draw(painter: QPainter, camera: Camera) -> None:
             cells = cells_in_view(painter, camera, mapped.building, mapped.cells.grid, storey)
             colours = colours_of(style, layer, np.append(mapped.cells.layers[layer], np.nan), span)
             painter.drawImage(QPointF(), cell_image(painter, cells, colours))
-            # A rim of paper sets the walls off from any colour. Thin pens are far the quickest.
-            painter.setPen(pen(paper))
-            for shift in ((-1, 0), (1, 0), (0, -1), (0, 1)):
-                painter.setTransform(camera.transform() * QTransform.fromTranslate(*shift))
-                for batch in sheet.lines:
-                    painter.drawLines(batch)
 
         return draw
 

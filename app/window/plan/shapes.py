@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF
-from PySide6.QtGui import QPainterPath, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from sightwalk.core.arrays import Array
 
@@ -27,6 +27,17 @@ def line_batches(segments: Array) -> list[list[QLineF]]:
     """From (n, 2, 2) segments."""
     lines = [QLineF(*ends) for ends in np.reshape(segments, (-1, 4)).tolist()]
     return [lines[start : start + BATCH] for start in range(0, len(lines), BATCH)]
+
+
+def paint_rim(
+    painter: QPainter, metres: QTransform, lines: list[list[QLineF]], paper: QPen
+) -> None:
+    """Sets walls off from a map of any colour. Thin pens are far the quickest."""
+    painter.setPen(paper)
+    for shift in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+        painter.setTransform(metres * QTransform.fromTranslate(*shift))
+        for batch in lines:
+            painter.drawLines(batch)
 
 
 def areas(geometry: Any) -> list[QPainterPath]:

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QPainterPath
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.results.sheets import Model, Sheet, build_model
+from sightwalk.app.window.results.sheets import Model, Sheet, build_model, sealed_areas
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.adjusting import carried_over, has_places
@@ -22,6 +23,7 @@ from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
 from sightwalk.core.study.resolved import reframed
 from sightwalk.core.study.state import Point, Study
+from sightwalk.core.surprise import Entrances
 
 Change = Callable[[ImportSettings], ImportSettings]
 
@@ -51,6 +53,14 @@ class Models(QObject):
             [self.model.changed],
         )
         """The edited building while its floor and plans are still being made."""
+        self.sealed: Derived[tuple[list[QPainterPath], ...]] = Derived(
+            workspace.jobs,
+            "sealed",
+            self._sealed_inputs,
+            sealed_areas,
+            [self.model.changed, self._document.changed],
+        )
+        """Each storey's floor that has no way in, not even by a chosen entrance."""
         self.model.changed.connect(self._keep_storey_in_range)
 
     @property
@@ -68,6 +78,12 @@ class Models(QObject):
         """The plan of the storey on show."""
         model = self.model.value
         return model.sheets[self._workspace.view.storey.value] if model else None
+
+    @property
+    def hatched(self) -> list[QPainterPath]:
+        """The sealed floor of the storey on show."""
+        sealed, storey = self.sealed.value or (), self._workspace.view.storey.value
+        return sealed[storey] if storey < len(sealed) else []
 
     def here(self, places: Sequence[Point]) -> dict[int, Point]:
         """Those of `places` that are on the storey on show, by index."""
@@ -179,6 +195,10 @@ class Models(QObject):
         if self.model.is_current or not shown or inputs[:2] != (shown.scene, shown.settings):
             return None
         return inputs
+
+    def _sealed_inputs(self) -> Inputs | None:
+        building = self.building
+        return (building, self._document.state.get(Entrances).places) if building else None
 
     def _settle(self) -> None:
         self._changes = ()

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainterPath
 
 from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, ImportSettings, Role, Storey
+from sightwalk.core.building.adjusting import sealed_floor
 from sightwalk.core.building.drafting import LOW_CUT
 from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.groups import TITLES, Group, groups_by
@@ -36,7 +38,6 @@ class Sheet:
     low: list[list[QLineF]] = field(default_factory=list)
     floor: list[QPainterPath] = field(default_factory=list)
     walls: list[QPainterPath] = field(default_factory=list)
-    sealed: list[QPainterPath] = field(default_factory=list)
     treads: list[list[QLineF]] = field(default_factory=list)
 
 
@@ -91,8 +92,13 @@ def _sheet(building: Building, storey: int) -> Sheet:
     lines, glass, doors, low, treads = map(
         line_batches, (plan.lines, plan.glass, plan.doors, plan.low, plan.treads)
     )
-    floor, walls, sealed = map(areas, ([plan.floor, plan.flights], plan.walls, plan.sealed))
-    return Sheet(segments, parts, lines, glass, doors, low, floor, walls, sealed, treads)
+    floor, walls = areas([plan.floor, plan.flights]), areas(plan.walls)
+    return Sheet(segments, parts, lines, glass, doors, low, floor, walls, treads)
+
+
+def sealed_areas(building: Building, entrances: ArrayLike) -> tuple[list[QPainterPath], ...]:
+    storeys = range(len(building.storeys))
+    return tuple(areas(sealed_floor(building, storey, entrances)) for storey in storeys)
 
 
 def _outlined(scene: Scene, settings: ImportSettings, problem: str) -> Model:

@@ -13,7 +13,7 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
-from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK
+from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK, plan_of
 from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import LAYERS
@@ -130,7 +130,7 @@ class WalkFilm:
         backdrop.text(
             _PLAN.x + _PLAN.width, 76, self._building.edits.remark, ha="right", color=CAUTION
         )
-        backdrop.plan(self._building.plan(storey), self._ground)
+        backdrop.plan(plan_of(self._building, storey), self._ground)
         backdrop.scale_bar(40, 678, self._ground)
         bar = backdrop.axes(Box(420, 668, 200, 11))
         ramp = ramp_of(self._style, "surprise")[None]

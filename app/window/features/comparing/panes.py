@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
@@ -19,10 +18,10 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar
 from sightwalk.app.window.plan.marks import paint_tag
-from sightwalk.app.window.plan.shapes import areas, line_batches
+from sightwalk.app.window.plan.shapes import areas, line_batches, paint_rim
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.app.window.results.maps import Maps
-from sightwalk.app.window.theme import DARK, Palette, pen, translucent
+from sightwalk.app.window.theme import DARK, Palette, pen
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Plan
@@ -144,11 +143,7 @@ def as_image(pixels: Array) -> QImage:
 def _walls(painter: QPainter, camera: Camera, plan: Plan, colours: Palette) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     lines = line_batches(plan.lines)
-    painter.setPen(pen(translucent(colours.paper, 0.7)))  # a rim, to show walls on any colour
-    for shift in ((-0.7, -0.7), (0.7, 0.7)):
-        painter.setTransform(camera.transform() * QTransform.fromTranslate(*shift))
-        for batch in lines:
-            painter.drawLines(batch)
+    paint_rim(painter, camera.transform(), lines, pen(colours.paper))
     painter.setTransform(camera.transform())
     for area in areas(plan.walls):
         painter.fillPath(area, QColor(colours.wall))

@@ -25,6 +25,20 @@ def _figures(comparison: Comparison, layer: str) -> tuple[Summary, Span, float]:
     return comparison.summary(layer), comparison.span(layer), comparison.reach(layer)
 
 
+def _paint_scale(painter: QPainter, line: QRectF, low: str, middle: str, high: str) -> None:
+    """The middle words move aside, and are then cut short, to keep clear of the ends."""
+    metrics = painter.fontMetrics()
+    room = line.adjusted(
+        metrics.horizontalAdvance(low) + 6, 0, -metrics.horizontalAdvance(high) - 6, 0
+    )
+    middle = metrics.elidedText(middle, Qt.TextElideMode.ElideRight, int(room.width()))
+    if line.center().x() + metrics.horizontalAdvance(middle) / 2 < room.right():
+        room = line
+    painter.drawText(room, Align.AlignCenter, middle)
+    painter.drawText(line, Align.AlignLeft | Align.AlignVCenter, low)
+    painter.drawText(line, Align.AlignRight | Align.AlignVCenter, high)
+
+
 class SummaryCard(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -69,9 +83,7 @@ class SummaryCard(QWidget):
                 painter.drawImage(line.adjusted(0, step - 10, 0, 0), as_image(ramp[None]))
                 line.translate(0, step)
                 painter.setPen(QColor(colours.muted))
-                places = Align.AlignLeft, Align.AlignHCenter, Align.AlignRight
-                for text, place in zip(words, places, strict=True):
-                    painter.drawText(line, place | Align.AlignVCenter, text)
+                _paint_scale(painter, line, *words)
                 line.translate(0, step)
             line.translate(0, 0.6 * step)
             for index, (name, value) in enumerate(summary.rows()):

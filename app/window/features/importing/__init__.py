@@ -85,7 +85,7 @@ def _add_tool(shell: Shell, name: str, tool: Tool) -> QAction:
 
 def _assumptions(shell: Shell) -> QWidget:
     """Shown on every page."""
-    model = shell.workspace.shared(Models).model
+    model, sealed = shell.workspace.shared(Models).model, shell.workspace.shared(Models).sealed
     summary, notes, problem = (
         label(role=role, wrap=True) for role in ("muted", "muted", "problem")
     )
@@ -93,7 +93,8 @@ def _assumptions(shell: Shell) -> QWidget:
     problem.setObjectName("problem")
 
     def describe() -> None:
-        summary.setText(_summary(model.value) if model.value else "No model is open.")
+        hatched = any(sealed.value or ())
+        summary.setText(_summary(model.value, hatched) if model.value else "No model is open.")
         notes.setText("\n".join(f"• {note}" for note in model.value.notes) if model.value else "")
         problem.setText(model.value.problem if model.value else "")
         for each in (notes, problem):
@@ -101,11 +102,11 @@ def _assumptions(shell: Shell) -> QWidget:
 
     shell.sides["right"].add(problem)
     shell.sides["right"].add_footnote(panel := column(summary, notes))
-    follow(describe, model.changed)
+    follow(describe, model.changed, sealed.changed)
     return panel
 
 
-def _summary(model: Model) -> str:
+def _summary(model: Model, hatched: bool) -> str:
     frame, regions = model.reading.frame, model.regions
     width, depth = (
         f"{side:,.0f}" if side >= 10 else f"{side:.2g}"
@@ -116,8 +117,8 @@ def _summary(model: Model) -> str:
         return f"{text} in plan."
     parts = "" if len(regions) == 1 else f" in {len(regions)} regions"
     text += f", {sum(regions):,.0f} m² to walk{parts}."
-    if any(sheet.sealed for sheet in model.sheets):
-        text += "\nNo route joins the hatched floor to the largest region. A door may be solid."
+    if hatched:
+        text += "\nThe hatched floor has no way in. A door may be solid."
     return text
 
 

@@ -93,9 +93,10 @@ class Spare(StillLayer):
         return draw
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        if self._floor.value and (sheet := self.workspace.shared(Models).sheet):
+        if self._floor.value:
             colours, text = self.workspace.theme.colours, "Not mapped"
-            paint_key(painter, colours, int(bool(sheet.sealed)), self._dots(), text)
+            place = int(bool(self.workspace.shared(Models).hatched))
+            paint_key(painter, colours, place, self._dots(), text)
 
 
 class Marks(Layer):

@@ -75,7 +75,7 @@ def name_place(axes: Axes, point: Array, name: str, size: float) -> None:
     )
     box = text.get_window_extent()
     for gap, side in product(range(5, 60, 3), _SIDES):
-        offset = np.multiply(side, box.size / 2 / per_point + gap)
+        offset = np.multiply(side, np.divide(box.size, 2 * per_point) + gap)
         if not box.translated(*offset * per_point).count_overlaps(taken):
             break
     text.xyann = tuple(offset)

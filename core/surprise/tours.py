@@ -25,7 +25,7 @@ class Tour(NamedTuple):
     def summary(self) -> str:
         count, left = len(self.waypoints), self.unreached
         text = f"The tour visits {count:,} room{'s' * (count != 1)}."
-        return f"{text} {left:,} more cannot be reached by a door, ramp or stair." if left else text
+        return f"{text} {left:,} more cannot be reached from these." if left else text
 
 
 def room_tour(building: Building) -> Tour:

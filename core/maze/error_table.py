@@ -114,6 +114,10 @@ def read_errors(path: Path, junctions: int | None, tell: Tell) -> tuple[Row, ...
             across = {
                 n: found[1] for n, key in enumerate(keys) if (found := _ACROSS.fullmatch(key))
             }
+            if len({re.sub(r"\d+", "", keys[n]) for n in across}) != 1:
+                raise InputError(
+                    "head every attempt's column alike: Attempt 1, Attempt 2, and so on."
+                )
             read, heading = list(across), header[min(across)]
             entries = [
                 _Entry(line, row, number, row[n])

@@ -57,6 +57,7 @@ def test_small_percentages_need_their_sign(read):
         ("subject,attempt,error\nA,1,50\nA,2,17\nB,1,50\nB,2,0.17\n", "mix .* fractions"),
         ("attempt,error\n1,3/6\n2,1/6\n1,3\n2,1\n", "mix .* counts"),
         ("attempt,error (fraction)\n1,0.5\n2,3\n", "no fraction"),
+        ("name,Error 1,T1,Error 2,T2\nA,50,31,20,24\n", "column alike"),
         ("attempt,wrong turns\n1,20\n2,14\n", "number of junctions"),
     ],
 )

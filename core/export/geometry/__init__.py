@@ -67,7 +67,7 @@ def write_map(
             drawing.add_legend(painted.scale)
             for walk in walks:
                 drawing.add_walk(np.reshape(walk, (-1, 3)))
-            drawing.add_isovists(np.reshape(isovists, (-1, 3)), sight)
+            drawing.add_isovists(np.reshape(isovists, (-1, 3)), sight, {})
             stream.write(drawing.to_bytes(record))
 
 

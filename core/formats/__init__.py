@@ -44,7 +44,7 @@ READERS = {
 _REFERRING = {
     extension: f"sightwalk.core.formats.{module}"
     for module, extensions in {
-        "mtl": ".obj",
+        "obj": ".obj",
         "gltf": ".glb .gltf",
         "occupancy": ".png .jpg .jpeg .pgm .yaml .yml",
     }.items()

@@ -1,7 +1,6 @@
 """The opacity of an OBJ file's materials."""
 
 import codecs
-import os
 import re
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
@@ -44,10 +43,9 @@ def find_opacities(
     return neighbours[best], [note, *_undefined(names, neighbours[best])]
 
 
-def companions(model: Path) -> dict[str, Path]:
+def material_files(model: Path, libraries: list[str]) -> dict[str, Path]:
     """Every file that `find_opacities` may read."""
-    lines = re.findall(rb"mtllib[ \t]+(.*\S)", model.read_bytes())
-    names = [name for line in lines for name in _spellings(os.fsdecode(line))]
+    names = [name for line in libraries for name in _spellings(line)]
     names += [path.name for path in sorted(model.parent.glob(_NEIGHBOURS))]
     return {name: model.parent / name for name in names}
 

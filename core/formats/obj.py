@@ -10,7 +10,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.model_files import STAGE, check_file, check_size
-from sightwalk.core.formats.mtl import find_opacities
+from sightwalk.core.formats.mtl import find_opacities, material_files
 from sightwalk.core.formats.polygons import triangulate
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.text import KEEP_BYTES, encoding_of
@@ -88,6 +88,17 @@ class _Lines:
         )
 
 
+def companions(path: Path) -> dict[str, Path]:
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    named = b"\n".join(re.findall(rb"mtllib[^\r\n]*", data))
+    # Only other alphabets need the whole file, whose names help to tell the encoding.
+    return material_files(path, _libraries(_Lines(path.name, named if named.isascii() else data)))
+
+
+def _libraries(lines: _Lines) -> list[str]:
+    return [lines.decoded(lines.argument(row)) for row in lines.find("mtllib")]
+
+
 def read(path: Path) -> Scene:
     checkpoint(STAGE)
     check_file(path)
@@ -117,9 +128,8 @@ def read(path: Path) -> Scene:
     order = np.argsort(label_of, kind="stable")
     present, firsts = np.unique(label_of[order], return_index=True)
     labels = [labels[index] for index in present]
-    libraries = [lines.decoded(lines.argument(row)) for row in lines.find("mtllib")]
     used = {material: lines.decoded(material) for _, material in labels if material}
-    opacities, notes = find_opacities(path, libraries, used)
+    opacities, notes = find_opacities(path, _libraries(lines), used)
     pieces = np.split(vertices[triangles[order]], firsts[1:])
     parts = tuple(
         Part(

@@ -162,6 +162,14 @@ def test_a_picture_travels_under_whatever_name_it_is_found(tmp_path, named, pict
     assert scene.metres_per_unit == 0.1 and len(scene.floor)
 
 
+def test_materials_travel_when_named_in_a_code_page(tmp_path):
+    (folder := tmp_path / "материалы").mkdir()
+    (folder / "стекло.mtl").write_text("newmtl a\nd 0.2\n")
+    text = "mtllib материалы\\стекло.mtl\r\no Наружная стена первого этажа\r\n"
+    (tmp_path / "a.obj").write_bytes(text.encode("cp1251"))
+    assert list(inputs.contents(str(tmp_path / "a.obj"))) == ["a.obj", "материалы/стекло.mtl"]
+
+
 def test_a_glb_takes_its_outer_buffers_along(tmp_path):
     text = json.dumps({"asset": {"version": "2.0"}, "buffers": [{}, {"uri": "C:/x/b.bin"}]})
     header = b"glTF" + struct.pack("<3I", 2, 20 + len(text), len(text)) + b"JSON"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -65,7 +66,7 @@ _WATER = _any_of("water wasser agua eau acqua")
 @lru_cache(maxsize=2**14)
 def _words(label: str) -> str:
     """ "xref|A-DoorFrame_02" as "a door frame"."""
-    own = re.split(r"\||\$\d+\$", label)[-1]
+    own = re.split(r"\||\$\d+\$", normalize("NFKC", label))[-1]
     return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own))).lower()
 
 

@@ -65,3 +65,10 @@ def test_a_drawings_outer_group_called_after_the_file(tmp_path, name):
         '<rect width="8" height="6"/><g id="doors"><path d="M4 0V1"/></g></g></svg>'
     )
     assert roles(path) == ["solid", "door"]
+
+
+def test_names_count_however_their_letters_are_composed(tmp_path):
+    (path := tmp_path / "plan.csv").write_text(
+        "x1,y1,x2,y2,layer\n0,0,8,0,Walls\n0,1,1,1,Ｄｏｏｒｓ\n", "utf-8"
+    )
+    assert roles(path) == ["solid", "door"]

@@ -89,9 +89,12 @@ def test_the_frame_needs_no_heavy_import():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+MARKUP = "&lt;b&gt;" if sys.platform == "win32" else "<b>"  # Windows allows no < in a file's name
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("empty.obj", b""), ("cut.obj", b"v 0 0 0\nv 1 0 0\nf 1 2 9"), ("<b>x.doc", b"\0\1")],
+    [("empty.obj", b""), ("cut.obj", b"v 0 0 0\nv 1 0 0\nf 1 2 9"), (f"{MARKUP}x.doc", b"\0\1")],
 )
 def test_a_bad_file_leaves_the_model_open(rooms, tmp_path, name, content):
     before = rooms.state

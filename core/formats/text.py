@@ -1,6 +1,5 @@
 """From bytes to text, for every file that does not state its own encoding."""
 
-from itertools import filterfalse
 from pathlib import Path
 
 from sightwalk.core.files import read_bytes
@@ -18,6 +17,6 @@ def encoding_of(data: bytes) -> str:
     import chardet  # slow to import
 
     # chardet weighs only the start of what it is given, and plain ASCII lines tell it nothing.
-    lines = b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
     eras = chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME
     return chardet.detect(lines, encoding_era=eras, prefer_superset=True)["encoding"] or "ascii"

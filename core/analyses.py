@@ -10,6 +10,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.building.cell_map import publish
+from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.section import CHUNK, STAGE
 from sightwalk.core.isovist.settings import UNLIMITED

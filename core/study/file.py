@@ -172,7 +172,8 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
         if analysis is None:
             raise _Newer(f'a map of "{each.analysis[:40]}"')
         made_with = analysis.settings(Study(groups=frozenset(groups(each.settings))).get)
-        maps.append(MapRecord(**vars(replace(each)) | {"settings": made_with}))
+        cells = each.spacing, each.points, each.layers, each.facts
+        maps.append(MapRecord(each.analysis, made_with, *cells, each.before_horizon))
     for problem in _problems(document, study.get(SecondDesign)):
         raise ValueError(problem)
     return StudyFile(study, tuple(maps), document.fits, document.source.sha256), document.resolved

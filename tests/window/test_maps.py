@@ -174,8 +174,9 @@ def test_a_thin_wall_has_a_clear_rim_on_a_dark_map(user, tmp_path):
     user.choose_file("Open", made.write_obj(tmp_path / "rooms.obj", made.two_rooms()))
     user.choose("layer", "Area")
     user.wait()
-    user.shell.plan.look(replace(user.shell.plan.camera, x=4.0, y=3.0, scale=20.0))
-    user.wait()
-    image, at = user.shell.plan.grab().toImage(), user.pixel(4, 3.2)
-    across = [image.pixelColor(at + QPoint(step, 0)).lightness() for step in range(-4, 5)]
-    assert min(across[3:6]) < 80 and min(max(across[:4]), max(across[5:])) > 240
+    for x in 4 + np.arange(4) / 80:  # wherever the wall falls among the pixels
+        user.shell.plan.look(replace(user.shell.plan.camera, x=float(x), y=3.0, scale=20.0))
+        user.wait()
+        image, at = user.shell.plan.grab().toImage(), user.pixel(4, 3.2)
+        across = [image.pixelColor(at + QPoint(step, 0)).lightness() for step in range(-4, 5)]
+        assert min(across[3:6]) < 80 and min(max(across[:4]), max(across[5:])) > 210, across

@@ -33,11 +33,14 @@ def paint_rim(
     painter: QPainter, metres: QTransform, lines: list[list[QLineF]], paper: QPen
 ) -> None:
     """Sets walls off from a map of any colour. Thin pens are far the quickest."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # smoothing would dull it
     painter.setPen(paper)
-    for shift in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+    for shift in ((-1.3, 0), (1.3, 0), (0, -1.3), (0, 1.3)):
         painter.setTransform(metres * QTransform.fromTranslate(*shift))
         for batch in lines:
             painter.drawLines(batch)
+    painter.restore()
 
 
 def areas(geometry: Any) -> list[QPainterPath]:

@@ -13,7 +13,6 @@ from sightwalk.core.formats.units import metres_per
 Cells = list[tuple[int, str]]
 """A column's cells, each with its line number."""
 
-_MOST_COUNTED = 12
 UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _WHOLE = re.compile(r"[+-]?\d+")
@@ -100,28 +99,6 @@ def column_of(name: str, cells: Cells, is_text: bool, required: bool) -> Array:
                 )
             values.append(number)
     return np.array(values)
-
-
-def as_percent(heading: str, cells: Cells, values: Array) -> Array:
-    signed = np.array([cell.endswith("%") for _, cell in cells])
-    if re.search("fraction|proportion", heading, re.IGNORECASE):
-        return np.where(signed, values, values * 100)
-    largest = np.nanmax(values[~signed], initial=0)
-    if not largest > 0:
-        return values
-    line, cell = cells[int(np.flatnonzero(~signed & (values == largest))[0])]
-    if largest <= 1:
-        raise InputError(
-            f'line {line} has "{cell}", which could be {largest:g}% or {100 * largest:g}%. Write '
-            "a % sign after each value or, for fractions, end the heading with (fraction)."
-        )
-    is_named = signed.any() or re.search("%|percent|pct", heading, re.IGNORECASE)
-    if not is_named and largest <= _MOST_COUNTED:
-        raise InputError(
-            f'the values under "{heading}" are at most {cell}, so they could be counts. Give '
-            "percentages, and put (%) in the heading."
-        )
-    return values
 
 
 def scale_of(heading: str) -> float:

@@ -16,7 +16,6 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.formats.cells import (
     NO_VALUE,
     UNIT,
-    as_percent,
     bare,
     check_decimal_marks,
     column_of,
@@ -73,8 +72,6 @@ def read_table(
     text: Collection[str] = (),
     lengths: Collection[str] = (),
     angles: Collection[str] = (),
-    percents: Collection[str] = (),
-    gaps: Collection[str] = (),
     synonyms: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
     """Read the named columns as float64, or as strings for those in `text`.
@@ -82,8 +79,7 @@ def read_table(
     An optional column is left out if it is absent, and has NaN for its empty cells. Columns in
     `lengths` come back in metres, from the unit in their heading if there is one: "x (mm)".
     Those in `angles` come back in degrees, likewise.
-    Columns in `percents` may have % signs, and are refused if they might be in another unit.
-    A row is left out if it is a total, or has no value in one of the required columns in `gaps`.
+    A row is left out if it is a total.
     `synonyms` gives other headings for a column, which count where its own is absent.
     """
     path = Path(path)
@@ -95,10 +91,6 @@ def read_table(
         numbers = [places[name] for name in required if name not in text]
         names = [places[name] for name in text if name in places]
         header, rows, _ = _body(header, below, numbers, names)
-        for place in (places[name] for name in gaps):
-            rows = [
-                row for row in rows if "".join(row[1][place : place + 1]).lower() not in NO_VALUE
-            ]
         if not rows:
             raise InputError("there are no rows of values below the header. Add at least one.")
         _check_widths(header, rows, separator)
@@ -106,9 +98,6 @@ def read_table(
             name: [(line, row[place] if place < len(row) else "") for line, row in rows]
             for name, place in places.items()
         }
-        written = {name: cells[name] for name in cells.keys() & set(percents)}
-        for name, column in written.items():
-            cells[name] = [(line, cell.removesuffix("%").rstrip()) for line, cell in column]
         for name in cells.keys() & set(angles):
             cells[name] = [(line, cell.removesuffix("°").rstrip()) for line, cell in cells[name]]
         for name in cells.keys() - set(text):
@@ -121,8 +110,6 @@ def read_table(
             table[name] *= scale_of(header[places[name]])
         for name in table.keys() & set(angles):
             table[name] *= degrees_in(header[places[name]])
-        for name, column in written.items():
-            table[name] = as_percent(header[places[name]], column, table[name])
     return table
 
 
@@ -176,13 +163,29 @@ def choose_lengths(path: Path, choices: Sequence[Sequence[str]]) -> dict[str, fl
 
 
 @contextmanager
+def open_table(
+    path: Path, choices: Sequence[Sequence[Sequence[str]]]
+) -> Iterator[tuple[list[str], list[str], list[list[str]], list[int], str]]:
+    """For tables of several shapes: headings, their keys, full rows, their lines and separator.
+
+    Each choice lists the spellings of each of its columns. Errors in the block name the file.
+    """
+    with _text_of(path) as content:
+        separator, header, below, _ = _split(content, choices)
+        header, rows = _below_units(header, below)
+        _check_widths(header, rows, separator)
+        full = [(row + [""] * len(header))[: len(header)] for _, row in rows]
+        yield header, [*map(_key, header)], full, [line for line, _ in rows], separator
+
+
+@contextmanager
 def _text_of(path: Path) -> Iterator[str]:
     """The file's text. Errors in the block gain the file's name."""
     content = read_text(path)
     try:
         yield content
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        raise type(error)(f"{path.name}: {error}") from None
     except csv.Error as error:
         raise InputError(f"{path.name} is not a CSV table ({error}). Save it as CSV.") from error
 
@@ -239,6 +242,14 @@ def _places(header: list[str], headings: Mapping[str, Sequence[str]]) -> dict[st
     return places
 
 
+def _below_units(header: list[str], below: Iterator[Row]) -> tuple[list[str], list[Row]]:
+    rows = [row for row in below if row[1] != header]
+    if rows and _is_units(units := rows[0][1]):
+        header = [*map(_with_unit, header, units + [""] * len(header))]
+        rows = [row for row in rows if row[1] != units]
+    return header, rows
+
+
 def _body(
     header: list[str], below: Iterator[Row], numbers: Collection[int], names: Collection[int] = ()
 ) -> tuple[list[str], list[Row], list[int]]:
@@ -246,10 +257,7 @@ def _body(
 
     `numbers` are the columns that every row fills, and `names` those that are read as text.
     """
-    rows = [row for row in below if row[1] != header]
-    if rows and _is_units(units := rows[0][1]):
-        header = [*map(_with_unit, header, units + [""] * len(header))]
-        rows = [row for row in rows if row[1] != units]
+    header, rows = _below_units(header, below)
     marked = [
         (line, row, place)
         for line, row in rows

@@ -3,17 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats import tables
 from sightwalk.core.formats.cells import NO_VALUE, column_of, is_number
+from sightwalk.core.formats.tables import open_table
 from sightwalk.core.maze.error_units import as_percent, numbers_in
 from sightwalk.core.maze.settings import ExperimentSettings
 
@@ -25,15 +24,15 @@ Tell = Callable[[str], object]
 _MOST_ATTEMPTS = dict(ExperimentSettings.specs())["attempts"].high
 _TRIES = ("attempt", "trial", "try")
 _ATTEMPT = [name + end for name in _TRIES for end in ("", "s", "number", "no", "nr", "num")]
-_NAMES = ("error", "errors", "meanerror", "averageerror", "errorrate", "navigationalerror")
-_NAMES += ("wrongturns", "mistakes")
-_UNITS = ("{}percent", "percent{}", "{}percentage", "{}pct", "pct{}", "{}%", "%{}", "{}fraction")
-_UNITS += ("{}proportion", "{}", "{}count", "numberof{}")
+_NAMES = ["error", "errors", "meanerror", "averageerror", "errorrate", "navigationalerror"]
+_NAMES += ["wrongturns", "mistakes"]
+_UNITS = ["{}percent", "percent{}", "{}percentage", "{}pct", "pct{}", "{}%", "%{}", "{}fraction"]
+_UNITS += ["{}proportion", "{}", "{}count", "numberof{}"]
 _ERROR = [unit.format(name) for unit in _UNITS for name in _NAMES]
 _PREFIXES = (*_TRIES, "t", "a", "error", "errors", "errorattempt", "errortrial")
 _ACROSS = re.compile(rf"(?:{'|'.join(_PREFIXES)})?(\d+)(?:errors?)?(?:%|percent|pct)?")
-_ROLES = ("subject", "subj", "sub", "participant", "ppt", "pp", "person", "student")
-_ROLES += ("volunteer", "respondent", "user", "player", "learner", "walker")
+_ROLES = ["subject", "subj", "sub", "participant", "ppt", "pp", "person", "student"]
+_ROLES += ["volunteer", "respondent", "user", "player", "learner", "walker"]
 _SUBJECT = [
     name + end
     for name in _ROLES
@@ -58,7 +57,7 @@ _SUMMARY = re.compile(
     r"|95ci|all(subjects|participants)|everyone"
 )
 _sd = partial(np.std, ddof=1)
-_STATISTICS: dict[str, Sequence[Callable[[Array], float]]] = {
+_STATISTICS: dict[str, Sequence[Callable[..., Any]]] = {
     "sd": (_sd, np.std),
     **dict.fromkeys(("se", "sem"), (lambda each: _sd(each) / len(each) ** 0.5,)),
     **dict.fromkeys(("m", "all"), (np.mean,)),
@@ -81,22 +80,6 @@ class _Entry(NamedTuple):
     row: list[str]
     attempt: str
     error: str
-
-
-@contextmanager
-def open_table(path, choices):
-    with tables._text_of(path) as content:
-        separator, header, below, _ = tables._split(content, choices)
-        rows = [row for row in below if row[1] != header]
-        if rows and tables._is_units(units := rows[0][1]):
-            header = [*map(tables._with_unit, header, units + [""] * len(header))]
-            rows = [row for row in rows if row[1] != units]
-        tables._check_widths(header, rows, separator)
-        full = [(row + [""] * len(header))[: len(header)] for _, row in rows]
-    try:
-        yield header, [*map(tables._key, header)], full, [line for line, _ in rows], separator
-    except InputError as error:
-        raise type(error)(f"{path.name}: {error}") from None
 
 
 def read_errors(path: Path, junctions: int | None, tell: Tell) -> tuple[Row, ...]:
@@ -322,7 +305,10 @@ def _computed(subjects: Array, attempts: Array, values: Array) -> set[str]:
         name
         for name in doubtful
         for person in {"", *doubtful} - {name}  # one of the other doubtful names may be a person's
-        if all(matches(sure | (subjects == person), at) for at in np.flatnonzero(subjects == name))
+        if all(
+            matches(sure | (subjects == person), at)
+            for at in np.flatnonzero(subjects == name).tolist()
+        )
     }
 
 

@@ -101,7 +101,7 @@ def _check_one_unit(
         shares = np.unique(values[values > _MOST_COUNTED])
         for at in np.flatnonzero(~stated & (values > 0) & (values < 1)):
             if (abs(shares - 100 * values[at]) <= 0.5).any() and _is_typed(values[at]):
-                examples.setdefault("fractions", at)
+                examples.setdefault("fractions", int(at))
     if len(examples) > 1:
         kinds = [f'{kind} (line {cells[at][0]}, "{cells[at][1]}")' for kind, at in examples.items()]
         raise InputError(f"the errors seem to mix {' and '.join(kinds)}. {_ONE_UNIT}")

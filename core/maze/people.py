@@ -81,7 +81,7 @@ class People:
         return {
             "attempt": self.attempts,
             "error_percent": np.nanmean(self.samples(), axis=0),
-            "sd": np.sqrt(variances),
+            "sd": np.sqrt(np.array(variances)),
         }
 
     def by_subject(self) -> dict[str, "People"]:

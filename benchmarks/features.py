@@ -60,14 +60,14 @@ def api(model, maze):
     import numpy as np
 
     from sightwalk.core import export
-    from sightwalk.core.analyses import analysis_of
+    from sightwalk.core.analyses import map_of
     from sightwalk.core.batch import run_batch
+    from sightwalk.core.design_pairs import pair_of, second_design
     from sightwalk.core.evidence import correlation
     from sightwalk.core.export.movie import film_walk
     from sightwalk.core.maze import AgentSettings, ExperimentSettings, open_maze, run_experiment
     from sightwalk.core.maze.fitting import fit_agent
     from sightwalk.core.maze.people import read_people
-    from sightwalk.core.pairs import pair_of, second_design
     from sightwalk.core.sources import open_building
     from sightwalk.core.study import open_study, save_study
     from sightwalk.core.study.state import Study, Walk
@@ -90,9 +90,7 @@ def api(model, maze):
     walk, steps, table = yield "Tour of every room", toured
     maps, memory, study = {}, MemorySettings(), Study(model, building.scene, walks=(walk,))
     for name, layer in LAYERS.items():
-        analysis = analysis_of(layer)
-        settings = analysis.settings(study.get) + (walk,) * analysis.takes_walk
-        maps[layer] = yield name, partial(analysis.run, building, *settings)
+        maps[layer] = yield name, partial(map_of, building, layer, study)
     yield "Landmarks", partial(rank_places, maps["surprise"])
     yield "Why here?", lambda: explain_step(building, remember_walk(building, steps, memory), 50)
     for name, file in EXPORTS.items():

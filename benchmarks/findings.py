@@ -10,8 +10,8 @@ from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MemorySettings, random_tour
 from sightwalk.core.surprise.calibration import calibrate
 from sightwalk.core.surprise.remembered import remember_views
-from sightwalk.core.surprise.results import FORGETTING_RATE
 from sightwalk.core.surprise.views import views_at
+from sightwalk.core.surprise.walk_results import FORGETTING_RATE
 
 TOURS, STEPS = 40, 300
 DOORWAY, PASSAGE, WIDENING = 1.3, 2.5, 1.5

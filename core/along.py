@@ -11,7 +11,6 @@ from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.union import seen_along
-from sightwalk.core.isovist.volume import VolumeSettings, volume_measures
 from sightwalk.core.work import checkpoint
 
 _NEAR_FLOOR = 1.0  # m
@@ -45,12 +44,6 @@ def isovists_along(building: Building, steps: Array, sight: SightSettings) -> Ta
     return sight_of(building).measures(
         steps, ALL_MEASURES, sight, headings_along(steps, sight.facing)
     )
-
-
-def volumes_along(
-    building: Building, steps: Array, sight: SightSettings, volume: VolumeSettings
-) -> Table:
-    return volume_measures(building, steps, sight, volume, headings_along(steps, sight.facing))
 
 
 def map_along(cells: CellMap, steps: Array) -> Table:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, ClassVar
 
 from sightwalk.core.errors import InputError
 
@@ -44,6 +44,9 @@ def setting(default: Any, label: str, help: str, kind: type | None = None, **lim
 class Settings:
     """Base of every group of settings. An instance is always within its declared ranges."""
 
+    kept_in: ClassVar["type[Settings] | None"] = None
+    """The larger group in which a study keeps these, if any."""
+
     def __post_init__(self) -> None:
         for name, spec in self.specs():
             if (value := getattr(self, name)) is not None:
@@ -54,3 +57,8 @@ class Settings:
         for each in fields(cls):
             if "spec" in each.metadata:
                 yield each.name, each.metadata["spec"]
+
+
+def whole_of(kind: type) -> type:
+    """The group that a study keeps for `kind`."""
+    return getattr(kind, "kept_in", None) or kind

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.edits import Edits
-from sightwalk.core.building.outline import lenient_reading
+from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.formats import Scene, read_scene
 from sightwalk.core.maze import is_maze_source, maze_scene, open_maze
 from sightwalk.core.study.file import is_study, open_study

@@ -6,7 +6,7 @@ import zipfile
 import made
 import numpy as np
 
-from sightwalk.core.analyses import ANALYSES, MapRecord
+from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.edits import Edit, Edits
 from sightwalk.core.maze import AgentSettings, ExperimentSettings, turn_maze
@@ -16,6 +16,7 @@ from sightwalk.core.maze.people import People
 from sightwalk.core.sources import building_of
 from sightwalk.core.study.file import StudyFile
 from sightwalk.core.study.looks import MapStyle, Pins
+from sightwalk.core.study.saved_maps import MapRecord
 from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import MapSettings, WalkSettings
 
@@ -50,9 +51,8 @@ def rooms_study():
 
 
 def mapped(study):
-    analysis = next(each for each in ANALYSES if each.key == "isovist")
-    settings = analysis.settings(study.get)
-    cells = analysis.run(building_of(study), *settings)
+    analysis = ANALYSES["isovist"]
+    settings, cells = analysis.inputs(study), analysis.run(building_of(study), study)
     record = MapRecord("isovist", settings, cells.grid.spacing, cells.grid.points, cells.layers)
     return StudyFile(study, (record,))
 

@@ -18,7 +18,7 @@ from sightwalk.app.cli import buildings, main
 from sightwalk.core.batch import run_batch
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
-from sightwalk.core.export.together import write_together
+from sightwalk.core.export.file_sets import write_together
 from sightwalk.core.files import atomic_write, check_apart
 from sightwalk.core.formats import read_points, read_scene
 from sightwalk.core.maze import open_maze, save_maze, turn_maze
@@ -29,7 +29,7 @@ PLAN = "x1,y1,x2,y2\n0,0,4,0\n4,0,4,4\n4,4,0,4\n0,4,0,0\n"
 TABLE = {"x": np.ones(1)}
 KILLED = """
 import os, sys, pathlib
-from sightwalk.core.export.together import write_together
+from sightwalk.core.export.file_sets import write_together
 write_together([(pathlib.Path(sys.argv[1]), lambda draft: (draft.touch(), os._exit(1)))])
 """
 

@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from sightwalk.app.cli.console import note, progress_bar
-from sightwalk.app.cli.importing import role_option
+from sightwalk.app.cli.import_flags import role_option
 from sightwalk.app.cli.options import setting_option, threads_option
+from sightwalk.core.analyses import every_layer
 from sightwalk.core.batch import KINDS, Run, run_batch
+from sightwalk.core.batch.kinds import kind_of
 from sightwalk.core.batch.parameters import shown, specs_of
 
 
@@ -35,9 +37,10 @@ def _report(run: Run) -> None:
 
 
 def _add_command(analysis: str) -> None:
-    kind = KINDS[analysis]
+    kind = kind_of(analysis, every_layer())
+    summary = KINDS[analysis]
 
-    @batch.command(analysis, help=f"{kind.help}\n\nEach SOURCE is a file, a folder or a pattern.")
+    @batch.command(analysis, help=f"{summary}\n\nEach SOURCE is a file, a folder or a pattern.")
     @click.argument("sources", nargs=-1, metavar="SOURCE...")
     @click.option(
         "-o",

@@ -1,24 +1,19 @@
-"""What the commands on a building share: opening it, and delivering its map."""
+"""What the commands on a building share: naming it, and opening it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 import click
 
-from sightwalk.app.cli.console import deliver, note, remember
-from sightwalk.app.cli.importing import import_options
+from sightwalk.app.cli.console import note, remember
+from sightwalk.app.cli.import_flags import import_options
 from sightwalk.app.cli.options import (
     Command,
     storey_option,
     threads_option,
 )
 from sightwalk.app.cli.studies import notice_study
-from sightwalk.core import export
-from sightwalk.core.arrays import Table
-from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.adjusting import check_places
+from sightwalk.core.building import Building
+from sightwalk.core.building.corrections import check_places
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.sources import building_of, open_scene
 from sightwalk.core.study.looks import MapStyle
@@ -49,33 +44,3 @@ def open_model(
 
         note(str(Overlay.of(building, storey, page)))
     return building
-
-
-def cell_table(cell_map: CellMap, storey: int | None) -> Table:
-    """With the storey last, so that the columns are those of --points."""
-    table = cell_map.table(storey)
-    table["storey"] = table.pop("storey")
-    return table
-
-
-def deliver_map(
-    outputs: Sequence[Path],
-    table: Table,
-    building: Building,
-    cell_map: CellMap,
-    layer: str,
-    storey: int | None,
-    study: Study,
-    page: FigureSettings,
-    marks: Sequence[Any] = (),
-) -> None:
-    """A CSV file gets `table`, as the screen would."""
-
-    def write(path: Path) -> None:
-        if path.suffix.lower() == ".csv":
-            export.export_table(path, table, building)
-        else:
-            style = study.get(MapStyle)
-            export.export_map(path, building, cell_map, layer, storey, style, marks, page, study)
-
-    deliver(outputs, table, write)

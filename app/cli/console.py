@@ -11,7 +11,7 @@ import click
 from sightwalk.app.cli.studies import named_study
 from sightwalk.core.arrays import Table
 from sightwalk.core.export import check_output, recording, write_csv
-from sightwalk.core.export.together import Writer, write_together
+from sightwalk.core.export.file_sets import Writer, write_together
 from sightwalk.core.files import check_apart
 from sightwalk.core.formats import companions
 from sightwalk.core.surprise import Entrances

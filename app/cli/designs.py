@@ -1,69 +1,30 @@
 """The commands that judge a design: its landmarks, and how it differs from another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
+from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options, layer_option
 from sightwalk.app.cli.buildings import model_options, open_model
-from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar, remember
+from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar
 from sightwalk.app.cli.options import (
-    Command,
-    Decorator,
     figure_options,
-    layer_option,
     outputs_option,
-    settings_options,
 )
-from sightwalk.app.cli.ways import entrance_option, entrances_in
-from sightwalk.core.analyses import ANALYSES, analysis_of
-from sightwalk.core.building import Building, CellMap
+from sightwalk.core.analyses import every_layer, map_of
+from sightwalk.core.design_pairs import pair_of, second_design
 from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison, export_landmarks
 from sightwalk.core.export.settings import FigureSettings
-from sightwalk.core.pairs import pair_of, second_design
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
-from sightwalk.core.surprise import Entrances, MapSettings, MemorySettings, WalkSettings
+from sightwalk.core.surprise import Entrances
 from sightwalk.core.surprise.comparison import compare_designs
 from sightwalk.core.surprise.landmarks import MOST_LANDMARKS, has_landmarks, rank_places
-
-_LAYERS = [layer for analysis in ANALYSES for layer in analysis.layers]
-
-
-def _map_options(layers: list[str]) -> Decorator:
-    def decorate(command: Command) -> Command:
-        for option in (
-            outputs_option,
-            figure_options,
-            entrance_option,
-            layer_option(layers, "What to map."),
-            settings_options("memory", MemorySettings),
-            settings_options("walking", WalkSettings),
-            settings_options("mapping", MapSettings),
-        ):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-def _mapper(
-    building: Building, study: Study, layer: str, storey: int | None, flags: dict[str, Any]
-) -> Callable[[Building], CellMap]:
-    """Maps the layer as the study and the flags say. Entrances are placed in `building`."""
-    analysis = analysis_of(layer) or ANALYSES[0]
-    if analysis.takes_walk and not study.walk.waypoints:
-        raise click.UsageError(f"--layer {layer} needs a walk. Name a study that has one.")
-    study = study.having(entrances_in(building, study, flags["entrances"], storey))
-    for name in ("mapping", "walking", "memory"):
-        study = study.having(flags[name])
-    remember(*map(study.get, analysis.needs))
-    settings = analysis.settings(study.get) + (study.walk,) * analysis.takes_walk
-    return lambda each: analysis.run(each, *settings)
 
 
 @click.command()
@@ -75,7 +36,10 @@ def _mapper(
     show_default=True,
     help="List at most this many landmarks.",
 )
-@_map_options(list(filter(has_landmarks, _LAYERS)))
+@layer_option(filter(has_landmarks, every_layer()), "What to map.")
+@analysis_options
+@figure_options
+@outputs_option
 def landmarks(
     model: str,
     study: Study,
@@ -84,13 +48,14 @@ def landmarks(
     layer: str,
     page: FigureSettings,
     outputs: Sequence[Path],
-    **flags: Any,
+    places: PlaceFlags,
 ) -> None:
     """Rank the landmarks and the monotonous stretches of MODEL."""
     check_outputs(outputs, CURVE_EXTENSIONS)
     with progress_bar():
         building = open_model(model, study, storey)
-        cells = _mapper(building, study, layer, storey, flags)(building)
+        study = places.study_for([layer], building, study, storey)
+        cells = map_of(building, layer, study)
         ranking = rank_places(cells, layer, most, study.get(Entrances))
     deliver(
         outputs,
@@ -104,7 +69,10 @@ def landmarks(
 @click.command()
 @model_options
 @click.argument("other", required=False)
-@_map_options(_LAYERS)
+@layer_option(every_layer(), "What to map.")
+@analysis_options
+@figure_options
+@outputs_option
 def compare(
     model: str,
     other: str | None,
@@ -113,7 +81,7 @@ def compare(
     layer: str,
     page: FigureSettings,
     outputs: Sequence[Path],
-    **flags: Any,
+    places: PlaceFlags,
 ) -> None:
     """Map MODEL and OTHER with the same visitors, and give OTHER minus MODEL.
 
@@ -124,7 +92,8 @@ def compare(
     with progress_bar():
         second = second_design(study, other) if other else study.get(SecondDesign)
         building = open_model(model, study, None)
-        make_map = _mapper(building, study, layer, storey, flags)
+        study = places.study_for([layer], building, study, storey)
+        make_map = partial(map_of, layer=layer, study=study)
         comparison = compare_designs(*pair_of(building, second), make_map)
     rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())
     for line in (*comparison.headings[:2], *comparison.notes, *rows):

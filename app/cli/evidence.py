@@ -7,9 +7,10 @@ from pathlib import Path
 
 import click
 
+from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, note, progress_bar, write_files
-from sightwalk.app.cli.options import figure_options, file_option, files_option, settings_options
+from sightwalk.app.cli.options import figure_options, file_option, files_option
 from sightwalk.core import evidence as core
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.errors import InputError
@@ -21,12 +22,9 @@ from sightwalk.core.export import (
     write_csv,
 )
 from sightwalk.core.export.evidence import export_scatter
-from sightwalk.core.isovist import SightSettings
-from sightwalk.core.isovist.visibility import GraphSettings
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
 from sightwalk.core.study.state import Study
-from sightwalk.core.surprise import MapSettings, MemorySettings
 
 _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 
@@ -39,10 +37,7 @@ _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 @click.option("--log-y/--no-log-y", default=None, help="Use the logarithm of y.")
 @file_option("--observed", "Values at points: x, y, perhaps z or storey, and columns of numbers.")
 @file_option("--zones", "Corners (zone, x, y), or closed polylines on named layers.", "CSV|DXF")
-@settings_options("mapping", MapSettings)
-@settings_options("memory", MemorySettings)
-@settings_options("sight", SightSettings)
-@settings_options("graph", GraphSettings)
+@analysis_options
 @figure_options
 @file_option("--statistics", "Write each zone's statistics.")
 @file_option("--correlations", "Write the correlations here instead of to the screen.")
@@ -57,10 +52,7 @@ def correlate(
     log_y: bool | None,
     observed: Path | None,
     zones: Path | None,
-    mapping: MapSettings,
-    memory: MemorySettings,
-    sight: SightSettings,
-    graph: GraphSettings,
+    places: PlaceFlags,
     statistics: Path | None,
     correlations: Path | None,
     page: FigureSettings,
@@ -73,13 +65,13 @@ def correlate(
     with progress_bar():
         building = open_model(model, study, storey)
         study = _with_files(study, building, observed, zones, storey)
-        study = study.having(mapping).having(memory).having(sight).having(graph)
         own, areas = study.get(ScatterAxes), study.get(Zones)
         if statistics and not areas.zones:
             raise InputError("There are no zones. Give --zones, or a study that has some.")
         x, y = (core.variable_named(n, study.get(Observations)) for n in (x or own.x, y or own.y))
         log_x = own.log_x and x == own.x if log_x is None else log_x
         log_y = own.log_y and y == own.y if log_y is None else log_y
+        study = places.study_for((x, y), building, study, storey)
         saved = open_study(model) if is_study(model) else None
         is_as_saved = saved and saved.study.get(ImportSettings) == study.get(ImportSettings)
         maps = saved.maps if saved and is_as_saved else ()

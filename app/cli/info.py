@@ -12,11 +12,11 @@ from sightwalk.app.cli.options import (
     settings_options,
 )
 from sightwalk.core.building import Building, unit_name
-from sightwalk.core.building.adjusting import (
+from sightwalk.core.building.corrections import (
     check_places,
     sealed_regions,
 )
-from sightwalk.core.building.groups import TITLES, groups_by
+from sightwalk.core.building.interpretation.part_groups import TITLES, groups_by
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import (
     Entrances,

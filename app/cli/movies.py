@@ -10,7 +10,7 @@ from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
 from sightwalk.app.cli.mazes import goal_option, open_mazes
 from sightwalk.app.cli.options import files_option, settings_options
-from sightwalk.app.cli.ways import Way, calibrated, way_options
+from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.export.provenance import recording
 from sightwalk.core.isovist import SightSettings
@@ -87,7 +87,7 @@ def movie(
     style, sight = study.get(MapStyle), study.get(SightSettings)
     with progress_bar():
         building = open_model(model, study, storey)
-        places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
+        places = way.steps_in(building, study.having(walking).having(mapping), storey)
         memory = calibrated(building, places, memory_settings) if calibrating else memory_settings
         table = walk_surprise(building, places, memory)
 

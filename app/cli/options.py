@@ -1,6 +1,6 @@
 """Flags that commands share, and flags made from `Settings` classes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -10,12 +10,13 @@ import click
 
 from sightwalk.app.cli.console import check_named_files, remember
 from sightwalk.app.cli.studies import named_study
-from sightwalk.core.building.adjusting import (
+from sightwalk.core.building.corrections import (
     parse_numbers,
 )
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.settings import Settings, Spec
+from sightwalk.core.study.state import Study
 from sightwalk.core.work import MAX_THREADS, set_threads
 
 Command = Callable[..., None]
@@ -53,6 +54,26 @@ def settings_options(
                 help="Start from these settings. Other flags override them. "
                 f"[default: {next(iter(presets))}]",
             )(with_settings)
+        return with_settings
+
+    return decorate
+
+
+def study_options(*groups: type[Settings]) -> Decorator:
+    """A flag for each setting of the `groups`. The command gets them in `study`."""
+    specs = {name: (group, spec) for group in groups for name, spec in group.specs()}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_settings(study: Study, **flags: Any) -> None:
+            given = {name: value for name in specs if (value := flags.pop(name)) is not None}
+            for group in groups:
+                own = {name: given[name] for name, _ in group.specs() if name in given}
+                study = study.having(replace(study.get(group), **own))
+            command(**flags, study=study)
+
+        for name, (group, spec) in reversed(specs.items()):
+            setting_option(name, spec, getattr(group, name))(with_settings)
         return with_settings
 
     return decorate
@@ -113,11 +134,6 @@ def files_option(help: str, kinds: str = "FILE", required: bool = False) -> Deco
         return option(checked)
 
     return decorate
-
-
-def layer_option(layers: Sequence[str], help: str) -> Decorator:
-    kind = click.Choice(layers, case_sensitive=False)
-    return click.option("--layer", type=kind, default="surprise", show_default=True, help=help)
 
 
 outputs_option = files_option(

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from sightwalk.core.building import ImportSettings
-from sightwalk.core.building.adjusting import carried_over
-from sightwalk.core.building.outline import lenient_reading
+from sightwalk.core.building.corrections import carried_over
+from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.errors import InputError
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.resolved import reframed

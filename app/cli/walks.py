@@ -6,28 +6,28 @@ from pathlib import Path
 import click
 
 from sightwalk.app.cli.buildings import model_options, open_model
-from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, write_files
+from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, remember, write_files
 from sightwalk.app.cli.options import (
     figure_options,
     file_option,
     outputs_option,
-    settings_options,
+    study_options,
 )
-from sightwalk.app.cli.ways import (
+from sightwalk.app.cli.studies import named_study
+from sightwalk.app.cli.walk_flags import (
     Way,
     calibrated,
-    sight_options,
     way_options,
 )
 from sightwalk.core import export
-from sightwalk.core.along import area_seen, isovists_along, map_along, volumes_along
+from sightwalk.core.along import area_seen, headings_along, isovists_along, map_along
 from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.visibility import Origin
-from sightwalk.core.isovist.volume import VolumeSettings
+from sightwalk.core.isovist.volume import VolumeSettings, volume_measures
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import (
@@ -36,16 +36,15 @@ from sightwalk.core.surprise import (
     WalkSettings,
     walk_surprise,
 )
+from sightwalk.core.surprise.settings import Seed, Spacing
 
 
 @click.command()
 @model_options
 @way_options
-@settings_options("walking", WalkSettings)
-@settings_options("memory", MemorySettings)
-@settings_options("mapping", MapSettings, "spacing", "seed")
+@study_options(WalkSettings, MemorySettings, Spacing, Seed, SightSettings, VolumeSettings)
 @click.option("--measures", is_flag=True, help="Add the isovist measures and the area seen so far.")
-@sight_options
+@click.option("--3d", "in_3d", is_flag=True, help="Add the 3D isovists' measures.")
 @click.option("--graph", is_flag=True, help="Add the visibility graph's measures, from its map.")
 @file_option("--sheet", "Write the paper's results for the walk on one page.", "PNG|SVG|PDF")
 @figure_options
@@ -60,32 +59,30 @@ def walk(
     measures: bool,
     in_3d: bool,
     graph: bool,
-    sight: SightSettings,
-    volume: VolumeSettings,
-    walking: WalkSettings,
-    memory: MemorySettings,
-    mapping: MapSettings,
     page: FigureSettings,
     outputs: Sequence[Path],
 ) -> None:
     """Measure surprise along a walk through MODEL."""
     check_outputs(outputs, export.WALK_EXTENSIONS)
     check_outputs([sheet] if sheet else [], export.FIGURE_EXTENSIONS)
-    if sight != study.get(SightSettings) and not (measures or in_3d):
+    sight, memory = study.get(SightSettings), study.get(MemorySettings)
+    remember(*map(study.get, (WalkSettings, MapSettings, VolumeSettings)), sight, memory)
+    if sight != named_study().get(SightSettings) and not (measures or in_3d):
         raise click.UsageError("Surprise ignores limits of sight. Add --measures or --3d.")
     style = study.get(MapStyle)
     with progress_bar():
         building = open_model(model, study, storey)
-        places = way.steps_in(building, study, walking.stride, mapping.seed, storey)
+        places = way.steps_in(building, study, storey)
         memory = calibrated(building, places, memory) if calibrating else memory
         table = walk_surprise(building, places, memory)
         if measures:
             table |= isovists_along(building, places, sight)
             table["area_seen"] = area_seen(building, places, sight)
         if in_3d:
-            table |= volumes_along(building, places, sight, volume)
+            rays, headings = study.get(VolumeSettings), headings_along(places, sight.facing)
+            table |= volume_measures(building, places, sight, rays, headings)
         if graph:
-            table |= _graph_along(building, places, study.having(mapping))
+            table |= _graph_along(building, places, study)
 
     def write(path: Path) -> None:
         export.export_walk(path, building, table, style, page)
@@ -105,7 +102,6 @@ def _graph_along(building: Building, steps: Array, study: Study) -> Table:
     if not study.get(Origin).places:
         study = study.having(Origin((tuple(steps[0].tolist()),)))
     table: Table = {}
-    for analysis in ANALYSES:
-        if analysis.key in ("graph", "local", "depth"):
-            table |= map_along(analysis.run(building, *analysis.settings(study.get)), steps)
+    for key in ("graph", "local", "depth"):
+        table |= map_along(ANALYSES[key].run(building, study), steps)
     return table

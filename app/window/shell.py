@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from sightwalk.app.window.garbage_collector import Sweeper
 from sightwalk.app.window.plan.parts import Layer, Tool
 from sightwalk.app.window.plan.view import PlanView
 from sightwalk.app.window.sides import Pages, Side
 from sightwalk.app.window.status import JobProgress, MessageBar
-from sightwalk.app.window.sweeping import Sweeper
 from sightwalk.app.window.theme import glyph
 from sightwalk.app.window.widgets import column, follow, label
 from sightwalk.app.window.workspace import MAZE, Workspace

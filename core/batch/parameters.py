@@ -9,7 +9,8 @@ from difflib import get_close_matches
 from itertools import product
 from typing import Any
 
-from sightwalk.core.batch.kinds import Kind
+from sightwalk.core.analyses import every_layer
+from sightwalk.core.batch.kinds import Kind, kind_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze import PRESETS, AgentSettings
 from sightwalk.core.settings import Spec
@@ -26,8 +27,10 @@ _PRESET = Spec("Preset", "Start from these settings.", str, choices=tuple(PRESET
 
 def specs_of(kind: Kind) -> dict[str, Spec]:
     specs = {"preset": _PRESET} if AgentSettings in kind.groups else {}
+    if kind.name == "map":
+        specs["layer"] = Spec("Layer", "What to map.", str, choices=tuple(every_layer()))
     for group in kind.groups:
-        specs |= {name: spec for name, spec in group.specs() if name not in kind.ignores}
+        specs |= dict(group.specs())
     return specs
 
 
@@ -41,9 +44,10 @@ def applied(kind: Kind, study: Study, parameters: Parameters) -> Study:
 
 
 def grid_of(
-    kind: Kind, fixed: Mapping[str, Any], varied: Iterable[tuple[str, Any]]
+    analysis: str, fixed: Mapping[str, Any], varied: Iterable[tuple[str, Any]]
 ) -> tuple[Parameters, list[Parameters]]:
     """The checked fixed values, and every combination of the varied ones."""
+    kind = kind_of(analysis, every_layer())
     specs = specs_of(kind)
     named = {_name(name, specs): value for name, value in fixed.items()}
     settled = {name: _value(value, specs[name]) for name, value in named.items()}
@@ -56,6 +60,10 @@ def grid_of(
         if not axes[name]:
             raise InputError(f"{name} has no values. List them, as in seed=0,1 or seed=0..4.")
     check_count(math.prod(map(len, axes.values())))
+    layers = axes.get("layer") or [settled.get("layer", "surprise")]
+    used = specs_of(kind_of(analysis, layers))
+    for name in (*settled, *axes):
+        _name(name, used)
     grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     for each in grid:
         applied(kind, Study(), settled | each)

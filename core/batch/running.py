@@ -14,11 +14,11 @@ from sightwalk.core.arrays import Table
 from sightwalk.core.batch.cluster import Remote, cluster_workers
 from sightwalk.core.batch.folder import Folder, Run, run_name, summary_of
 from sightwalk.core.batch.inputs import THE_TWELVE, digest, find_sources
-from sightwalk.core.batch.kinds import KINDS
+from sightwalk.core.batch.kinds import kind_of, plugins
 from sightwalk.core.batch.parameters import check_count, grid_of
 from sightwalk.core.batch.processes import Process
 from sightwalk.core.batch.worker import Job, Outcome
-from sightwalk.core.building.roles import ROLE_NAMES
+from sightwalk.core.building.interpretation.roles import ROLE_NAMES
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
 from sightwalk.core.files import own_inputs
@@ -60,10 +60,9 @@ def run_batch(
     Runs that the folder already holds are skipped, unless they are wanted `again`. A bad file
     gives a failed run, and a bad request an InputError before any work.
     """
-    if analysis not in KINDS:
-        raise InputError(f'A batch cannot run "{analysis}". Choose from: {", ".join(KINDS)}.')
-    kind, folder, mazes = KINDS[analysis], Folder(output), analysis == "maze"
-    fixed, grid = grid_of(kind, settings or {}, vary.items() if isinstance(vary, Mapping) else vary)
+    kind, folder, mazes = kind_of(analysis), Folder(output), analysis == "maze"
+    axes = vary.items() if isinstance(vary, Mapping) else vary
+    fixed, grid = grid_of(analysis, settings or {}, axes)
     extensions = _extensions(formats, kind.extensions)
     rules = tuple((pattern, role) for pattern, role in roles)
     if any(role not in ROLE_NAMES for _, role in rules):
@@ -151,7 +150,7 @@ def _performed(
             free = thread_count() - sum(job.threads for _, job, _ in busy.values())
             for index, (worker, share) in enumerate(ready):
                 threads = worker.cores or max((free + index) // len(ready), 1)
-                job = replace(share.popleft(), threads=threads)
+                job = replace(share.popleft(), threads=threads, plugins=plugins())
                 busy[pool.submit(worker.perform, job)] = worker, job, share
             under_way = sum(worker.fraction for worker in workers)
             checkpoint(f"{done:,} of {total:,} runs", (done + under_way) / total)

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,10 +15,10 @@ import numpy as np
 
 from sightwalk.core.arrays import Table
 from sightwalk.core.batch.inputs import THE_TWELVE, sha256
-from sightwalk.core.batch.kinds import KINDS, Scope
+from sightwalk.core.batch.kinds import Scope, kind_of
 from sightwalk.core.batch.parameters import Parameters, Roles, applied
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.adjusting import check_places
+from sightwalk.core.building.corrections import check_places
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.provenance import recording
 from sightwalk.core.maze import TWELVE, Maze, open_maze
@@ -48,6 +49,7 @@ class Job:
     formats: tuple[str, ...]
     roles: Roles = ()
     threads: int = 1
+    plugins: tuple[str, ...] = ()
     files: dict[str, bytes] = field(default_factory=dict)
     """The source's contents, for a worker on another disk."""
 
@@ -82,7 +84,10 @@ class Desk:
 
     def _perform(self, job: Job) -> Outcome:
         set_threads(job.threads)
-        kind, own = KINDS[job.analysis], self._opened(job)
+        for module in job.plugins:
+            import_module(module)
+        kind = kind_of(job.analysis, [job.parameters.get("layer", "surprise")])
+        own = self._opened(job)
         study = applied(kind, own, job.parameters)
         importing = study.get(ImportSettings)
         study = study.having(replace(importing, roles=importing.roles + job.roles))

@@ -9,27 +9,27 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building import drafting
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
-from sightwalk.core.building.envelope import envelope_of
-from sightwalk.core.building.floorless import lay_ground
-from sightwalk.core.building.footing import Ground
-from sightwalk.core.building.grid import Grid, build_grid
-from sightwalk.core.building.inheriting import Annex, find_annexes, inherit_regions
-from sightwalk.core.building.mesh import ADDED, build_mesh
-from sightwalk.core.building.picking import outline_of_edit
-from sightwalk.core.building.plan import Plan
-from sightwalk.core.building.raster import Raster
-from sightwalk.core.building.reading import Reading, interpret
-from sightwalk.core.building.regions import Regions, find_regions
-from sightwalk.core.building.remodelling import remodel
-from sightwalk.core.building.roles import Role
-from sightwalk.core.building.routes import find_legs
-from sightwalk.core.building.sections import HAIR, cut, sight_levels
+from sightwalk.core.building.edits.edit_shapes import outline_of_edit
+from sightwalk.core.building.edits.edited_mesh import remodel
+from sightwalk.core.building.edits.edited_regions import Annex, find_annexes, inherit_regions
+from sightwalk.core.building.floors.grid import Grid, build_grid
+from sightwalk.core.building.floors.raster import Raster
+from sightwalk.core.building.floors.regions import Regions, find_regions
+from sightwalk.core.building.floors.routes import find_legs
+from sightwalk.core.building.floors.standing_places import Ground
+from sightwalk.core.building.floors.storeys import Storey, nearest_storey
+from sightwalk.core.building.floors.surface import NODE_AREA, Surface, build_surface, check_extent
+from sightwalk.core.building.geometry.sections import HAIR, cut, sight_levels
+from sightwalk.core.building.geometry.triangles import box_of, convex_hull, spans
+from sightwalk.core.building.interpretation.envelope import envelope_of
+from sightwalk.core.building.interpretation.mesh import ADDED, build_mesh
+from sightwalk.core.building.interpretation.missing_floors import lay_ground
+from sightwalk.core.building.interpretation.reading import Reading, interpret
+from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.plans import storey_plans
+from sightwalk.core.building.plans.plan import Plan
 from sightwalk.core.building.settings import ImportSettings
-from sightwalk.core.building.storeys import Storey, nearest_storey
-from sightwalk.core.building.surface import NODE_AREA, Surface, build_surface, check_extent
-from sightwalk.core.building.triangles import box_of, convex_hull, spans
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.outlines import sheet
@@ -201,20 +201,20 @@ class Building:
         return cut(self.mesh.triangles, self.mesh.roles == role, float(height))
 
     def plan(self, storey: int) -> Plan:
-        return self._once(("plan", storey), lambda: drafting.draw_plan(self, storey))
+        return self._once(("plan", storey), lambda: storey_plans.draw_plan(self, storey))
 
     def floor_raster(self, storey: int) -> Raster:
         """Which surface node each pixel of a storey's mapped floor belongs to."""
-        return self._once(("raster", storey), lambda: drafting.mapped_raster(self, storey))
+        return self._once(("raster", storey), lambda: storey_plans.mapped_raster(self, storey))
 
     @property
     def flight_faces(self) -> Array:
         """The triangles of the ramps, stairs and landings."""
-        return self._once("flights", lambda: drafting.find_flights(self))
+        return self._once("flights", lambda: storey_plans.find_flights(self))
 
     def spare_floor(self, storey: int) -> shapely.Geometry:
         """Unmapped floor near a storey's level, which `ImportSettings.include` can add."""
-        return drafting.spare_floor(self, storey)
+        return storey_plans.spare_floor(self, storey)
 
     def section_parts(self, height: float) -> tuple[Array, Array]:
         """A section through all parts, whatever their role: segments, and the part of each."""

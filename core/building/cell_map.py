@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building.building import WAYPOINT_RISE
-from sightwalk.core.building.grid import Grid
-from sightwalk.core.building.regions import ENTRANCE_REACH
+from sightwalk.core.building.floors.grid import Grid
+from sightwalk.core.building.floors.regions import ENTRANCE_REACH
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,8 @@ class CellMap:
     """One value a cell in each layer."""
     facts: dict[str, float] = field(default_factory=dict)
     """What holds of the whole map, such as its "visitors" so far and their "agreement"."""
+    settings: tuple[Any, ...] = ()
+    """The groups that it was made with, which its exports record."""
 
     def reachable(self, entrances: ArrayLike = ()) -> Array:
         """Which cells have a way in, counting the map's own entrances or else these (n, 3)."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building.building import Building
-from sightwalk.core.building.footing import BODY_RADIUS
-from sightwalk.core.building.surface import NODE_AREA, STEP, Surface
+from sightwalk.core.building.floors.standing_places import BODY_RADIUS
+from sightwalk.core.building.floors.surface import NODE_AREA, STEP, Surface
 from sightwalk.core.work import checkpoint
 
 _NECK = 0.78

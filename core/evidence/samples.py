@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from sightwalk.core.analyses import ANALYSES, MapRecord
+from sightwalk.core.analyses import ANALYSES, every_layer
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.edits import NO_EDITS, Edits
-from sightwalk.core.building.grid import Grid
+from sightwalk.core.building.floors.grid import Grid
 from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.correlation import Correlation, correlation
 from sightwalk.core.evidence.observed import standing_places
 from sightwalk.core.study.observations import Observations, ScatterAxes
+from sightwalk.core.study.saved_maps import MapRecord
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings
 
@@ -140,24 +141,22 @@ def evidence_of(
     A map is made unless one of `saved` has the same settings and cells.
     """
     maps, names = [], set(names)
-    for analysis in ANALYSES:
+    for analysis in ANALYSES.values():
         if names.isdisjoint(analysis.layers):
             continue
-        settings, walk = analysis.settings(study.get), (study.walk,) * analysis.takes_walk
         fitting = (
             record.cell_map(building)
             for record in saved
-            if (record.analysis, record.settings) == (analysis.key, settings)
-            and record.layers.keys() >= names & set(analysis.layers)
+            if (record.analysis, record.settings) == (analysis.key, analysis.inputs(study))
             and not record.is_outdated(building)
         )
-        maps.append(next(fitting, None) or analysis.run(building, *settings, *walk))
+        maps.append(next(fitting, None) or analysis.run(building, study))
     return Evidence(building, study.get(MapSettings).spacing, maps, study.get(Observations))
 
 
 def variable_named(name: str, observations: Observations) -> str:
     """The layer or observed column that a user means, in any letter case."""
-    known = [*observations.headings, *(layer for each in ANALYSES for layer in each.layers)]
+    known = [*observations.headings, *every_layer()]
     for each in sorted(known, key=lambda each: each != name):
         if each.casefold() == name.strip().casefold():
             return each

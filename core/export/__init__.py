@@ -43,6 +43,7 @@ __all__ = [
     "is_figure",
     "is_table",
     "map_table",
+    "points_table",
     "recording",
     "write_csv",
 ]
@@ -89,6 +90,13 @@ def map_table(cell_map: "CellMap", storey: int | None = None) -> Table:
     return {name.removeprefix(AFTER): each for name, each in cell_map.table(storey).items()}
 
 
+def points_table(cell_map: "CellMap", storey: int | None = None) -> Table:
+    """With the storey last, so that the columns are those of a table of points."""
+    table = cell_map.table(storey)
+    table["storey"] = table.pop("storey")
+    return table
+
+
 def export_map(
     path: str | Path,
     building: "Building",
@@ -99,10 +107,12 @@ def export_map(
     marks: "Sequence[MapMark]" = (),
     page: FigureSettings = USUAL_PAGE,
     study: "Study | None" = None,
+    table: Table | None = None,
 ) -> None:
     """A figure or a mesh of one layer, or the data of all; of one storey, or of all for None.
 
-    A DXF file also takes the walks and the pinned isovists of a `study`.
+    A DXF file also takes the walks and the pinned isovists of a `study`. A CSV file has the
+    map's columns, or else `table`.
     """
     from sightwalk.core.study.looks import MapStyle
 
@@ -113,9 +123,9 @@ def export_map(
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
     style = style or MapStyle()
     facts = {"layer": layer, "storey": storey, "spacing": cell_map.grid.spacing}
-    with recording(groups=[style], options=facts):
+    with recording(groups=[*cell_map.settings, style], options=facts):
         if _suffix(path) == ".csv":
-            export_table(path, map_table(cell_map, storey), building)
+            export_table(path, table or map_table(cell_map, storey), building)
         elif not is_figure(path):
             drawn = _drawn(building, study) if study and _suffix(path) == ".dxf" else ()
             geometry.write_map(path, building, cell_map, layer, storey, style, *drawn)
@@ -134,7 +144,7 @@ def export_map(
 def _drawn(building: "Building", study: "Study") -> tuple[Any, ...]:
     from sightwalk.core.isovist import SightSettings
     from sightwalk.core.study.looks import Pins
-    from sightwalk.core.surprise.courses import walk_polyline
+    from sightwalk.core.surprise.polylines import walk_polyline
 
     walks = [walk_polyline(building, walk) for walk in study.walks if walk.waypoints]
     return walks, study.get(Pins).places, study.get(SightSettings)
@@ -171,7 +181,7 @@ def export_sheet(
     """The paper's results for a walk's (n, 3) steps, with and without forgetting, on one page."""
     check_output(path, FIGURE_EXTENSIONS)
     from sightwalk.core.export.results_sheet import ResultsSheet
-    from sightwalk.core.surprise.results import walk_results
+    from sightwalk.core.surprise.walk_results import walk_results
 
     ResultsSheet(building, walk_results(building, points, memory), style, page).save(path)
 

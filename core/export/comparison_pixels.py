@@ -3,7 +3,7 @@
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.building.cell_lookup import cells_at
 from sightwalk.core.layers import figure, reading
 from sightwalk.core.study.looks import MapStyle, change_ramp, colours_of, shades_of
 from sightwalk.core.surprise.comparison import Comparison, Level, signed

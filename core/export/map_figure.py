@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.building.cell_lookup import cells_at
 from sightwalk.core.export.marks import MapMark, draw_marks
 from sightwalk.core.export.plan_drawing import OVERLAY
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap, Plan
-from sightwalk.core.building.adjusting import sealed_floor
+from sightwalk.core.building.corrections import sealed_floor
 from sightwalk.core.export.provenance import provenance
 
 BLOCK_COLOURS = {"imb": "#d55e00", "amb": "#0072b2"}

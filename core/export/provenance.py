@@ -69,12 +69,13 @@ def provenance(building: "Building | None" = None) -> dict[str, Any]:
 
 def groups_of(study: "Study") -> list[Any]:
     """The study's settings, defaults too, without the data that it keeps."""
-    from sightwalk.core.study.groups import GROUPS
+    from sightwalk.core.study.groups import saved_groups
 
+    groups = saved_groups()
     lab, shared = ("experiment", "agent", "lab"), ("memory", "walking", "map_style")
     data = ("second_design", "observations", "zones", "comparisons")
-    names = (*lab, *shared) if study.maze else [n for n in GROUPS if n not in (*lab, *data)]
-    return [study.get(GROUPS[name]) for name in names]
+    names = (*lab, *shared) if study.maze else [n for n in groups if n not in (*lab, *data)]
+    return [study.get(groups[name]) for name in names]
 
 
 def beside(path: str | Path) -> Path:
@@ -107,12 +108,11 @@ def _input(source: str, sha256: str = "") -> dict[str, str | None]:
 
 
 def _add_settings(record: dict[str, Any], groups: Iterable[Any]) -> None:
-    from sightwalk.core.study.groups import GROUPS
+    from sightwalk.core.study.groups import name_of
 
-    names = {kind: name for name, kind in GROUPS.items()}
     for each in groups:
-        name = names.get(type(each), type(each).__name__.removesuffix("Settings").lower())
-        record["settings"][name] = _plain(each)
+        name = name_of(type(each))
+        record["settings"][name] = record["settings"].get(name, {}) | _plain(each)
         if name == "edits":
             record["edited"] = each.remark or None
 

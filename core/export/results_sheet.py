@@ -15,7 +15,7 @@ from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import reading
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
-from sightwalk.core.surprise.results import PLACES, WalkResults
+from sightwalk.core.surprise.walk_results import PLACES, WalkResults
 from sightwalk.core.views import field_of_view, renderer_of
 
 _LEFT, _WIDTH, _GAP, _TOP = 0.5, 9.8, 0.12, 1.5

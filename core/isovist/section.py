@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist.batch import Batch
 from sightwalk.core.isovist.expansion import (
     MEASURES,
     OUTSIDE,
@@ -23,6 +22,7 @@ from sightwalk.core.isovist.horizon import Horizon, outline_holds, sides_of
 from sightwalk.core.isovist.limits import within_horizon
 from sightwalk.core.isovist.measures import ALL_MEASURES, measured
 from sightwalk.core.isovist.mesh import build_mesh
+from sightwalk.core.isovist.pieces import Batch
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.work import in_chunks
 

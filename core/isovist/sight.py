@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.isovist.batch import Batch
 from sightwalk.core.isovist.horizon import horizon_of
+from sightwalk.core.isovist.pieces import Batch
 from sightwalk.core.isovist.section import CHUNK, STAGE, Section, Viewable, Visit
 from sightwalk.core.isovist.settings import UNLIMITED
 from sightwalk.core.work import in_parallel

@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.isovist.batch import Batch
+from sightwalk.core.isovist.pieces import Batch
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.work import in_parallel

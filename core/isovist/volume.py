@@ -16,17 +16,24 @@ from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import Building
-from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT
-from sightwalk.core.building.roles import Role
-from sightwalk.core.building.triangles import area_vectors
+from sightwalk.core.building.geometry.triangles import area_vectors
+from sightwalk.core.building.interpretation.mesh import DRAWN_WALL_HEIGHT
+from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import PACKET, RayScene
 from sightwalk.core.isovist.horizon import horizon_of, sides_of
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
+from sightwalk.core.layers import Layer, describe
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.work import in_chunks
 
-VOLUME_MEASURES = ("volume", "sky_share", "floor_share")
+VOLUME_MEASURES = describe(
+    volume=Layer("Volume", "m³", "The volume of the space in view."),
+    sky_share=Layer("Sky share", "", "The share of the directions in view that show sky."),
+    floor_share=Layer(
+        "Floor share", "", "The share of the directions in view that end on a floor or the like."
+    ),
+)
 STAGE = "Finding 3D isovists"
 _BATCH = 2**19  # rays
 _GOLDEN = (5**0.5 - 1) / 2

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 
 from sightwalk.core.building import Building
-from sightwalk.core.building.mesh import DRAWN_WALL_HEIGHT
-from sightwalk.core.building.triangles import extrude
+from sightwalk.core.building.geometry.triangles import extrude
+from sightwalk.core.building.interpretation.mesh import DRAWN_WALL_HEIGHT
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze.layout import CELL, Maze
 from sightwalk.core.outlines import outline_segments, sheet

@@ -8,7 +8,7 @@ from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.formats.scene import Scene
 
 if TYPE_CHECKING:
-    from sightwalk.core.building.frame import Frame
+    from sightwalk.core.building.interpretation.units import Frame
 
 
 @dataclass(frozen=True)

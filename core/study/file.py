@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from sightwalk.core.analyses import ANALYSES, MapRecord
+from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.building.reading import Reading
+from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import atomic_write, protect, unreadable
 from sightwalk.core.formats import protect_model
@@ -19,16 +19,17 @@ from sightwalk.core.maze import Maze
 from sightwalk.core.maze.files import protect_maze
 from sightwalk.core.maze.fitting import PARAMETERS, Fit
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
+from sightwalk.core.settings import whole_of
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
 from sightwalk.core.study.designs import SecondDesign
-from sightwalk.core.study.groups import GROUPS
+from sightwalk.core.study.groups import name_of, saved_groups
 from sightwalk.core.study.resolved import Resolved, held_to, resolved_from
+from sightwalk.core.study.saved_maps import MapRecord
 from sightwalk.core.study.source import Source, is_file_source, source_record
 from sightwalk.core.study.state import Study, Walk
 
 EXTENSION = ".sightwalk"
 FORMAT = 1
-_NAMES = {kind: name for name, kind in GROUPS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +93,11 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
         study.walks,
         study.current_walk,
         # Defaults are written too, since a later release may have others.
-        _named([*map(study.get, _NAMES), *study.groups]),
+        _named(study, [*saved_groups().values(), *map(type, study.groups)]),
         tuple(
             _Map(
                 each.analysis,
-                _named(each.settings),
+                _named(each.settings, ANALYSES[each.analysis].groups),
                 each.spacing,
                 each.points,
                 each.layers,
@@ -139,14 +140,14 @@ def open_study(path: str | Path) -> StudyFile:
         ) from error
 
 
-def _named(groups: Iterable[Any]) -> dict[str, Any]:
-    return {_NAMES[type(group)]: group for group in groups}
+def _named(study: Study, kinds: Iterable[type]) -> dict[str, Any]:
+    return {name_of(kind): study.get(whole_of(kind)) for kind in kinds}
 
 
 def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Resolved | None]:
     if plain["format"] > FORMAT:
         raise _Newer(f"format {plain['format']}")
-    unpacker = Unpacker(arrays)
+    unpacker, known = Unpacker(arrays), saved_groups()
 
     def typed(plain: Any, kind: type) -> Any:
         value: Any = unpacker.typed(plain, kind)
@@ -156,26 +157,25 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
         return value
 
     def groups(named: dict[str, Any]) -> tuple[Any, ...]:
-        for name in named.keys() - GROUPS.keys():
+        for name in named.keys() - known.keys():
             raise _Newer(f'the settings "{name[:40]}"')
         # msgspec leaves a missing field to its class, where `vars` would not find it.
-        return tuple(replace(typed(values, GROUPS[name])) for name, values in named.items())
+        return tuple(replace(typed(values, known[name])) for name, values in named.items())
 
     document: _Document = typed(plain, _Document)
     source = document.source.seen_from(path)
     study = Study(source, document.scene, document.maze, document.walks, document.current_walk)
     for group in groups(document.groups):
         study = study.having(group)
-    maps = []
-    for each in document.maps:
-        analysis = next((known for known in ANALYSES if known.key == each.analysis), None)
-        if analysis is None:
-            raise _Newer(f'a map of "{each.analysis[:40]}"')
-        made_with = analysis.settings(Study(groups=frozenset(groups(each.settings))).get)
-        cells = each.spacing, each.points, each.layers, each.facts
-        maps.append(MapRecord(each.analysis, made_with, *cells, each.before_horizon))
     for problem in _problems(document, study.get(SecondDesign)):
         raise ValueError(problem)
+    maps = []
+    for each in document.maps:
+        if (analysis := ANALYSES.get(each.analysis)) is None:
+            raise _Newer(f'a map of "{each.analysis[:40]}"')
+        made_with = analysis.inputs(replace(study, groups=frozenset(groups(each.settings))))
+        cells = each.spacing, each.points, each.layers, each.facts
+        maps.append(MapRecord(each.analysis, made_with, *cells, each.before_horizon))
     return StudyFile(study, tuple(maps), document.fits, document.source.sha256), document.resolved
 
 

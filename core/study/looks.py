@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.adjusting import moved
+from sightwalk.core.building.corrections import moved
 from sightwalk.core.errors import InputError
 from sightwalk.core.layers import USUAL_COLOURS
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.study.state import Point
 
 if TYPE_CHECKING:
-    from sightwalk.core.building.frame import Frame
+    from sightwalk.core.building.interpretation.units import Frame
 
 Span = tuple[float, float]
 COLOUR_MAPS = (

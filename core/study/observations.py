@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from sightwalk.core.building.adjusting import moved
+from sightwalk.core.building.corrections import moved
 from sightwalk.core.errors import InputError
 from sightwalk.core.study.state import Point
 
 if TYPE_CHECKING:
-    from sightwalk.core.building.frame import Frame
+    from sightwalk.core.building.interpretation.units import Frame
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from sightwalk.core.building import ImportSettings
-from sightwalk.core.building.adjusting import moved
-from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.outline import lenient_reading
-from sightwalk.core.building.reading import Reading
-from sightwalk.core.building.roles import ROLE_NAMES, matching
+from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.interpretation.preview import lenient_reading
+from sightwalk.core.building.interpretation.reading import Reading
+from sightwalk.core.building.interpretation.roles import ROLE_NAMES, matching
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.formats.scene import Part
 from sightwalk.core.study.state import Study
 

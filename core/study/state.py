@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from sightwalk.core.settings import whole_of
 
 if TYPE_CHECKING:
     from sightwalk.core.formats.scene import Scene
@@ -20,6 +22,14 @@ class Walk:
     """Standing places, in metres."""
     exact: bool = False
     """Walked point to point as given, like a recording, instead of along the cheapest routes."""
+    is_strided: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class Viewpoints(Walk):
+    """A walk that looks from exactly its waypoints, whatever the stride."""
+
+    is_strided = False
 
 
 @dataclass(frozen=True)
@@ -39,9 +49,13 @@ class Study:
     """Shared by all the states that are edits of one study, which tells whose file it is."""
 
     def get(self, kind: type[Group]) -> Group:
+        if (whole := whole_of(kind)) is not kind:
+            return kind(**{name: getattr(self.get(whole), name) for name in vars(kind())})
         return next((group for group in self.groups if type(group) is kind), kind())
 
     def having(self, group: Any) -> Study:
+        if (whole := whole_of(type(group))) is not type(group):
+            group = replace(self.get(whole), **vars(group))
         others = frozenset(other for other in self.groups if type(other) is not type(group))
         return replace(self, groups=others if group == type(group)() else others | {group})
 

@@ -6,7 +6,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.study.places import paths
 from sightwalk.core.study.state import Walk
-from sightwalk.core.surprise.courses import can_walk_straight, walk_polyline
+from sightwalk.core.surprise.polylines import can_walk_straight, walk_polyline
 from sightwalk.core.surprise.remembered import MAX_STEPS
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, Grid
-from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.building.cell_lookup import cells_at
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import sight_of
 from sightwalk.core.isovist.sight import by_height

@@ -16,12 +16,26 @@ class WalkSettings(Settings):
 
 
 @dataclass(frozen=True)
-class MapSettings(Settings):
+class Spacing(Settings):
     spacing: float = setting(0.25, "Spacing", "Width of a map cell.", unit="m", low=0.05, high=10)
+
+
+@dataclass(frozen=True)
+class Visitors(Settings):
     visitors: int = setting(
         64, "Visitors", "How many visitors the map averages, in each region.", low=1, high=4096
     )
+
+
+@dataclass(frozen=True)
+class Seed(Settings):
     seed: int = setting(0, "Seed", "Picks where the visitors start.", low=0, high=2**31 - 1)
 
 
+@dataclass(frozen=True)
+class MapSettings(Seed, Visitors, Spacing):
+    """The three together, as a study keeps them."""
+
+
+Spacing.kept_in = Visitors.kept_in = Seed.kept_in = MapSettings
 DEFAULT_WALK, DEFAULT_MAP = WalkSettings(), MapSettings()

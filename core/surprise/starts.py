@@ -7,10 +7,10 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Grid
-from sightwalk.core.building.adjusting import moved
 from sightwalk.core.building.building import WAYPOINT_RISE
-from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.regions import ENTRANCE_REACH
+from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.floors.regions import ENTRANCE_REACH
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 
 _OFF_LEVEL = 0.377  # m; heights are binned by the metre, and no usual floor lies on a bin's edge

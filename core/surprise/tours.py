@@ -6,7 +6,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, Graph
-from sightwalk.core.building.graph import graph_from_pairs
+from sightwalk.core.building.geometry.graph import graph_from_pairs
 from sightwalk.core.building.rooms import room_centres
 from sightwalk.core.errors import InputError
 from sightwalk.core.work import checkpoint

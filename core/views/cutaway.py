@@ -7,10 +7,10 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
-from sightwalk.core.building.footing import MAX_RISER
-from sightwalk.core.building.grid import Grid
-from sightwalk.core.building.raster import PIXEL
-from sightwalk.core.building.triangles import box_of
+from sightwalk.core.building.floors.grid import Grid
+from sightwalk.core.building.floors.raster import PIXEL
+from sightwalk.core.building.floors.standing_places import MAX_RISER
+from sightwalk.core.building.geometry.triangles import box_of
 from sightwalk.core.views.depth import Clusters, Seen, clustered, see
 from sightwalk.core.views.lens import Lens, lens_at
 from sightwalk.core.views.shading import crease_shade, edge_ink

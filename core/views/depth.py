@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.building.triangles import spans
+from sightwalk.core.building.geometry.triangles import spans
 from sightwalk.core.views.lens import Lens
 
 _CLUSTER = 32

@@ -6,10 +6,10 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.building.footing import MAX_RISER
-from sightwalk.core.building.plan import wall_fill
-from sightwalk.core.building.roles import Role
-from sightwalk.core.building.triangles import area_vectors, behind, cropped, spans
+from sightwalk.core.building.floors.standing_places import MAX_RISER
+from sightwalk.core.building.geometry.triangles import area_vectors, behind, cropped, spans
+from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.plans.plan import wall_fill
 from sightwalk.core.outlines import sheet
 from sightwalk.core.work import checkpoint
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.floors.surface import STEP
 from sightwalk.core.building.settings import Place
-from sightwalk.core.building.surface import STEP
 from sightwalk.core.isovist import sight_of
 
 _REACH = 0.8 * STEP

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from sightwalk.app.cli import main
-from sightwalk.core.batch import KINDS, cluster, inputs, processes, run_batch, running, worker
+from sightwalk.core.batch import cluster, inputs, processes, run_batch, running, worker
 from sightwalk.core.batch.parameters import grid_of
 from sightwalk.core.errors import InputError
 
@@ -132,7 +132,7 @@ def test_bad_requests_are_refused_before_any_work(model, tmp_path, flags, words)
 
 
 def test_ranges_include_their_end_exactly():
-    _, grid = grid_of(KINDS["map"], {}, [("Forget", "0..0.3:0.1, 0.1")])
+    _, grid = grid_of("map", {}, [("Forget", "0..0.3:0.1, 0.1")])
     assert [each["forget"] for each in grid] == [0, 0.1, 0.2, 0.3]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.adjusting import sealed_floor, sealed_regions
+from sightwalk.core.building.corrections import sealed_floor, sealed_regions
 from sightwalk.core.building.edits import Edit, Edits
 from sightwalk.core.export.map_figure import map_figure
 from sightwalk.core.export.plan_drawing import SEALED

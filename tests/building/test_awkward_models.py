@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from sightwalk.core.building import Building, ImportSettings, Role
-from sightwalk.core.building.roles import role_of
-from sightwalk.core.building.triangles import areas_of, cropped, extrude
+from sightwalk.core.building.geometry.triangles import areas_of, cropped, extrude
+from sightwalk.core.building.interpretation.roles import role_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part, Scene
 

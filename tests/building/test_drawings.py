@@ -3,8 +3,8 @@ import pytest
 import shapely
 
 from sightwalk.core.building.building import Building
-from sightwalk.core.building.roles import Role
-from sightwalk.core.building.scenes import scene_from_segments
+from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.interpretation.scenes import scene_from_segments
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.formats import Part, Scene, read_scene
 

@@ -5,9 +5,9 @@ import shapely
 
 from sightwalk.core.building import Building, ImportSettings, scene_from_segments
 from sightwalk.core.building.edits import GLASS, WALL, Edit, Edits
-from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.picking import doorway_at, erasure_at, opening_at, snapped
-from sightwalk.core.building.scenes import empty_plan
+from sightwalk.core.building.edits.edit_shapes import doorway_at, erasure_at, opening_at, snapped
+from sightwalk.core.building.interpretation.scenes import empty_plan
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import sight_of
 
@@ -102,7 +102,8 @@ def test_other_storeys_are_left_alone():
 def test_an_empty_plan_is_all_floor_until_walls_enclose_some():
     walls = [Edit(WALL, *ends) for ends in ring((5, 5), (11, 5), (11, 9), (5, 9))]
     bare = Building(empty_plan())
-    assert seen(bare, 7, 7) == pytest.approx(600)
+    beyond = 64 * np.arccos(7 / 8) - 7 * 15**0.5  # the horizon crosses two of its sides
+    assert seen(bare, 7, 7) == pytest.approx(600 + 2 * beyond, rel=2e-3)
     assert edited(bare, *walls[:2]).storeys[0].walkable_area > 550
     room = edited(bare, *walls)
     assert seen(room, 7, 7) == pytest.approx(5.9 * 3.9)

@@ -5,8 +5,8 @@ import pytest
 import trimesh
 
 from sightwalk.core.building import ImportSettings
-from sightwalk.core.building.outline import lenient_reading
-from sightwalk.core.building.roles import ROLE_NAMES
+from sightwalk.core.building.interpretation.preview import lenient_reading
+from sightwalk.core.building.interpretation.roles import ROLE_NAMES
 from sightwalk.core.formats import read_scene
 
 BOX = trimesh.creation.box((8, 6, 3))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import coo_array, csgraph
 
-from sightwalk.core.building.graph import graph_from_pairs
+from sightwalk.core.building.geometry.graph import graph_from_pairs
 
 
 @pytest.mark.parametrize("seed", range(6))

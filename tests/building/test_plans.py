@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import shapely
 
-from sightwalk.core.building.flights import cut_flights
-from sightwalk.core.building.plan import wall_fill
+from sightwalk.core.building.plans.plan import wall_fill
+from sightwalk.core.building.plans.stairs import cut_flights
 
 STAIR = 15 * 0.25 * 0.9  # m² in plan
 

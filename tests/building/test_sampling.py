@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sightwalk.core.building import Building, scene_from_segments
-from sightwalk.core.building.sampling import cells_at, viewpoint_near
+from sightwalk.core.building.cell_lookup import cells_at, viewpoint_near
 
 
 @pytest.mark.parametrize(

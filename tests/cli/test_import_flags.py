@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from matplotlib.figure import Figure
 
 from sightwalk.app.cli import main
-from sightwalk.core.building.adjusting import parse_length, parse_numbers
+from sightwalk.core.building.corrections import parse_length, parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.plan_drawing import SEALED, draw_plan
 from sightwalk.core.study.file import save_study

@@ -14,6 +14,7 @@ from matplotlib.colors import to_rgb
 from sightwalk.app.cli import main
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.edits import Edit, Edits
+from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.evidence.samples import Evidence
 from sightwalk.core.export import FigureSettings, export_map, export_sheet, export_walk
 from sightwalk.core.export.designs import export_comparison, export_landmarks
@@ -21,7 +22,6 @@ from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.export.movie.walk_film import WalkFilm
 from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings
-from sightwalk.core.pairs import pair_of
 from sightwalk.core.study import save_study
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.looks import MapStyle

@@ -9,7 +9,7 @@ from sightwalk.core.building import Building, CellMap, ImportSettings, scene_fro
 from sightwalk.core.export.map_figure import map_figure
 from sightwalk.core.export.results_sheet import ResultsSheet
 from sightwalk.core.export.walk_figure import walk_figure
-from sightwalk.core.surprise.results import Place, walk_results
+from sightwalk.core.surprise.walk_results import Place, walk_results
 
 
 def pixels_of(sheet):

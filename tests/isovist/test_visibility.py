@@ -19,7 +19,6 @@ from sightwalk.core.isovist.visibility import (
     graph_measures,
     visibility_graph,
 )
-from sightwalk.core.surprise import MapSettings
 from sightwalk.core.work import Cancelled, Watcher, set_threads, thread_count, watching
 
 ROOM = ring(box(0, 0, 10, 10))
@@ -163,7 +162,7 @@ def test_depths_round_the_end_of_a_wall():
 
 def test_a_walk_upstairs_is_as_long_as_its_route():
     building = made.building(made.straight_stair())
-    found = depth_map(building, MapSettings(0.5), Origin(((1, 4, 0),)))
+    found = depth_map(building, 0.5, Origin(((1, 4, 0),)))
     (above,) = found.grid.nearest_cells(np.array([(1.0, 4, 3)]))
     route = building.route(np.array([(1.0, 4, 0), (1, 4, 3)]))
     length = np.linalg.norm(np.diff(route, axis=0), axis=1).sum()
@@ -176,12 +175,12 @@ def test_threads_change_nothing_and_work_can_be_cancelled():
     building, before, maps = made.building(made.straight_stair()), thread_count(), []
     for count in (1, 3):
         set_threads(count)
-        maps.append(graph_map(building, MapSettings(0.2), names=GRAPH_MEASURES).layers)
+        maps.append(graph_map(building, 0.2, names=GRAPH_MEASURES).layers)
     set_threads(before)
     np.testing.assert_equal(*maps)
     watcher = Watcher(lambda stage, done: "steps" in stage and watcher.cancel.set())
     with watching(watcher), pytest.raises(Cancelled):
-        graph_map(building, MapSettings(0.2))
+        graph_map(building, 0.2)
 
 
 def test_refusals_and_no_points():
@@ -190,10 +189,10 @@ def test_refusals_and_no_points():
     with pytest.raises(InputError, match="past the limit"):
         graph_measures(building, np.ones((MAX_POINTS + 1, 2)))
     with pytest.raises(InputError, match="Choose a spacing of"):
-        graph_map(drawn(3 * ROOM), MapSettings(0.05))
+        graph_map(drawn(3 * ROOM), 0.05)
     with pytest.raises(InputError, match=r"Point 2 .* outside"):
         graph_measures(building, [(1, 1), (11, 1)])
     with pytest.raises(InputError, match="no measure"):
         graph_measures(building, [(1, 1)], names=["depth"])
     with pytest.raises(InputError, match="need an origin"):
-        depth_map(building, MapSettings(), Origin())
+        depth_map(building, 0.25, Origin())

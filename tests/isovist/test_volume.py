@@ -8,7 +8,7 @@ from embreex.rtcore_scene import EmbreeScene
 from pytest import approx
 
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.scenes import scene_from_segments
+from sightwalk.core.building.interpretation.scenes import scene_from_segments
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.embree import RayScene

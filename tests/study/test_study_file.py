@@ -13,13 +13,16 @@ from study_maker import members, write_members
 
 import sightwalk.app
 from sightwalk.core.analyses import ANALYSES
-from sightwalk.core.building import ImportSettings, Role, frame, reading
-from sightwalk.core.building.drawings import sorting
+from sightwalk.core.building import ImportSettings, Role
+from sightwalk.core.building.interpretation import reading
+from sightwalk.core.building.interpretation import units as frame
+from sightwalk.core.building.interpretation.drawings import sorting
 from sightwalk.core.formats import Part, Scene
 from sightwalk.core.maze import turn_maze
+from sightwalk.core.settings import whole_of
 from sightwalk.core.sources import building_of, open_building, open_scene, reloaded
 from sightwalk.core.study import open_study, save_study
-from sightwalk.core.study.groups import GROUPS
+from sightwalk.core.study.groups import GROUPS, saved_groups
 from sightwalk.core.study.state import Study
 
 HERE = Path(__file__).parent
@@ -65,7 +68,7 @@ def test_a_study_remembers_that_its_file_had_x_up(tmp_path):
 
 
 def test_every_group_that_the_window_uses_is_saved():
-    used = {kind for analysis in ANALYSES for kind in analysis.needs}
+    used = {kind for analysis in ANALYSES.values() for kind in analysis.groups}
     root = Path(sightwalk.app.__file__).parent
     for file in root.rglob("*.py"):
         name = ".".join(["sightwalk.app", *file.relative_to(root).with_suffix("").parts])
@@ -79,7 +82,9 @@ def test_every_group_that_the_window_uses_is_saved():
     # The size of a figure or a movie belongs to one export, and not to the study.
     used = {kind for kind in used if not kind.__module__.startswith("sightwalk.core.export")}
     assert len(used) >= 10
-    assert used <= set(GROUPS.values()), "Add a line to core/study/groups.py"
+    assert set(map(whole_of, used)) <= set(saved_groups().values()), (
+        "Add a line to core/study/groups.py"
+    )
 
 
 def test_groups_and_fields_that_a_file_lacks_take_their_defaults(tmp_path):

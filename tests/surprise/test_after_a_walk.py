@@ -17,7 +17,7 @@ from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MemorySettings, random_tour, walk_surprise
 from sightwalk.core.surprise.after_walk import after_walk_map
 from sightwalk.core.surprise.calibration import calibrate
-from sightwalk.core.surprise.results import smoothed, walk_results
+from sightwalk.core.surprise.walk_results import smoothed, walk_results
 
 
 @pytest.fixture(scope="module")

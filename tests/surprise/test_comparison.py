@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from sightwalk.app.cli import main
-from sightwalk.core.analyses import isovist_map
+from sightwalk.core.analyses import map_of
 from sightwalk.core.building.edits import Edit, Edits
 from sightwalk.core.errors import InputError
 from sightwalk.core.study import open_study, save_study
@@ -16,7 +16,7 @@ from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, arrival_map
 from sightwalk.core.surprise.comparison import Design, compare_designs
 
-areas = partial(isovist_map, settings=MapSettings())
+areas = partial(map_of, layer="area")
 arrivals = partial(arrival_map, settings=MapSettings(visitors=16))
 
 

@@ -5,12 +5,12 @@ import made
 import numpy as np
 import pytest
 
-from sightwalk.core.building import routes
+from sightwalk.core.building.floors import routes
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.paths import read_paths, read_viewpoints
 from sightwalk.core.study.state import Walk
 from sightwalk.core.study.walk_files import read_walks
-from sightwalk.core.surprise.courses import walk_course, walk_polyline
+from sightwalk.core.surprise.polylines import walk_course, walk_polyline
 from sightwalk.core.surprise.tours import room_tour
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.scenes import scene_from_segments
+from sightwalk.core.building.interpretation.scenes import scene_from_segments
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import centres, maze_building, maze_scene, turn_maze
 from sightwalk.core.views import Mark, lens_at, renderer_of, step

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from sightwalk.app.window.features.helping import KeySheet
+from sightwalk.app.window.features.frame.help_menu import KeySheet
 from sightwalk.app.window.plan.parts import Tool
 from sightwalk.app.window.plan.view import BUSY, COMPILING
 from sightwalk.app.window.shell import Shell

@@ -2,8 +2,8 @@ import made
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from sightwalk.app.window.features.comparing.panes import Link
-from sightwalk.app.window.features.landmarks import Landmarks
+from sightwalk.app.window.features.maps.comparison.panes import Link
+from sightwalk.app.window.features.maps.landmarks import Landmarks
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.core.building.edits import Edit, Edits
 

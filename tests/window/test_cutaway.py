@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit
 
-from sightwalk.app.window.features.cutaway.view import OrbitView
+from sightwalk.app.window.features.views.cutaway.view import OrbitView
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.theme import DARK
 from sightwalk.core.study.looks import MapStyle

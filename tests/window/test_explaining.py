@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from sightwalk.app.window.features.explaining.inquiry import Inquiry
+from sightwalk.app.window.features.maps.why_here.inquiry import Inquiry
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.core.surprise.explaining import cell_under

@@ -3,8 +3,8 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
-from sightwalk.app.window.features.pointing.readings import Pointed
-from sightwalk.app.window.features.readout import Measures
+from sightwalk.app.window.features.maps.explore.readings import Pointed
+from sightwalk.app.window.features.maps.readout import Measures
 from sightwalk.app.window.results.lookouts import Lookouts
 from sightwalk.core.isovist import Section
 from sightwalk.core.study.looks import Pins

@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from sightwalk.app.cli import main
-from sightwalk.app.window.features.importing import PAGE
-from sightwalk.app.window.features.importing.roles import RoleList
+from sightwalk.app.window.features.model.model_page import PAGE
+from sightwalk.app.window.features.model.model_page.roles import RoleList
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.sides import PAGES
 from sightwalk.core.building import ImportSettings
@@ -107,7 +107,8 @@ def test_one_rule_covers_all_that_a_search_finds(user, tmp_path):
 
 
 def test_nothing_solid_is_no_dead_end(user, tmp_path):
-    user.choose_file("Open", write(tmp_path / "doors.obj", door=made.shell(8, 4)))
+    *body, roof = made.shell(8, 4)
+    user.choose_file("Open", write(tmp_path / "doors.obj", door=body, upper_door=[roof]))
     assert user.shell.page == PAGE
     assert "solid" in user.find("problem").text()
     assert not user.shell.commands["Map Building"].isEnabled()

@@ -10,8 +10,8 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
-from sightwalk.app.window.features.playback.curves import Curves
-from sightwalk.app.window.features.storeys import StoreyList
+from sightwalk.app.window.features.model.storeys import StoreyList
+from sightwalk.app.window.features.walk.playback.curves import Curves
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks

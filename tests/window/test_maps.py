@@ -9,7 +9,7 @@ from matplotlib.image import imread
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 
-from sightwalk.app.window.features.pointing.readings import Pointed
+from sightwalk.app.window.features.maps.explore.readings import Pointed
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.results import maps as results
 from sightwalk.app.window.results.maps import Maps
@@ -45,7 +45,7 @@ def parted(user, tmp_path):
 
 
 def test_every_layer_is_described_and_has_one_analysis():
-    layers = [layer for analysis in analyses.ANALYSES for layer in analysis.layers]
+    layers = analyses.every_layer()
     assert len(set(layers)) == len(layers)
     assert set(layers) <= set(LAYERS)
 
@@ -158,7 +158,7 @@ def test_saved_maps_come_back_and_know_when_they_are_out_of_date(parted, tmp_pat
 def test_drafts_show_while_a_map_is_made_and_go_when_it_is_cancelled(rooms, monkeypatch):
     seen = threading.Event()
     monkeypatch.setattr(results, "DRAFT_SECONDS", 0)
-    monkeypatch.setattr(analyses, "publish", lambda draft: (publish(draft), seen.wait(20)))
+    monkeypatch.setattr(analyses.isovists, "publish", lambda draft: (publish(draft), seen.wait(20)))
     maps = rooms.workspace.shared(Maps)
     rooms.choose("layer", "Drift")
     rooms.qtbot.waitUntil(lambda: maps.is_draft, timeout=20_000)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sightwalk.app.window.features.coverage import Seen
-from sightwalk.app.window.features.path import walk_colouring
-from sightwalk.app.window.features.playback.timeline import Timeline
-from sightwalk.app.window.features.readout import Measures
+from sightwalk.app.window.features.maps.readout import Measures
+from sightwalk.app.window.features.walk.coverage import Seen
+from sightwalk.app.window.features.walk.path import walk_colouring
+from sightwalk.app.window.features.walk.playback.timeline import Timeline
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.walks import Walks

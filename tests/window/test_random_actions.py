@@ -6,7 +6,7 @@ import random
 import made
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -42,9 +42,13 @@ class Monkey:
         QApplication.processEvents()
         self.dismiss()
 
-    def dismiss(self):
+    @staticmethod
+    def close_popups():
         while popup := QApplication.activePopupWidget():
             popup.close()
+
+    def dismiss(self):
+        self.close_popups()
         for dialog in self.shell.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.reject()
@@ -103,6 +107,7 @@ class Monkey:
             self.bot.keyClick(widget, self.random.choice(KEYS[:2]))
         else:
             target = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
+            QTimer.singleShot(0, self.close_popups)  # a button's menu holds the click till shut
             self.bot.mouseClick(target, LEFT, pos=self.somewhere(target))
 
 

@@ -6,8 +6,12 @@ import pytest
 import study_maker
 from PySide6.QtWidgets import QFileDialog
 
-from sightwalk.app.window.features.studies import offer_recovery
-from sightwalk.app.window.features.studies.recovery import Recovery, left_behind, recovery_folder
+from sightwalk.app.window.features.files.studies import offer_recovery
+from sightwalk.app.window.features.files.studies.recovery import (
+    Recovery,
+    left_behind,
+    recovery_folder,
+)
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.studies import Studies

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit
 
-from sightwalk.app.window.features.subject.trial import CRUMB, GOAL
+from sightwalk.app.window.features.maze.person_trial.trial import CRUMB, GOAL
 from sightwalk.app.window.results.studies import Studies
 from sightwalk.core.maze import TWELVE, AgentSettings, centres, watch_run
 from sightwalk.core.maze.lab import Comparisons

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from sightwalk.app.window.features.playback.curves import MOST_POINTS, Curves, peaks_of
-from sightwalk.app.window.features.playback.timeline import Timeline
-from sightwalk.app.window.features.walk_list import WalkList
+from sightwalk.app.window.features.walk.playback.curves import MOST_POINTS, Curves, peaks_of
+from sightwalk.app.window.features.walk.playback.timeline import Timeline
+from sightwalk.app.window.features.walk.walk_list import WalkList
 from sightwalk.app.window.results.walks import Walks
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton

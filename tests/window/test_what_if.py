@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
-from sightwalk.app.window.features.what_if.tools import Bench
+from sightwalk.app.window.features.model.what_if.tools import Bench
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.core.building.edits import Edits

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, Grid
-from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.building.cell_lookup import cells_at
 
 
 def cells_in_view(

@@ -1,6 +1,6 @@
 """The comparison of two designs, which is made only while it is on show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -11,9 +11,10 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import Analysis
 from sightwalk.core.building import Building, CellMap
+from sightwalk.core.design_pairs import pair_of, second_design
 from sightwalk.core.errors import InputError
-from sightwalk.core.pairs import pair_of, second_design
 from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.state import Study
 from sightwalk.core.surprise.comparison import Comparison, compare_designs
 
 
@@ -70,23 +71,21 @@ class Comparer(QObject):
         building, analysis = self._models.building, self._maps.analysis
         if building is None or not self.on_show.value:
             return None
-        state = self._document.state
-        walk = (replace(state.walk, name=""),) * analysis.takes_walk
-        return building, self.second, analysis, analysis.settings(state.get) + walk
+        return building, self.second, analysis, analysis.inputs(self._document.state)
 
     def _compare(
-        self, building: Building, second: SecondDesign, analysis: Analysis, settings: Inputs
+        self, building: Building, second: SecondDesign, analysis: Analysis, settings: Study
     ) -> Compared:
         known, used = dict(self._known), {}
 
-        def key(of: Building, made_with: Inputs) -> tuple[Any, ...]:
+        def key(of: Building, made_with: Study) -> tuple[Any, ...]:
             return of.scene, of.settings, of.edits, analysis.key, made_with
 
         if made := self._maps.results[analysis.key].value:
             known[key(made.building, made.settings)] = made.cells
 
         def make_map(of: Building) -> CellMap:
-            cells = known.get(key(of, settings)) or analysis.run(of, *settings)
+            cells = known.get(key(of, settings)) or analysis.run(of, settings)
             used[key(of, settings)] = cells
             for storey in range(len(of.storeys)):  # so that drawing need not wait for them
                 cells.grid.raster(storey)

@@ -10,7 +10,7 @@ from sightwalk.app.window.results.maps import Mapped, Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Building
-from sightwalk.core.building.sampling import cells_at, viewpoint_near
+from sightwalk.core.building.cell_lookup import cells_at, viewpoint_near
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import ALL_MEASURES, Isovist, SightSettings, sight_of
 from sightwalk.core.study.looks import Pins

@@ -11,20 +11,26 @@ from PySide6.QtCore import QObject, Qt, Signal
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
-from sightwalk.core.analyses import ANALYSES, Analysis, MapRecord, analysis_of
+from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import Draft, receiving
 from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.study.looks import MapStyle, Span, ramp_of
-from sightwalk.core.study.state import Walk
+from sightwalk.core.study.saved_maps import MapRecord
+from sightwalk.core.study.state import Study, Walk
 
 DRAFT_SECONDS = 0.3
+_MISSING = {
+    Walk: "Lay out a walk first: press W and click the floor.",
+    Origin: "Choose the origin first, with a click on the floor.",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Mapped:
     building: Building
-    settings: tuple[Any, ...]
+    settings: Study
+    """The analysis's `inputs`."""
     cells: CellMap
     ranges: dict[str, Span]
     """The automatic colour range of each layer."""
@@ -32,7 +38,7 @@ class Mapped:
     """It was saved under an earlier rule of sight, which gave other values."""
 
 
-def _mapped(building: Building, settings: tuple[Any, ...], cells: CellMap) -> Mapped:
+def _mapped(building: Building, settings: Study, cells: CellMap) -> Mapped:
     """Also builds whatever drawing and pointing need, so that the GUI thread never has to."""
     for storey in range(len(building.storeys)):
         cells.grid.raster(storey)
@@ -51,7 +57,7 @@ class Maps(QObject):
         self._document, self._jobs = workspace.document, workspace.jobs
         self._layer, self._models = workspace.view.layer, workspace.shared(Models)
         self._drafts: dict[str, Mapped] = {}
-        self._reading: dict[str, tuple[Building, tuple[Walk, ...], MapRecord]] = {}
+        self._reading: dict[str, tuple[Building, MapRecord]] = {}
         """Restored maps that are not on show yet, and that a quick save must not lose."""
         self._seen: Any = None
         self.visible = Watched(True, self)
@@ -68,7 +74,7 @@ class Maps(QObject):
                 title=f"Mapping {analysis.label.lower()}",
                 on_request=True,
             )
-            for analysis in ANALYSES
+            for analysis in ANALYSES.values()
         }
         self.arrival = self.results["arrival"]
         self._drafted.connect(self._keep_draft, Qt.ConnectionType.QueuedConnection)
@@ -79,7 +85,7 @@ class Maps(QObject):
     @property
     def analysis(self) -> Analysis:
         """The one that holds the chosen layer."""
-        return analysis_of(self._layer.value) or ANALYSES[0]
+        return analysis_of(self._layer.value) or ANALYSES["arrival"]
 
     @property
     def shown(self) -> Mapped | None:
@@ -131,7 +137,7 @@ class Maps(QObject):
 
     def make(self, layer: str) -> None:
         """Make the map of a layer, unless it is made, on its way or lacks a walk or an origin."""
-        analysis = analysis_of(layer) or ANALYSES[0]
+        analysis = analysis_of(layer) or ANALYSES["arrival"]
         result = self.results[analysis.key]
         if not (result.is_current or self._jobs.is_busy(result.slot) or self.lack_of(analysis)):
             result.request()
@@ -148,23 +154,18 @@ class Maps(QObject):
     def records(self) -> tuple[MapRecord, ...]:
         """The finished maps of the present building. A record names no walk, so a map of any
         but the current one is left out."""
-        building = self._models.building
-        records = {
-            key: saved
-            for key, (of, walk, saved) in self._reading.items()
-            if of is building and walk == self._walk_for(key)
-        }
-        for analysis in ANALYSES:
-            key, count = analysis.key, len(analysis.needs)
-            if (made := self.results[key].value) and made.building is building:
-                grid, layers, facts = made.cells.grid, made.cells.layers, made.cells.facts
-                groups = made.settings[:count]
-                records[key] = MapRecord(
-                    key, groups, grid.spacing, grid.points, layers, facts, made.before_horizon
-                )
-                if made.settings[count:] != self._walk_for(key):
-                    del records[key]
-        return tuple(records.values())
+        building, state = self._models.building, self._document.state
+        records = {key: saved for key, (of, saved) in self._reading.items() if of is building}
+        for key, result in self.results.items():
+            if (made := result.value) and made.building is building:
+                cells = made.cells
+                data = cells.grid.spacing, cells.grid.points, cells.layers, cells.facts
+                records[key] = MapRecord(key, made.settings, *data, made.before_horizon)
+        return tuple(
+            record
+            for key, record in records.items()
+            if record.settings.walk == ANALYSES[key].inputs(state).walk
+        )
 
     def restore(self, records: Iterable[MapRecord]) -> None:
         """Show saved maps of the present building. One whose cells or layers differ is remade."""
@@ -176,14 +177,13 @@ class Maps(QObject):
 
     def _restore(self, building: Building, record: MapRecord) -> None:
         result = self.results[record.analysis]
-        walk = self._walk_for(record.analysis)
-        self._reading[record.analysis] = building, walk, record
+        self._reading[record.analysis] = building, record
 
         def load() -> Mapped | None:
-            (layers,) = (each.layers for each in ANALYSES if each.key == record.analysis)
-            cells = record.cell_map(building) if record.layers.keys() >= set(layers) else None
-            mapped = _mapped(building, (*record.settings, *walk), cells) if cells else None
-            return mapped and replace(mapped, before_horizon=record.is_outdated(building))
+            if (cells := record.cell_map(building)) is None:
+                return None
+            mapped = _mapped(building, record.settings, cells)
+            return replace(mapped, before_horizon=record.is_outdated(building))
 
         def show(mapped: Mapped | None) -> None:
             self._reading.pop(record.analysis, None)
@@ -191,29 +191,20 @@ class Maps(QObject):
                 result.request()
             else:
                 other = ("before the horizon",) * mapped.before_horizon  # so never current
-                result.adopt((building, *mapped.settings, *other), mapped)
+                result.adopt((building, mapped.settings, *other), mapped)
 
         self._jobs.submit(result.slot, load, show, title="Reading the maps")
 
     def lack_of(self, analysis: Analysis) -> str:
-        state = self._document.state
-        if analysis.takes_walk and not state.walk.waypoints:
-            return "Lay out a walk first: press W and click the floor."
-        if Origin in analysis.needs and not state.get(Origin).places:
-            return "Choose the origin first, with a click on the floor."
-        return ""
+        kind = analysis.missing(self._document.state)
+        return _MISSING.get(kind, f"Choose the {kind.__name__.lower()} first.") if kind else ""
 
     def _inputs(self, analysis: Analysis) -> Inputs | None:
-        building, groups = self._models.building, analysis.settings(self._document.state.get)
-        wanted = building and Origin() not in groups
-        return (building, *groups, *self._walk_for(analysis.key)) if wanted else None
+        building, state = self._models.building, self._document.state
+        wanted = building and analysis.missing(state) in (None, Walk)
+        return (building, analysis.inputs(state)) if wanted else None
 
-    def _walk_for(self, key: str) -> tuple[Walk, ...]:
-        """The current walk, if the analysis takes it. Its name makes no difference."""
-        takes = any(each.takes_walk for each in ANALYSES if each.key == key)
-        return (replace(self._document.state.walk, name=""),) if takes else ()
-
-    def _run(self, analysis: Analysis, building: Building, *settings: Any) -> Mapped:
+    def _run(self, analysis: Analysis, building: Building, settings: Study) -> Mapped:
         due = time.monotonic() + DRAFT_SECONDS
 
         def receive(draft: Draft) -> None:
@@ -223,16 +214,16 @@ class Maps(QObject):
                 due = time.monotonic() + DRAFT_SECONDS
 
         with receiving(receive):
-            return _mapped(building, settings, analysis.run(building, *settings))
+            return _mapped(building, settings, analysis.run(building, settings))
 
     def _keep_draft(self, key: str, draft: Mapped) -> None:
         self._drafts[key] = draft
         self._announce()
 
     def _announce(self) -> None:
-        for analysis in ANALYSES:
+        for analysis in ANALYSES.values():
             if draft := self._drafts.get(analysis.key):
-                wanted = self._inputs(analysis) == (draft.building, *draft.settings)
+                wanted = self._inputs(analysis) == (draft.building, draft.settings)
                 if not wanted or not self._jobs.is_busy(self.results[analysis.key].slot):
                     del self._drafts[analysis.key]
         now = (

@@ -13,10 +13,10 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.sheets import Model, Sheet, build_model, sealed_areas
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.adjusting import carried_over, has_places
+from sightwalk.core.building.corrections import carried_over, has_places
 from sightwalk.core.building.edits import Edits
-from sightwalk.core.building.outline import lenient_reading
-from sightwalk.core.building.storeys import nearest_storey
+from sightwalk.core.building.floors.storeys import nearest_storey
+from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import is_maze_source, open_maze

@@ -11,13 +11,18 @@ from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.routes import Experience, Route
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
-from sightwalk.core.along import Coverage, coverage, isovists_along, map_along, volumes_along
+from sightwalk.core.along import Coverage, coverage, headings_along, map_along
+from sightwalk.core.analyses.registry import Measure
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.isovist import ALL_MEASURES, SightSettings
-from sightwalk.core.isovist.volume import VOLUME_MEASURES, VolumeSettings
+from sightwalk.core.isovist import SightSettings
 from sightwalk.core.study.looks import Span
+from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along
+
+
+def _measured(building: Building, steps: Array, measure: Measure, study: Study) -> Table:
+    return measure(building, study, steps, headings_along(steps, study.get(SightSettings).facing))
 
 
 def _read(building: Building, steps: Array, cells: CellMap) -> Table:
@@ -85,13 +90,11 @@ class Profiles(QObject):
         return route.building, route, self._document.state.get(WalkSettings).stride
 
     def _profile_inputs(self) -> Inputs | None:
-        layer, get = self._view.layer.value, self._document.state.get
-        if (walk := self._walk()) is None or MemorySettings in self._maps.analysis.needs:
+        layer, analysis = self._view.layer.value, self._maps.analysis
+        if (walk := self._walk()) is None or MemorySettings in analysis.needs:
             return None
-        if layer in ALL_MEASURES:
-            return *walk, isovists_along, get(SightSettings)
-        if layer in VOLUME_MEASURES:
-            return *walk, volumes_along, get(SightSettings), get(VolumeSettings)
+        if analysis.measure:
+            return *walk, _measured, analysis.measure, analysis.inputs(self._document.state)
         mapped = self._maps.layers().get(layer)
         return (*walk, _read, mapped.cells) if mapped else None
 

@@ -11,7 +11,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.maze import Moment, Run
 from sightwalk.core.study.looks import walk_span
 from sightwalk.core.study.state import Point, Walk
-from sightwalk.core.surprise.courses import walk_course
+from sightwalk.core.surprise.polylines import walk_course
 
 _GAZE = np.linspace(-0.6, 2.2, 29)
 """Metres before and after the visitor over which the direction of the route is averaged."""

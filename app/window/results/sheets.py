@@ -11,13 +11,13 @@ from PySide6.QtGui import QPainterPath
 from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, ImportSettings, Role, Storey
-from sightwalk.core.building.adjusting import sealed_floor
-from sightwalk.core.building.drafting import LOW_CUT
+from sightwalk.core.building.corrections import sealed_floor
 from sightwalk.core.building.edits import NO_EDITS, Edits
-from sightwalk.core.building.groups import TITLES, Group, groups_by
-from sightwalk.core.building.outline import lenient_reading, outline
-from sightwalk.core.building.reading import Reading
-from sightwalk.core.building.triangles import box_of
+from sightwalk.core.building.geometry.triangles import box_of
+from sightwalk.core.building.interpretation.part_groups import TITLES, Group, groups_by
+from sightwalk.core.building.interpretation.preview import lenient_reading, outline
+from sightwalk.core.building.interpretation.reading import Reading
+from sightwalk.core.building.plans.storey_plans import LOW_CUT
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import Maze, maze_building

@@ -11,7 +11,7 @@ import shapely
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.export.geometry.outlines import numerals, outlines_of
 from sightwalk.core.export.geometry.patches import STAGE, Patches, groups_of
-from sightwalk.core.export.geometry.shaving import CORNERS
+from sightwalk.core.export.geometry.wall_clipping import CORNERS
 from sightwalk.core.work import checkpoint
 
 COORDINATES = "Local metres with z up, about the source file's origin. Not longitude and latitude."

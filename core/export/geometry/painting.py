@@ -11,7 +11,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export.geometry.outlines import ring_areas
 from sightwalk.core.export.geometry.patches import Patches, groups_of, patches_of
 from sightwalk.core.export.geometry.placing import Placing
-from sightwalk.core.export.geometry.shaving import CORNERS
+from sightwalk.core.export.geometry.wall_clipping import CORNERS
 from sightwalk.core.layers import layer_label
 from sightwalk.core.study.looks import SHADES, MapStyle, Span, ramp_of
 

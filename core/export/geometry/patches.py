@@ -9,11 +9,11 @@ import shapely
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, Grid
-from sightwalk.core.building.footing import BODY_RADIUS, MAX_RISER, cast_down
-from sightwalk.core.building.lattice import Lattice
-from sightwalk.core.building.raster import PIXEL, Raster, floor_raster
-from sightwalk.core.building.triangles import spans
-from sightwalk.core.export.geometry.shaving import shaved
+from sightwalk.core.building.floors.raster import PIXEL, Raster, floor_raster
+from sightwalk.core.building.floors.standing_places import BODY_RADIUS, MAX_RISER, cast_down
+from sightwalk.core.building.geometry.lattice import Lattice
+from sightwalk.core.building.geometry.triangles import spans
+from sightwalk.core.export.geometry.wall_clipping import shaved
 from sightwalk.core.work import checkpoint
 
 STAGE = "Exporting"

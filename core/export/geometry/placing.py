@@ -6,7 +6,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.building.frame import Frame
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.formats.scene import X_TO_Y
 
 

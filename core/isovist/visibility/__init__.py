@@ -14,7 +14,6 @@ from sightwalk.core.isovist.visibility.measures import (
     GraphSettings,
     graph_map,
     graph_measures,
-    local_map,
 )
 
 __all__ = [
@@ -30,6 +29,5 @@ __all__ = [
     "depth_measures",
     "graph_map",
     "graph_measures",
-    "local_map",
     "visibility_graph",
 ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, Role
-from sightwalk.core.building.sections import HAIR
+from sightwalk.core.building.geometry.sections import HAIR
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.isovist.visibility.words import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.work import in_chunks

@@ -8,18 +8,24 @@ from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.adjusting import moved
 from sightwalk.core.building.building import WAYPOINT_RISE
-from sightwalk.core.building.frame import Frame
-from sightwalk.core.building.surface import Surface
+from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.floors.surface import Surface
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.visibility.across import Obstacles
 from sightwalk.core.isovist.visibility.graph import checked_points, visibility_graph
-from sightwalk.core.isovist.visibility.measures import Spaced, graph_grid
+from sightwalk.core.isovist.visibility.measures import graph_grid
 from sightwalk.core.isovist.visibility.search import steps_from
+from sightwalk.core.layers import Layer, describe
 from sightwalk.core.work import checkpoint
 
-DEPTH_MEASURES = ("step_depth", "walking_distance")
+DEPTH_MEASURES = describe(
+    step_depth=Layer(
+        "Step depth", "steps", "How many lines of sight it takes to get here from the origin."
+    ),
+    walking_distance=Layer("Walking distance", "m", "The shortest walk from the origin."),
+)
 _REACH = 1.5  # m; how far a chosen place may be from the floor
 _BAND = 0.3  # m of walking, within which routes are straightened together
 _WAIST = 1.0  # m
@@ -29,6 +35,7 @@ _SAME_PLACE = 1e-3  # m
 @dataclass(frozen=True)
 class Origin:
     belongs_to_subject: ClassVar[bool] = True
+    is_required: ClassVar[bool] = True
     places: tuple[tuple[float, float, float], ...] = ()
     """Underfoot. Depth and distance are from the nearest of them."""
 
@@ -63,10 +70,10 @@ def depth_measures(building: Building, points: ArrayLike, origin: Origin) -> Tab
     }
 
 
-def depth_map(building: Building, mapping: Spaced, origin: Origin) -> CellMap:
+def depth_map(building: Building, spacing: float, origin: Origin) -> CellMap:
     """`depth_measures` of every cell, from the cell that is nearest each of the origin's places."""
     places = _places(origin)
-    grid = graph_grid(building, mapping.spacing)
+    grid = graph_grid(building, spacing)
     cells = grid.nearest_cells(places, _REACH, WAYPOINT_RISE)
     for x, y, z in places[cells < 0]:
         raise InputError(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,10 +17,28 @@ from sightwalk.core.isovist.visibility.graph import (
 )
 from sightwalk.core.isovist.visibility.local import neighbourhoods
 from sightwalk.core.isovist.visibility.search import counts_by_depth
+from sightwalk.core.layers import Layer, describe
 from sightwalk.core.settings import Settings, setting
 
-GLOBAL_MEASURES = ("connectivity", "mean_depth", "integration", "entropy")
-LOCAL_MEASURES = ("clustering", "control", "controllability")
+GLOBAL_MEASURES = describe(
+    connectivity=Layer("Connectivity", "cells", "How many other cells are in view."),
+    mean_depth=Layer(
+        "Mean depth", "steps", "How many lines of sight it takes, on average, to reach a cell."
+    ),
+    integration=Layer(
+        "Integration", "", "Hillier and Hanson's: high where all else is few lines of sight away."
+    ),
+    entropy=Layer("Entropy", "bits", "How evenly the other cells spread over the depths."),
+)
+LOCAL_MEASURES = describe(
+    clustering=Layer(
+        "Clustering", "", "The share of the pairs of cells in view that see each other."
+    ),
+    control=Layer("Control", "", "High where the cells in view see little themselves."),
+    controllability=Layer(
+        "Controllability", "", "The cells in view, as a share of those within two lines of sight."
+    ),
+)
 GRAPH_MEASURES = (*GLOBAL_MEASURES[:3], "clustering", "entropy", *LOCAL_MEASURES[1:], "node_count")
 
 
@@ -36,13 +53,6 @@ class GraphSettings(Settings):
         low=0,
         high=1000,
     )
-
-
-class Spaced(Protocol):
-    """`MapSettings`, as far as a graph needs it."""
-
-    @property
-    def spacing(self) -> float: ...
 
 
 def graph_measures(
@@ -115,15 +125,10 @@ def graph_grid(building: Building, spacing: float) -> Grid:
 
 def graph_map(
     building: Building,
-    mapping: Spaced,
+    spacing: float,
     settings: GraphSettings | None = None,
     names: Sequence[str] = GLOBAL_MEASURES,
 ) -> CellMap:
     """`graph_measures` of the cells of every storey, as one graph."""
-    grid = graph_grid(building, mapping.spacing)
+    grid = graph_grid(building, spacing)
     return CellMap(grid, graph_measures(building, grid.points, settings, names))
-
-
-def local_map(building: Building, mapping: Spaced) -> CellMap:
-    """The `LOCAL_MEASURES` of every cell."""
-    return graph_map(building, mapping, names=LOCAL_MEASURES)

@@ -9,7 +9,7 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.features.evidence.results import Findings, Plot
 from sightwalk.app.window.plan.marks import use_font
 from sightwalk.app.window.theme import Palette, pen, translucent
-from sightwalk.core.building.sampling import cells_at
+from sightwalk.core.building.cell_lookup import cells_at
 from sightwalk.core.evidence.density import counts_of, opacity_of, radius_for
 from sightwalk.core.layers import figure
 

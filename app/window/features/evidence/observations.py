@@ -11,7 +11,7 @@ from sightwalk.app.window.features.evidence.panel import Panel
 from sightwalk.app.window.features.evidence.results import Findings
 from sightwalk.app.window.features.evidence.scatter_page import narrow_combo
 from sightwalk.app.window.features.evidence.zoning import ZoneLayer, ZoneTool
-from sightwalk.app.window.features.exporting import export
+from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row

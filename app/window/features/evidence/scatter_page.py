@@ -129,7 +129,7 @@ class ScatterPage(QWidget):
 
 def _fill(combo: QComboBox, headings: tuple[str, ...]) -> None:
     combo.clear()
-    for title, names in (("Observed", headings), *((n.label, n.layers) for n in ANALYSES)):
+    for title, names in (("Observed", headings), *((n.label, n.layers) for n in ANALYSES.values())):
         if names:
             add_heading(combo, title)
         for name in names:

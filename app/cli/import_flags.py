@@ -1,0 +1,104 @@
+"""The flags that say how a file becomes a building."""
+
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+import click
+
+from sightwalk.app.cli.options import (
+    Command,
+    Decorator,
+    at_most_one,
+    counted_numbers,
+    parsed_option,
+    settings_options,
+)
+from sightwalk.app.cli.studies import named_study, with_import
+from sightwalk.core.building import ImportSettings
+from sightwalk.core.building.corrections import (
+    parse_length,
+    parse_numbers,
+    scale_between,
+)
+from sightwalk.core.building.interpretation.roles import ROLE_NAMES
+from sightwalk.core.errors import InputError
+
+
+def _rule(text: str) -> tuple[str, str]:
+    pattern, _, role = text.rpartition("=")
+    if not pattern or role.strip().lower() not in ROLE_NAMES:
+        raise InputError(f'"{text}" needs a pattern, "=" and one of {", ".join(ROLE_NAMES)}.')
+    if pattern.lower().startswith("class:"):
+        pattern = "kind:" + pattern.partition(":")[2]
+    return pattern, role.strip().lower()
+
+
+def role_option(help: str) -> Decorator:
+    return parsed_option(
+        "--role", "roles", parse=_rule, metavar="PATTERN=ROLE", multiple=True, help=help
+    )
+
+
+def _measured_scale(text: str) -> float:
+    points, _, length = text.partition("=")
+    ends = counted_numbers(points, 4)
+    return scale_between(ends[:2], ends[2:], parse_length(length))
+
+
+def _place(text: str) -> tuple[float, ...]:
+    return (*counted_numbers(text, 2, 3), 0.0)[:3]
+
+
+_FLAGS = (
+    parsed_option(
+        "--measure",
+        parse=_measured_scale,
+        metavar="X,Y,X,Y=LENGTH",
+        help="Set the scale from two points, in the file's units, and their true distance.",
+    ),
+    role_option(
+        'Make parts solid, glass, door or ignored, as in "layer:A-FURN=solid" or '
+        '"*tree*=ignored". May repeat; the last that fits wins.',
+    ),
+    parsed_option(
+        "--floors",
+        parse=parse_numbers,
+        metavar="Z,Z,...",
+        help="The storeys' elevations. Found from the model when not given. [m]",
+    ),
+    parsed_option(
+        "--crop",
+        parse=lambda text: counted_numbers(text, 4),
+        metavar="X0,Y0,X1,Y1",
+        help="Keep only this box of the plan: left, bottom, right, top. [m]",
+    ),
+    *(
+        parsed_option(
+            flag, parse=_place, metavar="X,Y[,Z]", multiple=True, help=f"{does} May repeat. [m]"
+        )
+        for flag, does in (
+            ("--include", "Map the floor at this place too."),
+            ("--exclude", "Leave out the region at this place."),
+        )
+    ),
+)
+
+
+def import_options(command: Command) -> Command:
+    """Every import setting as a flag. The command gets them in `study`."""
+
+    @wraps(command)
+    def with_settings(importing: ImportSettings, measure: float | None, **flags: Any) -> None:
+        at_most_one(scale=click.get_current_context().params["scale"], measure=measure)
+        given = {
+            name: flags.pop(name) for name in ("roles", "floors", "crop", "include", "exclude")
+        }
+        chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
+        for name in chosen.keys() & {"roles", "include", "exclude"}:
+            chosen[name] = getattr(importing, name) + chosen[name]
+        command(**flags, study=with_import(named_study(), replace(importing, **chosen)))
+
+    for flag in reversed(_FLAGS):
+        flag(with_settings)
+    return settings_options("importing", ImportSettings)(with_settings)

@@ -1,0 +1,138 @@
+"""`sightwalk why`: what the memory made of one step or one cell."""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from sightwalk.app.cli.analysis_flags import layer_option
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, progress_bar, write_files
+from sightwalk.app.cli.options import (
+    at_most_one,
+    figure_options,
+    files_option,
+    json_option,
+    settings_options,
+)
+from sightwalk.app.cli.walk_flags import (
+    Places,
+    Way,
+    calibrated,
+    entrance_option,
+    way_options,
+    with_places,
+)
+from sightwalk.core.building import Building
+from sightwalk.core.building.corrections import parse_numbers
+from sightwalk.core.errors import InputError
+from sightwalk.core.export import FIGURE_EXTENSIONS, FigureSettings
+from sightwalk.core.layers import SURPRISES
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import (
+    Entrances,
+    MapSettings,
+    MemorySettings,
+    WalkSettings,
+    arrival_map,
+)
+from sightwalk.core.surprise.explain_arrival import explain_arrival
+from sightwalk.core.surprise.explain_words import facts_of, text_of
+from sightwalk.core.surprise.explaining import (
+    cell_under,
+    explain_after_walk,
+    explain_step,
+)
+from sightwalk.core.surprise.remembered import remember_walk
+
+
+@click.command()
+@model_options
+@click.option(
+    "--step",
+    type=click.IntRange(0),
+    help="Explain this step of the walk, counting from 0. [default: the most surprising]",
+)
+@click.option("--at", metavar="X,Y", help="Explain the map's cell here, on --storey, in metres.")
+@click.option("--after-walk", is_flag=True, help="With --at: use the memory that the walk left.")
+@way_options
+@entrance_option
+@settings_options("mapping", MapSettings)
+@settings_options("walking", WalkSettings)
+@settings_options("memory", MemorySettings)
+@layer_option(
+    SURPRISES, "The value by which a typical visitor, or the most surprising step, is chosen."
+)
+@json_option
+@figure_options
+@files_option("Also write a figure. May repeat.", "PNG|SVG|PDF")
+def why(
+    model: str,
+    study: Study,
+    storey: int | None,
+    step: int | None,
+    at: str | None,
+    after_walk: bool,
+    way: Way,
+    calibrating: bool,
+    entrances: Places,
+    mapping: MapSettings,
+    walking: WalkSettings,
+    memory: MemorySettings,
+    layer: str,
+    as_json: bool,
+    page: FigureSettings,
+    outputs: Sequence[Path],
+) -> None:
+    """Explain the surprise at a step of a walk through MODEL, or at a cell of its map."""
+    at_most_one(step=step, at=at)
+    check_outputs(outputs, FIGURE_EXTENSIONS)
+    spot, arriving = None if at is None else _spot(at), at is not None and not after_walk
+    if after_walk and spot is None:
+        raise click.UsageError("--after-walk explains a cell. Say which with --at X,Y.")
+    if arriving and way.flag and not calibrating:
+        raise click.UsageError(f"{way.flag} chooses a walk. Add --after-walk, or use --step.")
+    if entrances and not arriving:
+        raise click.UsageError("--entrance is for the arrival map: use --at without --after-walk.")
+    with progress_bar():
+        building = open_model(model, study, storey)
+        cell = _cell(building, mapping.spacing, *spot, storey or 0) if spot else -1
+        if calibrating or not arriving:
+            places = way.steps_in(building, study.having(walking).having(mapping), storey)
+            memory = calibrated(building, places, memory) if calibrating else memory
+        if arriving:
+            starts = with_places(study, Entrances, entrances, building, storey).get(Entrances)
+            settings = mapping, memory, walking, starts
+            cells = arrival_map(building, *settings)
+            answer = explain_arrival(building, cells, cell, *settings, layer=layer)
+        else:
+            walk = remember_walk(building, places, memory)
+            if after_walk:
+                point = building.grid(mapping.spacing).points[cell]
+                answer = explain_after_walk(building, walk, point)
+            else:
+                step = int(walk.table()[layer].argmax()) if step is None else step
+                answer = explain_step(building, walk, step)
+    if outputs:
+        from sightwalk.core.export.explanation_figure import export_explanation
+
+        write_files(*((path, lambda to: export_explanation(to, answer, page)) for path in outputs))
+    click.echo(json.dumps(facts_of(answer), indent=2) if as_json else text_of(answer))
+
+
+def _spot(text: str) -> tuple[float, float]:
+    numbers = parse_numbers(text)
+    if len(numbers) != 2 or not all(map(math.isfinite, numbers)):
+        raise click.UsageError(f'--at needs two numbers, not "{text}". Use --storey for height.')
+    return numbers[0], numbers[1]
+
+
+def _cell(building: Building, spacing: float, x: float, y: float, storey: int) -> int:
+    if (cell := cell_under(building, building.grid(spacing), x, y, storey)) < 0:
+        raise InputError(
+            f"There is no mapped floor at ({x:g}, {y:g}) on storey {storey}. "
+            "Give metres as in the map's table, and check --storey."
+        )
+    return cell

@@ -1,0 +1,1 @@
+"""Isovists and maps: making, colouring, explaining and comparing them."""

@@ -1,0 +1,91 @@
+"""The Compare view: the building before and after its edits, or beside a second file."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
+
+from sightwalk.app.window.dialogs import ask_to_open, patterns
+from sightwalk.app.window.features.files.exports import export
+from sightwalk.app.window.features.files.open_command import EXTENSIONS
+from sightwalk.app.window.features.maps.comparison.board import Board
+from sightwalk.app.window.features.maps.comparison.panes import Link
+from sightwalk.app.window.results.comparisons import Comparer
+from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import button, column, follow, label
+from sightwalk.core.export import CURVE_EXTENSIONS
+from sightwalk.core.export.designs import export_comparison
+
+Policy = QSizePolicy.Policy
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    comparer, link = workspace.shared(Comparer), workspace.shared(Link)
+    result, model = comparer.result, workspace.shared(Models).model
+
+    def choose(path: str) -> None:
+        comparer.choose(path)
+        shell.views.setCurrentWidget(page)
+
+    def ask() -> None:
+        ask_to_open(
+            shell,
+            "Compare With",
+            f"Studies and models ({patterns(EXTENSIONS)});;All files (*)",
+            choose,
+        )
+
+    def save() -> None:
+        if comparison := comparer.comparison:
+            parts = comparison, workspace.view.layer.value, None, workspace.shared(Maps).style
+            export(shell, "Comparison", CURVE_EXTENSIONS, lambda to: export_comparison(to, *parts))
+
+    tip = "Set a second model or study beside this one"
+    asking = shell.add_command("Map", "Compare with &File…", ask, tip=tip)
+    saving = shell.add_command("File", "Export C&omparison…", save)
+    again = button("Compare Again", result.request, "Map both designs", "option")
+    forget = button("Remove File", comparer.forget, "Compare before and after the edits", "option")
+    pick = button("Compare with File…", ask, tip, "option")
+    notes, notice = label(role="muted", wrap=True), label(role="muted", wrap=True)
+    notes.setObjectName("compare notes")
+    notice.setObjectName("compare notice")
+    notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    notice.setMargin(40)
+    bar = QWidget()
+    beside = QHBoxLayout(bar)
+    beside.setContentsMargins(12, 6, 12, 6)
+    beside.addWidget(notes, 1)
+    for each in (again, forget, pick):
+        each.setStyleSheet("padding: 4px 10px")
+        beside.addWidget(each)
+    bar.setSizePolicy(Policy.Ignored, Policy.Maximum)
+    body = QStackedWidget()
+    body.addWidget(notice)
+    body.addWidget(Board(link))
+    body.setSizePolicy(Policy.Ignored, Policy.Ignored)
+    page = column(body, bar, spacing=0)
+    page.setObjectName("Compare")
+    shell.views.addTab(page, "Compare")
+    shell.views.currentChanged.connect(
+        lambda: comparer.on_show.set(shell.views.currentWidget() is page)
+    )
+
+    def show() -> None:
+        comparison, busy = comparer.comparison, workspace.jobs.is_busy(result.slot)
+        is_open = bool(model.value and model.value.building)
+        problem = result.value.problem if result.value else ""
+        idle = "The comparison was stopped." if is_open else "Open a building to compare."
+        waiting = busy or workspace.jobs.is_busy(model.slot)
+        notice.setText("Mapping both designs…" if waiting else problem or idle)
+        body.setCurrentIndex(comparison is not None)
+        said = " ".join(comparison.notes) if comparison else ""
+        notes.setText("Out of date. Mapping again…" if comparison and waiting else said)
+        again.setVisible(is_open and not waiting and result.value is None)
+        forget.setVisible(comparer.second.scene is not None)
+        saving.setEnabled(comparison is not None and result.is_current)
+        asking.setEnabled(is_open)
+        pick.setEnabled(is_open)
+
+    sources = result, model, workspace.jobs, workspace.document, workspace.view.layer
+    follow(show, *(each.changed for each in sources))

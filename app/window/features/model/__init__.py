@@ -1,0 +1,1 @@
+"""The building itself: how its file is read, its plan and edits to it."""

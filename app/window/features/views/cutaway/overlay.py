@@ -1,0 +1,59 @@
+"""What is drawn over a frame, so that playback renders nothing: the visitor and the colour key."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPolygonF
+
+from sightwalk.app.window.features.maps.colours import paint_colour_key
+from sightwalk.app.window.features.views.cutaway.frames import Frame, draw_frame
+from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.theme import pen
+from sightwalk.app.window.workspace import Workspace
+from sightwalk.core.export import check_output
+from sightwalk.core.export.provenance import provenance
+from sightwalk.core.files import atomic_write
+
+SAVED_SIDE = 2400
+"""Pixels along a saved picture's longer side."""
+
+
+def paint_overlay(painter: QPainter, frame: Frame, workspace: Workspace) -> None:
+    wish, colours = frame.wish, frame.wish.colours
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if wish.route and (feet := frame.point_of(wish.route.at(workspace.view.cursor.value))):
+        body = [feet + QPointF(*corner) for corner in ((0, 0), (-6, -15), (6, -15))]
+        painter.setPen(pen(colours.paper, 1.6))
+        painter.setBrush(QColor(colours.accent))
+        painter.drawPolygon(QPolygonF(body))
+        painter.drawEllipse(feet - QPointF(0, 20), 5.5, 5.5)
+    if key := wish.colouring:
+        camera, caption = Camera(0, 0, 1, *wish.size), "Out of date" if key.is_outdated else "Map"
+        paint_colour_key(painter, camera, workspace, 0, caption, key.layer, key.span)
+
+
+def picture_writer(frame: Frame, workspace: Workspace) -> Callable[[str], None]:
+    """A function for a job, which saves the view as it is now to a PNG file."""
+    scale = SAVED_SIDE / max(frame.wish.size)
+    overlay = QImage(QSize(*frame.wish.size) * scale, QImage.Format.Format_ARGB32_Premultiplied)
+    overlay.fill(Qt.GlobalColor.transparent)
+    with QPainter(overlay) as painter:
+        painter.scale(scale, scale)
+        paint_overlay(painter, frame, workspace)
+        painter.setPen(QColor(frame.wish.colours.problem))
+        top = QRectF(0, 10, frame.wish.size[0] - 12, 40)
+        painter.drawText(top, Qt.AlignmentFlag.AlignRight, frame.wish.building.edits.remark)
+
+    def write(path: str | Path) -> None:
+        check_output(path, [".png"])
+        image, data = draw_frame(frame.wish, 1.5 * scale, scale).image, QBuffer()
+        with QPainter(image) as painter:
+            painter.drawImage(0, 0, overlay)
+        image.setText("Description", json.dumps(provenance()))
+        QImageWriter(data, b"png").write(image)
+        with atomic_write(path) as stream:
+            stream.write(data.data().data())
+
+    return write

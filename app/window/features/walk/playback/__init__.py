@@ -1,0 +1,44 @@
+"""The commands that play the walk, and the timeline's dock."""
+
+from PySide6.QtCore import Qt
+
+from sightwalk.app.window.features.walk.playback.player import Player
+from sightwalk.app.window.features.walk.playback.timeline import Timeline
+from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.shell import Shell
+from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.workspace import MAZE
+
+
+def install(shell: Shell) -> None:
+    workspace = shell.workspace
+    player, playing = workspace.shared(Player), workspace.view.playing
+    route = workspace.shared(Walks).route
+    play = shell.add_command("Walk", "&Play", player.toggle, shortcut="Space", tip="Play or pause")
+    rewind = shell.add_command(
+        "Walk", "Back to &Start", player.rewind, icon="skip-backward", shortcut="Home"
+    )
+    back = shell.add_command(
+        "Walk", "Step &Back", lambda: player.step(-1), icon="step-backward", shortcut=","
+    )
+    forward = shell.add_command(
+        "Walk", "Step &Forward", lambda: player.step(1), icon="step-forward", shortcut="."
+    )
+
+    def show_state() -> None:
+        play.setText("&Pause" if playing.value else "&Play")
+        play.setIcon(workspace.theme.icon("pause" if playing.value else "play"))
+        for action in (play, rewind, back, forward):
+            action.setEnabled(route.value is not None and route.value.length > 0)
+
+    follow(show_state, playing.changed, route.changed, workspace.theme.changed)
+    timeline = Timeline(workspace, rewind, back, play, forward)
+    dock = shell.add_dock("Timeline", timeline, Qt.DockWidgetArea.BottomDockWidgetArea)
+    kind = workspace.view.kind
+
+    def suit() -> None:
+        height, speed = (205, 8.0) if kind.value == MAZE else (160, 2.0)
+        shell.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+        player.speed.set(speed)
+
+    follow(suit, kind.changed)

@@ -1,0 +1,130 @@
+"""The playback buttons and readings, above the curves."""
+
+import math
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sightwalk.app.window.features.walk.playback.curves import CURVES, Curves
+from sightwalk.app.window.features.walk.playback.player import SPEEDS, Player
+from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.core.layers import LAYERS, reading
+from sightwalk.core.surprise.settings import WALKING_PACE
+
+
+def _fix_size(caption: QLabel, longest: str) -> None:
+    """Or each new text would lay out and repaint the whole row."""
+    caption.setFixedSize(caption.fontMetrics().size(0, longest))
+
+
+class Timeline(QWidget):
+    def __init__(self, workspace: Workspace, *actions: QAction) -> None:
+        super().__init__()
+        self._workspace, self._walks = workspace, workspace.shared(Walks)
+        row = QHBoxLayout()
+        for action in actions:
+            button = QToolButton()
+            button.setIconSize(QSize(22, 22))
+            button.setDefaultAction(action)
+            row.addWidget(button)
+        speed = workspace.shared(Player).speed
+        self.speeds = QComboBox()
+        self.speeds.setToolTip(f"Speed, in multiples of a walking pace of {WALKING_PACE} m/s")
+        self.speeds.addItems([f"{each:g}×" for each in SPEEDS])
+        follow(lambda: self.speeds.setCurrentIndex(SPEEDS.index(speed.value)), speed.changed)
+        self.speeds.currentIndexChanged.connect(lambda index: speed.set(SPEEDS[index]))
+        self.position = label(role="muted")
+        self.position.setIndent(8)
+        _fix_size(self.position, "00,000.0 of 00,000.0 m  ")
+        row.addWidget(self.speeds)
+        row.addWidget(self.position)
+        row.addStretch(1)
+        self._readings = {name: label() for name in CURVES}
+        for name, caption in self._readings.items():
+            caption.setToolTip(LAYERS[name].help)
+            _fix_size(caption, "— AMB 000.0")
+            row.addWidget(caption)
+        self._profiles, self.chosen = workspace.shared(Profiles), label()
+        self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight)
+        _fix_size(self.chosen, "— Walking distance 000,000 cells")
+        row.addWidget(self.chosen)
+        self.curves = Curves(workspace)
+        self.curves.setMinimumHeight(90)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 4, 14, 2)
+        layout.setSpacing(2)
+        layout.addLayout(row)
+        self.hint = label(role="muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.curves)
+        self._body.addWidget(self.hint)
+        layout.addWidget(self._body, 1)
+        results = self._walks.route, self._walks.experience, self._profiles, workspace.document
+        follow(self._guide, *(each.changed for each in results))
+        follow(self._colour, workspace.theme.changed)
+        follow(
+            self._read,
+            workspace.view.cursor.changed,
+            workspace.view.kind.changed,
+            self._walks.route.changed,
+            self._walks.experience.changed,
+            self._profiles.changed,
+        )
+
+    def _colour(self) -> None:
+        self.chosen.setStyleSheet(f"color: {self._workspace.theme.colours.accent}")
+        for name, caption in self._readings.items():
+            caption.setStyleSheet(f"color: {getattr(self._workspace.theme.colours, name)}")
+
+    def _guide(self) -> None:
+        """Say what to do next, until there are curves to show."""
+        state, route = self._workspace.document.state, self._walks.route.value
+        profile = self._profiles.shown
+        experience = profile or self._walks.experience.value
+        has_curves = experience is not None and experience.route.length > 0
+        if state.subject is None:
+            hint = "Open a building, and the surprise along a walk through it shows here."
+        elif state.maze or (route and route.length > 0):
+            hint = "Measuring the walk…"
+        elif not state.walk.waypoints:
+            hint = (
+                "Press W and click the floor to lay out a walk, or choose Walk ▸ Tour Every Room."
+            )
+        elif route:
+            hint = "Add a second waypoint, on any storey, and the route finds its way there."
+        else:
+            hint = "The curves show once a route joins all the waypoints."
+        self.hint.setText(hint)
+        self._body.setCurrentWidget(self.curves if has_curves else self.hint)
+        for caption in self._readings.values():
+            caption.setVisible(has_curves and not profile)
+        self.chosen.setVisible(has_curves and profile is not None)
+
+    def _read(self) -> None:
+        route, experience = self._walks.route.value, self._walks.experience.value
+        metres = self._workspace.view.cursor.value
+        # In a maze the charts leave no room for it, and the cursor shows it.
+        self.position.setVisible(route is not None and self._workspace.view.kind.value != MAZE)
+        if route:
+            self.position.setText(f"{metres:,.1f} of {route.length:,.1f} m")
+        for name, each in self._readings.items():
+            value = f"{experience.value_at(name, metres):.1f}" if experience else ""
+            each.setText(f"— {name.upper()} {value}")
+        if profile := self._profiles.shown:
+            now = profile.value_at(layer := self._workspace.view.layer.value, metres)
+            value = reading(layer, now) if math.isfinite(now) else ""
+            self.chosen.setText(f"— {LAYERS[layer].label} {value}")
+            self.chosen.setToolTip(LAYERS[layer].help)

@@ -1,5 +1,0 @@
-"""What a drawing's lines stand for, and its unit."""
-
-from sightwalk.core.building.drawings.sorting import sort_drawing
-
-__all__ = ["sort_drawing"]

@@ -1,0 +1,102 @@
+"""What-if changes to a building, as plain data. `remodelling` applies them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
+
+from sightwalk.core.errors import InputError
+
+if TYPE_CHECKING:
+    from sightwalk.core.building.interpretation.units import Frame
+
+Spot = tuple[float, float]
+WALL, GLASS, SHUT, ERASE, OPENING = KINDS = ("wall", "glass", "shut", "erase", "opening")
+TITLES = {
+    WALL: "Wall",
+    GLASS: "Glass wall",
+    SHUT: "Shut door",
+    ERASE: "Erasure",
+    OPENING: "Opening",
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A rectangle of a storey's plan that is filled or cleared. All lengths are metres."""
+
+    kind: str
+    start: Spot
+    end: Spot
+    """The ends of the rectangle's centre line."""
+    thickness: float = 0.1
+    level: float = 0.0
+    """The storey's elevation."""
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise InputError(f"An edit is one of {', '.join(KINDS)}, not {self.kind!r}.")
+        numbers = (*self.start, *self.end, self.thickness, self.level)
+        if not (all(map(math.isfinite, numbers)) and self.length > 0 and self.thickness > 0):
+            raise InputError("An edit needs two different ends and a thickness above zero.")
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.start, self.end)
+
+    @property
+    def clears(self) -> bool:
+        return self.kind in (ERASE, OPENING)
+
+    def scaled(self, ratio: float) -> Edit:
+        (ax, ay), (bx, by) = self.start, self.end
+        start, end = (ax * ratio, ay * ratio), (bx * ratio, by * ratio)
+        return Edit(self.kind, start, end, self.thickness * ratio, self.level * ratio)
+
+
+@dataclass(frozen=True)
+class Edits:
+    belongs_to_subject: ClassVar[bool] = True
+
+    steps: tuple[Edit, ...] = ()
+    """In the order in which they apply."""
+
+    @property
+    def remark(self) -> str:
+        """What an export of the building says, lest it pass for the design in the file."""
+        count = len(self.steps)
+        return f"Edited design: {count} what-if edit{'s' * (count > 1)}" if count else ""
+
+    def adding(self, *steps: Edit) -> Edits:
+        return Edits(self.steps + steps)
+
+    def without(self, *indices: int) -> Edits:
+        return Edits(tuple(step for index, step in enumerate(self.steps) if index not in indices))
+
+    def mitred(self) -> list[Edit]:
+        """The steps, with walls that share an end drawn out to fill their corner."""
+        walls = [step for step in self.steps if step.kind in (WALL, GLASS)]
+        uses = Counter((end, step.level) for step in walls for end in (step.start, step.end))
+
+        def beyond(step: Edit, end: Spot, other: Spot) -> Spot:
+            if step.kind not in (WALL, GLASS) or uses[end, step.level] < 2:
+                return end
+            share = step.thickness / 2 / step.length
+            return end[0] + (end[0] - other[0]) * share, end[1] + (end[1] - other[1]) * share
+
+        return [
+            replace(s, start=beyond(s, s.start, s.end), end=beyond(s, s.end, s.start))
+            for s in self.steps
+        ]
+
+    def moved(self, before: Frame, after: Frame) -> Edits:
+        """Edits scale with the model. Under another up axis they are in no plan."""
+        if before.up != after.up:
+            return Edits()
+        ratio = after.metres_per_unit / before.metres_per_unit
+        return replace(self, steps=tuple(step.scaled(ratio) for step in self.steps))
+
+
+NO_EDITS = Edits()

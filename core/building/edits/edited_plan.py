@@ -1,0 +1,44 @@
+"""An edited storey's floor and wall fill, patched from the original's: that is far quicker."""
+
+import numpy as np
+import shapely
+
+from sightwalk.core.building.edits import GLASS, Edit, Edits
+from sightwalk.core.building.edits.edit_shapes import outline_of_edit
+from sightwalk.core.building.floors.raster import PIXEL, Raster, outline_of
+from sightwalk.core.outlines import polygons_of
+
+_OVERLAP = 10
+"""Pixels traced beyond a patch, so that its rim is as the original's."""
+
+
+def patched_floor(floor: shapely.Geometry, before: Raster, after: Raster) -> shapely.Geometry:
+    """The outline of `after`, given `floor`, which is that of `before`."""
+    if before.extent != after.extent:
+        return after.outline()
+    shown = after.cells >= 0
+    changed = np.argwhere(shown != (before.cells >= 0))[:, ::-1]
+    if not len(changed):
+        return floor
+    box = np.array([changed.min(axis=0) - _OVERLAP, changed.max(axis=0) + _OVERLAP])
+    if 4 * np.ptp(box, axis=0).prod() > shown.size:
+        return after.outline()
+    corner = np.array(after.extent[::2])
+    low, high = np.maximum(box[0] - _OVERLAP, 0), box[1] + _OVERLAP
+    patch = outline_of(shown[low[1] : high[1], low[0] : high[0]], corner + low * PIXEL, PIXEL)
+    window = shapely.box(*(corner + (box + 0.25) * PIXEL).ravel())
+    floor, patch = shapely.make_valid([floor, patch], method="structure", keep_collapsed=False)
+    return polygons_of(floor.difference(window).union(patch.intersection(window)))
+
+
+def patched_walls(walls: shapely.Geometry, steps: list[Edit]) -> shapely.Geometry:
+    faces = shapely.get_parts(walls)
+    for step in Edits(tuple(steps)).mitred():
+        outline = outline_of_edit(step)
+        if step.clears:
+            hit = shapely.intersects(outline, faces)
+            rest = shapely.difference(shapely.make_valid(faces[hit]), outline)
+            faces = np.concatenate([faces[~hit], shapely.get_parts(polygons_of(rest))])
+        elif step.kind != GLASS:
+            faces = np.append(faces, outline)
+    return shapely.MultiPolygon(list(faces))

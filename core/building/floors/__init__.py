@@ -1,0 +1,1 @@
+"""Where a person can stand and walk: the surface, its regions, storeys, routes and grids."""

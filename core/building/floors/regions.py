@@ -1,0 +1,210 @@
+"""Which parts of the walkable surface are the building: rooms and terraces, not roofs or lawns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.floors.access import find_sealed
+from sightwalk.core.building.floors.standing_places import (
+    BODY_RADIUS,
+    COVERED,
+    IN_SOLID,
+    LAID,
+    LEVEL,
+    LOW,
+)
+from sightwalk.core.building.floors.storeys import find_elevations, nearest_storey
+from sightwalk.core.building.floors.surface import NODE_AREA, Surface
+from sightwalk.core.building.settings import ImportSettings, Place
+from sightwalk.core.errors import InputError
+
+PLACE_REACH, PLACE_RISE = 0.5, 1.0
+"""How far from a floor, in plan and in height, a place that chooses it may be."""
+ENTRANCE_REACH = 1.5
+_SMALLEST_ROOM = 0.8
+_NARROWEST_ROOM_CLEARANCE = 0.44
+_LARGEST_FURNITURE = 8.0
+_EAVES = 1.2
+"""Ground that is covered no deeper than this is still outdoors."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    walkable: Array
+    """True for nodes that routes may use: those mapped, and the ground around them."""
+    label: Array
+    """Each node's connected mapped part, largest first, or -1."""
+    elevations: Array
+    spare: Array
+    """True for nodes that are not mapped, but have room for a person and could be."""
+    sealed: Array
+    """True for mapped nodes with no way in, from outside or from the largest region."""
+
+    @property
+    def mapped(self) -> Array:
+        return self.label >= 0
+
+    @property
+    def areas(self) -> Array:
+        return np.bincount(self.label[self.mapped]) * NODE_AREA
+
+
+def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSettings) -> Regions:
+    piece = surface.pieces
+    area = np.bincount(piece) * NODE_AREA
+    roomy = np.bincount(piece, surface.clearance >= _NARROWEST_ROOM_CLEARANCE) > 0
+    roomy &= area >= _SMALLEST_ROOM
+    if not roomy.any():
+        raise InputError(
+            "There is no floor with room for a person to stand. Check the scale and the up axis."
+        )
+    mapped = _chosen(surface, _rooms(surface, piece, roomy, np.array(levels)), settings)
+    elevations = np.unique(settings.floors) if settings.floors else _elevations(surface, mapped)
+    label = label_by_size(surface, mapped)
+    walkable = np.bincount(piece, label >= 0) > 0
+    sealed = find_sealed(surface, label, elevations)
+    return Regions(walkable[piece], label, elevations, roomy[piece] & (label < 0), sealed)
+
+
+def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array:
+    """The nodes that seem to be the building, among those of the `roomy` pieces."""
+    area = np.bincount(piece) * NODE_AREA
+    laid = surface.traits & LAID > 0
+    if (tall := roomy & (share_of(piece, surface.traits & LOW > 0) < 0.7)).any():
+        roomy = tall
+    covered = laid | (surface.traits & COVERED > 0)
+    indoors = _indoors(surface, covered, roomy[piece])
+    sheltered = np.bincount(piece, indoors) * NODE_AREA
+    # A loft or a canopy does not make a roofed model: much of the walls' length must be indoors.
+    by_walls = surface.beside_wall & roomy[piece]
+    roofed = sheltered.sum() >= 2.0 and (by_walls & indoors).sum() >= 0.25 * by_walls.sum()
+    if not roofed:
+        sheltered = area * roomy
+    z = surface.nodes.z
+    if len(levels):
+        # In a model without floors, the level faces between the storeys are ceilings.
+        floors = share_of(piece, np.abs(z - levels[nearest_storey(levels, z)]) < 0.5) > 0.2
+        sheltered *= floors if (sheltered * floors).any() else 1
+
+    # Walls bound a room, and drops bound a roof, a ceiling or a table.
+    walled = share_of(piece, surface.beside_wall, surface.rim) >= 0.5
+    hollow = share_of(piece, surface.traits & IN_SOLID > 0) < 0.5
+    hollow |= not hollow[sheltered.argmax()]  # then doubled floors say nothing in this model
+    main = sheltered >= 0.5 * sheltered.max()
+    kept = (sheltered >= 0.5 * _SMALLEST_ROOM) & (main | (walled & hollow))
+    if not roofed:
+        kept &= walled | (sheltered == sheltered.max())
+
+    mapped = kept[piece]
+    if roofed:
+        mapped &= ~_open_ground(surface, covered, indoors & mapped)
+    elevations = _elevations(surface, mapped)
+    on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
+    kept &= (area > _LARGEST_FURNITURE) | (share_of(piece, on_storey) > 0.5) | main
+    return _without_lofts(surface, mapped & kept[piece], piece, elevations)
+
+
+def _without_lofts(surface: Surface, mapped: Array, piece: Array, elevations: Array) -> Array:
+    """Drop a small top storey that nothing leads to: a lantern, a tank room or a hollow roof."""
+    storey = nearest_storey(elevations, surface.nodes.z)
+    top = mapped & (storey == len(elevations) - 1)
+    joined = np.bincount(piece, mapped & ~top)[piece[top]].any()
+    is_loft = not joined and 3 * top.sum() < np.bincount(storey[mapped]).max()
+    return mapped & ~top if is_loft else mapped
+
+
+def _elevations(surface: Surface, among: Array) -> Array:
+    return find_elevations(surface.nodes.z[among], surface.traits[among] & LEVEL > 0)
+
+
+def _chosen(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
+    """`mapped`, after the regions that users have put in or left out."""
+
+    def patches(places: tuple[Place, ...], within: Array) -> Array:
+        if not places:
+            return np.zeros_like(within)
+        nodes = surface.nearest(np.array(places), PLACE_REACH, PLACE_RISE)
+        patch = surface.graph.components(within)
+        return within & np.isin(patch, patch[nodes[nodes >= 0]])
+
+    mapped = (mapped & ~patches(settings.exclude, mapped)) | patches(settings.include, ~mapped)
+    if not mapped.any():
+        raise InputError("Every region is left out. Keep at least one.")
+    return mapped
+
+
+def share_of(label: Array, has: Array, among: Array | None = None) -> Array:
+    """For each label, the share of its nodes (`among` them) that `has` marks."""
+    among = np.ones(len(label), bool) if among is None else among
+    return np.bincount(label, has & among) / np.maximum(np.bincount(label, among), 1)
+
+
+def _within(surface: Surface, seeds: Array, distance: float, through: Array) -> Array:
+    """The nodes of `through` that lie within a walking distance of the mask `seeds`."""
+    if not seeds.any() or not (through & ~seeds).any():
+        return seeds & through
+    tree = surface.graph.by_length().tree(np.flatnonzero(seeds), seeds | through, distance)
+    return through & (tree.source >= 0)
+
+
+def _indoors(surface: Surface, covered: Array, roomy: Array) -> Array:
+    """Covered floor, less what is only under eaves, lintels or lamps."""
+    covered = covered & roomy
+    deep = covered & ~_within(surface, roomy & ~covered, _EAVES, covered)
+    indoors = _within(surface, deep, 1.6 * _EAVES, covered)
+    if len(regained := np.flatnonzero(indoors & ~deep)):
+        # That also spills through each outer door, onto the ground under the eaves.
+        rooms = _footprint(surface, deep).buffer(BODY_RADIUS)
+        indoors[regained] = shapely.intersects_xy(rooms, surface.points[regained, :2])
+    return indoors
+
+
+def _footprint(surface: Surface, among: Array) -> shapely.Geometry:
+    """Nodes lie in rows, and only the ends of a row can be corners of their hull."""
+    nodes = np.flatnonzero(among)
+    turns = np.flatnonzero(np.diff(surface.points[:, 1][among]))
+    ends = nodes[np.r_[0, turns, turns + 1, -1]]
+    return shapely.linestrings(surface.points[ends, :2]).convex_hull
+
+
+def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
+    """Outdoor floor that lies around the building, rather than on it or within it."""
+    outdoors = ~indoors
+    patch = surface.graph.components(outdoors)[outdoors]
+    points = surface.points[outdoors]
+    if not len(points) or indoors.sum() < 2:
+        return np.zeros_like(indoors)
+    footprint = _footprint(surface, indoors)
+    shapely.prepare(footprint)
+    beyond = ~shapely.intersects_xy(footprint, points[:, 0], points[:, 1])
+    low = points[:, 2] < np.quantile(surface.nodes.z[indoors], 0.05) + 1.5
+    wide = np.bincount(patch, beyond) * NODE_AREA > 0.3 * footprint.area
+    is_ground = (share_of(patch, beyond) > 0.25) & (wide | (share_of(patch, low) > 0.25))
+    ground = outdoors.copy()
+    ground[outdoors] = is_ground[patch]
+    # An outside stair may lead from the lawn to a terrace: that has a room beneath it.
+    column = surface.nodes.column_of_each()
+    ground[1:] &= ~(indoors[:-1] & (column[1:] == column[:-1]))
+    return ground & ~_podium(surface, ground, indoors)
+
+
+def _podium(surface: Surface, ground: Array, indoors: Array) -> Array:
+    """Paving that is level with the rooms and stands well above the ground round it."""
+    z = surface.nodes.z
+    if not (ground.any() and indoors.any()):
+        return ground
+    floors = _elevations(surface, indoors)
+    raised = ground & (z > z[ground].min() + 1.0) & (surface.traits & LEVEL > 0)
+    raised &= np.abs(z - floors[nearest_storey(floors, z)]) < 0.05
+    return raised & (raised.sum() < indoors.sum())
+
+
+def label_by_size(surface: Surface, mapped: Array) -> Array:
+    label = surface.graph.components(mapped)
+    area = np.bincount(label[mapped]) * NODE_AREA
+    rank = np.argsort(np.argsort(-area, kind="stable"))
+    rank[area < min(_SMALLEST_ROOM, area.max())] = -1
+    label[mapped] = rank[label[mapped]]
+    return label

@@ -1,0 +1,1 @@
+"""Triangles, sections, lattices and graphs. Nothing here knows of buildings."""

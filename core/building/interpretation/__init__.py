@@ -1,0 +1,1 @@
+"""What a file's parts mean: its unit, up axis and roles."""

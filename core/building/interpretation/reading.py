@@ -1,0 +1,72 @@
+"""What a file means: its unit and up axis, and the role of each part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.interpretation.drawings import sort_drawing
+from sightwalk.core.building.interpretation.outliers import without_strays
+from sightwalk.core.building.interpretation.roles import (
+    Role,
+    matching,
+    overruled,
+    role_of,
+    without_file_name,
+)
+from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
+from sightwalk.core.building.interpretation.units import Frame, find_frame
+from sightwalk.core.building.settings import ImportSettings
+from sightwalk.core.errors import InputError
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.work import checkpoint
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    frame: Frame
+    parts: tuple[Part, ...]
+    """The scene's parts. A drawing's are split, so that a door's swing has a role of its own."""
+    suggested: Array
+    """Each part's `Role` before users' rules."""
+    roles: Array
+    notes: tuple[str, ...]
+
+
+def interpret(scene: Scene, settings: ImportSettings) -> Reading:
+    checkpoint("Understanding the model")
+    if scene.is_drawing:
+        parts, frame = sort_drawing(scene, settings)
+        suggested = by_label(parts, scene.name)
+    else:
+        parts, suggested = scene.parts, by_label(scene.parts, scene.name)
+        first_roles = _checked(parts, overruled(parts, suggested, settings.roles))
+        triangles = np.concatenate(
+            [parts[index].triangles for index in np.flatnonzero(first_roles <= Role.GLASS)]
+        )
+        frame = find_frame(triangles[without_strays(triangles)], scene, settings)
+        suggested = roles_by_shape(parts, suggested, frame)
+    roles = _checked(parts, overruled(parts, suggested, settings.roles))
+    unused = [pattern for pattern, _ in settings.roles if not matching(parts, pattern).any()]
+    notes = [f'Nothing in the file is called "{pattern}".' for pattern in unused]
+    hidden = sum(part.hidden and len(part.triangles) > 0 for part in parts)
+    if 2 * hidden > len(parts):
+        notes.append("Most of this model is hidden in the file. Hidden parts start as ignored.")
+    return Reading(frame, parts, suggested, roles, (*frame.notes, *notes))
+
+
+def by_label(parts: tuple[Part, ...], file_name: str) -> Array:
+    return np.array([role_of(part) for part in without_file_name(parts, file_name)], np.uint8)
+
+
+def _checked(parts: tuple[Part, ...], roles: Array) -> Array:
+    if not any(
+        len(part.triangles) or len(part.lines)
+        for part, role in zip(parts, roles, strict=True)
+        if role <= Role.GLASS
+    ):
+        raise InputError(
+            "Nothing in the file is solid: every part is hidden, ignored or a door. "
+            "Give its walls the role solid."
+        )
+    return roles

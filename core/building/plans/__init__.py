@@ -1,0 +1,1 @@
+"""Storeys drawn as an architect's plans."""

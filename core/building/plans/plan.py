@@ -1,0 +1,107 @@
+"""A storey as an architect would draw it."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
+
+_THICKEST_WALL = 0.8
+_WIDEST_CAVITY = 0.4
+_MOST_LOOSE_LINES = 3000
+"""A plan with more is left in outline, since filling it would hold up opening."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    floor: shapely.Geometry
+    walls: shapely.Geometry
+    """The cut through solid walls, to be filled."""
+    lines: Array
+    """(n, 2, 2) what blocks sight at eye height, but for ramps and stairs."""
+    glass: Array
+    low: Array
+    """(n, 2, 2) things seen over: sills, rails and furniture."""
+    doors: Array
+    """(n, 2, 2) door leaves and swings, which block nothing."""
+    sealed: shapely.Geometry
+    """Mapped floor with no way in, from outside or from the largest region."""
+    flights: shapely.Geometry = field(default_factory=shapely.MultiPolygon)
+    """The ramps, stairs and landings that lead up or down from here."""
+    treads: Array = field(default_factory=lambda: np.empty((0, 2, 2)))
+    """(n, 2, 2) their edges."""
+
+
+def with_flights(
+    plan: Plan,
+    faces: Array,
+    places: Array,
+    level_floor: shapely.Geometry,
+    levels: tuple[float, float, float],
+    cuts: tuple[float, float],
+) -> Plan:
+    """`plan`, with the trodden `faces` in outline. `places` are all the standing places.
+
+    `levels` are the heights of the storeys below, here and above, and `cuts` those of the low cut
+    and the eye.
+    """
+    (below, here, above), (low, eye) = levels, cuts
+    z = faces[:, :, 2].mean(axis=1)
+    up, up_edges = seen_from_above(faces[(here <= z) & (z < above)], shapely.MultiPolygon())
+    covered = shapely.union(level_floor.buffer(-0.05), up.buffer(0.05))
+    down, down_edges = seen_from_above(faces[(below < z) & (z < here)], covered)
+    places = places[(here + 0.1 < places[:, 2]) & (places[:, 2] < above + 0.1)]
+    # The last step may be level with the floor above.
+    places = places[shapely.intersects_xy(up.buffer(0.3), places[:, :2])]
+    cut = cut_flights(plan.walls, up, places, eye)
+    walls, lines = plan.walls, plan.lines[~underfoot(plan.lines, places, eye)]
+    if not cut.is_empty:
+        faces = shapely.get_parts(walls)
+        touched = shapely.intersects(faces, cut)
+        faces[touched] = shapely.difference(faces[touched], cut)
+        walls = shapely.MultiPolygon(list(shapely.get_parts(faces[shapely.area(faces) > 0])))
+        # The fill of the walls beside a flight stands in for the lines that they share with it.
+        lines = lines[~shapely.intersects_xy(cut.buffer(0.01), lines.mean(axis=1))]
+    return replace(
+        plan,
+        walls=walls,
+        lines=lines,
+        low=plan.low[~underfoot(plan.low, places, low)],
+        flights=shapely.union(up, down.buffer(0.05, join_style="mitre")),
+        treads=np.concatenate([up_edges, down_edges]),
+    )
+
+
+def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:
+    """The thin faces of a section that hold no floor."""
+    if not len(lines):
+        return shapely.MultiPolygon()
+    origin = lines[0, 0]
+    noded = shapely.union_all(shapely.multilinestrings(lines - origin), grid_size=0.001)
+    chains = shapely.get_parts(shapely.line_merge([noded]))  # few, since polygonize holds the GIL
+    faces = shapely.get_parts(shapely.polygonize(chains))
+    faces = shapely.transform(faces, lambda points: points + origin)
+    width = 2 * shapely.area(faces) / shapely.length(faces)
+    shapely.prepare(floor)
+    trodden = (width > 0.25) & shapely.contains(floor, shapely.point_on_surface(faces))
+    walls = faces[(width < _THICKEST_WALL) & ~trodden]
+    middles = shapely.points(lines.mean(axis=1))
+    loose = np.delete(lines, shapely.STRtree(walls).query(middles, "dwithin", 0.005)[0], axis=0)
+    return shapely.MultiPolygon([*walls, *_cavities(loose, floor)])
+
+
+def _cavities(lines: Array, floor: shapely.Geometry) -> list[shapely.Polygon]:
+    """The gaps between pairs of lines, where a wall is drawn with its ends left open."""
+    if not 0 < len(lines) <= _MOST_LOOSE_LINES:
+        return []
+    strokes = shapely.union_all(
+        shapely.buffer(shapely.linestrings(lines), 0.002, cap_style="square")
+    )
+    half = _WIDEST_CAVITY / 2
+    closed = shapely.buffer([strokes], half, join_style="mitre")
+    closed = shapely.buffer(closed, -half, join_style="mitre")
+    gaps = shapely.get_parts(shapely.difference(closed, strokes))
+    gaps = gaps[shapely.area(gaps) > 0.01]
+    return list(gaps[shapely.area(shapely.intersection(gaps, floor)) < 0.6 * shapely.area(gaps)])

@@ -8,7 +8,7 @@ import shapely
 
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.building import WAYPOINT_RISE
+from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.union import seen_along
 from sightwalk.core.work import checkpoint

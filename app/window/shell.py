@@ -106,7 +106,7 @@ class Shell(QMainWindow):
         jobs = self.workspace.jobs
 
         def load() -> ModuleType:
-            import_module(f"{__package__}.compiling").prepare()
+            import_module(f"{__package__}.compiler").prepare()
             return import_module(f"{__package__}.features")
 
         def install(steps: Iterator[bool]) -> None:

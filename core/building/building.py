@@ -11,11 +11,12 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
-from sightwalk.core.building.edits.edited_mesh import remodel
+from sightwalk.core.building.edits.edited_mesh import Levels, remodel
+from sightwalk.core.building.edits.edited_plan import patched_floor, patched_walls
 from sightwalk.core.building.edits.edited_regions import Annex, find_annexes, inherit_regions
 from sightwalk.core.building.floors.grid import Grid, build_grid
-from sightwalk.core.building.floors.raster import Raster
-from sightwalk.core.building.floors.regions import Regions, find_regions
+from sightwalk.core.building.floors.raster import Raster, floor_raster
+from sightwalk.core.building.floors.regions import PLACE_RISE, WAYPOINT_RISE, Regions, find_regions
 from sightwalk.core.building.floors.routes import find_legs
 from sightwalk.core.building.floors.standing_places import Ground
 from sightwalk.core.building.floors.storeys import Storey, nearest_storey
@@ -27,8 +28,8 @@ from sightwalk.core.building.interpretation.mesh import ADDED, build_mesh
 from sightwalk.core.building.interpretation.missing_floors import lay_ground
 from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
-from sightwalk.core.building.plans import storey_plans
-from sightwalk.core.building.plans.plan import Plan
+from sightwalk.core.building.plans.plan import LOW_CUT, Plan, wall_fill, with_flights
+from sightwalk.core.building.plans.stairs import flight_faces
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
@@ -38,7 +39,6 @@ Value = TypeVar("Value")
 
 _SNAP = 1.0
 """How far a waypoint may be from a standing place, in metres."""
-WAYPOINT_RISE = 0.8
 _SURROUNDS = 2.5
 _GRIDS_KEPT = 3
 _originals: "WeakValueDictionary[tuple[Scene, ImportSettings], Building]" = WeakValueDictionary()
@@ -62,7 +62,9 @@ class Building:
             original = _originals.get((scene, self.settings)) or Building(scene, self.settings)
             self._original = original
             self.reading: Reading = original.reading
-            self.mesh, self._thresholds = remodel(original, edits)
+            self.mesh, self._thresholds = remodel(
+                original.mesh, edits, original._levels_beside, original._is_trodden
+            )
             self.hull: Array = self._with_new_walls(original.hull)
         else:
             self.reading = interpret(scene, self.settings)
@@ -74,6 +76,7 @@ class Building:
         self._built: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
         self._grids: dict[float, Grid] = {}
+        self._grids_lock = threading.Lock()
         if not edits.steps:
             _originals[scene, self.settings] = self
 
@@ -81,6 +84,15 @@ class Building:
     def original(self) -> "Building":
         """The building without its edits."""
         return self._original or self
+
+    def _levels_beside(self, edit: Edit) -> Levels:
+        storey = int(self.storey_of(np.array(edit.level)))
+        limit = np.append(self.elevations, np.inf)[storey + 1]
+        along = self.stand(np.linspace(edit.start, edit.end, 9), storey)
+        return Levels(float(np.median(along[:, 2])), float(limit))
+
+    def _is_trodden(self, points: Array, reach: float) -> Array:
+        return self.surface.nearest(points, reach, among=self.layout.walkable) >= 0
 
     def _with_new_walls(self, hull: Array) -> Array:
         walls = [outline_of_edit(step) for step in self.edits.mitred() if not step.clears]
@@ -138,7 +150,12 @@ class Building:
 
     @property
     def _annexes(self) -> list[Annex]:
-        return self._once("annexes", lambda: find_annexes(self.original, self.edits, self.hull))
+        def find() -> list[Annex]:
+            old = self.original
+            edits = [self.on_storey(self.edits, storey) for storey in range(len(old.elevations))]
+            return find_annexes(edits, self.hull, old.surface, old.layout, old.plan)
+
+        return self._once("annexes", find)
 
     @property
     def surface(self) -> Surface:
@@ -147,8 +164,10 @@ class Building:
     @property
     def layout(self) -> Regions:
         def find() -> Regions:
-            if self._original:
-                return inherit_regions(self.surface, self._original, self._annexes)
+            if old := self._original:
+                return inherit_regions(
+                    self.surface, self._annexes, old.surface, old.layout, old.plan
+                )
             return find_regions(self.surface, self.ground.levels, self.settings)
 
         return self._once("layout", find)
@@ -201,20 +220,68 @@ class Building:
         return cut(self.mesh.triangles, self.mesh.roles == role, float(height))
 
     def plan(self, storey: int) -> Plan:
-        return self._once(("plan", storey), lambda: storey_plans.draw_plan(self, storey))
+        return self._once(("plan", storey), lambda: self._draw_plan(storey))
+
+    def _draw_plan(self, storey: int) -> Plan:
+        old, is_drawing, eye_height = (
+            self._original,
+            self.scene.is_drawing,
+            self.settings.eye_height,
+        )
+        steps = self.on_storey(self.edits, storey)
+        # Edits elsewhere may have cut this storey off.
+        if old and not steps and old._node_counts(storey) == self._node_counts(storey):
+            return old.plan(storey)
+        lines, glass, low = self._cuts(storey)
+        raster, cut_off = self.floor_raster(storey), self.layout.sealed
+        sealed = raster.outline(cut_off) if cut_off.any() else shapely.MultiPolygon()
+        # A model's plan also draws its flights, so only a drawing's can be patched.
+        if old and is_drawing:
+            floor = patched_floor(old.plan(storey).floor, old.floor_raster(storey), raster)
+            walls = patched_walls(old.plan(storey).walls, steps)
+        else:
+            floor = raster.outline()
+            walls = wall_fill(lines, floor)
+        below, here, above = [-np.inf, *self.elevations, np.inf][storey : storey + 3]
+        doors = self.section(here + eye_height, Role.DOOR)
+        plan = Plan(floor, walls, lines, glass, low, doors, sealed)
+        if is_drawing or not len(faces := self._flight_faces):
+            return plan
+        level = raster.outline(np.abs(self.surface.nodes.z - here) < 0.05)
+        places = self.surface.points[self.layout.mapped]
+        return with_flights(plan, faces, places, level, (below, here, above), eye_height)
+
+    def _node_counts(self, storey: int) -> list[int]:
+        here = self.walkable_on(storey)
+        return [(here & nodes).sum() for nodes in (self.layout.mapped, self.layout.sealed)]
+
+    def _cuts(self, storey: int) -> tuple[Array, Array, Array]:
+        """What is solid at eye height, what is glass there, and what is solid lower down."""
+        floor = self.elevation(storey)
+        eye = floor + self.settings.eye_height
+        low = np.empty((0, 2, 2)) if self.scene.is_drawing else self.section(floor + LOW_CUT)
+        return self.section(eye), self.section(eye, Role.GLASS), low
+
+    @property
+    def _flight_faces(self) -> Array:
+        floors = self.surface, self.layout.mapped, self.elevations
+        return self._once("flights", lambda: flight_faces(self.mesh.obstacles, *floors))
 
     def floor_raster(self, storey: int) -> Raster:
         """Which surface node each pixel of a storey's mapped floor belongs to."""
-        return self._once(("raster", storey), lambda: storey_plans.mapped_raster(self, storey))
 
-    @property
-    def flight_faces(self) -> Array:
-        """The triangles of the ramps, stairs and landings."""
-        return self._once("flights", lambda: storey_plans.find_flights(self))
+        def draw() -> Raster:
+            here, level = self.walkable_on(storey), self.elevation(storey)
+            walls = np.concatenate(self._cuts(storey))
+            return floor_raster(self.surface, here & self.layout.mapped, level, walls, here)
+
+        return self._once(("raster", storey), draw)
 
     def spare_floor(self, storey: int) -> shapely.Geometry:
         """Unmapped floor near a storey's level, which `ImportSettings.include` can add."""
-        return storey_plans.spare_floor(self, storey)
+        level, walls = self.elevation(storey), np.concatenate(self._cuts(storey))
+        shown = self.layout.spare & (np.abs(self.surface.nodes.z - level) < PLACE_RISE)
+        return floor_raster(self.surface, shown, level, walls).outline()
 
     def section_parts(self, height: float) -> tuple[Array, Array]:
         """A section through all parts, whatever their role: segments, and the part of each."""
@@ -294,9 +361,12 @@ class Building:
 
     def grid(self, spacing: float) -> Grid:
         """The mapped cells of every storey."""
-        grid = self._grids.get(spacing) or build_grid(
-            self.ground, self.surface, self.layout, spacing, self.floor_raster
-        )
-        others = [entry for entry in self._grids.items() if entry[0] != spacing]
-        self._grids = dict([*others, (spacing, grid)][-_GRIDS_KEPT:])
+        # Each spacing has its own lock, so that a slow grid holds up no other.
+        with self._locks.setdefault(("grid", spacing), threading.Lock()):
+            grid = self._grids.get(spacing) or build_grid(
+                self.ground, self.surface, self.layout, spacing, self.floor_raster
+            )
+            with self._grids_lock:
+                others = [entry for entry in self._grids.items() if entry[0] != spacing]
+                self._grids = dict([*others, (spacing, grid)][-_GRIDS_KEPT:])
         return grid

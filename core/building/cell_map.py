@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.building.floors.grid import Grid
-from sightwalk.core.building.floors.regions import ENTRANCE_REACH
+from sightwalk.core.building.floors.regions import ENTRANCE_REACH, WAYPOINT_RISE
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,13 @@ import shapely
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.building import WAYPOINT_RISE, Building
-from sightwalk.core.building.floors.regions import ENTRANCE_REACH, PLACE_REACH, PLACE_RISE
+from sightwalk.core.building.building import Building
+from sightwalk.core.building.floors.regions import (
+    ENTRANCE_REACH,
+    PLACE_REACH,
+    PLACE_RISE,
+    WAYPOINT_RISE,
+)
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError

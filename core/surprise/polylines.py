@@ -6,7 +6,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.building.building import WAYPOINT_RISE
+from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.building.floors.surface import STEP
 from sightwalk.core.errors import InputError
 from sightwalk.core.surprise.walks import steps_along

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sightwalk.core.settings import Settings, setting
 
 WALKING_PACE = 1.4  # metres a second
+SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)  # of playback, in walking paces
 TOUR_STEPS = 300
 
 

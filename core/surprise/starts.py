@@ -7,9 +7,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Grid
-from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.building.corrections import moved
-from sightwalk.core.building.floors.regions import ENTRANCE_REACH
+from sightwalk.core.building.floors.regions import ENTRANCE_REACH, WAYPOINT_RISE
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 

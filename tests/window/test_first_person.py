@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from sightwalk.app.window.features.views.first_person.stroll import Stroll
+from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.study import open_study

@@ -17,7 +17,7 @@ from sightwalk.core.building.geometry.triangles import box_of
 from sightwalk.core.building.interpretation.part_groups import TITLES, Group, groups_by
 from sightwalk.core.building.interpretation.preview import lenient_reading, outline
 from sightwalk.core.building.interpretation.reading import Reading
-from sightwalk.core.building.plans.storey_plans import LOW_CUT
+from sightwalk.core.building.plans.plan import LOW_CUT
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import Maze, maze_building

@@ -1,16 +1,14 @@
-"""What-if changes to a building, as plain data. `remodelling` applies them."""
+"""What-if changes to a building, as plain data. `edited_mesh` applies them."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
-
-if TYPE_CHECKING:
-    from sightwalk.core.building.interpretation.units import Frame
 
 Spot = tuple[float, float]
 WALL, GLASS, SHUT, ERASE, OPENING = KINDS = ("wall", "glass", "shut", "erase", "opening")

@@ -1,9 +1,8 @@
 """Applies what-if edits to a building's mesh, one after another."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -20,9 +19,6 @@ from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.outlines import polygons_of, sheet
 from sightwalk.core.work import checkpoint
 
-if TYPE_CHECKING:
-    from sightwalk.core.building.building import Building
-
 DOOR_HEIGHT = 2.1
 _LOWEST_CEILING = 1.9
 _SHY = 0.005
@@ -32,37 +28,34 @@ _THICKEST = 0.8
 _STATION = 0.1
 
 
-class _Storey(NamedTuple):
+class Levels(NamedTuple):
     floor: float
     """The height of the floor beside an edit."""
     limit: float
     """The next storey's floor."""
 
 
-def remodel(base: Building, edits: Edits) -> tuple[Mesh, Array]:
+Trodden = Callable[[Array, float], Array]
+"""Which (n, 3) points lay within a distance of walkable floor, before the edits."""
+
+
+def remodel(
+    mesh: Mesh, edits: Edits, levels_of: Callable[[Edit], Levels], trodden: Trodden
+) -> tuple[Mesh, Array]:
     """The edited mesh, and level triangles that floor the places where walls have gone."""
-    mesh, floors = base.mesh, [np.empty((0, 3, 3))]
+    hull, floors = mesh.hull, [np.empty((0, 3, 3))]
     for done, edit in enumerate(edits.mitred()):
         checkpoint("Making the edits", done / len(edits.steps))
-        axes, storey = Axes.between(edit.start, edit.end), _storey_of(base, edit)
+        axes, storey = Axes.between(edit.start, edit.end), levels_of(edit)
         near = _near(mesh.triangles, edit)
         if edit.clears:
-            mesh, floor = _cleared(base, mesh, near, edit, axes, storey)
+            mesh, floor = _cleared(trodden, hull, mesh, near, edit, axes, storey)
             floors.append(floor)
         else:
             fixed = near & (mesh.roles <= Role.GLASS) & (mesh.part != ADDED)
             wall = axes.to_plan(_wall(axes.from_plan(mesh.triangles[fixed]), edit, storey))
             mesh = mesh.adding(wall, Role.GLASS if edit.kind == GLASS else Role.SOLID)
     return mesh, np.concatenate(floors)
-
-
-def _storey_of(base: Building, edit: Edit) -> _Storey:
-    index = int(base.storey_of(np.array(edit.level)))
-    level, limit = np.append(base.elevations, np.inf)[index : index + 2]
-    if not base.scene.is_drawing:
-        along = np.linspace((*edit.start, level), (*edit.end, level), 9)
-        level = np.sort(base.stand(along[:, :2], index)[:, 2])[4]
-    return _Storey(float(level), float(limit))
 
 
 def _near(triangles: Array, edit: Edit) -> Array:
@@ -72,7 +65,7 @@ def _near(triangles: Array, edit: Edit) -> Array:
     return (right >= x0) & (left <= x1) & (high >= y0) & (low <= y1)
 
 
-def _ceilings(triangles: Array, lattice: Lattice, storey: _Storey) -> Array:
+def _ceilings(triangles: Array, lattice: Lattice, storey: Levels) -> Array:
     """The height of what is above each column, within the storey, or inf."""
     column, z, _ = cast_down(triangles, lattice)
     above = (z > storey.floor + _LOWEST_CEILING) & (z < storey.limit + MAX_RISER)
@@ -81,7 +74,7 @@ def _ceilings(triangles: Array, lattice: Lattice, storey: _Storey) -> Array:
     return heights
 
 
-def _wall(around: Array, edit: Edit, storey: _Storey) -> Array:
+def _wall(around: Array, edit: Edit, storey: Levels) -> Array:
     """A wall along x, whose top follows the ceiling and whose foot reaches the floor."""
     count = min(int(edit.length / _STATION), 2000) + 2
     x = np.linspace(0, edit.length, count)
@@ -110,7 +103,7 @@ def _wall(around: Array, edit: Edit, storey: _Storey) -> Array:
 
 
 def _cleared(
-    base: Building, mesh: Mesh, near: Array, edit: Edit, axes: Axes, storey: _Storey
+    trodden: Trodden, hull: Array, mesh: Mesh, near: Array, edit: Edit, axes: Axes, storey: Levels
 ) -> tuple[Mesh, Array]:
     rows = np.flatnonzero(near)
     local, half = axes.from_plan(mesh.triangles[rows]), edit.thickness / 2
@@ -139,13 +132,13 @@ def _cleared(
     )
     walls, roles = removed[0]
     solid = local[upright & (mesh.roles[rows] == Role.SOLID)]
-    jambs = _jambs(base, solid, walls[roles == Role.SOLID], edit, axes, storey.floor)
+    jambs = _jambs(trodden, solid, walls[roles == Role.SOLID], edit, axes, storey.floor)
     low = cut(walls, roles <= Role.DOOR, storey.floor + MAX_RISER)
     # The two faces of a wall close up into its footprint.
     lines = shapely.buffer(shapely.linestrings(low), _THICKEST / 2, cap_style="square")
     footprint = shapely.union_all(lines).buffer(0.05 - _THICKEST / 2, join_style="mitre")
     # Nobody can look from beyond the hull, so no floor is laid there.
-    within = polygons_of(footprint.intersection(shapely.Polygon(axes.from_plan(base.hull))))
+    within = polygons_of(footprint.intersection(shapely.Polygon(axes.from_plan(hull))))
     if edit.kind == OPENING and len(jambs):
         span = shapely.box(0, jambs[..., 1].min(), edit.length, jambs[..., 1].max())
         jambs = np.concatenate([jambs, sheet(polygons_of(within.intersection(span)), top)])
@@ -153,7 +146,7 @@ def _cleared(
     return after.adding(axes.to_plan(jambs), Role.SOLID), floor
 
 
-def _headroom(around: Array, edit: Edit, storey: _Storey) -> tuple[float, float]:
+def _headroom(around: Array, edit: Edit, storey: Levels) -> tuple[float, float]:
     """The heights up to which level faces, and upright ones, are cleared."""
     size = np.array([edit.length, edit.thickness]) + 2 * _BESIDE
     step = max(_STATION, size.max() / 200)
@@ -187,7 +180,7 @@ def _split(triangles: Array, box: Array) -> tuple[tuple[Array, Array], tuple[Arr
 
 
 def _jambs(
-    base: Building, solid: Array, removed: Array, edit: Edit, axes: Axes, floor: float
+    trodden: Trodden, solid: Array, removed: Array, edit: Edit, axes: Axes, floor: float
 ) -> Array:
     """Faces that close the cut ends of walls, so that nobody sees into them."""
     faces = [np.empty((0, 3, 3))]
@@ -209,7 +202,6 @@ def _jambs(
             pairs = np.column_stack([at[:-1], at[1:]])[np.diff(at) < _THICKEST]
             ends = side.to_plan(np.stack([pairs, np.zeros_like(pairs)], axis=2))
             middles = np.insert(axes.to_plan(ends.mean(axis=1)), 2, floor, axis=1)
-            trodden = base.surface.nearest(middles, _STATION, among=base.layout.walkable) >= 0
             thin = np.diff(pairs)[:, 0] <= 0.3
-            faces.append(extrude(ends[thin | ~trodden], low, high))
+            faces.append(extrude(ends[thin | ~trodden(middles, _STATION)], low, high))
     return np.concatenate(faces)

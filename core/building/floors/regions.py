@@ -23,6 +23,7 @@ from sightwalk.core.errors import InputError
 PLACE_REACH, PLACE_RISE = 0.5, 1.0
 """How far from a floor, in plan and in height, a place that chooses it may be."""
 ENTRANCE_REACH = 1.5
+WAYPOINT_RISE = 0.8
 _SMALLEST_ROOM = 0.8
 _NARROWEST_ROOM_CLEARANCE = 0.44
 _LARGEST_FURNITURE = 8.0

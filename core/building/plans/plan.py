@@ -8,6 +8,8 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
 
+LOW_CUT = 0.45
+"""The height at which a model's plan cuts sills, rails and furniture."""
 _THICKEST_WALL = 0.8
 _WIDEST_CAVITY = 0.4
 _MOST_LOOSE_LINES = 3000
@@ -40,14 +42,14 @@ def with_flights(
     places: Array,
     level_floor: shapely.Geometry,
     levels: tuple[float, float, float],
-    cuts: tuple[float, float],
+    eye_height: float,
 ) -> Plan:
     """`plan`, with the trodden `faces` in outline. `places` are all the standing places.
 
-    `levels` are the heights of the storeys below, here and above, and `cuts` those of the low cut
-    and the eye.
+    `levels` are the heights of the storeys below, here and above.
     """
-    (below, here, above), (low, eye) = levels, cuts
+    below, here, above = levels
+    low, eye = here + LOW_CUT, here + eye_height
     z = faces[:, :, 2].mean(axis=1)
     up, up_edges = seen_from_above(faces[(here <= z) & (z < above)], shapely.MultiPolygon())
     covered = shapely.union(level_floor.buffer(-0.05), up.buffer(0.05))

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.building import WAYPOINT_RISE
 from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.building.floors.surface import Surface
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout
 
 from sightwalk.app.window.features.files.exports import export
-from sightwalk.app.window.features.walk.playback.player import SPEEDS
 from sightwalk.app.window.forms import AUTOMATIC, choice_editor, tooltip
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks
@@ -16,6 +15,7 @@ from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_ru
 from sightwalk.core.export.movie.settings import SIZES
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.surprise.settings import SPEEDS
 
 
 def install(shell: Shell) -> None:

@@ -1,25 +1,19 @@
-"""The colour map, range and opacity, and the key that explains them."""
+"""The colour map, range and opacity."""
 
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
 
 from sightwalk.app.window.forms import FIELD_WIDTH, SettingsForm, tooltip
-from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.keys import MARGIN
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import follow, label, row
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.errors import InputError
-from sightwalk.core.layers import LAYERS, figure
-from sightwalk.core.study.looks import SHADES, MapStyle, Span, ramp_of
-
-KEY_WIDTH, KEY_HEIGHT = 150, 56
+from sightwalk.core.layers import LAYERS
+from sightwalk.core.study.looks import MapStyle, Span, ramp_of
 
 
 def install(shell: Shell) -> None:
@@ -109,34 +103,3 @@ def _range(workspace: Workspace) -> tuple[QWidget, QWidget]:
     between = label("to", "muted")
     between.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return automatic, row(ends[0], between, ends[1])
-
-
-def paint_colour_key(
-    painter: QPainter,
-    camera: Camera,
-    workspace: Workspace,
-    place: int,
-    caption: str,
-    layer: str,
-    span: Span,
-) -> None:
-    """A key to a layer's colours at the bottom right, `place` keys away from the corner."""
-    colours, title = workspace.theme.colours, f"{caption}: {LAYERS[layer].label}"
-    font = painter.font()
-    font.setPointSizeF(font.pointSizeF() * 0.92)
-    painter.setFont(font)
-    width = max(KEY_WIDTH, painter.fontMetrics().horizontalAdvance(title))
-    bottom = camera.height - MARGIN
-    bar = QRectF(camera.width - MARGIN - place * (KEY_WIDTH + 22) - width, bottom - 24, width, 8)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(translucent(colours.paper, 0.88))
-    painter.drawRoundedRect(bar.adjusted(-6, -23, 6, 22), 5, 5)
-    ramp = ramp_of(workspace.shared(Maps).style, layer)
-    painter.drawImage(bar, QImage(ramp.data, SHADES, 1, QImage.Format.Format_RGBA8888))
-    painter.setPen(pen(colours.text))
-    painter.drawText(bar.topLeft() - QPointF(0, 6), title)
-    painter.setPen(pen(colours.muted))
-    below = QRectF(bar.left(), bar.bottom() + 2, bar.width(), 18)
-    painter.drawText(below, Qt.AlignmentFlag.AlignLeft, figure(span[0]))
-    painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, LAYERS[layer].unit)
-    painter.drawText(below, Qt.AlignmentFlag.AlignRight, figure(span[1]))

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox, QPushButton, QWidget
 
-from sightwalk.app.window.features.maps.colours import paint_colour_key
 from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.cells import cell_image, cells_in_view
+from sightwalk.app.window.plan.colour_key import paint_colour_key
 from sightwalk.app.window.plan.parts import Drawing, StillLayer
 from sightwalk.app.window.plan.shapes import paint_rim
 from sightwalk.app.window.results.maps import Maps

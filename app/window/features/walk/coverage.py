@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox
 
-from sightwalk.app.window.features.maps.colours import KEY_HEIGHT
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.colour_key import KEY_HEIGHT
 from sightwalk.app.window.plan.keys import MARGIN
 from sightwalk.app.window.plan.marks import paint_tag, tag_for
 from sightwalk.app.window.plan.parts import Drawing, StillLayer

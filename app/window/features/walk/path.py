@@ -7,9 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QRadialGradient
 
-from sightwalk.app.window.features.maps.colours import paint_colour_key
-from sightwalk.app.window.features.views.first_person.stroll import Stroll
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.colour_key import paint_colour_key
 from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon
@@ -17,6 +16,7 @@ from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.routes import Experience, Route
+from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen, translucent

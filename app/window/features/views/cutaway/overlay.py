@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPolygonF
 
-from sightwalk.app.window.features.maps.colours import paint_colour_key
 from sightwalk.app.window.features.views.cutaway.frames import Frame, draw_frame
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.colour_key import paint_colour_key
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.export import check_output

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
 
 from sightwalk.app.window.derived import is_same_ground
 from sightwalk.app.window.features.evidence.results import Findings
-from sightwalk.app.window.features.maps.colours import KEY_HEIGHT
 from sightwalk.app.window.features.views.first_person.cone import Cone, Stand
-from sightwalk.app.window.features.views.first_person.stroll import Stroll
 from sightwalk.app.window.features.views.first_person.view import EyeView
 from sightwalk.app.window.features.walk.playback.player import Player
+from sightwalk.app.window.plan.colour_key import KEY_HEIGHT
+from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow

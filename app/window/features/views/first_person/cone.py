@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QRadialGradient
 
-from sightwalk.app.window.features.views.first_person.stroll import Stroll
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Layer, Tool
 from sightwalk.app.window.plan.shapes import polygon
+from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.errors import InputError

@@ -8,8 +8,6 @@ from sightwalk.core.maze import CELL
 from sightwalk.core.surprise import WalkSettings
 from sightwalk.core.surprise.settings import WALKING_PACE
 
-SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
-
 
 class Player(QObject):
     """Moves the time cursor by the clock, so that a slow frame does not slow the visitor."""

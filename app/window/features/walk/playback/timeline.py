@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from sightwalk.app.window.features.walk.playback.curves import CURVES, Curves
-from sightwalk.app.window.features.walk.playback.player import SPEEDS, Player
+from sightwalk.app.window.features.walk.playback.player import Player
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.layers import LAYERS, reading
-from sightwalk.core.surprise.settings import WALKING_PACE
+from sightwalk.core.surprise.settings import SPEEDS, WALKING_PACE
 
 
 def _fix_size(caption: QLabel, longest: str) -> None:

@@ -1,14 +1,10 @@
-"""Starts the compiler, and lets the window say when it is waiting for it."""
+"""Lets the window say when it is waiting for the compiler."""
 
-import sys
 from functools import cache
-from importlib import import_module
 
 from numba.core import event
 
 from sightwalk.app.window.jobs import compiling
-
-_BLAS = "scipy.linalg.cython_blas"
 
 
 class _Listener(event.Listener):
@@ -30,10 +26,3 @@ class _Listener(event.Listener):
 def prepare() -> None:
     """Call this before any job uses a kernel."""
     event.register("numba:compile", _Listener())
-    if _BLAS not in sys.modules:
-        # numba would import scipy.linalg, a tenth of the start, only for np.correlate in kernels.
-        sys.modules[_BLAS] = None  # type: ignore[assignment]
-        try:
-            import_module("numba.np.arraymath")
-        finally:
-            del sys.modules[_BLAS]

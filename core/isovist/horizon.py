@@ -1,13 +1,11 @@
 """Where sight ends outdoors, so that it does not depend on where the model happens to end."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-
-if TYPE_CHECKING:
-    from sightwalk.core.building import Building
+from sightwalk.core.building import Building
 
 _ON_OUTLINE = 1e-6  # m
 _LEAST_REACH = 1e-3  # m; an isovist needs some area
@@ -26,7 +24,7 @@ class Horizon(NamedTuple):
         return outline_holds(sides_of(self.envelope - corner), points - corner)
 
 
-def horizon_of(building: "Building") -> Horizon:
+def horizon_of(building: Building) -> Horizon:
     return Horizon(max(float(building.settings.horizon), _LEAST_REACH), building.envelope)
 
 

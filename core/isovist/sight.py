@@ -4,20 +4,17 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building
 from sightwalk.core.isovist.horizon import horizon_of
 from sightwalk.core.isovist.pieces import Batch
 from sightwalk.core.isovist.section import CHUNK, STAGE, Section, Viewable, Visit
 from sightwalk.core.isovist.settings import UNLIMITED
 from sightwalk.core.work import in_parallel
-
-if TYPE_CHECKING:
-    from sightwalk.core.building import Building
 
 CACHE_BYTES = 128 * 2**20
 
@@ -62,7 +59,7 @@ class Sight(Viewable):
 
     dimensions = 3
 
-    def __init__(self, building: "Building", cache: SectionCache | None = None) -> None:
+    def __init__(self, building: Building, cache: SectionCache | None = None) -> None:
         self._building = building
         self._cache = cache or SectionCache()
 
@@ -98,13 +95,13 @@ _caches: "WeakKeyDictionary[Building, SectionCache]" = WeakKeyDictionary()
 _caches_lock = threading.Lock()
 
 
-def sight_of(building: "Building") -> Sight:
+def sight_of(building: Building) -> Sight:
     """A `Sight` that shares its sections with every other one that this gives for the building."""
     with _caches_lock:
         return Sight(building, _caches.setdefault(building, SectionCache()))
 
 
-def sees_out(building: "Building", points: Array) -> bool:
+def sees_out(building: Building, points: Array) -> bool:
     """Whether a line of sight from any of (n, 3) points meets no wall."""
     seen: list[bool] = []
 

@@ -1,26 +1,22 @@
 """All that a walk sees."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building
 from sightwalk.core.isovist.pieces import Batch
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.work import in_parallel
-
-if TYPE_CHECKING:
-    from sightwalk.core.building import Building
 
 STAGE = "Joining isovists"
 _AT_ONCE = 256
 
 
 def seen_along(
-    building: "Building",
+    building: Building,
     points: ArrayLike,
     settings: SightSettings = UNLIMITED,
     headings: ArrayLike | None = None,

@@ -81,9 +81,9 @@ def _cheapest(
 ) -> tuple[Array, Array]:
     """A* between joined nodes: the path, and the cost so far at each of its nodes.
 
-    The path is empty once the search has spread so far that a whole `Tree` is the quicker.
-    `cost` is infinite before and after; meanwhile it is negative at settled nodes. `back` holds
-    which of a node's edges leads to its parent.
+    A `Tree` costs as much as the whole building, however short the leg. The path is empty once the
+    search has spread so far that one is the quicker. `cost` is infinite before and after; meanwhile
+    it is negative at settled nodes. `back` holds which of a node's edges leads to its parent.
     """
     cost[origin] = 1e-9
     waiting = [(np.float32(0), np.int32(origin))]

@@ -1,6 +1,8 @@
 """Finds a file's unit and up axis, and converts its coordinates to metres with z up."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -37,17 +39,17 @@ def unit_name(metres_per_unit: float) -> str:
 
 def find_frame(triangles: Array, scene: Scene, settings: ImportSettings) -> Frame:
     """The frame of a model, from its solid `triangles` in the file's own units."""
-    notes = []
+    notes, free_run = [], cache(partial(_free_run, triangles))
     up = settings.up or scene.up
     if up is None:
-        up = _guess_up(triangles, scene.usual_up)
+        up = _guess_up(triangles, scene.usual_up, free_run)
         notes.append(f"The file does not say which way is up; {up} fits its floors and walls.")
     if settings.scale:
         return Frame(settings.scale, up, tuple(notes))
     sample, stated = Frame(1.0, up).to_metres(_sample(triangles)), scene.metres_per_unit
     size, room = np.ptp(sample.reshape(-1, 3), axis=0), _wall_height(sample)
     if room:  # an outer wall may rise through many storeys
-        room = min(room, _free_run(triangles, "xyz".index(up)))
+        room = min(room, free_run("xyz".index(up)))
 
     def is_plausible(scale: float) -> bool:
         """Whether a person could stand in it, and is not a speck in it. Flat ground always is."""
@@ -87,7 +89,7 @@ def _sample(triangles: Array) -> Array:
     return triangles[np.random.default_rng(0).choice(len(triangles), _SAMPLED_TRIANGLES, False)]
 
 
-def _guess_up(triangles: Array, usual: str | None) -> str:
+def _guess_up(triangles: Array, usual: str | None, free_run: Callable[[int], float]) -> str:
     """Rooms are wider than high, corners gather at a few heights, and walls stand upright."""
     sample = _sample(triangles)
     vectors = area_vectors(sample)
@@ -97,7 +99,7 @@ def _guess_up(triangles: Array, usual: str | None) -> str:
         along = np.abs(vectors[:, axis]) / areas
         leaning = np.average((along > 0.02) & (along < 0.998), weights=areas)
         scatter = _scatter(sample[:, :, axis].ravel(), np.repeat(areas**0.5, 3))
-        return 2 * np.log(_free_run(triangles, axis)) + 0.5 * scatter + 4 * leaning
+        return 2 * np.log(free_run(axis)) + 0.5 * scatter + 4 * leaning
 
     return "y" if misfit(1) - (usual == "y") <= misfit(2) - (usual == "z") else "z"
 

@@ -16,7 +16,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
@@ -26,6 +25,7 @@ from sightwalk.core.building import Plan
 from sightwalk.core.export.lettering import set_lettering
 from sightwalk.core.export.movie.pixels import fade, overlay, packed
 from sightwalk.core.export.plan_drawing import INK, draw_plan
+from sightwalk.core.rounding import round_length
 
 WIDTH, HEIGHT = 1280, 720
 MUTED, FAINT, ACCENT = "#5d6570", "#d5d9de", "#1f6feb"
@@ -93,8 +93,7 @@ class Backdrop:
         draw_plan(axes, plan, ground.middle, ground.scale / 100)
 
     def scale_bar(self, x: float, y: float, ground: Ground) -> None:
-        rounder = MaxNLocator(1, steps=[1, 2, 5, 10], min_n_ticks=1)
-        metres = max(rounder.tick_values(0, 56 / ground.scale))
+        metres = round_length(112 / ground.scale)
         axes = self.axes(Box(x, y, metres * ground.scale, 1))
         axes.set(xlim=(0, metres), yticks=[])
         axes.set_xticks([0, metres], ["0", f"{metres:g} m"])

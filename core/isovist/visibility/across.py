@@ -9,6 +9,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, Role
 from sightwalk.core.building.geometry.sections import HAIR
+from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.isovist.visibility.words import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.work import in_chunks
@@ -20,32 +21,11 @@ _BLOCKS_AT_ONCE = 128
 _ASIDE = 1e-3  # m; float32 can tell which side of a wall this is
 
 
-class Obstacles:
-    """Triangles to cast lines among. Coordinates are from `centre`, as Embree's are float32."""
-
-    def __init__(self, triangles: Array, centre: Array) -> None:
-        from embreex.mesh_construction import TriangleMesh
-        from embreex.rtcore_scene import EmbreeScene
-
-        self.triangles = triangles - centre
-        self._scene = EmbreeScene(robust=True)
-        if len(triangles):
-            TriangleMesh(self._scene, self.triangles.astype(np.float32))
-        self.between(np.zeros((1, 3)), np.ones((1, 3)))  # the first cast builds the scene
-
-    def between(self, starts: Array, ends: Array) -> Array:
-        """The index of a triangle on each line, or -1 where it is clear."""
-        if not len(starts):
-            return np.empty(0, np.int32)
-        along = (ends - starts).astype(np.float32)
-        hits = self._scene.run(starts.astype(np.float32), along, np.ones(len(along), np.float32))
-        return np.where(along.any(axis=1), hits, -1)
-
-
 def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> None:
     """Join each node to those of the nodes before its entry of `stops` that it sees."""
     mesh, centre = building.mesh, eyes.mean(axis=0)
-    solid = Obstacles(mesh.triangles[mesh.roles == Role.SOLID], centre)
+    triangles = mesh.triangles[mesh.roles == Role.SOLID] - centre
+    solid = RayScene(triangles, quick=True)
     eyes = _off_walls(building, solid, eyes, centre)
     eyes = np.pad(eyes, ((0, len(bits) - len(eyes)), (0, 0)), "edge")
     tiles = np.ascontiguousarray(eyes.reshape(-1, 64, 3).transpose(0, 2, 1))
@@ -58,7 +38,7 @@ def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> N
             if not len(near):
                 break
             hits = solid.between(own[near], eyes[far])
-            _strike_out(open_lines, patience, own, tiles, far, hits, solid.triangles)
+            _strike_out(open_lines, patience, own, tiles, far, hits, triangles)
         for first in range(0, len(open_lines), _BLOCKS_AT_ONCE):
             near, far, starts, ends = _lines(open_lines, first, own, eyes)
             _mark(bits[rows], near, far, solid.between(starts, ends))
@@ -66,7 +46,7 @@ def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> N
     in_chunks("Joining the storeys", join, len(stops), 64)
 
 
-def _off_walls(building: Building, solid: Obstacles, eyes: Array, centre: Array) -> Array:
+def _off_walls(building: Building, solid: RayScene, eyes: Array, centre: Array) -> Array:
     """The eyes from `centre`. One on a wall steps to its isovist's side, or it would see both."""
     moved = eyes - centre + np.array([0, 0, HAIR])
     near = np.zeros(len(eyes), bool)

@@ -13,7 +13,7 @@ from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.building.floors.surface import Surface
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist.visibility.across import Obstacles
+from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.visibility.graph import checked_points, visibility_graph
 from sightwalk.core.isovist.visibility.measures import graph_grid
 from sightwalk.core.isovist.visibility.search import steps_from
@@ -109,7 +109,8 @@ def _walking_distances(building: Building, points: Array, places: Array) -> Arra
 def _footholds(building: Building, points: Array) -> Array:
     """A standing place near each point and not behind a wall from it, or -1."""
     surface, centre = building.surface, points.mean(axis=0)
-    obstacles, lift = Obstacles(building.mesh.obstacles, centre), (0, 0, _WAIST) - centre
+    obstacles = RayScene(building.mesh.obstacles - centre, quick=True)
+    lift = (0, 0, _WAIST) - centre
     nodes, left = np.full(len(points), -1), np.arange(len(points))
     for dx, dy in 0.3 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]):
         aside = points[left] + (dx, dy, 0)

@@ -16,6 +16,30 @@ Table = dict[str, Array]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class Results(dict[str, Array]):
+    """A table with the groups of `settings` that made it, which its exports record."""
+
+    def __init__(self, columns: Table, *settings: Any) -> None:
+        super().__init__(columns)
+        self.settings = settings
+
+
+class Steps(np.ndarray):
+    """A walk's points with their `settings`. A slice keeps them, and arithmetic drops them."""
+
+    settings: tuple[Any, ...] = ()
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.settings = settings_in(source)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+
+def settings_in(result: object) -> tuple[Any, ...]:
+    return getattr(result, "settings", ())
+
+
 class _Cache(FunctionCache):
     """A full disk costs a compilation at the next start, not the result."""
 

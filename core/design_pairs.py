@@ -31,13 +31,9 @@ def pair_of(building: Building, second: SecondDesign) -> tuple[Design, Design]:
         own = building.settings
         settings = replace(second.settings, eye_height=own.eye_height, horizon=own.horizon)
         other = Building(second.scene, settings, second.edits)
-        return _named(building.name, building), _named(second.name, other)
+        return Design.of(building), Design.of(other, second.name)
     if not building.edits.steps:
         raise InputError(
             "There is only one design. Edit the building, or compare it with a second file."
         )
     return Design("Before the edits", building.original), Design("After the edits", building)
-
-
-def _named(name: str, building: Building) -> Design:
-    return Design(f"{name}, edited" if building.edits.steps else name, building)

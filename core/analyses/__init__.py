@@ -4,6 +4,7 @@ from sightwalk.core.analyses import graphs, isovists, surprise
 from sightwalk.core.analyses.registry import (
     ANALYSES,
     Analysis,
+    analysis_for,
     analysis_of,
     every_layer,
     map_of,
@@ -15,6 +16,7 @@ __all__ = [
     "ANALYSES",
     "PRESETS",
     "Analysis",
+    "analysis_for",
     "analysis_of",
     "every_layer",
     "map_of",

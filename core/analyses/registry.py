@@ -75,11 +75,15 @@ def analysis_of(layer: str) -> Analysis | None:
     return next((each for each in ANALYSES.values() if layer in each.layers), None)
 
 
-def map_of(building: Building, layer: str = "surprise", study: Study | None = None) -> CellMap:
-    """The map that holds `layer`, with the settings of `study` or else the usual ones."""
+def analysis_for(layer: str) -> Analysis:
     if (analysis := analysis_of(layer)) is None:
         raise InputError(f'There is no layer "{layer}". Choose from: {", ".join(every_layer())}.')
-    return analysis.run(building, study or Study())
+    return analysis
+
+
+def map_of(building: Building, layer: str = "surprise", study: Study | None = None) -> CellMap:
+    """The map that holds `layer`, with the settings of `study` or else the usual ones."""
+    return analysis_for(layer).run(building, study or Study())
 
 
 def every_layer() -> list[str]:

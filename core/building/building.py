@@ -94,6 +94,10 @@ class Building:
     def _is_trodden(self, points: Array, reach: float) -> Array:
         return self.surface.nearest(points, reach, among=self.layout.walkable) >= 0
 
+    def edited(self, *edits: Edit) -> "Building":
+        """The building with these edits too."""
+        return Building(self.scene, self.settings, self.edits.adding(*edits))
+
     def _with_new_walls(self, hull: Array) -> Array:
         walls = [outline_of_edit(step) for step in self.edits.mitred() if not step.clears]
         return convex_hull(np.vstack([hull, shapely.get_coordinates(walls)]))

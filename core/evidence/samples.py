@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from sightwalk.core.analyses import ANALYSES, every_layer
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Results, Table
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.floors.grid import Grid
 from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.correlation import Correlation, correlation
@@ -36,8 +36,8 @@ class Sample:
     y: Array
     left_out: dict[str, int]
     """How many pairs are missing, for each cause."""
-    edits: Edits = NO_EDITS
-    """Of the building that was sampled."""
+    settings: tuple[Any, ...] = ()
+    """Of the building and the maps that were sampled."""
 
     @cached_property
     def plotted(self) -> Array:
@@ -64,7 +64,8 @@ class Sample:
 
     def table(self) -> Table:
         place = dict(zip("xyz", self.points.T, strict=True))
-        return place | {"storey": self.storeys, self.axes.x: self.x, self.axes.y: self.y}
+        pairs = {"storey": self.storeys, self.axes.x: self.x, self.axes.y: self.y}
+        return Results(place | pairs, *self.settings)
 
 
 def scaled(axes: ScatterAxes, x: Array, y: Array) -> Array:
@@ -85,10 +86,12 @@ class Evidence:
         self.building, self.observations = building, observations or Observations()
         self.grid: Grid = building.grid(spacing)
         self.layers: Table = {}
+        self.settings: tuple[Any, ...] = building.settings, building.edits
         for each in maps:
             if not np.array_equal(each.grid.points, self.grid.points):
                 raise InputError("The maps have different cells. Make them at one spacing.")
             self.layers |= each.layers
+            self.settings += each.settings
         self.observed = {name: np.array(each, float) for name, each in self.observations.columns}
         self.points = np.array(self.observations.places, float).reshape(-1, 3)
         self.cells = self.storeys = np.empty(0, int)
@@ -130,7 +133,7 @@ class Evidence:
         rows = np.flatnonzero(kept)
         points, storeys, cells, x, y = (each[rows] for each in (points, storeys, cells, x, y))
         pairs = rows, points, storeys, cells, x, y
-        return Sample(axes, storey, is_observed, *pairs, left_out, self.building.edits)
+        return Sample(axes, storey, is_observed, *pairs, left_out, self.settings)
 
 
 def evidence_of(

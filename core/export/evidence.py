@@ -13,7 +13,7 @@ def export_scatter(
 ) -> None:
     """A figure, or a table with a row for each pair."""
     check_output(path, CURVE_EXTENSIONS)
-    with recording(groups=[sample.edits]):
+    with recording(groups=sample.settings):
         if is_table(path):
             export_table(path, sample.table())
             return

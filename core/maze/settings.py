@@ -42,6 +42,13 @@ class AgentSettings(Settings):
         # One order, so that the same choice of features makes equal settings.
         object.__setattr__(self, "features", tuple(f for f in FEATURES if f in self.features))
 
+    @staticmethod
+    def preset(name: str) -> "AgentSettings":
+        """The settings of an "average", "fast" or "slow" learner."""
+        if name not in PRESETS:
+            raise InputError(f'There is no preset "{name}". Choose from: {", ".join(PRESETS)}.')
+        return PRESETS[name]
+
 
 PRESETS = {
     "average": AgentSettings(),

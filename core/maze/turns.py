@@ -60,3 +60,12 @@ def _corridors(turns: str, outgrow: bool) -> tuple[list[_Move], Cell]:
             ]
             junction = dig(junction, heading, 1 + (int(ahead.max()) if outgrow else 0))
     return moves, junction
+
+
+def twelve_mazes() -> list[Maze]:
+    """The twelve layouts on which experiments and fits usually run.
+
+    >>> len(sw.twelve_mazes())
+    12
+    """
+    return [turn_maze(turns) for turns in TWELVE]

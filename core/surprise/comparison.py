@@ -26,6 +26,10 @@ class Design(NamedTuple):
     name: str
     building: Building
 
+    @staticmethod
+    def of(building: Building, name: str = "") -> "Design":
+        return Design((name or building.name) + ", edited" * bool(building.edits.steps), building)
+
 
 class Summary(NamedTuple):
     """Means are over the floor that both have, and areas are m²."""

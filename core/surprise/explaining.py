@@ -73,6 +73,11 @@ class Explanation:
     """None at the first step."""
     crowd: Crowd | None = None
 
+    def __str__(self) -> str:
+        from sightwalk.core.surprise.explain_words import text_of
+
+        return text_of(self)
+
     @cached_property
     def values(self) -> dict[str, float]:
         imb, amb = float(self.imb["surprise"]), float(self.amb["surprise"])

@@ -1,11 +1,11 @@
 """The places that stand out of a map: its separate peaks, and its long low stretches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
 
-from sightwalk.core.arrays import Array, Table, kernel
+from sightwalk.core.arrays import Array, Results, Table, kernel
 from sightwalk.core.building import CellMap, Graph, Grid
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES
 from sightwalk.core.surprise.starts import ANYWHERE, Entrances
@@ -50,6 +50,7 @@ class Ranking:
     layer: str
     landmarks: tuple[Place, ...]
     stretches: tuple[Place, ...]
+    cell_map: CellMap = field(repr=False)
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -58,7 +59,7 @@ class Ranking:
     def table(self, storey: int | None = None) -> Table:
         places = [each for each in self.places if storey in (None, each.storey)]
         x, y, z = np.reshape([each.point for each in places], (-1, 3)).T
-        return {
+        columns = {
             "name": np.array([each.name for each in places], str),
             "kind": np.array(["stretch" if each.outlines else "landmark" for each in places], str),
             "x": x,
@@ -70,6 +71,7 @@ class Ranking:
             "length": np.array([each.length for each in places]),
             "floor_area": np.array([each.area for each in places]),
         }
+        return Results(columns, *self.cell_map.settings)
 
 
 def has_landmarks(layer: str) -> bool:
@@ -91,7 +93,7 @@ def rank_places(
     values[~cell_map.reachable(entrances.places)] = np.nan
     known = np.isfinite(values)
     if not known.any():
-        return Ranking(layer, (), ())
+        return Ranking(layer, (), (), cell_map)
     graph = grid.graph
     rounds = round(1.5 * (_BLUR / grid.spacing) ** 2)  # a 3 × 3 mean spreads by 2/3 of a cell²
     smooth = _smoothed(graph.start, graph.target, values, rounds)
@@ -109,7 +111,7 @@ def rank_places(
     base, mean = np.quantile(smooth[known], _LOW_SHARE), smooth[known].mean()
     slack = max(0.5 * noise, 0.1 * (mean - base))  # or ripples would break up an even floor
     low = smooth <= min(base + slack, mean - noise)
-    return Ranking(layer, landmarks, _stretches(grid, values, low))
+    return Ranking(layer, landmarks, _stretches(grid, values, low), cell_map)
 
 
 def _where(grid: Grid, cell: int) -> tuple[tuple[float, float, float], int]:

@@ -1,0 +1,1 @@
+../../../app/api/__init__.pyi

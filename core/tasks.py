@@ -1,0 +1,330 @@
+"""What `import sightwalk` adds to the core: one call for each task, with settings as keywords."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from sightwalk.core import along as walked
+from sightwalk.core import analyses, evidence
+from sightwalk.core import export as files
+from sightwalk.core.arrays import Array, Results, Table, settings_in
+from sightwalk.core.building import Building, CellMap
+from sightwalk.core.errors import InputError
+from sightwalk.core.export import FigureSettings, designs
+from sightwalk.core.export.evidence import export_scatter
+from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
+from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
+from sightwalk.core.isovist.visibility import GRAPH_MEASURES, GraphSettings, Origin, graph_measures
+from sightwalk.core.layers import AFTER, Layer, describe
+from sightwalk.core.maze import Experiment, Run
+from sightwalk.core.maze.fitting import Fit
+from sightwalk.core.memory import MemorySettings
+from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
+from sightwalk.core.study.state import Study, Walk
+from sightwalk.core.surprise import Entrances, WalkSettings, explaining, landmarks
+from sightwalk.core.surprise.comparison import Comparison, Design, compare_designs
+from sightwalk.core.surprise.explain_arrival import explain_arrival
+from sightwalk.core.surprise.polylines import steps_of
+from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
+from sightwalk.core.surprise.settings import Spacing
+from sightwalk.core.views import renderer_of
+
+_PLACES = {Entrances: "entrances", Origin: "origin", Walk: "waypoints"}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Map(CellMap):
+    """What `map_of` gives: `layers` with a value for each cell. A notebook shows it as a figure.
+
+    >>> mapped = sw.map_of(house, visitors=4)
+    >>> cells, places, words = mapped.table(), mapped.landmarks().places, str(mapped.explain(2, 2))
+    """
+
+    building: Building
+    layer: str
+    study: Study
+
+    def __repr__(self) -> str:
+        return f"<Map of {self.layer} in {self.building.name}: {len(self.grid.points):,} cells>"
+
+    def _repr_png_(self) -> bytes:
+        from sightwalk.core.export.map_figure import map_figure
+        from sightwalk.core.export.saving import figure_bytes
+
+        page, style = FigureSettings(dpi=100), self.study.get(MapStyle)
+        sheet = map_figure(self.building, self, self.layer, None, style, page=page)
+        with files.recording(groups=self.settings):
+            return figure_bytes(sheet.figure, "png", page, self.building)
+
+    def landmarks(self, most: int = landmarks.MOST_LANDMARKS) -> landmarks.Ranking:
+        """The highest peaks and the monotonous stretches, as `places` or as a `table()`."""
+        return landmarks.rank_places(self, self.layer, most, self.study.get(Entrances))
+
+    def explain(self, x: float, y: float, storey: int = 0) -> explaining.Explanation:
+        """Why a place has its surprise. Print the answer for its words."""
+        if not landmarks.has_landmarks(self.layer):
+            raise InputError(f"Only surprise can be explained, not {self.layer}.")
+        building, study = self.building, self.study
+        if (cell := explaining.cell_under(building, self.grid, x, y, storey)) < 0:
+            raise InputError(f"There is no mapped floor at ({x:g}, {y:g}) on storey {storey}.")
+        if not self.layer.startswith(AFTER):
+            settings = analyses.surprise.arrival_settings(study)
+            return explain_arrival(building, self, cell, *settings, layer=self.layer)
+        steps = steps_of(building, study.walk, study.get(WalkSettings).stride)
+        walk = remember_walk(building, steps, study.get(MemorySettings))
+        return explaining.explain_after_walk(building, walk, self.grid.points[cell])
+
+
+def map_of(
+    building: Building, layer: str = "surprise", study: Study | None = None, **settings: Any
+) -> Map:
+    """Map any layer on every storey, with the settings of a saved `study` or the usual ones.
+
+    `entrances`, `origin` and `waypoints` are lists of points in metres.
+
+    >>> area = sw.map_of(house, "area", spacing=0.5, sight_range=10).layers["area"]
+    >>> depth = sw.map_of(house, "step_depth", spacing=0.5, origin=[(1, 1)])
+    """
+    study = _study(building, _needs([layer]), settings, study)
+    if kind := analyses.analysis_for(layer).missing(study):
+        raise InputError(f"{layer} needs points. Give {_PLACES.get(kind)}=[(x, y), ...].")
+    cells = analyses.map_of(building, layer, study)
+    return Map(**vars(cells), building=building, layer=layer, study=study)
+
+
+def add_layer(
+    name: str,
+    measure: Callable[[Building, Array], ArrayLike],
+    label: str,
+    unit: str = "",
+    help: str = "",
+) -> None:
+    """Add a layer to all that this program maps. `measure` gives a value for each of (n, 3) points.
+
+    >>> sw.add_layer("east", lambda building, points: points[:, 0], "Distance east", "m")
+    >>> east = sw.map_of(house, "east")
+    """
+
+    def at(building: Building, study: Study, points: Array, headings: Array | None = None) -> Table:
+        values = np.array(measure(building, points.copy()), float)
+        if values.shape != (len(points),):
+            raise InputError(f"{name} needs a value for each point, not the shape {values.shape}.")
+        return {name: values}
+
+    def compute(building: Building, study: Study) -> CellMap:
+        grid = building.grid(study.get(Spacing).spacing)
+        return CellMap(grid, at(building, study, grid.points))
+
+    compute.__module__ = getattr(measure, "func", measure).__module__  # for a batch's workers
+    analyses.register(analyses.Analysis(name, label, help, (name,), (Spacing,), compute, at))
+    describe(**{name: Layer(label, unit, help)})
+
+
+def compare(a: Building, b: Building, layer: str = "surprise", **settings: Any) -> Comparison:
+    """Map two designs alike. A change is B minus A, in the layer's unit, and areas are m².
+
+    >>> walled = house.edited(sw.Edit("wall", (2, 0), (2, 2)))
+    >>> sw.compare(house, walled, "area").summary("area").mean_change < 0
+    True
+    """
+    study = _study(a, _needs([layer]), settings)
+    return compare_designs(Design.of(a), Design.of(b), lambda each: map_of(each, layer, study))
+
+
+class Findings(NamedTuple):
+    sample: evidence.Sample
+    correlations: Table
+    statistics: Table
+    notes: list[str]
+
+
+def correlate(
+    building: Building,
+    x: str,
+    y: str,
+    observed: str | Path | None = None,
+    zones: str | Path | None = None,
+    study: Study | None = None,
+    log_x: bool = False,
+    log_y: bool = False,
+    **settings: Any,
+) -> Findings:
+    """Set two layers, or columns of an `observed` file, against each other.
+
+    It gives the `sample` of pairs, tables of `correlations` and `statistics` for each of a file's
+    `zones`, and `notes` on what was assumed or left out.
+
+    >>> pearson = sw.correlate(house, "area", "count", "counts.csv").sample.correlation.pearson
+    """
+    study, notes = study or Study(), list[str]()
+    if observed:
+        observations, notes = evidence.read_observations(observed, building)
+        study = study.having(observations)
+    x, y = (evidence.variable_named(each, study.get(Observations)) for each in (x, y))
+    needs = Spacing, *_needs(filter(analyses.analysis_of, (x, y)))
+    found = evidence.evidence_of(building, _study(building, needs, settings, study), (x, y))
+    sample = found.sample(ScatterAxes(x, y, log_x, log_y))
+    areas = evidence.read_zones(zones, building) if zones else study.get(Zones)
+    within = Results(evidence.zone_correlations(found, sample, areas), *sample.settings)
+    by_zone = Results(evidence.zone_statistics(found, areas), *sample.settings)
+    return Findings(sample, within, by_zone, [*notes, *filter(None, [sample.omissions])])
+
+
+def isovist(building: Building, point: ArrayLike, **settings: Any) -> shapely.Polygon:
+    """All that is seen from a point, in metres. Arcs are drawn in chords of 1° at most.
+
+    >>> round(sw.isovist(house, (2, 2), sight_range=1).area, 2)
+    3.14
+    """
+    sight = _study(building, [SightSettings], settings).get(SightSettings)
+    return shapely.Polygon(sight_of(building).isovist(_stand(building, point), sight).polygon)
+
+
+def measure(
+    building: Building, points: ArrayLike, *layers: str, along: bool = False, **settings: Any
+) -> Table:
+    """A table of isovist, 3D or graph `layers` at points in metres; by default, every flat measure.
+
+    A graph joins just these points. With `along`, the eye faces the way that they go.
+
+    >>> table = sw.measure(house, house.grid(1.0).points, "area", "volume", "integration")
+    """
+    layers, places = layers or ALL_MEASURES, _stand(building, points)
+    kinds = [kind for kind in _needs(layers) if kind is not Spacing]
+    study = _study(building, kinds, settings)
+    headings = walked.headings_along(places, study.get(SightSettings).facing) if along else None
+    graph = [name for name in layers if name in GRAPH_MEASURES]
+    table = graph_measures(building, places, study.get(GraphSettings), graph) if graph else {}
+    for name in (each for each in layers if each not in table):
+        if not (at := analyses.analysis_for(name).measure):
+            raise InputError(f"{name} exists only as a map. Use map_of.")
+        table |= at(building, study, places, headings)
+    columns = dict(zip("xyz", places.T, strict=True)) | {name: table[name] for name in layers}
+    return Results(columns, *settings_in(points), *map(study.get, dict.fromkeys(kinds)))
+
+
+def area_seen(building: Building, steps: ArrayLike, **settings: Any) -> Array:
+    """The m² that have been seen up to each step of a walk, facing the way that it goes.
+
+    >>> so_far = sw.area_seen(house, sw.random_tour(house, 10), field_of_view=120)
+    """
+    sight = _study(building, [SightSettings], settings).get(SightSettings)
+    return walked.area_seen(building, _stand(building, steps), sight)
+
+
+def explain_step(
+    building: Building, steps: Array, step: int, memory: MemorySettings = DEFAULT_MEMORY
+) -> explaining.Explanation:
+    """Why a step of a walk, counted from 0, has its surprise. Its `values` are in nats.
+
+    >>> words = str(sw.explain_step(house, sw.random_tour(house, 20), 12))
+    """
+    return explaining.explain_step(building, remember_walk(building, steps, memory), step)
+
+
+def first_person(
+    building: Building,
+    point: ArrayLike,
+    heading: float = 0.0,
+    pitch: float = 0.0,
+    size: tuple[int, int] = (800, 450),
+) -> Image.Image:
+    """The view from a point, `heading` degrees anticlockwise from +x and `pitch` degrees up.
+
+    >>> sw.first_person(house, (1, 1), heading=45, size=(320, 180)).save("view.png")
+    """
+    (place,), turn, tilt = _stand(building, point), math.radians(heading), math.radians(pitch)
+    return Image.fromarray(renderer_of(building).first_person(place, turn, tilt, size))
+
+
+def export(
+    path: str | Path,
+    result: Any,
+    building: Building | None = None,
+    layer: str | None = None,
+    storey: int | None = None,
+    **settings: Any,
+) -> None:
+    """Write a result, with its seed and settings, in the format that the extension picks.
+
+    It takes a map, its landmarks, a comparison, a sample, an explanation, a table, an experiment,
+    fits or a maze run. A walk needs its `building` to become a figure, geometry or a movie.
+
+    >>> sw.export("area.png", sw.map_of(house, "area"), dpi=100, colour_map="cividis")
+    >>> sw.export("walk.svg", sw.walk_surprise(house, sw.random_tour(house, 20)), house)
+    """
+    is_movie = Path(path).suffix.lower() in MOVIE_EXTENSIONS
+    kinds = (MovieSettings, SightSettings) if is_movie else (FigureSettings,)
+    cells = (
+        result.maps[1] if isinstance(result, Comparison) else getattr(result, "cell_map", result)
+    )
+    study, shown = Study(), "surprise"
+    if isinstance(cells, Map):
+        building, study, shown = cells.building, cells.study, cells.layer
+    study, layer = _study(None, (*kinds, MapStyle), settings, study), layer or shown
+    style, page, film = study.get(MapStyle), study.get(FigureSettings), study.get(MovieSettings)
+    match result:
+        case CellMap() if building:
+            files.export_map(path, building, result, layer, storey, style, page=page, study=study)
+        case landmarks.Ranking() if building:
+            designs.export_landmarks(path, building, cells, result, storey, style, page)
+        case Comparison():
+            designs.export_comparison(path, result, layer, storey, style, page)
+        case evidence.Sample():
+            export_scatter(path, result, page=page)
+        case explaining.Explanation():
+            from sightwalk.core.export.explanation_figure import export_explanation
+
+            export_explanation(path, result, page)
+        case Experiment():
+            files.export_curves(path, result, page=page)
+        case Run():
+            film_run(path, result, film)
+        case dict() if any(isinstance(each, Fit) for each in result.values()):
+            files.export_fits(path, None, result, page)
+        case {"step": _} if building and is_movie:
+            film_walk(path, building, result, film, style, study.get(SightSettings))
+        case {"step": _} if building:
+            files.export_walk(path, building, result, style, page, layer)
+        case {"step": _} if not files.is_table(path):
+            raise InputError(f"Cannot write {path} without the walk's building. Give that too.")
+        case dict():
+            files.export_table(path, result, building if "x" in result else None)
+        case _:
+            raise InputError(f"Cannot export this {type(result).__name__}. See help(export).")
+
+
+def _needs(layers: Iterable[str]) -> list[type]:
+    return [kind for layer in layers for kind in analyses.analysis_for(layer).needs]
+
+
+def _stand(building: Building, points: ArrayLike) -> Array:
+    rows = np.array(points, float, ndmin=2)
+    if rows.shape[1:] not in ((2,), (3,)) or not np.isfinite(rows[:, :2]).all():
+        raise InputError("Give each point as (x, y) or (x, y, z), in finite numbers.")
+    return building.stand(rows)
+
+
+def _study(
+    where: Building | None, kinds: Iterable[type], given: dict[str, Any], study: Study | None = None
+) -> Study:
+    """`study` with the `given` settings, each of which must belong to one of `kinds`."""
+    study = study or Study()
+    known = {n: k for k in kinds for n in ([_PLACES[k]] if k in _PLACES else vars(k()))}
+    for name, value in given.items():
+        if not (kind := known.get(name)):
+            raise InputError(f'There is no setting "{name}" here. Choose from: {", ".join(known)}.')
+        if where and kind in _PLACES:
+            places = tuple(map(tuple, _stand(where, value).tolist())) if len(value) else ()
+            study = study.with_waypoints(places) if kind is Walk else study.having(kind(places))
+        else:
+            study = study.having(replace(study.get(kind), **{name: value}))
+    return study

@@ -5,25 +5,25 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Layer(NamedTuple):
+class Quantity(NamedTuple):
     label: str
     unit: str
     help: str
 
 
-LAYERS: dict[str, Layer] = {}
+LAYERS: dict[str, Quantity] = {}
 
 
-def describe(**layers: Layer) -> tuple[str, ...]:
+def describe(**layers: Quantity) -> tuple[str, ...]:
     """Add to `LAYERS`, beside the code that computes them. Returns their names."""
     LAYERS.update(layers)
     return tuple(layers)
 
 
 SURPRISES = describe(
-    surprise=Layer("Overall surprise", "nats", "The mean of IMB and AMB surprise."),
-    imb=Layer("IMB surprise", "nats", "How unlike the remembered views this view's shape is."),
-    amb=Layer(
+    surprise=Quantity("Overall surprise", "nats", "The mean of IMB and AMB surprise."),
+    imb=Quantity("IMB surprise", "nats", "How unlike the remembered views this view's shape is."),
+    amb=Quantity(
         "AMB surprise",
         "nats",
         "How unlike the remembered views its area, circularity and eccentricity are.",
@@ -32,12 +32,12 @@ SURPRISES = describe(
 AFTER, ERROR = "after_", "_se"
 """What the names of `SURPRISES` gain after a walk, and for their standard errors."""
 for _layer, _name in zip(SURPRISES, ("Overall", "IMB", "AMB"), strict=True):
-    LAYERS[AFTER + _layer] = Layer(
+    LAYERS[AFTER + _layer] = Quantity(
         f"{_name.replace('Overall', 'Surprise')} after walk",
         "nats",
         f"{LAYERS[_layer].help} The memory is the one that the walk left.",
     )
-    LAYERS[_layer + ERROR] = Layer(
+    LAYERS[_layer + ERROR] = Quantity(
         f"{_name} standard error",
         "nats",
         "How far this place's mean would stray with other visitors. Four times as many halve it.",

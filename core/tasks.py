@@ -22,7 +22,7 @@ from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.visibility import GRAPH_MEASURES, GraphSettings, Origin, graph_measures
-from sightwalk.core.layers import AFTER, Layer, describe
+from sightwalk.core.layers import AFTER, Quantity, describe
 from sightwalk.core.maze import Experiment, Run
 from sightwalk.core.maze.fitting import Fit
 from sightwalk.core.memory import MemorySettings
@@ -125,7 +125,7 @@ def add_layer(
 
     compute.__module__ = getattr(measure, "func", measure).__module__  # for a batch's workers
     analyses.register(analyses.Analysis(name, label, help, (name,), (Spacing,), compute, at))
-    describe(**{name: Layer(label, unit, help)})
+    describe(**{name: Quantity(label, unit, help)})
 
 
 def compare(a: Building, b: Building, layer: str = "surprise", **settings: Any) -> Comparison:

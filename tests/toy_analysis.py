@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sightwalk.core.analyses import Analysis, register
 from sightwalk.core.building import CellMap
-from sightwalk.core.layers import Layer, describe
+from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.surprise.settings import Spacing
 
@@ -24,7 +24,7 @@ TOY = register(
         "toy",
         "Toy",
         "How far east each place is.",
-        describe(easting=Layer("Easting", "m", "The x coordinate, times the gain.")),
+        describe(easting=Quantity("Easting", "m", "The x coordinate, times the gain.")),
         (Spacing, SlopeSettings),
         eastings,
     )

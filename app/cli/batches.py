@@ -9,7 +9,7 @@ from sightwalk.app.cli.console import note, progress_bar
 from sightwalk.app.cli.import_flags import role_option
 from sightwalk.app.cli.options import setting_option, threads_option
 from sightwalk.core.analyses import every_layer
-from sightwalk.core.batch import KINDS, Run, run_batch
+from sightwalk.core.batch import KINDS, BatchRun, run_batch
 from sightwalk.core.batch.kinds import kind_of
 from sightwalk.core.batch.parameters import shown, specs_of
 
@@ -30,7 +30,7 @@ _role_option = role_option(
 )
 
 
-def _report(run: Run) -> None:
+def _report(run: BatchRun) -> None:
     values = "".join(f" {name}={shown(value)}" for name, value in run.parameters.items())
     ending = f"failed: {run.message}" if run.status == "failed" else f"{run.seconds:.1f} s"
     note(f"{click.format_filename(run.file)}{values}: {ending}")

@@ -17,14 +17,14 @@ class Document(QObject):
     def edit(self, name: str, state: Study) -> None:
         """Replace the state. `name` follows "Undo" in the Edit menu."""
         if state != self.state:
-            self.history.push(_Edit(name, self, state))
+            self.history.push(_UndoStep(name, self, state))
 
     def _become(self, state: Study) -> None:
         self.state = state
         self.changed.emit()
 
 
-class _Edit(QUndoCommand):
+class _UndoStep(QUndoCommand):
     def __init__(self, name: str, document: Document, after: Study) -> None:
         super().__init__(name)
         self._document, self._before, self._after = document, document.state, after

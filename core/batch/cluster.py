@@ -10,7 +10,7 @@ from typing import Any
 
 from sightwalk.core.batch.inputs import contents
 from sightwalk.core.batch.processes import Process
-from sightwalk.core.batch.worker import Job, Outcome
+from sightwalk.core.batch.worker import Assignment, Outcome
 from sightwalk.core.errors import InputError
 
 CONNECT_SECONDS = 10.0
@@ -31,7 +31,7 @@ class Remote:
         self._sent: tuple[str, Any] | None = None
         self.cores: int | None = cores
 
-    def perform(self, job: Job) -> Outcome:
+    def perform(self, job: Assignment) -> Outcome:
         try:
             if self._sent is None or self._sent[0] != job.digest:
                 self._sent = job.digest, self._client.scatter([contents(job.source)], hash=False)[0]
@@ -78,7 +78,7 @@ def cluster_workers(address: str) -> Iterator[list[Remote]]:
         yield [Remote(client, worker, cores) for worker, cores in client.nthreads().items()]
 
 
-def _perform(token: str, job: Job, files: dict[str, bytes]) -> Outcome:
+def _perform(token: str, job: Assignment, files: dict[str, bytes]) -> Outcome:
     process = _take(token) or Process()
     outcome = process.perform(replace(job, files=files))
     timer = threading.Timer(_IDLE_SECONDS, _dismiss, [token])

@@ -14,13 +14,13 @@ import numpy as np
 from sightwalk.core.arrays import Table
 from sightwalk.core.batch.inputs import identity, sha256
 from sightwalk.core.batch.parameters import Parameters, Roles, shown
-from sightwalk.core.batch.worker import Job, Outcome
+from sightwalk.core.batch.worker import Assignment, Outcome
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import atomic_write, check_writable
 
 
 @dataclass(frozen=True)
-class Run:
+class BatchRun:
     file: str
     parameters: Parameters
     status: str = "waiting"
@@ -56,7 +56,7 @@ class Folder:
             ) from error
         check_writable(self.summary)
 
-    def finished(self, job: Job) -> Run | None:
+    def finished(self, job: Assignment) -> BatchRun | None:
         with suppress(OSError, ValueError, LookupError, TypeError):
             record = json.loads(self._record(job).read_bytes())
             outputs = {self._runs / name: known for name, known in record["outputs"].items()}
@@ -66,13 +66,13 @@ class Folder:
                 and all(sha256(path.read_bytes()) == known for path, known in outputs.items())
             ):
                 facts = record["message"], record["seconds"], record["statistics"]
-                return Run(job.source, job.parameters, "ok", *facts, tuple(outputs), True)
+                return BatchRun(job.source, job.parameters, "ok", *facts, tuple(outputs), True)
         return None
 
-    def keep(self, job: Job, outcome: Outcome) -> Run:
+    def keep(self, job: Assignment, outcome: Outcome) -> BatchRun:
         facts = {name: getattr(outcome, name) for name in ("message", "seconds", "statistics")}
         if outcome.failed:
-            return Run(job.source, job.parameters, "failed", **facts)
+            return BatchRun(job.source, job.parameters, "failed", **facts)
         outputs = {self._runs / Path(name).name: data for name, data in outcome.files.items()}
         hashes = {path.name: sha256(data) for path, data in outputs.items()}
         record = {"of": [self._version, job.digest], "outputs": hashes, **facts}
@@ -80,9 +80,9 @@ class Folder:
         for path, data in (outputs | {self._record(job): json.dumps(record).encode()}).items():
             with atomic_write(path) as stream:
                 stream.write(data)
-        return Run(job.source, job.parameters, "ok", **facts, outputs=tuple(outputs))
+        return BatchRun(job.source, job.parameters, "ok", **facts, outputs=tuple(outputs))
 
-    def _record(self, job: Job) -> Path:
+    def _record(self, job: Assignment) -> Path:
         return self._records / f"{job.name}.json"
 
 
@@ -96,7 +96,7 @@ def run_name(
     return f"{text.encode()[:120].decode(errors='ignore')}_{sha256(key.encode())[:10]}"
 
 
-def summary_of(runs: Sequence[Run]) -> Table:
+def summary_of(runs: Sequence[BatchRun]) -> Table:
     table = {"file": _texts([run.file for run in runs])}
     for name in runs[0].parameters:
         table[name] = np.array([shown(run.parameters[name]) for run in runs])

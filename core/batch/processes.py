@@ -7,7 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from sightwalk.core.batch.worker import Job, Outcome
+from sightwalk.core.batch.worker import Assignment, Outcome
 
 _SERVE = "from sightwalk.core.batch.worker import serve; serve()"
 _ONE_THREAD = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
@@ -35,7 +35,7 @@ class Process:
         self._closed = False
         self._lock = threading.Lock()
 
-    def perform(self, job: Job) -> Outcome:
+    def perform(self, job: Assignment) -> Outcome:
         with self._lock:
             if self._closed:
                 return DIED

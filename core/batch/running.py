@@ -12,12 +12,12 @@ from typing import Any
 
 from sightwalk.core.arrays import Table
 from sightwalk.core.batch.cluster import Remote, cluster_workers
-from sightwalk.core.batch.folder import Folder, Run, run_name, summary_of
+from sightwalk.core.batch.folder import BatchRun, Folder, run_name, summary_of
 from sightwalk.core.batch.inputs import THE_TWELVE, digest, find_sources
 from sightwalk.core.batch.kinds import kind_of, plugins
 from sightwalk.core.batch.parameters import check_count, grid_of
 from sightwalk.core.batch.processes import Process
-from sightwalk.core.batch.worker import Job, Outcome
+from sightwalk.core.batch.worker import Assignment, Outcome
 from sightwalk.core.building.interpretation.roles import ROLE_NAMES
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
@@ -31,11 +31,11 @@ _SUMMARY_SECONDS = 5
 
 @dataclass(frozen=True)
 class Batch:
-    runs: list[Run]
+    runs: list[BatchRun]
     summary: Path
 
     @property
-    def failed(self) -> list[Run]:
+    def failed(self) -> list[BatchRun]:
         return [run for run in self.runs if run.status == "failed"]
 
     def table(self) -> Table:
@@ -53,7 +53,7 @@ def run_batch(
     formats: Iterable[str] = ("csv",),
     scheduler: str | None = None,
     again: bool = False,
-    on_run: Callable[[Run], object] = lambda run: None,
+    on_run: Callable[[BatchRun], object] = lambda run: None,
 ) -> Batch:
     """Run one of `KINDS` on each source with each combination of `vary`, into the folder `output`.
 
@@ -75,16 +75,16 @@ def run_batch(
         for source in found:
             protect_model(source)
         folder.prepare()
-        jobs: list[Job] = []
-        runs: dict[str, Run] = {}
+        jobs: list[Assignment] = []
+        runs: dict[str, BatchRun] = {}
         for index, source in enumerate(found):
             checkpoint("Checking the files", index / len(found))
             content = digest(source)
             for varied in grid:
                 name = run_name(analysis, source, fixed, varied, rules)
-                job = Job(analysis, source, content, varied | fixed, name, extensions, rules)
+                job = Assignment(analysis, source, content, varied | fixed, name, extensions, rules)
                 earlier = None if again else folder.finished(job)
-                runs[name] = earlier or Run(source, job.parameters)
+                runs[name] = earlier or BatchRun(source, job.parameters)
                 jobs += [] if earlier else [job]
         due = 0.0
         try:
@@ -120,7 +120,7 @@ def _workers(scheduler: str | None) -> Iterator[Sequence[Worker]]:
             yield workers
 
 
-def _shares(jobs: list[Job], workers: Sequence[Worker]) -> deque[deque[Job]]:
+def _shares(jobs: list[Assignment], workers: Sequence[Worker]) -> deque[deque[Assignment]]:
     """A file's runs stay with one worker, unless that would leave a cluster's machines idle."""
     files = [list(group) for _, group in groupby(jobs, lambda job: job.source)]
     ways = -(-len(workers) // len(files)) if files and workers[0].cores else 1
@@ -133,11 +133,11 @@ def _shares(jobs: list[Job], workers: Sequence[Worker]) -> deque[deque[Job]]:
 
 
 def _performed(
-    jobs: list[Job], workers: Sequence[Worker], total: int
-) -> Generator[tuple[Job, Outcome], None, None]:
+    jobs: list[Assignment], workers: Sequence[Worker], total: int
+) -> Generator[tuple[Assignment, Outcome], None, None]:
     shares, done = _shares(jobs, workers), total - len(jobs)
-    idle: dict[Worker, deque[Job]] = {worker: deque() for worker in workers}
-    busy: dict[Future[Outcome], tuple[Worker, Job, deque[Job]]] = {}
+    idle: dict[Worker, deque[Assignment]] = {worker: deque() for worker in workers}
+    busy: dict[Future[Outcome], tuple[Worker, Assignment, deque[Assignment]]] = {}
     with ThreadPoolExecutor(len(workers)) as pool, ExitStack() as ending:
         for worker in workers:
             ending.callback(worker.close)

@@ -40,7 +40,7 @@ _STATISTICS: dict[str, Any] = {
 
 
 @dataclass(frozen=True)
-class Job:
+class Assignment:
     analysis: str
     source: str
     digest: str
@@ -72,7 +72,7 @@ class Desk:
         self._sha256 = ""
         self._built: tuple[ImportSettings, Building] | None = None
 
-    def perform(self, job: Job) -> Outcome:
+    def perform(self, job: Assignment) -> Outcome:
         start = time.perf_counter()
         try:
             outcome = self._perform(job)
@@ -82,7 +82,7 @@ class Desk:
             outcome = Outcome(True, f"The run stopped on {type(error).__name__}: {error}")
         return replace(outcome, seconds=time.perf_counter() - start)
 
-    def _perform(self, job: Job) -> Outcome:
+    def _perform(self, job: Assignment) -> Outcome:
         set_threads(job.threads)
         for module in job.plugins:
             import_module(module)
@@ -103,7 +103,7 @@ class Desk:
             message=" ".join(filter(None, notes)), statistics=_statistics(table), files=files
         )
 
-    def _opened(self, job: Job) -> Study:
+    def _opened(self, job: Assignment) -> Study:
         if self._key != (key := (job.source, job.digest)):
             self._key, self._study, self._built = None, Study(), None
             own = next(iter(job.files.values()), None)
@@ -117,7 +117,7 @@ class Desk:
             raise self._study
         return self._study
 
-    def _building(self, job: Job, own: Study, study: Study) -> Building:
+    def _building(self, job: Assignment, own: Study, study: Study) -> Building:
         before, wanted = own.get(ImportSettings), study.get(ImportSettings)
         if is_study(job.source) and (before.scale, before.up) != (wanted.scale, wanted.up):
             raise InputError("A study keeps its scale and up axis. Change them in the window.")
@@ -130,7 +130,7 @@ class Desk:
         return building
 
 
-def _open(job: Job) -> Study:
+def _open(job: Assignment) -> Study:
     with TemporaryDirectory(prefix="sightwalk-") as folder:
         paths = [Path(folder, name) for name in job.files]
         for path, data in zip(paths, job.files.values(), strict=True):
@@ -165,7 +165,7 @@ def _statistics(table: Table) -> dict[str, float]:
 
 
 def serve() -> None:
-    """Answer each `Job` on standard input with fractions done, and then its `Outcome`."""
+    """Answer each `Assignment` on standard input with fractions done, and then its `Outcome`."""
     answers, desk, due = os.fdopen(os.dup(1), "wb"), Desk(), 0.0
     os.dup2(2, 1)  # so that nothing that a library prints can garble an answer
 

@@ -11,7 +11,7 @@ from sightwalk.core.export.marks import badge
 from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import layer_label
-from sightwalk.core.surprise.walk_results import Place, WalkResults, smoothed
+from sightwalk.core.surprise.walk_results import MarkedStep, WalkResults, smoothed
 
 _CHART, _STRIP, _STRIP_GAP, _HEAD, _BELOW, _INDENT = 1.15, 0.4, 0.12, 0.27, 0.34, 0.85
 CURVES_HEIGHT = 4 * (_HEAD + _BELOW) + 3 * _CHART + 3 * (_STRIP + _STRIP_GAP) + 0.45
@@ -23,7 +23,7 @@ class Keyed(NamedTuple):
     """A place, under the label that it has in the plan, its view and the curves."""
 
     label: str
-    place: Place
+    place: MarkedStep
     surprising: bool
 
 

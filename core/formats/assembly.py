@@ -26,7 +26,7 @@ _AUTOMATIC_NAME = re.compile(
 
 
 @dataclass(eq=False)
-class Group:
+class Assembly:
     """Parts in the group's own coordinates, and instances of other groups."""
 
     name: str = ""
@@ -39,7 +39,7 @@ class Group:
 class Instance:
     """One use of a group. Its paint and layer go to whatever inside it has none."""
 
-    group: Group
+    group: Assembly
     matrix: Array = field(default_factory=lambda: np.eye(4))
     name: str = ""
     paint: Paint = UNPAINTED
@@ -53,11 +53,11 @@ def transformed(triangles: Array, matrix: Array) -> Array:
     return points.reshape(-1, 3, 3)
 
 
-def assemble(path: Path, root: Group) -> tuple[Part, ...]:
+def assemble(path: Path, root: Assembly) -> tuple[Part, ...]:
     """Every part of every instance, in the root's coordinates."""
 
     @cache
-    def size(group: Group) -> tuple[int, int]:
+    def size(group: Assembly) -> tuple[int, int]:
         inner = [size(instance.group) for instance in group.instances]
         triangles = sum(len(part.triangles) for part in group.parts) + sum(n for n, _ in inner)
         return triangles, 1 + sum(n for _, n in inner)

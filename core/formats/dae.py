@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
+from sightwalk.core.formats.assembly import UNPAINTED, Assembly, Instance, Paint, assemble
 from sightwalk.core.formats.model_files import STAGE, check_file, damaged, parsing, wrong_type
 from sightwalk.core.formats.polygons import triangulate, triangulate_loops, unroll
 from sightwalk.core.formats.scene import X_TO_Y, Part, Scene
@@ -27,9 +27,9 @@ def read(path: Path) -> Scene:
     root = _xml(path)
     up = _UP_AXES.get(root.findtext("asset/up_axis", "").strip().upper())
     with parsing(path):
-        document = _Document(path, root)
+        document = _Collada(path, root)
         whole = Instance(document.scene(), X_TO_Y if up == "x" else np.eye(4))
-        parts = assemble(path, Group(instances=[whole]))
+        parts = assemble(path, Assembly(instances=[whole]))
         unit = root.find("asset/unit")
         metres = None if unit is None else float(unit.get("meter", "1").replace(",", "."))
     metres = metres if metres and 0 < metres < np.inf else None
@@ -67,11 +67,11 @@ def _numbers(element: Element | None, dtype: type = float) -> Array:
     return np.fromstring(text.replace(",", "."), dtype, sep=" ")
 
 
-class _Document:
+class _Collada:
     def __init__(self, path: Path, root: Element) -> None:
         self.path, self.root = path, root
         self.elements = {(e.tag, e.get("id")): e for e in root.iter() if "id" in e.attrib}
-        self.groups: dict[Element, Group] = {}
+        self.groups: dict[Element, Assembly] = {}
         self.meshes: dict[Element, list[tuple[str, Array]]] = {}
         self.points: dict[Element, Array] = {}
         self.paints: dict[str, Paint] = {}
@@ -88,18 +88,18 @@ class _Document:
                 return self.elements[tag, spelling]
         raise damaged(self.path, f"the {tag} {url} is missing")
 
-    def scene(self) -> Group:
+    def scene(self) -> Assembly:
         if (chosen := self.root.find("scene/instance_visual_scene")) is not None:
             return self.group(self.find("visual_scene", chosen.attrib["url"]))
         if (first := self.root.find("*/visual_scene")) is not None:
             return self.group(first)
-        return Group(parts=[p for g in self.root.iter("geometry") for p in self.parts(g, {})])
+        return Assembly(parts=[p for g in self.root.iter("geometry") for p in self.parts(g, {})])
 
-    def group(self, node: Element) -> Group:
+    def group(self, node: Element) -> Assembly:
         if node in self.groups:
             return self.groups[node]
         checkpoint(STAGE, 1.0)
-        group = self.groups[node] = Group(node.get("name", "") if node.tag == "node" else "")
+        group = self.groups[node] = Assembly(node.get("name", "") if node.tag == "node" else "")
         for child in node:
             if child.tag in ("node", "instance_node"):
                 inner = child if child.tag == "node" else self.find("node", child.attrib["url"])

@@ -13,7 +13,15 @@ from ezdxf import recover
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import OWN_FAULTS, InputError, unexplained
 from sightwalk.core.files import read_bytes
-from sightwalk.core.formats.dxf_blocks import FACES, POINTS, SOLIDS, STAGE, Flattener, Group, Groups
+from sightwalk.core.formats.dxf_blocks import (
+    FACES,
+    POINTS,
+    SOLIDS,
+    STAGE,
+    EntityLabel,
+    Flattener,
+    Groups,
+)
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.linework import check_size, packed_lines, polylines_of, segments_of
 from sightwalk.core.formats.scene import Part, Scene
@@ -42,7 +50,7 @@ METRES_OF_UNIT = {
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())
 
 
-class Marks(NamedTuple):
+class DrawnMarks(NamedTuple):
     """What is visible in a drawing, each as its layer and (n, 3) points in the file's units."""
 
     lines: list[tuple[str, Array]]
@@ -86,7 +94,7 @@ def parse(path: Path) -> Scene:
     return Scene(path.stem, tuple(parts), metres, "z" if is_model else None, notes)
 
 
-def read_marks(path: Path) -> Marks:
+def read_marks(path: Path) -> DrawnMarks:
     groups, _, metres = _load(path)
 
     def visible(*kinds: str) -> list[tuple[str, Array]]:
@@ -97,7 +105,7 @@ def read_marks(path: Path) -> Marks:
             for line in polylines_of(points)
         ]
 
-    return Marks(visible("", "dashed"), visible(POINTS), metres)
+    return DrawnMarks(visible("", "dashed"), visible(POINTS), metres)
 
 
 def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
@@ -154,7 +162,7 @@ def _remedy(what: str) -> str:
     return "If they show walls, explode or trace them before you export."
 
 
-def _part(group: Group, **geometry: Any) -> Part:
+def _part(group: EntityLabel, **geometry: Any) -> Part:
     name = group.block or group.layer
     return Part(name, layer=group.layer, kind=group.kind, hidden=group.hidden, **geometry)
 

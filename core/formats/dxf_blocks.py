@@ -47,7 +47,7 @@ _CURVES = re.compile(
 )
 
 
-class Group(NamedTuple):
+class EntityLabel(NamedTuple):
     layer: str
     block: str
     kind: str
@@ -55,7 +55,7 @@ class Group(NamedTuple):
     hidden: bool
 
 
-Groups = dict[Group, Array]
+Groups = dict[EntityLabel, Array]
 """Packed (n, 3) polylines or, where the kind is FACES, the corners of triangles."""
 
 
@@ -77,7 +77,7 @@ class Flattener:
             hidden = group.hidden or (layer is not None and (layer.is_off() or layer.is_frozen()))
             kind = group.kind or ("dashed" if self._is_dashed(group) else "")
             name = group.layer if layer is None else _unescaped(layer.dxf.name)
-            merged[Group(name, group.block, kind, "", hidden)].append(points)
+            merged[EntityLabel(name, group.block, kind, "", hidden)].append(points)
         groups = {group: np.concatenate(pieces) for group, pieces in merged.items()}
         for group, points in groups.items():
             if np.isinf(points).any() or (group.kind == FACES and np.isnan(points).any()):
@@ -100,8 +100,8 @@ class Flattener:
         return self._blocks[name]
 
     def _flatten(self, entities: list[Any]) -> Groups:
-        drawn: dict[Group, list[Point]] = defaultdict(list)
-        placed: dict[Group, list[Array]] = defaultdict(list)
+        drawn: dict[EntityLabel, list[Point]] = defaultdict(list)
+        placed: dict[EntityLabel, list[Array]] = defaultdict(list)
         count = 0
         for done, entity in enumerate(entities):
             if done % 200 == 0:
@@ -124,7 +124,7 @@ class Flattener:
                 placed[group].append(np.array(corners, float))
         return {group: np.concatenate(pieces) for group, pieces in placed.items()}
 
-    def _draw(self, entity: Any, group: Group, drawn: dict[Group, list[Point]]) -> int:
+    def _draw(self, entity: Any, group: EntityLabel, drawn: dict[EntityLabel, list[Point]]) -> int:
         """Add the entity's points to its group, and say how many they are."""
         kind = entity.dxftype()
         points: list[Point] = []
@@ -146,7 +146,7 @@ class Flattener:
         drawn[group] += points
         return len(points)
 
-    def _pieces(self, entity: Any, group: Group) -> list[tuple[Any, Group]]:
+    def _pieces(self, entity: Any, group: EntityLabel) -> list[tuple[Any, EntityLabel]]:
         """The simple entities that draw a dimension, a multiline or an add-on's object."""
         kind = entity.dxftype()
         if kind.endswith("DIMENSION"):
@@ -159,7 +159,7 @@ class Flattener:
             self.unread[SOLIDS if _ACIS.fullmatch(kind) else f"{kind} objects"] += 1
         return [(piece, group) for piece in pieces]
 
-    def _insert(self, insert: Any) -> Iterable[tuple[Group, Array]]:
+    def _insert(self, insert: Any) -> Iterable[tuple[EntityLabel, Array]]:
         outer, dxf = _group_of(insert), insert.dxf
         hidden = outer.hidden or (outer.layer != "0" and self._is_frozen(outer.layer))
         block = insert.block()
@@ -194,7 +194,7 @@ class Flattener:
             names = f"{name} / {inner.block}" if inner.block else name
             if len(points):
                 yield (
-                    Group(layer, names, inner.kind, linetype, hidden or inner.hidden),
+                    EntityLabel(layer, names, inner.kind, linetype, hidden or inner.hidden),
                     (points @ matrix[:3] + shifts[:, None]).reshape(-1, 3),
                 )
 
@@ -213,7 +213,7 @@ class Flattener:
         layer = self.layers.get(name.casefold())
         return "CONTINUOUS" if layer is None else str(layer.dxf.linetype).upper()
 
-    def _is_dashed(self, group: Group) -> bool:
+    def _is_dashed(self, group: EntityLabel) -> bool:
         name = self._linetype_of(group.layer) if group.linetype == "BYLAYER" else group.linetype
         if name not in self.document.linetypes:
             return bool(_DASHED_NAME.search(name))
@@ -221,11 +221,11 @@ class Flattener:
         return any(tag.code == 49 and tag.value < 0 for tag in tags)
 
 
-def _group_of(entity: Any) -> Group:
+def _group_of(entity: Any) -> EntityLabel:
     given = vars(entity.dxf)
     linetype = given.get("linetype", "BYLAYER").upper()
     layer = _unescaped(given.get("layer", "0"))
-    return Group(layer, "", "", linetype, bool(given.get("invisible")))
+    return EntityLabel(layer, "", "", linetype, bool(given.get("invisible")))
 
 
 @lru_cache(maxsize=4096)

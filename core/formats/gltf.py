@@ -14,7 +14,7 @@ from scipy.spatial.transform import Rotation
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
-from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
+from sightwalk.core.formats.assembly import UNPAINTED, Assembly, Instance, Paint, assemble
 from sightwalk.core.formats.model_files import (
     STAGE,
     check_file,
@@ -50,7 +50,7 @@ def read(path: Path) -> Scene:
                     f"{path.name} needs the glTF extension {name}, which cannot be read. "
                     "Export the model again without compression or extensions."
                 )
-        return Scene(path.stem, assemble(path, _Document(path, tree, binary).scene()), 1.0, "y")
+        return Scene(path.stem, assemble(path, _Gltf(path, tree, binary).scene()), 1.0, "y")
 
 
 def companions(path: Path) -> dict[str, Path]:
@@ -85,29 +85,29 @@ def _extension(item: _Json, *names: str) -> _Json:
     return next((extensions[name] for name in names if name in extensions), {})
 
 
-class _Document:
+class _Gltf:
     def __init__(self, path: Path, tree: _Json, binary: memoryview) -> None:
         self.path, self.tree, self.binary = path, tree, binary
         self.buffers: dict[int, memoryview] = {}
         self.views: dict[int, memoryview] = {}
-        self.meshes: dict[int, Group] = {}
+        self.meshes: dict[int, Assembly] = {}
         self.nodes: dict[int, Instance] = {}
 
-    def scene(self) -> Group:
+    def scene(self) -> Assembly:
         nodes = self.tree.get("nodes", [])
         if self.tree.get("scenes"):
             roots = self.tree["scenes"][self.tree.get("scene", 0)].get("nodes", [])
         else:
             children = {child for node in nodes for child in node.get("children", ())}
             roots = sorted(set(range(len(nodes))) - children)
-        return Group(instances=[self.node(number) for number in roots])
+        return Assembly(instances=[self.node(number) for number in roots])
 
     def node(self, number: int) -> Instance:
         if number in self.nodes:
             return self.nodes[number]
         checkpoint(STAGE, len(self.nodes) / len(self.tree["nodes"]))
         node = self.tree["nodes"][number]
-        group = Group(instances=[self.node(child) for child in node.get("children", ())])
+        group = Assembly(instances=[self.node(child) for child in node.get("children", ())])
         if "mesh" in node:
             mesh = self.mesh(node["mesh"])
             if copies := _extension(node, _INSTANCING).get("attributes"):
@@ -124,10 +124,10 @@ class _Document:
         self.nodes[number] = Instance(group, matrix, str(node.get("name") or ""), hidden=hidden)
         return self.nodes[number]
 
-    def mesh(self, number: int) -> Group:
+    def mesh(self, number: int) -> Assembly:
         if number not in self.meshes:
             mesh = self.tree["meshes"][number]
-            group = self.meshes[number] = Group(str(mesh.get("name") or ""))
+            group = self.meshes[number] = Assembly(str(mesh.get("name") or ""))
             for primitive in mesh.get("primitives", ()):
                 has_faces = primitive.get("mode", _TRIANGLES) in (_TRIANGLES, _STRIP, _FAN)
                 if has_faces and "POSITION" in primitive["attributes"]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import OWN_FAULTS, InputError
-from sightwalk.core.formats.assembly import UNPAINTED, Group, Instance, Paint, assemble
+from sightwalk.core.formats.assembly import UNPAINTED, Assembly, Instance, Paint, assemble
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.model_files import STAGE, check_file, wrong_type
 from sightwalk.core.formats.polygons import triangulate_loops
@@ -55,7 +55,7 @@ def parse(path: Path) -> Scene:
     )
 
 
-def _with_openskp(path: Path) -> Group:
+def _with_openskp(path: Path) -> Assembly:
     # Only the parser's own tables, unlike its public model, say which tag a face has.
     from openskp._core import full_parse
 
@@ -85,7 +85,7 @@ def _with_openskp(path: Path) -> Group:
             yield loops, paint, tag_of(face, "layer")
 
     definitions = tables["defs_dict"]
-    groups = {number: Group(each.get("name") or "") for number, each in definitions.items()}
+    groups = {number: Assembly(each.get("name") or "") for number, each in definitions.items()}
     for done, (number, definition) in enumerate(definitions.items()):
         checkpoint(STAGE, done / len(definitions))
         group, content = groups[number], definition["builder"]
@@ -106,14 +106,14 @@ def _with_openskp(path: Path) -> Group:
     return groups["ROOT"]
 
 
-def _with_skppy(path: Path) -> Group:
+def _with_skppy(path: Path) -> Assembly:
     import skppy
 
     model: Any = skppy.load(path)
     tags = {layer.id: _tag(layer.name, not layer.visible) for layer in model.layers}
     paints = {material.id: (material.name, material.alpha) for material in model.materials}
     groups = {
-        each.id: Group(each.name, kind="cutout" if each.behavior_always_face_camera else "")
+        each.id: Assembly(each.name, kind="cutout" if each.behavior_always_face_camera else "")
         for each in model.definitions
     }
 
@@ -124,7 +124,7 @@ def _with_skppy(path: Path) -> Group:
             paint = _clearer(paints, face.front_material_id, face.back_material_id)
             yield loops, paint, tags.get(face.layer_id, _UNTAGGED)
 
-    def fill(group: Group, entities: Any) -> Group:
+    def fill(group: Assembly, entities: Any) -> Assembly:
         points = {vertex.id: vertex.position.to_tuple() for vertex in entities.vertices}
         group.parts = _parts(points, faces(entities))
         group.instances = [
@@ -141,7 +141,7 @@ def _with_skppy(path: Path) -> Group:
 
     for definition in model.definitions:
         fill(groups[definition.id], definition.entities)
-    return fill(Group(), model.entities)
+    return fill(Assembly(), model.entities)
 
 
 def _tag(name: str, hidden: bool) -> _Tag:

@@ -61,7 +61,7 @@ def read(path: Path) -> Scene:
     root = parse_tree(path)
     box = shapes.view_box(root) or [0, 0, length(root.get("width")), length(root.get("height"))]
     try:
-        drawing = _Drawing(root)
+        drawing = _SvgLines(root)
         drawing.visit(root, _Context(shapes.affine(1, 0, 0, -1, 0, 0), (box[2], box[3]), INHERITED))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
@@ -90,7 +90,7 @@ def read(path: Path) -> Scene:
     )
 
 
-class _Drawing:
+class _SvgLines:
     def __init__(self, root: Any) -> None:
         self.lines: dict[tuple[str, str, str, str, bool], list[Array]] = defaultdict(list)
         self.pictures = 0

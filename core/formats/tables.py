@@ -13,7 +13,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.cells import (
+from sightwalk.core.formats.table_numbers import (
     NO_VALUE,
     UNIT,
     bare,

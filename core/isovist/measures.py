@@ -33,30 +33,32 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.isovist.expansion import ARC, MEASURES, TOUCH, measure_each
-from sightwalk.core.layers import Layer, describe
+from sightwalk.core.layers import Quantity, describe
 
 _RADIAL = ("mean_radial", "radial_variance", "radial_skewness")
 ALL_MEASURES = describe(
-    area=Layer("Area", "m²", "The floor area in view."),
-    perimeter=Layer("Perimeter", "m", "The length of the isovist's outline."),
-    circularity=Layer("Circularity", "", "4πA/P²: 1 for a disc, near 0 for a spiky view."),
-    eccentricity=Layer("Eccentricity", "", "0 for a round or square view, near 1 for a long one."),
-    occlusivity=Layer("Occlusivity", "m", "The length of the outline that is not wall."),
-    drift=Layer("Drift", "m", "The distance from the viewpoint to the isovist's centroid."),
-    min_radial=Layer("Least radial", "m", "The distance to the nearest thing in view."),
-    max_radial=Layer("Greatest radial", "m", "The distance to the farthest thing in view."),
-    closed_perimeter=Layer("Closed perimeter", "m", "The length of the outline that is wall."),
-    elongation=Layer("Elongation", "", "How many times longer than wide the isovist is."),
-    drift_angle=Layer(
+    area=Quantity("Area", "m²", "The floor area in view."),
+    perimeter=Quantity("Perimeter", "m", "The length of the isovist's outline."),
+    circularity=Quantity("Circularity", "", "4πA/P²: 1 for a disc, near 0 for a spiky view."),
+    eccentricity=Quantity(
+        "Eccentricity", "", "0 for a round or square view, near 1 for a long one."
+    ),
+    occlusivity=Quantity("Occlusivity", "m", "The length of the outline that is not wall."),
+    drift=Quantity("Drift", "m", "The distance from the viewpoint to the isovist's centroid."),
+    min_radial=Quantity("Least radial", "m", "The distance to the nearest thing in view."),
+    max_radial=Quantity("Greatest radial", "m", "The distance to the farthest thing in view."),
+    closed_perimeter=Quantity("Closed perimeter", "m", "The length of the outline that is wall."),
+    elongation=Quantity("Elongation", "", "How many times longer than wide the isovist is."),
+    drift_angle=Quantity(
         "Drift angle", "°", "The direction of the isovist's centroid, anticlockwise from +x."
     ),
-    mean_radial=Layer("Mean radial", "m", "How far one sees, averaged over all directions."),
-    radial_variance=Layer("Radial variance", "m²", "How much the length of sight varies."),
-    radial_skewness=Layer(
+    mean_radial=Quantity("Mean radial", "m", "How far one sees, averaged over all directions."),
+    radial_variance=Quantity("Radial variance", "m²", "How much the length of sight varies."),
+    radial_skewness=Quantity(
         "Radial skewness", "", "High where a few directions give far longer views than the rest."
     ),
-    jaggedness=Layer("Jaggedness", "", "P²/A: 4π for a disc, and more for a spiky view."),
-    convexity=Layer("Convexity", "", "The share of its convex hull that the isovist fills."),
+    jaggedness=Quantity("Jaggedness", "", "P²/A: 4π for a disc, and more for a spiky view."),
+    convexity=Quantity("Convexity", "", "The share of its convex hull that the isovist fills."),
 )
 _ARC_STEP = math.radians(2)
 _EVEN = 1e-4  # below this σ/μ, rounding swamps the third moment

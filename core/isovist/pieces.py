@@ -12,7 +12,7 @@ from sightwalk.core.isovist.settings import SightSettings
 ARC_STEP = np.radians(1)  # outlines draw arcs in chords; measures use the arcs themselves
 
 
-class Batch(NamedTuple):
+class IsovistPieces(NamedTuple):
     """Isovist i is pieces[starts[i]:starts[i + 1]], seen from eyes[i] for the point rows[i]."""
 
     rows: Array
@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     pieces: Array
     starts: Array
 
-    def limited(self, settings: SightSettings, headings: Array) -> "Batch":
+    def limited(self, settings: SightSettings, headings: Array) -> "IsovistPieces":
         """`headings` are in degrees, one for each of the points that `rows` counts."""
         pieces, starts = self.pieces, self.starts
         if settings.field_of_view < 360:

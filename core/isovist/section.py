@@ -21,9 +21,9 @@ from sightwalk.core.isovist.expansion import (
 from sightwalk.core.isovist.horizon import Horizon, outline_holds, sides_of
 from sightwalk.core.isovist.limits import within_horizon
 from sightwalk.core.isovist.measures import ALL_MEASURES, measured
-from sightwalk.core.isovist.mesh import build_mesh
-from sightwalk.core.isovist.pieces import Batch
+from sightwalk.core.isovist.pieces import IsovistPieces
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
+from sightwalk.core.isovist.triangulation import build_mesh
 from sightwalk.core.work import in_chunks
 
 CHUNK = 16384
@@ -81,7 +81,7 @@ class Viewable(ABC):
                 raise InputError(f"{name!r} is no measure. Choose from {', '.join(ALL_MEASURES)}.")
         table = {name: np.empty(len(points)) for name in names}
 
-        def measure(batch: Batch) -> None:
+        def measure(batch: IsovistPieces) -> None:
             found = measured(batch.pieces, batch.starts, names)
             for name, column in table.items():
                 column[batch.rows] = found[name]
@@ -103,7 +103,7 @@ class Viewable(ABC):
         points: ArrayLike,
         settings: SightSettings,
         headings: ArrayLike | None,
-        use: Callable[[Batch], None],
+        use: Callable[[IsovistPieces], None],
     ) -> None:
         """Hand all the points' isovists to `use`, in any order and on any thread."""
         points = self.as_rows(points)
@@ -157,7 +157,7 @@ class Section(Viewable):
     def nbytes(self) -> int:
         return sum(array.nbytes for array in self.mesh)
 
-    def batches(self, points: Array, rows: Array, tie: float = TIE) -> Iterator[Batch]:
+    def batches(self, points: Array, rows: Array, tie: float = TIE) -> Iterator[IsovistPieces]:
         """The isovists of points[rows], out to the horizon. Each batch overwrites the last."""
         for batch in self._uncut(points, rows, tie):
             pieces, starts = batch.pieces, batch.starts
@@ -167,9 +167,9 @@ class Section(Viewable):
                 )
                 for row in np.sort(batch.rows[~outline_holds(self._hull, batch.eyes)]):
                     raise _refusal(points, row, OUTSIDE)
-            yield Batch(batch.rows, batch.eyes + self.mesh.origin, pieces, starts)
+            yield IsovistPieces(batch.rows, batch.eyes + self.mesh.origin, pieces, starts)
 
-    def _uncut(self, points: Array, rows: Array, tie: float) -> Iterator[Batch]:
+    def _uncut(self, points: Array, rows: Array, tie: float) -> Iterator[IsovistPieces]:
         """Their eyes are from the mesh's origin."""
         cones, pieces, trial = self._scratch(BATCH_PIECES if len(rows) > 1 else 0)
         starts, eyes = np.empty(len(rows) + 1, np.int64), np.empty((len(rows), 2))
@@ -178,7 +178,9 @@ class Section(Viewable):
             done, fault = gather(*self.mesh, points, rows, tie, cones, pieces, trial, starts, eyes)
             if fault:
                 raise _refusal(points, rows[done], fault)
-            yield Batch(rows[:done], eyes[:done], pieces[: starts[done]], starts[: done + 1])
+            yield IsovistPieces(
+                rows[:done], eyes[:done], pieces[: starts[done]], starts[: done + 1]
+            )
             rows = rows[done:]
 
     def steps_off_walls(self, points: Array) -> Array:

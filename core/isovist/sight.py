@@ -11,7 +11,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.isovist.horizon import horizon_of
-from sightwalk.core.isovist.pieces import Batch
+from sightwalk.core.isovist.pieces import IsovistPieces
 from sightwalk.core.isovist.section import CHUNK, STAGE, Section, Viewable, Visit
 from sightwalk.core.isovist.settings import UNLIMITED
 from sightwalk.core.work import in_parallel
@@ -105,7 +105,7 @@ def sees_out(building: Building, points: Array) -> bool:
     """Whether a line of sight from any of (n, 3) points meets no wall."""
     seen: list[bool] = []
 
-    def look(batch: Batch) -> None:
+    def look(batch: IsovistPieces) -> None:
         seen.append(batch.pieces[:, 4].min() <= 0)
 
     sight_of(building).each_batch(points, UNLIMITED, None, look)

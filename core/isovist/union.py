@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.isovist.pieces import Batch
+from sightwalk.core.isovist.pieces import IsovistPieces
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.work import in_parallel
@@ -29,7 +29,7 @@ def seen_along(
     points = sight.as_rows(points)
     shapes = np.full(len(points), shapely.Polygon())
 
-    def keep(batch: Batch) -> None:
+    def keep(batch: IsovistPieces) -> None:
         shapes[batch.rows] = _polygons(batch)
 
     sight.each_batch(points, settings, headings, keep)
@@ -37,7 +37,7 @@ def seen_along(
     return {int(storey): _union(shapes[storeys == storey]) for storey in np.unique(storeys)}
 
 
-def _polygons(batch: Batch) -> Array:
+def _polygons(batch: IsovistPieces) -> Array:
     corners, _, owner = batch.outlines()
     real = np.bincount(owner)[owner] > 2
     rings = np.full(len(batch.rows), shapely.LinearRing())

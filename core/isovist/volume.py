@@ -23,14 +23,14 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import PACKET, RayScene
 from sightwalk.core.isovist.horizon import horizon_of, sides_of
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
-from sightwalk.core.layers import Layer, describe
+from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.work import in_chunks
 
 VOLUME_MEASURES = describe(
-    volume=Layer("Volume", "m³", "The volume of the space in view."),
-    sky_share=Layer("Sky share", "", "The share of the directions in view that show sky."),
-    floor_share=Layer(
+    volume=Quantity("Volume", "m³", "The volume of the space in view."),
+    sky_share=Quantity("Sky share", "", "The share of the directions in view that show sky."),
+    floor_share=Quantity(
         "Floor share", "", "The share of the directions in view that end on a floor or the like."
     ),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze import agent_kernel
-from sightwalk.core.maze.agent_kernel import ACTIONS, FORK, MEMORIES, MOMENT, Ground, Log, Rules
+from sightwalk.core.maze.agent_kernel import ACTIONS, FORK, MEMORIES, MOMENT, Log, MazeArrays, Rules
 from sightwalk.core.maze.features import senses_of
 from sightwalk.core.maze.layout import STEPS, Maze
 from sightwalk.core.maze.settings import AgentSettings
@@ -20,7 +20,7 @@ _SLOTS = 1021
 
 
 @lru_cache(maxsize=64)
-def _survey(maze: Maze) -> tuple[Ground, int, int]:
+def _survey(maze: Maze) -> tuple[MazeArrays, int, int]:
     """The maze for the kernel, its junctions, and the ways that lead on from them."""
     maze.check_solvable()
     columns = maze.passages.shape[1]
@@ -31,7 +31,7 @@ def _survey(maze: Maze) -> tuple[Ground, int, int]:
     onward = (passages[:, None] >> np.arange(4) & 1).sum(axis=1) - 1
     onward[start] += 1
     onward = onward[(onward > 1) & (maze.distances().ravel() >= 0)]
-    ground = Ground(passages, is_goal, np.array(STEPS) @ (1, columns), start, maze.heading)
+    ground = MazeArrays(passages, is_goal, np.array(STEPS) @ (1, columns), start, maze.heading)
     return ground, len(onward), int(onward.sum())
 
 

@@ -38,7 +38,7 @@ class Rules(NamedTuple):
     greatest: bool
 
 
-class Ground(NamedTuple):
+class MazeArrays(NamedTuple):
     """A maze with its cells numbered row by row."""
 
     passages: Array
@@ -94,7 +94,7 @@ def _compile(sources: int) -> Callable[..., None]:
 
     @lean_kernel
     def walk(
-        ground: Ground,
+        ground: MazeArrays,
         senses: Senses,
         rules: Rules,
         store: Store,

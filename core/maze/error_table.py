@@ -11,7 +11,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.cells import NO_VALUE, column_of, is_number
+from sightwalk.core.formats.table_numbers import NO_VALUE, column_of, is_number
 from sightwalk.core.formats.tables import open_table
 from sightwalk.core.maze.error_units import as_percent, numbers_in
 from sightwalk.core.maze.settings import ExperimentSettings

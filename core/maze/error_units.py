@@ -6,7 +6,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.cells import Cells, bare, check_decimal_marks, column_of
+from sightwalk.core.formats.table_numbers import Cells, bare, check_decimal_marks, column_of
 
 _MOST_COUNTED = 12
 _LEAST_SHARE = 5

@@ -19,7 +19,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from sightwalk.core.memory.lanes import (
+from sightwalk.core.memory.vector_instructions import (
     LANES,
     WIDE,
     Complex,

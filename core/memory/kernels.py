@@ -20,7 +20,7 @@ from sightwalk.core.memory.correlation import (
     peak_powers,
     sketch_peak_powers,
 )
-from sightwalk.core.memory.lanes import WIDE, dot_product, prefetch
+from sightwalk.core.memory.vector_instructions import WIDE, dot_product, prefetch
 
 RECALL, ADAPT, GROW = range(3)
 NEW_RADIUS = 0.1

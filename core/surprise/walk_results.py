@@ -17,7 +17,7 @@ _APART = 3.0  # metres between two places, so that one doorway is not shown twic
 _GLANCE = np.arange(-70, 71)  # degrees from the way ahead
 
 
-class Place(NamedTuple):
+class MarkedStep(NamedTuple):
     step: int
     heading: float
     """Radians anticlockwise from +x: the most open view ahead."""
@@ -29,9 +29,9 @@ class WalkResults(NamedTuple):
     forgetting: Table
     memory: MemorySettings
     """That of `forgetting`."""
-    most: list[Place]
+    most: list[MarkedStep]
     """The most surprising places without forgetting, from the greatest down."""
-    least: list[Place]
+    least: list[MarkedStep]
 
 
 def walk_results(
@@ -47,7 +47,9 @@ def walk_results(
     rising = rising[rising > 0]  # the first view scores 0 only because the memory is empty
     most = _apart(points, rising[surprise[rising] > 0][::-1][: (len(rising) + 1) // 2], [])
     least = _apart(points, rising[: len(rising) // 2], most)
-    places = [[Place(n, _heading(building, points, n)) for n in steps] for steps in (most, least)]
+    places = [
+        [MarkedStep(n, _heading(building, points, n)) for n in steps] for steps in (most, least)
+    ]
     forgetting = remember_views(points, walk.views, memory).table()
     return WalkResults(keeping, forgetting, memory, *places)
 

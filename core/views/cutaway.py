@@ -11,7 +11,7 @@ from sightwalk.core.building.floors.grid import Grid
 from sightwalk.core.building.floors.raster import PIXEL
 from sightwalk.core.building.floors.standing_places import MAX_RISER
 from sightwalk.core.building.geometry.triangles import box_of
-from sightwalk.core.views.depth import Clusters, Seen, clustered, see
+from sightwalk.core.views.depth_buffer import Clusters, DepthBuffer, clustered, see
 from sightwalk.core.views.lens import Lens, lens_at
 from sightwalk.core.views.shading import crease_shade, edge_ink
 from sightwalk.core.views.slices import FLOOR, GLASS, WALL, slice_of, slices_of
@@ -115,7 +115,9 @@ class Cutaway:
             max(upright + abs(radius * cos - rise * sin), across + rise * sin) / orbit.zoom
         )
 
-    def _find_cells(self, grid: Grid, lens: Lens, seen: Seen, lifts: Array, cells: Array) -> None:
+    def _find_cells(
+        self, grid: Grid, lens: Lens, seen: DepthBuffer, lifts: Array, cells: Array
+    ) -> None:
         floors = np.where(self._kind == FLOOR, self._storey, -9)
         placed, reach = lens._replace(eye=lens.eye + self._origin), MAX_RISER + grid.spacing / 3
         for storey in np.unique(grid.storey).tolist():
@@ -137,7 +139,7 @@ def is_seen(picture: Picture, projected: Array) -> Array:
 @kernel
 def _look_up(
     lens: Lens,
-    seen: Seen,
+    seen: DepthBuffer,
     floors: Array,
     storey: int,
     lifts: Array,

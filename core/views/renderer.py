@@ -13,7 +13,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.building.geometry.triangles import area_vectors
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.settings import Place
-from sightwalk.core.views.depth import clustered, see, window_of
+from sightwalk.core.views.depth_buffer import clustered, see, window_of
 from sightwalk.core.views.lens import lens_at
 from sightwalk.core.views.shading import SUN, paint_disc, shade
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.views.depth import Seen, Vector
+from sightwalk.core.views.depth_buffer import DepthBuffer, Vector
 from sightwalk.core.views.lens import Lens
 
 WALL, FLOOR, GROUND = (253.0, 251.0, 247.0), (226.0, 219.0, 207.0), (203.0, 212.0, 194.0)
@@ -76,7 +76,7 @@ def _differences(ones: Array, others: Array, places: Array) -> int:
 
 
 @kernel(fastmath=True)
-def edge_ink(lens: Lens, seen: Seen, normals: Array) -> Array:
+def edge_ink(lens: Lens, seen: DepthBuffer, normals: Array) -> Array:
     """The strength of the line at each pixel: where faces fold or step, not where they abut."""
     near, found = seen
     ink, places = np.zeros(found.shape, np.uint8), np.empty(lens.width + 1, np.int32)
@@ -113,7 +113,7 @@ def _darken(dark: Array, lens: Lens, at: Array, j: int, faces: Array, samples: A
 
 
 @kernel(fastmath=True)
-def crease_shade(lens: Lens, seen: Seen, normals: Array, cell: int) -> Array:
+def crease_shade(lens: Lens, seen: DepthBuffer, normals: Array, cell: int) -> Array:
     """How much of the light nearby faces keep off, at every `cell`th pixel."""
     near, found = seen
     turns = np.arange(9 * _CORNER_SAMPLES)
@@ -223,7 +223,12 @@ def _widened(coarse: Array, cell: int) -> Array:
 
 @kernel(fastmath=True)
 def shade(
-    lens: Lens, solid: Seen, glass: Seen, normals: Array, has_glass: bool, light: Vector
+    lens: Lens,
+    solid: DepthBuffer,
+    glass: DepthBuffer,
+    normals: Array,
+    has_glass: bool,
+    light: Vector,
 ) -> Array:
     """(h, w, 4) RGBA. The last two of the unit `normals` are the ground's."""
     image = np.empty((lens.height, lens.width), np.uint32)

@@ -158,7 +158,7 @@ def test_a_picture_travels_under_whatever_name_it_is_found(tmp_path, named, pict
     (tmp_path / "maps/lab.yaml").write_text(f"image: {named.format(tmp_path)}\nresolution: 0.1")
     files = inputs.contents(str(tmp_path / source))
     (tmp_path / picture).unlink()
-    scene = worker._open(worker.Job("map", source, "", {}, "", (), files=files)).scene
+    scene = worker._open(worker.Assignment("map", source, "", {}, "", (), files=files)).scene
     assert scene.metres_per_unit == 0.1 and len(scene.floor)
 
 

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from sightwalk.app.cli import main
 from sightwalk.core.export.movie import MovieSettings, film_run
+from sightwalk.core.export.movie.backdrop import Box, Brush
 from sightwalk.core.export.movie.encoding import write_mp4
-from sightwalk.core.export.movie.stage import Box, Brush
 from sightwalk.core.maze import AgentSettings, open_maze, watch_run
 from sightwalk.core.work import Cancelled, Watcher, watching
 

@@ -9,7 +9,7 @@ from sightwalk.core.building import Building, CellMap, ImportSettings, scene_fro
 from sightwalk.core.export.map_figure import map_figure
 from sightwalk.core.export.results_sheet import ResultsSheet
 from sightwalk.core.export.walk_figure import walk_figure
-from sightwalk.core.surprise.walk_results import Place, walk_results
+from sightwalk.core.surprise.walk_results import MarkedStep, walk_results
 
 
 def pixels_of(sheet):
@@ -33,7 +33,7 @@ def test_start_and_end_are_clear_of_badges_and_of_each_other(way):
     building = made.building(made.shell(24, 24))
     points = np.column_stack([np.full(6, 12), 12 + way * np.linspace(0, 2.5, 6), np.zeros(6)])
     results = walk_results(building, points)
-    most, least = ([Place(step, 0.0) for step in steps] for steps in ((0, 1), (4, 5)))
+    most, least = ([MarkedStep(step, 0.0) for step in steps] for steps in ((0, 1), (4, 5)))
     assert_ends_are_clear(ResultsSheet(building, results._replace(most=most, least=least)))
     points[:, 1] = 12 + way * np.linspace(0, 0.9, 6)
     assert_ends_are_clear(walk_figure(building, walk_results(building, points).keeping))

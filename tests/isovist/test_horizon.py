@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part
-from sightwalk.core.isovist import ALL_MEASURES, Section, SightSettings, mesh, sight_of
+from sightwalk.core.isovist import ALL_MEASURES, Section, SightSettings, sight_of, triangulation
 from sightwalk.core.isovist.horizon import Horizon
 from sightwalk.core.isovist.volume import VolumeSettings, volume_measures
 from sightwalk.core.sources import open_building
@@ -88,7 +88,7 @@ def test_a_fault_of_the_triangulation_is_not_blamed_on_the_walls(monkeypatch):
     def refuse(*_):
         raise RuntimeError("Incompatible format")
 
-    monkeypatch.setattr(mesh, "_triangulate", refuse)
+    monkeypatch.setattr(triangulation, "_triangulate", refuse)
     with pytest.raises(RuntimeError, match="Incompatible format"):
         Section([], SITE)
 

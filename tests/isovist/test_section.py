@@ -6,7 +6,7 @@ from pytest import approx
 
 from sightwalk.core import work
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist import MEASURES, Section, mesh, noding
+from sightwalk.core.isovist import MEASURES, Section, noding, triangulation
 
 DEGREES = np.radians(np.arange(360))
 ROOM = box(0, 0, 10, 6)
@@ -230,6 +230,6 @@ def test_walls_that_still_cross_after_rounding_are_joined_on_a_coarser_grid(monk
     def noded_only_when_coarse(segments, footprint, grid):
         return noding.noded(segments, footprint, grid) if grid > 1e-8 else segments
 
-    monkeypatch.setattr(mesh, "noded", noded_only_when_coarse)
+    monkeypatch.setattr(triangulation, "noded", noded_only_when_coarse)
     section = Section([[(3, 0), (3, 6)], [(0, 2), (10, 2)]], ROOM)
     assert section.measures([(1, 1)])["area"] == approx([6])

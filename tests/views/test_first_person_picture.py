@@ -11,7 +11,7 @@ from sightwalk.core.building.interpretation.scenes import scene_from_segments
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import centres, maze_building, maze_scene, turn_maze
 from sightwalk.core.views import Mark, lens_at, renderer_of, step
-from sightwalk.core.views.depth import clustered, see
+from sightwalk.core.views.depth_buffer import clustered, see
 from sightwalk.core.views.lens import FIELD
 from sightwalk.core.views.shading import GLASS, GLASS_OPACITY
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from sightwalk.app.window.features.maps.explore.readings import Pointed
 from sightwalk.app.window.features.maps.readout import Measures
-from sightwalk.app.window.results.lookouts import Lookouts
+from sightwalk.app.window.results.isovists import Lookouts
 from sightwalk.core.isovist import Section
 from sightwalk.core.study.looks import Pins
 

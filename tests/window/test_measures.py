@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from sightwalk.app.window.features.maps.readout import Measures
-from sightwalk.app.window.features.walk.coverage import Seen
+from sightwalk.app.window.features.walk.coverage import CoverageLayer
 from sightwalk.app.window.features.walk.path import walk_colouring
 from sightwalk.app.window.features.walk.playback.timeline import Timeline
 from sightwalk.app.window.results.maps import Maps
@@ -103,7 +103,7 @@ def test_what_the_walk_sees_is_a_layer(hall):
     hall.wait()
     assert result.value.area == approx(math.pi + 2 * 3.6, rel=0.02)
     assert result.value.share == approx(result.value.area / 32, rel=0.05)
-    assert hall.shell.findChild(Seen).text.endswith("% of the floor")
+    assert hall.shell.findChild(CoverageLayer).text.endswith("% of the floor")
     assert hall.colour_at(4.5, 2.6) != bare
 
 

@@ -22,7 +22,7 @@ SKETCH_RUNS, SKETCH_CELLS = 120, 256
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class ManyRuns:
     agent: AgentSettings
     experiment: Experiment
 
@@ -32,8 +32,8 @@ class Batch:
         return "the twelve" if len(mazes) > 1 else mazes[0].name
 
 
-def _batch(mazes: tuple[Maze, ...], agent: AgentSettings, settings: ExperimentSettings) -> Batch:
-    return Batch(agent, run_experiment(mazes, agent, settings))
+def _batch(mazes: tuple[Maze, ...], agent: AgentSettings, settings: ExperimentSettings) -> ManyRuns:
+    return ManyRuns(agent, run_experiment(mazes, agent, settings))
 
 
 def _fits(
@@ -51,10 +51,10 @@ class Lab:
             jobs, "run", self._run_inputs, watch_run, edited, title="Running the agent"
         )
         # A few runs answer a change at once, however long the whole batch takes.
-        self.sketch: Derived[Batch] = Derived(
+        self.sketch: Derived[ManyRuns] = Derived(
             jobs, "sketch", lambda: self._batch_inputs(sketch=True), _batch, edited
         )
-        self.batch: Derived[Batch] = Derived(
+        self.batch: Derived[ManyRuns] = Derived(
             jobs,
             "batch",
             lambda: self._batch_inputs() if self.sketch.is_current else None,
@@ -79,7 +79,7 @@ class Lab:
             self.fits.request()
 
     @property
-    def best_batch(self) -> Batch | None:
+    def best_batch(self) -> ManyRuns | None:
         return self.batch.value if self.batch.is_current else self.sketch.value
 
     @property

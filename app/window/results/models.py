@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPainterPath
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.results.sheets import Model, Sheet, build_model, sealed_areas
+from sightwalk.app.window.results.drawn_plans import DrawnPlan, Model, build_model, sealed_areas
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.corrections import carried_over, has_places
@@ -74,7 +74,7 @@ class Models(QObject):
         return self.building or (self.draft.value if self.draft.is_current else None)
 
     @property
-    def sheet(self) -> Sheet | None:
+    def sheet(self) -> DrawnPlan | None:
         """The plan of the storey on show."""
         model = self.model.value
         return model.sheets[self._workspace.view.storey.value] if model else None

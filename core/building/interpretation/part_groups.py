@@ -17,7 +17,7 @@ TITLES = {"layer": "Layer", "material": "Material", "kind": "Class", "name": "Na
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class PartGroup:
     """The parts that share a label, in any letter case."""
 
     field: str
@@ -35,7 +35,7 @@ class Group:
         return self.text or f"(no {TITLES[self.field].lower()})"
 
 
-def groups_by(reading: Reading, field: str) -> list[Group]:
+def groups_by(reading: Reading, field: str) -> list[PartGroup]:
     """In alphabetical order."""
     members = defaultdict(list)
     for index, part in enumerate(reading.parts):
@@ -45,7 +45,7 @@ def groups_by(reading: Reading, field: str) -> list[Group]:
         counts = np.bincount(reading.roles[parts]).tolist()
         commonest = sorted(range(len(counts)), key=lambda role: -counts[role])
         roles = {ROLE_NAMES[role]: counts[role] for role in commonest if counts[role]}
-        groups.append(Group(field, getattr(reading.parts[parts[0]], field), parts, roles))
+        groups.append(PartGroup(field, getattr(reading.parts[parts[0]], field), parts, roles))
     return groups
 
 

@@ -18,7 +18,7 @@ _HANDLE = 0.1
 """How far a door's fittings stand out from its leaf."""
 
 
-class _Panel(NamedTuple):
+class _UprightBox(NamedTuple):
     """The least upright box round something."""
 
     outline: shapely.Geometry
@@ -65,13 +65,13 @@ def roles_by_shape(parts: Sequence[Part], roles: Array, frame: Frame) -> Array:
     return roles
 
 
-def _panel(triangles: Array) -> _Panel:
+def _panel(triangles: Array) -> _UprightBox:
     corners = triangles.reshape(-1, 3)
     plan = corners[:, :2] - corners[0, :2]
     outline = shapely.oriented_envelope(shapely.linestrings(plan).convex_hull.buffer(1e-4, 1))
     sides = np.linalg.norm(np.diff(shapely.get_coordinates(outline)[:3], axis=0), axis=1)
     bottom, top = corners[:, 2].min(), corners[:, 2].max()
-    return _Panel(
+    return _UprightBox(
         shapely.transform(outline, lambda points: points + corners[0, :2]),
         sides.max(),
         sides.min(),
@@ -81,13 +81,13 @@ def _panel(triangles: Array) -> _Panel:
     )
 
 
-def _is_ragged(triangles: Array, panel: _Panel) -> bool:
+def _is_ragged(triangles: Array, panel: _UprightBox) -> bool:
     """A figure's corners lie at many heights, and a piece of wall's at a few."""
     heights = np.unique(np.round(triangles[..., 2] - panel.bottom, 2))
     return panel.top - panel.bottom < 2.05 and len(heights) > 30
 
 
-def _is_leaf(panel: _Panel) -> bool:
+def _is_leaf(panel: _UprightBox) -> bool:
     fits_a_person = 0.55 < panel.width < 1.25 and 1.8 < panel.top - panel.bottom < 2.5
     # A leaf is a thin board. What is thicker must owe it to a handle, as no pier does.
     solid_board = 2 + 2 * panel.thickness * (1 / panel.width + 1 / (panel.top - panel.bottom))
@@ -95,7 +95,9 @@ def _is_leaf(panel: _Panel) -> bool:
     return fits_a_person and thin and panel.fullness > 1.8
 
 
-def _under_lintels(leaves: list[_Panel], frame: Frame, solid: list[Array]) -> list[_Panel]:
+def _under_lintels(
+    leaves: list[_UprightBox], frame: Frame, solid: list[Array]
+) -> list[_UprightBox]:
     """The leaves with a wall just above. A screen or a low partition has none."""
     if not leaves:
         return []

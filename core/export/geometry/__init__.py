@@ -60,9 +60,9 @@ def write_map(
         elif kind == ".dae":
             stream.write(meshes.dae_bytes(painted, placing.on_source(building), record))
         else:
-            from sightwalk.core.export.geometry.drawing import Drawing
+            from sightwalk.core.export.geometry.drawing import DxfDrawing
 
-            drawing = Drawing(building, storey)
+            drawing = DxfDrawing(building, storey)
             drawing.add_cells(painted)
             drawing.add_legend(painted.scale)
             for walk in walks:
@@ -92,9 +92,9 @@ def write_walk(
                 stream, chain(data.features_of("walk", lines, {}), steps), _record(building)
             )
         else:
-            from sightwalk.core.export.geometry.drawing import Drawing
+            from sightwalk.core.export.geometry.drawing import DxfDrawing
 
-            drawing = Drawing(building)
+            drawing = DxfDrawing(building)
             drawing.add_walk(points)
             if (surprise := table.get("surprise")) is not None:
                 scale = painting.scale_of(style, "surprise", walk_span(surprise))
@@ -122,9 +122,9 @@ def write_points(
                 stream, data.features_of("viewpoint", shapes, table), _record(building)
             )
         else:
-            from sightwalk.core.export.geometry.drawing import Drawing
+            from sightwalk.core.export.geometry.drawing import DxfDrawing
 
-            drawing = Drawing(building)
+            drawing = DxfDrawing(building)
             drawing.add_isovists(_points(path, table), sight, table)
             stream.write(drawing.to_bytes(_record(building)))
 

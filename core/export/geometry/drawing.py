@@ -46,7 +46,7 @@ class _Loops(BoundaryPaths):
         tagwriter.write_str(self._tags)
 
 
-class Drawing:
+class DxfDrawing:
     """Of one storey, or of all. Its methods take metres with z up."""
 
     def __init__(self, building: Building, storey: int | None = None) -> None:

@@ -53,8 +53,8 @@ def film_run(path: str | Path, run: Run, settings: MovieSettings | None = None) 
 def _write(
     path: str | Path, film: "WalkFilm | RunFilm", settings: MovieSettings, building: Building
 ) -> None:
+    from sightwalk.core.export.movie.backdrop import WIDTH
     from sightwalk.core.export.movie.encoding import write_gif, write_mp4
-    from sightwalk.core.export.movie.stage import WIDTH
 
     check_output(path, MOVIE_EXTENSIONS)
     extension = Path(path).suffix.lower()

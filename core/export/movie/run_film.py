@@ -6,7 +6,15 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
+from sightwalk.core.export.movie.backdrop import (
+    ACCENT,
+    FAINT,
+    MUTED,
+    Backdrop,
+    Box,
+    Brush,
+    Viewport,
+)
 from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.maze import CELL, Attempt, Run, centres, maze_building
 from sightwalk.core.work import checkpoint
@@ -22,7 +30,7 @@ _CROSS = np.array([[[-1, -1], [1, 1]], [[-1, 1], [1, -1]]])
 class _Trail:
     """An attempt, with the breadcrumbs that lie at each step."""
 
-    def __init__(self, attempt: Attempt, ground: Ground) -> None:
+    def __init__(self, attempt: Attempt, ground: Viewport) -> None:
         self.points, cells = ground.place(centres(attempt.cells)), attempt.cells.tolist()
         self.choices = [each for each in attempt.moments if each.probabilities]
         self.picked_up = np.full(len(cells), np.inf)
@@ -48,7 +56,7 @@ class RunFilm:
     def __init__(self, run: Run) -> None:
         self._run = run
         cells = np.argwhere(run.maze.distances() >= 0)[:, ::-1]
-        self._ground = Ground(CELL * np.array([cells.min(axis=0), cells.max(axis=0) + 1]), _PLAN)
+        self._ground = Viewport(CELL * np.array([cells.min(axis=0), cells.max(axis=0) + 1]), _PLAN)
         self._cell = CELL * self._ground.scale
         self._radius = float(np.clip(0.36 * self._cell, 5, 18))
         self._trails = [_Trail(each, self._ground) for each in run.attempts]

@@ -12,7 +12,15 @@ from sightwalk.core.along import headings_along
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.export.movie.stage import ACCENT, FAINT, MUTED, Backdrop, Box, Brush, Ground
+from sightwalk.core.export.movie.backdrop import (
+    ACCENT,
+    FAINT,
+    MUTED,
+    Backdrop,
+    Box,
+    Brush,
+    Viewport,
+)
 from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK, plan_of
 from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings, sight_of
@@ -55,7 +63,7 @@ class WalkFilm:
             np.clip(building.focus[0], low - around, low),
             np.clip(building.focus[1], high, high + around),
         ]
-        self._ground = Ground(np.array(bounds), _PLAN)
+        self._ground = Viewport(np.array(bounds), _PLAN)
         self._path = self._ground.place(steps)
         self._pen = float(np.clip(self._ground.scale * 0.25, 3, 6))
 

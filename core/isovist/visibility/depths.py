@@ -17,14 +17,14 @@ from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.visibility.graph import checked_points, visibility_graph
 from sightwalk.core.isovist.visibility.measures import graph_grid
 from sightwalk.core.isovist.visibility.search import steps_from
-from sightwalk.core.layers import Layer, describe
+from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.work import checkpoint
 
 DEPTH_MEASURES = describe(
-    step_depth=Layer(
+    step_depth=Quantity(
         "Step depth", "steps", "How many lines of sight it takes to get here from the origin."
     ),
-    walking_distance=Layer("Walking distance", "m", "The shortest walk from the origin."),
+    walking_distance=Quantity("Walking distance", "m", "The shortest walk from the origin."),
 )
 _REACH = 1.5  # m; how far a chosen place may be from the floor
 _BAND = 0.3  # m of walking, within which routes are straightened together

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist.visibility.across import join_across
-from sightwalk.core.isovist.visibility.level import join_level
-from sightwalk.core.isovist.visibility.words import FULL, ONE, count_bits
+from sightwalk.core.isovist.visibility.at_one_height import join_level
+from sightwalk.core.isovist.visibility.between_heights import join_across
+from sightwalk.core.isovist.visibility.bit_operations import FULL, ONE, count_bits
 from sightwalk.core.work import in_chunks
 
 MAX_POINTS = 150_000

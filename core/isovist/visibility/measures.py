@@ -15,27 +15,27 @@ from sightwalk.core.isovist.visibility.graph import (
     check_size,
     visibility_graph,
 )
-from sightwalk.core.isovist.visibility.local import neighbourhoods
+from sightwalk.core.isovist.visibility.neighbourhoods import neighbourhoods
 from sightwalk.core.isovist.visibility.search import counts_by_depth
-from sightwalk.core.layers import Layer, describe
+from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.settings import Settings, setting
 
 GLOBAL_MEASURES = describe(
-    connectivity=Layer("Connectivity", "cells", "How many other cells are in view."),
-    mean_depth=Layer(
+    connectivity=Quantity("Connectivity", "cells", "How many other cells are in view."),
+    mean_depth=Quantity(
         "Mean depth", "steps", "How many lines of sight it takes, on average, to reach a cell."
     ),
-    integration=Layer(
+    integration=Quantity(
         "Integration", "", "Hillier and Hanson's: high where all else is few lines of sight away."
     ),
-    entropy=Layer("Entropy", "bits", "How evenly the other cells spread over the depths."),
+    entropy=Quantity("Entropy", "bits", "How evenly the other cells spread over the depths."),
 )
 LOCAL_MEASURES = describe(
-    clustering=Layer(
+    clustering=Quantity(
         "Clustering", "", "The share of the pairs of cells in view that see each other."
     ),
-    control=Layer("Control", "", "High where the cells in view see little themselves."),
-    controllability=Layer(
+    control=Quantity("Control", "", "High where the cells in view see little themselves."),
+    controllability=Quantity(
         "Controllability", "", "The cells in view, as a share of those within two lines of sight."
     ),
 )

@@ -11,8 +11,15 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.errors import InputError
+from sightwalk.core.isovist.visibility.bit_operations import (
+    FULL,
+    ONE,
+    WIDTH,
+    ZERO,
+    lowest_bit,
+    merge_rows,
+)
 from sightwalk.core.isovist.visibility.graph import VisibilityGraph
-from sightwalk.core.isovist.visibility.words import FULL, ONE, WIDTH, ZERO, lowest_bit, merge_rows
 from sightwalk.core.work import in_chunks, in_parallel
 
 STAGE = "Counting visual steps"

@@ -29,7 +29,7 @@ def _pictures(plot: Plot, width: int, height: int, ratio: float, colours: Palett
     return images
 
 
-class Chart(QWidget):
+class ScatterChart(QWidget):
     resized = Signal()
 
     def __init__(self, findings: Findings) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sightwalk.app.window.dialogs import ask_to_open
 from sightwalk.app.window.features.evidence.layers import Observed
-from sightwalk.app.window.features.evidence.panel import Panel
+from sightwalk.app.window.features.evidence.panel import EvidencePanel
 from sightwalk.app.window.features.evidence.results import Findings
 from sightwalk.app.window.features.evidence.scatter_page import narrow_combo
 from sightwalk.app.window.features.evidence.zoning import ZoneLayer, ZoneTool
@@ -59,7 +59,7 @@ def _importer(
 
 def _install_observations(shell: Shell) -> None:
     workspace = shell.workspace
-    findings, panel = workspace.shared(Findings), workspace.shared(Panel)
+    findings, panel = workspace.shared(Findings), workspace.shared(EvidencePanel)
     shell.plan.add(layer := Observed(workspace))
 
     def adopt(read: tuple[Observations, list[str]]) -> None:
@@ -100,7 +100,7 @@ def _install_observations(shell: Shell) -> None:
 
 def _install_zones(shell: Shell) -> None:
     workspace = shell.workspace
-    findings, panel = workspace.shared(Findings), workspace.shared(Panel)
+    findings, panel = workspace.shared(Findings), workspace.shared(EvidencePanel)
     shell.plan.add(layer := ZoneLayer(workspace))
     draw = shell.add_tool("Map", "Draw &Zone", ZoneTool(workspace, layer), shortcut="Z")
     shell.only_for(BUILDING, draw)

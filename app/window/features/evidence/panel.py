@@ -11,7 +11,7 @@ from sightwalk.app.window.workspace import Workspace
 WIDTH = 376
 
 
-class Panel(QWidget):
+class EvidencePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         findings = workspace.shared(Findings)

@@ -1,7 +1,7 @@
 """The scatter plot beside the plan, whose brush lights up cells."""
 
 from sightwalk.app.window.features.evidence.layers import Brushed
-from sightwalk.app.window.features.evidence.panel import Panel
+from sightwalk.app.window.features.evidence.panel import EvidencePanel
 from sightwalk.app.window.features.evidence.results import Findings
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.shell import Shell
@@ -13,7 +13,11 @@ from sightwalk.core.export.evidence import export_scatter
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
-    findings, panel, kind = workspace.shared(Findings), workspace.shared(Panel), workspace.view.kind
+    findings, panel, kind = (
+        workspace.shared(Findings),
+        workspace.shared(EvidencePanel),
+        workspace.view.kind,
+    )
     shell.beside_views.addWidget(panel)
     shell.add_layer(Brushed(workspace))
     panel.scatter.chart.plan_scale = lambda: shell.plan.camera.scale

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QWidget
 
-from sightwalk.app.window.features.evidence.chart import Chart
+from sightwalk.app.window.features.evidence.chart import ScatterChart
 from sightwalk.app.window.features.evidence.results import Findings
 from sightwalk.app.window.widgets import add_heading, button, follow, label
 from sightwalk.core.analyses import ANALYSES
@@ -38,7 +38,7 @@ class ScatterPage(QWidget):
         super().__init__()
         self._findings, workspace = findings, findings.workspace
         self._headings: tuple[str, ...] | None = None
-        self.chart = Chart(findings)
+        self.chart = ScatterChart(findings)
         self._combos = {axis: self._combo(axis) for axis in "yx"}
         log = "Use a logarithmic axis, for the plot, Pearson's r and the line"
         self._boxes = {

@@ -33,7 +33,7 @@ _AGREEMENT = (
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     maps, models = workspace.shared(Maps), workspace.shared(Models)
-    overlay = Overlay(workspace)
+    overlay = MapLayer(workspace)
     shell.add_layer(overlay)
     shell.add_layer(Rims(workspace, overlay.changed))
 
@@ -128,7 +128,7 @@ class Rims(StillLayer):
         return lambda painter, camera: paint_rim(painter, camera.transform(), sheet.lines, paper)
 
 
-class Overlay(StillLayer):
+class MapLayer(StillLayer):
     title = "Map"
     z = 10
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QToolTip, QWidget
 
 from sightwalk.app.window.forms import SettingsForm
-from sightwalk.app.window.results.lookouts import Lookout, Lookouts
+from sightwalk.app.window.results.isovists import Lookout, Lookouts
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Workspace

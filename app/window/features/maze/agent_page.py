@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.forms import AUTOMATIC, SettingsForm, choice_editor, tooltip
-from sightwalk.app.window.results.lab import Batch, Lab
+from sightwalk.app.window.results.lab import Lab, ManyRuns
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import MAZE, Workspace
@@ -91,7 +91,7 @@ def _features(workspace: Workspace) -> QWidget:
     return result
 
 
-def _describe(batch: Batch) -> str:
+def _describe(batch: ManyRuns) -> str:
     agent = batch.agent
     name = MEMORIES[agent.memory]
     if agent.memory == "rbmm":

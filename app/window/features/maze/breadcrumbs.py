@@ -28,7 +28,7 @@ ARROW = np.array([(0.62, 0), (-0.42, 0.48), (-0.18, 0), (-0.42, -0.48)])
 
 
 def install(shell: Shell) -> None:
-    for layer in (Ribbon, Crumbs, Agent):
+    for layer in (Ribbon, Crumbs, AgentMarker):
         shell.add_layer(layer(shell.workspace))
 
 
@@ -114,7 +114,7 @@ class Crumbs(_AtCursor):
                     painter.drawLine(middle - reach, middle + reach)
 
 
-class Agent(_AtCursor):
+class AgentMarker(_AtCursor):
     z = INK + 32
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:

@@ -24,7 +24,7 @@ def install(shell: Shell) -> None:
     workspace, document = shell.workspace, shell.workspace.document
     for layer in (Corridors, MazeWalls):
         shell.add_layer(layer(workspace, document.changed))
-    wall_tool = WallTool(workspace)
+    wall_tool = MazeWallTool(workspace)
     shell.add_layer(WallPreview(workspace, wall_tool))
     start_tool = CellTool(workspace, "Start", Maze.with_start)
     goal_tool = CellTool(workspace, "Goal", lambda maze, cell: maze.with_goals([cell]))
@@ -55,7 +55,7 @@ def _edit(workspace: Workspace, name: str, maze: Maze) -> None:
     workspace.document.edit(name, replace(workspace.document.state, maze=maze))
 
 
-class WallTool(Tool):
+class MazeWallTool(Tool):
     hint = "Click a cell's side to build or remove a wall. Drag to pan. Scroll to zoom."
     cursor = Qt.CursorShape.CrossCursor
 
@@ -92,7 +92,7 @@ class WallPreview(Layer):
     only_for = MAZE
     z = INK + 5
 
-    def __init__(self, workspace: Workspace, tool: WallTool) -> None:
+    def __init__(self, workspace: Workspace, tool: MazeWallTool) -> None:
         super().__init__(workspace, tool.side.changed)
         self._side = tool.side
 

@@ -87,7 +87,7 @@ class AttemptList(QListWidget):
             self.setFixedHeight(height_of(self, MOST_ROWS))
 
 
-class _Chart(pyqtgraph.PlotWidget):
+class _PercentChart(pyqtgraph.PlotWidget):
     """Error in percent against a count from 1. `lines` holds what is drawn, by name."""
 
     along = ""
@@ -141,7 +141,7 @@ class _Chart(pyqtgraph.PlotWidget):
         self.setRange(xRange=(0.8, last + 0.2), yRange=(-top * 0.04, top * 1.09), padding=0)
 
 
-class ErrorChart(_Chart):
+class ErrorChart(_PercentChart):
     along = "attempt"
 
     def __init__(self, workspace: Workspace) -> None:
@@ -209,7 +209,7 @@ class ErrorChart(_Chart):
             )
 
 
-class JunctionChart(_Chart):
+class JunctionChart(_PercentChart):
     along = "junction"
 
     def __init__(self, workspace: Workspace) -> None:

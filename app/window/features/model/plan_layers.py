@@ -6,8 +6,8 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar, paint_key
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
+from sightwalk.app.window.results.drawn_plans import DrawnPlan
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.results.sheets import Sheet
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import Palette, pen
 from sightwalk.app.window.workspace import BUILDING
@@ -45,7 +45,7 @@ class _SheetLayer(StillLayer):
         return draw
 
     @staticmethod
-    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
         raise NotImplementedError
 
 
@@ -53,7 +53,7 @@ class Floor(_SheetLayer):
     z = 0
 
     @staticmethod
-    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
         for area in sheet.floor:
             painter.fillPath(area, QColor(colours.floor))
 
@@ -85,7 +85,7 @@ class Fittings(_SheetLayer):
     z = 20
 
     @staticmethod
-    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
         painter.setPen(pen(colours.low, 0.8))
         for batch in (*sheet.low, *sheet.treads):
             painter.drawLines(batch)
@@ -99,7 +99,7 @@ class Walls(_SheetLayer):
     z = INK
 
     @staticmethod
-    def draw(painter: QPainter, sheet: Sheet, colours: Palette) -> None:
+    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
         painter.setPen(pen(colours.glass))
         for batch in sheet.glass:
             painter.drawLines(batch)

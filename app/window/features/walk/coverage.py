@@ -20,10 +20,10 @@ from sightwalk.core.layers import reading
 
 
 def install(shell: Shell) -> None:
-    shell.add_layer(Seen(shell.workspace))
+    shell.add_layer(CoverageLayer(shell.workspace))
 
 
-class Seen(StillLayer):
+class CoverageLayer(StillLayer):
     title = "Seen on the walk"
     only_for = BUILDING
     z = 20

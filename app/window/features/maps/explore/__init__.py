@@ -6,7 +6,7 @@ from sightwalk.app.window.features.maps.explore.readings import Pinned, Pointed
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import marker_at
 from sightwalk.app.window.plan.parts import Tool
-from sightwalk.app.window.results.lookouts import Lookouts
+from sightwalk.app.window.results.isovists import Lookouts
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow

@@ -7,7 +7,7 @@ from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import paint_label, paint_tag, tag_for, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import polygon
-from sightwalk.app.window.results.lookouts import Lookout, Lookouts
+from sightwalk.app.window.results.isovists import Lookout, Lookouts
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.theme import Palette, pen, translucent
 from sightwalk.app.window.workspace import Watched, Workspace

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.features.maps.why_here.inquiry import Inquiry
-from sightwalk.app.window.features.maps.why_here.layers import Lit, Places
+from sightwalk.app.window.features.maps.why_here.layers import Places, RecallingCells
 from sightwalk.app.window.features.maps.why_here.reasons import Reasons
 from sightwalk.app.window.features.maps.why_here.stored import Stored
 from sightwalk.app.window.features.walk.path import Path
@@ -28,7 +28,7 @@ REACH = 6  # pixels from the path within which a click means a step
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     inquiry = workspace.shared(Inquiry)
-    shell.add_layer(lit := Lit(workspace))
+    shell.add_layer(lit := RecallingCells(workspace))
     shell.add_layer(Places(workspace, lit))
     tool = WhyTool(shell)
     use = shell.add_tool("Map", "Wh&y Here?", tool, icon="head-question-outline", shortcut="Y")

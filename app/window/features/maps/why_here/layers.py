@@ -17,7 +17,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.surprise.explaining import Explanation
 
 
-class Lit(StillLayer):
+class RecallingCells(StillLayer):
     z = 15
     only_for = BUILDING
 
@@ -54,7 +54,7 @@ class Places(Layer):
     z = INK + 30
     only_for = BUILDING
 
-    def __init__(self, workspace: Workspace, lit: Lit) -> None:
+    def __init__(self, workspace: Workspace, lit: RecallingCells) -> None:
         self._inquiry = inquiry = workspace.shared(Inquiry)
         self._maps, self._lit = workspace.shared(Maps), lit
         watched = inquiry.answer, inquiry.unit, inquiry.browsing

@@ -31,7 +31,7 @@ def paint_shapes(painter: QPainter, box: QRectF, *shapes: tuple[Array, str]) -> 
         painter.drawPolygon(polygon(np.column_stack([pixels.real, pixels.imag])))
 
 
-class Overlay(QWidget):
+class AlignedShapes(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._answer, self._theme = workspace.shared(Inquiry).answer, workspace.theme
@@ -81,7 +81,7 @@ class Reasons(QWidget):
         texts = self._texts
         self._body = column(
             *(texts[name] for name in ("verdict", "place", "crowd")),
-            Overlay(workspace),
+            AlignedShapes(workspace),
             *(texts[name] for name in ("numbers", "reason")),
             learned := row(texts["learned"], self._go),
             self._table(),

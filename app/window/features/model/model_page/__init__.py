@@ -8,7 +8,12 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from sightwalk.app.window.features.model.model_page.fields import fields, text_field
-from sightwalk.app.window.features.model.model_page.layers import Ignored, Lit, Marks, Spare
+from sightwalk.app.window.features.model.model_page.layers import (
+    ChosenParts,
+    Ignored,
+    MeasureAndCrop,
+    Spare,
+)
 from sightwalk.app.window.features.model.model_page.roles import RoleList
 from sightwalk.app.window.features.model.model_page.tools import (
     CropTool,
@@ -17,8 +22,8 @@ from sightwalk.app.window.features.model.model_page.tools import (
     RegionTool,
 )
 from sightwalk.app.window.plan.parts import Tool
+from sightwalk.app.window.results.drawn_plans import Model
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.results.sheets import Model
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label, row
 from sightwalk.app.window.workspace import BUILDING
@@ -47,8 +52,8 @@ def install(shell: Shell) -> None:
     ]
     layers = [
         Ignored(workspace, models.model.changed),
-        Lit(workspace, roles.lit),
-        Marks(workspace, measure.ends, crop.corners),
+        ChosenParts(workspace, roles.lit),
+        MeasureAndCrop(workspace, measure.ends, crop.corners),
     ]
     spare = Spare(workspace)
     actions["Regions"].toggled.connect(spare.visible.set)

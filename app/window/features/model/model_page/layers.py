@@ -41,7 +41,7 @@ class Ignored(StillLayer):
         return _strokes(sheet.segments[ignored], colour, 0.8)
 
 
-class Lit(StillLayer):
+class ChosenParts(StillLayer):
     z = INK + 1
 
     def __init__(self, workspace: Workspace, parts: Watched[list[int]]) -> None:
@@ -99,7 +99,7 @@ class Spare(StillLayer):
             paint_key(painter, colours, place, self._dots(), text)
 
 
-class Marks(Layer):
+class MeasureAndCrop(Layer):
     """The measured line and the crop."""
 
     z = 90

@@ -12,7 +12,12 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import ImportSettings
-from sightwalk.core.building.interpretation.part_groups import TITLES, Group, containing, with_role
+from sightwalk.core.building.interpretation.part_groups import (
+    TITLES,
+    PartGroup,
+    containing,
+    with_role,
+)
 
 _CHOICES = {
     "Solid": ("solid", "Blocks sight and walking"),
@@ -24,10 +29,10 @@ _CHOICES = {
 _Data = Qt.ItemDataRole
 
 
-class _Rows(QAbstractTableModel):
+class _RoleTable(QAbstractTableModel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.groups: list[Group] = []
+        self.groups: list[PartGroup] = []
         self.overruled: set[str] = set()
         self._theme = workspace.theme
 
@@ -62,7 +67,7 @@ class RoleList(QWidget):
         self._document, self._models = workspace.document, workspace.shared(Models)
         self._scene: object = None
         self._picked: int | None = None
-        self._rows = _Rows(workspace)
+        self._rows = _RoleTable(workspace)
         self._by = QComboBox()
         self._by.setObjectName("group by")
         self._by.setToolTip("What gathers the file's parts into the rows below")
@@ -122,7 +127,7 @@ class RoleList(QWidget):
         header.resizeSection(2, 60)
         return table
 
-    def _selected(self) -> list[Group]:
+    def _selected(self) -> list[PartGroup]:
         spans = self._table.selectionModel().selection().toList()
         rows = {at for span in spans for at in range(span.top(), span.bottom() + 1)}
         return [self._rows.groups[at] for at in sorted(rows)]

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QKeySequence
 
 from sightwalk.app.window.features.files.studies import when_work_is_safe
-from sightwalk.app.window.features.model.what_if.layers import Marks, Proposal
+from sightwalk.app.window.features.model.what_if.layers import EditMarks, Proposal
 from sightwalk.app.window.features.model.what_if.panel import edit_list, materials
 from sightwalk.app.window.features.model.what_if.tools import (
     Bench,
@@ -27,7 +27,7 @@ TOOLS = (
 
 def install(shell: Shell) -> None:
     bench = shell.workspace.shared(Bench)
-    shell.add_layer(Marks(bench, shell.plan))
+    shell.add_layer(EditMarks(bench, shell.plan))
     shell.add_layer(Proposal(bench))
     tools = [
         shell.add_tool("Edit", text, kind(bench), icon=icon, shortcut=key)

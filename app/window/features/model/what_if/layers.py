@@ -17,7 +17,7 @@ from sightwalk.core.building.edits import GLASS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 
 
-class Marks(Layer):
+class EditMarks(Layer):
     """New walls in a colour of their own, and a dashed line round what has gone."""
 
     only_for = BUILDING

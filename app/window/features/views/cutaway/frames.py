@@ -43,7 +43,7 @@ class Wish(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class CutawayPicture:
     wish: Wish
     cutaway: Cutaway
     picture: Picture
@@ -66,7 +66,7 @@ def _drape(colouring: Colouring) -> Drape:
     return Drape(mapped.cells.grid, colours_of(style, layer, mapped.cells.layers[layer], span))
 
 
-def draw_frame(wish: Wish, scale: float, most: float) -> Frame:
+def draw_frame(wish: Wish, scale: float, most: float) -> CutawayPicture:
     """Draw `scale` pixels for each of the widget's, and smooth them down to `most` at most."""
     cutaway, drape = _cutaway_of(wish.building), wish.colouring and _drape(wish.colouring)
     began, size = time.perf_counter(), QSize(*wish.size) * scale
@@ -83,7 +83,7 @@ def draw_frame(wish: Wish, scale: float, most: float) -> Frame:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(image.width() / wish.size[0], image.height() / wish.size[1])
             _paint_walk(painter, wish, wish.route, cutaway, picture)
-    return Frame(wish, cutaway, picture, image, time.perf_counter() - began)
+    return CutawayPicture(wish, cutaway, picture, image, time.perf_counter() - began)
 
 
 def _tones(colours: Palette) -> Array:

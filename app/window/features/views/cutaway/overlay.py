@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPolygonF
 
-from sightwalk.app.window.features.views.cutaway.frames import Frame, draw_frame
+from sightwalk.app.window.features.views.cutaway.frames import CutawayPicture, draw_frame
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.colour_key import paint_colour_key
 from sightwalk.app.window.theme import pen
@@ -20,7 +20,7 @@ SAVED_SIDE = 2400
 """Pixels along a saved picture's longer side."""
 
 
-def paint_overlay(painter: QPainter, frame: Frame, workspace: Workspace) -> None:
+def paint_overlay(painter: QPainter, frame: CutawayPicture, workspace: Workspace) -> None:
     wish, colours = frame.wish, frame.wish.colours
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if wish.route and (feet := frame.point_of(wish.route.at(workspace.view.cursor.value))):
@@ -34,7 +34,7 @@ def paint_overlay(painter: QPainter, frame: Frame, workspace: Workspace) -> None
         paint_colour_key(painter, camera, workspace, 0, caption, key.layer, key.span)
 
 
-def picture_writer(frame: Frame, workspace: Workspace) -> Callable[[str], None]:
+def picture_writer(frame: CutawayPicture, workspace: Workspace) -> Callable[[str], None]:
     """A function for a job, which saves the view as it is now to a PNG file."""
     scale = SAVED_SIDE / max(frame.wish.size)
     overlay = QImage(QSize(*frame.wish.size) * scale, QImage.Format.Format_ARGB32_Premultiplied)

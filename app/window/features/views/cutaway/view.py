@@ -6,7 +6,12 @@ from PySide6.QtCore import QElapsedTimer, QEvent, QPointF, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from sightwalk.app.window.features.views.cutaway.frames import Colouring, Frame, Wish, draw_frame
+from sightwalk.app.window.features.views.cutaway.frames import (
+    Colouring,
+    CutawayPicture,
+    Wish,
+    draw_frame,
+)
 from sightwalk.app.window.features.views.cutaway.overlay import paint_overlay
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
@@ -34,7 +39,7 @@ class OrbitView(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.orbit, self.spinning = Watched(Orbit(), self), Watched(False, self)
-        self.frame: Frame | None = None
+        self.frame: CutawayPicture | None = None
         self._workspace, self._maps = workspace, workspace.shared(Maps)
         self._models, self._route = workspace.shared(Models), workspace.shared(Walks).route
         self._asked: Wish | None = None
@@ -189,7 +194,7 @@ class OrbitView(QWidget):
         scale = most if sharp else min(math.sqrt(self._pixels / area), ratio)
         self._rest.stop()
 
-        def show(frame: Frame) -> None:
+        def show(frame: CutawayPicture) -> None:
             self.frame = frame
             if not sharp:
                 change = min(max(FRAME_SECONDS / frame.seconds, 0.5), 1.5) ** 0.5

@@ -93,7 +93,7 @@ class Handle:
 
 
 @dataclass(frozen=True)
-class Trial:
+class HeldWaypoint:
     """A waypoint in hand. It is no edit until it is let go."""
 
     handle: Handle
@@ -114,7 +114,7 @@ class WaypointTool(Tool):
         self._document, self._storey = shell.workspace.document, shell.workspace.view.storey
         self._held: Handle | None = None
         self._pressed_at: QPointF | None = None
-        self.trial: Watched[Trial | None] = Watched(None, shell.workspace)
+        self.trial: Watched[HeldWaypoint | None] = Watched(None, shell.workspace)
         self._document.changed.connect(self._let_go)
 
     def waypoint_at(self, pixel: QPointF, camera: Camera) -> int | None:
@@ -152,7 +152,7 @@ class WaypointTool(Tool):
         self._pressed_at, spot = None, self._spot(pixel, camera)
         self._workspace.jobs.submit(
             "waypoint trial",
-            lambda: Trial(handle, spot, handle.legs(building, walk, spot)),
+            lambda: HeldWaypoint(handle, spot, handle.legs(building, walk, spot)),
             self.trial.set,
             let_finish=True,
         )

@@ -53,7 +53,7 @@ class Box(NamedTuple):
         return Box(*low.tolist(), *(high - low).tolist())
 
 
-class Ground:
+class Viewport:
     """Fits (2, 2) bounds in metres into a box."""
 
     def __init__(self, bounds: Array, box: Box) -> None:
@@ -85,14 +85,14 @@ class Backdrop:
         axes.spines["bottom"].set_color(FAINT)
         return axes
 
-    def plan(self, plan: Plan, ground: Ground) -> None:
+    def plan(self, plan: Plan, ground: Viewport) -> None:
         axes = self.axes(ground.box)
         across, up = np.divide(ground.box[2:], 2 * ground.scale)
         axes.set(xlim=(-across, across), ylim=(-up, up))
         axes.set_axis_off()
         draw_plan(axes, plan, ground.middle, ground.scale / 100)
 
-    def scale_bar(self, x: float, y: float, ground: Ground) -> None:
+    def scale_bar(self, x: float, y: float, ground: Viewport) -> None:
         metres = round_length(112 / ground.scale)
         axes = self.axes(Box(x, y, metres * ground.scale, 1))
         axes.set(xlim=(0, metres), yticks=[])

@@ -14,7 +14,7 @@ from sightwalk.core.building import Building, ImportSettings, Role, Storey
 from sightwalk.core.building.corrections import sealed_floor
 from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.geometry.triangles import box_of
-from sightwalk.core.building.interpretation.part_groups import TITLES, Group, groups_by
+from sightwalk.core.building.interpretation.part_groups import TITLES, PartGroup, groups_by
 from sightwalk.core.building.interpretation.preview import lenient_reading, outline
 from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.building.plans.plan import LOW_CUT
@@ -25,7 +25,7 @@ from sightwalk.core.work import in_parallel
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class DrawnPlan:
     """A storey's `Plan`."""
 
     segments: Array
@@ -46,10 +46,10 @@ class Model:
     """Whatever the GUI thread reads, already built."""
 
     reading: Reading
-    groups: dict[str, list[Group]]
+    groups: dict[str, list[PartGroup]]
     bounds: Array
     notes: tuple[str, ...]
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[DrawnPlan, ...]
     building: Building | None = None
     storeys: tuple[Storey, ...] = ()
     regions: tuple[float, ...] = ()
@@ -84,7 +84,7 @@ def _drawn(building: Building) -> Model:
     )
 
 
-def _sheet(building: Building, storey: int) -> Sheet:
+def _sheet(building: Building, storey: int) -> DrawnPlan:
     plan, floor_level = building.plan(storey), building.elevation(storey)
     cuts = [building.settings.eye_height] + ([] if building.scene.is_drawing else [LOW_CUT])
     sections = [building.section_parts(floor_level + height) for height in cuts]
@@ -93,7 +93,7 @@ def _sheet(building: Building, storey: int) -> Sheet:
         line_batches, (plan.lines, plan.glass, plan.doors, plan.low, plan.treads)
     )
     floor, walls = areas([plan.floor, plan.flights]), areas(plan.walls)
-    return Sheet(segments, parts, lines, glass, doors, low, floor, walls, treads)
+    return DrawnPlan(segments, parts, lines, glass, doors, low, floor, walls, treads)
 
 
 def sealed_areas(building: Building, entrances: ArrayLike) -> tuple[list[QPainterPath], ...]:
@@ -108,10 +108,10 @@ def _outlined(scene: Scene, settings: ImportSettings, problem: str) -> Model:
     lines, glass, doors = (
         line_batches(segments[roles == role]) for role in (Role.SOLID, Role.GLASS, Role.DOOR)
     )
-    sheet = Sheet(segments, parts, lines, glass, doors)
+    sheet = DrawnPlan(segments, parts, lines, glass, doors)
     notes = scene.notes + reading.notes
     return Model(reading, _groups(reading), box_of(segments), notes, (sheet,), problem=problem)
 
 
-def _groups(reading: Reading) -> dict[str, list[Group]]:
+def _groups(reading: Reading) -> dict[str, list[PartGroup]]:
     return {label: groups_by(reading, label) for label in TITLES}

@@ -11,7 +11,7 @@ from sightwalk.core.building import Building, Role
 from sightwalk.core.building.geometry.sections import HAIR
 from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.sight import sight_of
-from sightwalk.core.isovist.visibility.words import FULL, ONE, ZERO, count_bits, lowest_bit
+from sightwalk.core.isovist.visibility.bit_operations import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.work import in_chunks
 
 _ROUNDS = 48

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.isovist.visibility.bit_operations import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.isovist.visibility.graph import VisibilityGraph
-from sightwalk.core.isovist.visibility.words import FULL, ONE, ZERO, count_bits, lowest_bit
 from sightwalk.core.work import in_parallel
 
 STAGE = "Comparing neighbours"

@@ -31,7 +31,7 @@ class Clusters(NamedTuple):
     """(runs, 2, 3) lowest and highest corners."""
 
 
-class Seen(NamedTuple):
+class DepthBuffer(NamedTuple):
     nearness: Array
     """(h, w), and 0 where there is nothing."""
     triangle: Array
@@ -54,11 +54,11 @@ def clustered(triangles: Array, among: Array) -> Clusters:
     return Clusters(triangles[source[order]], source[order], boxes)
 
 
-def see(clusters: Clusters, lens: Lens, behind: Seen | None = None) -> Seen:
+def see(clusters: Clusters, lens: Lens, behind: DepthBuffer | None = None) -> DepthBuffer:
     """The nearest triangles, of those in front of `behind`."""
     shape = lens.height, lens.width
     nearness = np.zeros(shape, np.float32) if behind is None else behind.nearness * _FLUSH
-    seen = Seen(nearness, np.full(shape, -1, np.int32))
+    seen = DepthBuffer(nearness, np.full(shape, -1, np.int32))
     _draw(*clusters, lens, *seen)
     return seen
 

@@ -17,7 +17,7 @@ FEW_POINTS = 256
 MAX_SPAN = 1e6  # m; beyond this, float64 cannot hold the grid
 
 
-class Mesh(NamedTuple):
+class Triangulation(NamedTuple):
     """Edge 3t + i is side i of triangle t, which lies on its left. Metres from `origin`."""
 
     edges: Array
@@ -50,7 +50,7 @@ def _tiles(points: Array, rows: Array, corner: Array, per_metre: Array) -> Array
     return tiles
 
 
-def build_mesh(segments: Array, hull: Array, horizon: Horizon | None = None) -> Mesh:
+def build_mesh(segments: Array, hull: Array, horizon: Horizon | None = None) -> Triangulation:
     """Triangulate the convex `hull` (m, 2) along whatever of `segments` (n, 2, 2) lies in it.
 
     With a `horizon`, the mesh reaches that far beyond the hull.
@@ -88,7 +88,7 @@ def build_mesh(segments: Array, hull: Array, horizon: Horizon | None = None) -> 
             within = horizon.holds(edges[walls, :4].reshape(-1, 2) + origin).reshape(-1, 2)
             links[walls[~within.all(axis=1)], 0] = FAR_WALL
             links[links[:, 0] == HULL, 0] = FAR_HULL
-        return Mesh(edges, links, *_buckets(corners, edges, links), origin)
+        return Triangulation(edges, links, *_buckets(corners, edges, links), origin)
     raise InputError("Many walls lie almost on top of each other. Remove the duplicates.")
 
 

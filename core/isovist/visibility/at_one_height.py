@@ -6,7 +6,7 @@ from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.isovist.expansion import TOUCH, locate
 from sightwalk.core.isovist.sight import sight_of
-from sightwalk.core.isovist.visibility.words import ONE, ZERO
+from sightwalk.core.isovist.visibility.bit_operations import ONE, ZERO
 from sightwalk.core.work import in_chunks
 
 

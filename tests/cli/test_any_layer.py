@@ -25,9 +25,10 @@ def test_map_makes_the_layers_of_any_analysis(run, key):
     "line",
     [
         "compare a.obj a.obj --layer volume --rays 64",
-        "compare a.obj a.obj --layer integration --radius 1",
+        "compare a.obj a.obj --layer integration --radius 2",
         "compare a.obj a.obj --layer after_imb --tour",
-        "landmarks a.obj --layer step_depth --from 1,1",
+        "landmarks a.obj --layer after_imb --steps 9",
+        "correlate a.obj --x area --y step_depth --from 1,1",
         "correlate a.obj --x area --y surprise --entrance 1,1 --stride 1 --visitors 4",
     ],
 )
@@ -49,7 +50,7 @@ def test_a_flag_changes_the_values_as_it_does_in_the_preset(run):
 def test_a_flag_of_another_analysis_is_not_dropped_in_silence(run):
     assert "cannot be used together" in run("map a.obj --range 3").stderr
     assert (
-        "--rays makes no difference to area" in run("landmarks a.obj --layer area --rays 64").stderr
+        "--rays makes no difference to imb" in run("landmarks a.obj --layer imb --rays 64").stderr
     )
     assert 'no setting "rays"' in run("batch map a.obj --vary rays=64,128").stderr
     assert "Add --from" in run("map a.obj --layer step_depth").stderr

@@ -1,4 +1,4 @@
-"""The figures of docs/findings.md: python benchmarks/findings.py [MODEL]."""
+"""The findings in docs/surprise-model.md: python benchmarks/findings.py [MODEL]."""
 
 import sys
 

@@ -39,8 +39,7 @@ def anchors(page):
 def readers_files(tmp_path, monkeypatch):
     """Small stand-ins for the files that the examples name."""
     monkeypatch.chdir(tmp_path)
-    for name, door in (("house.obj", 0.9), ("old.obj", 0.9), ("new.obj", 1.4)):
-        made.write_obj(tmp_path / name, made.two_rooms(door))
+    made.write_obj(tmp_path / "house.obj", made.two_rooms(0.9))
     save_study("house.sightwalk", Study(scene=open_scene("house.obj")))
     Path("counts.csv").write_text("x,y,count\n1,1,3\n2,2,8\n3,1,5\n3,3,1\n")
     Path("rooms.csv").write_text("zone,x,y\nHall,0,0\nHall,4,0\nHall,4,4\nHall,0,4\n")
@@ -69,3 +68,19 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
     assert set(PAGES) - {README} <= {target for target, _ in links(README)}
     shown = {target for page in PAGES for target, _ in links(page)}
     assert set(ROOT.glob("docs/images/*")) <= shown
+
+
+def test_the_manual_uses_only_the_public_names():
+    for page, text in PAGES.items():
+        if page.name != "code.md":
+            assert not re.search(r"sightwalk\.(core|app)\b|from sightwalk\.", text), page.name
+
+
+def test_every_page_that_the_code_or_the_changelog_names_exists():
+    folders = ("app", "core", "benchmarks")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    for source in [ROOT / "CHANGELOG.md", *sources]:
+        named = re.findall(r"(docs/[\w-]+\.md)#?([\w-]*)", source.read_text(encoding="utf-8"))
+        for name, heading in named:
+            assert ROOT / name in PAGES, source
+            assert not heading or heading in anchors(ROOT / name), source

@@ -1,4 +1,4 @@
-"""Fitting the agent's three parameters to people. docs/fitting.md gives the method.
+"""Fitting the agent's three parameters to people. docs/maze-model.md gives the method.
 
 The search works in a unit cube, whose axes span the parameters' whole ranges.
 """

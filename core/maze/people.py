@@ -123,7 +123,7 @@ def _as_written(row: Row) -> Row:
 def read_people(
     path: str | Path, junctions: int | None = None, tell: Tell = lambda note: None
 ) -> People:
-    """From a CSV file, as docs/fitting.md describes it.
+    """From a CSV file, as docs/mazes.md describes it.
 
     Counts of wrong turns need `junctions`. `tell` hears of whatever is left out or joined.
     """

@@ -1,4 +1,4 @@
-"""The `.sightwalk` file. docs/studies.md gives its format, which every later release must open."""
+"""The `.sightwalk` file. docs/exporting.md gives its format, which later releases must open."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace

@@ -23,10 +23,19 @@ def install(shell: Shell) -> None:
         f"Sightwalk {version('sightwalk')} shows where a building surprises people. "
         "Rest the pointer on a setting to read what it means."
     )
+    shell.add_command("Help", "&Manual", lambda: show_manual(shell), icon="book-open-outline")
     shell.add_command(
         "Help", "&Keys", lambda: KeySheet(shell).show(), icon="keyboard-outline", shortcut="F1"
     )
     shell.add_command("Help", "&About Sightwalk", lambda: shell.workspace.told.emit(about))
+
+
+def show_manual(shell: Shell) -> None:
+    from sightwalk.app.window.features.frame.manual import Manual  # Markdown is slow to import
+
+    manual = shell.findChild(Manual) or Manual(shell)
+    manual.showNormal()
+    manual.activateWindow()
 
 
 def keyed_actions(menu: QMenu) -> Iterator[QAction]:

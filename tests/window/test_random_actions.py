@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QScrollBar,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
@@ -105,6 +106,8 @@ class Monkey:
         )
         if isinstance(widget, QAbstractSpinBox | QComboBox):
             self.bot.keyClick(widget, self.random.choice(KEYS[:2]))
+        elif isinstance(widget, QToolButton) and widget.menu():
+            widget.menu().popup(QPoint())  # a click may not return until the menu is shut
         else:
             target = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
             QTimer.singleShot(0, self.close_popups)  # a button's menu holds the click till shut

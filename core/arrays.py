@@ -29,6 +29,12 @@ class Steps(np.ndarray):
 
     settings: tuple[Any, ...] = ()
 
+    @staticmethod
+    def of(points: Array, *settings: Any) -> "Steps":
+        steps = points.view(Steps)
+        steps.settings = settings
+        return steps
+
     def __array_finalize__(self, source: Any) -> None:
         self.settings = settings_in(source)
 

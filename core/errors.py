@@ -2,7 +2,12 @@
 
 
 class InputError(ValueError):
-    """A file, point or setting cannot be used. The message names the cause and the remedy."""
+    """A file, point or setting cannot be used. The message names the cause and the remedy.
+
+    >>> sw.MemorySettings(forget=-1)
+    Traceback (most recent call last):
+    InputError: Forgetting must be between ...
+    """
 
 
 class ProgramError(Exception):

@@ -1,24 +1,46 @@
 """Opens whatever users may name as a model: a file, a sample, a maze or a study."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.building.interpretation.preview import lenient_reading
+from sightwalk.core.building.interpretation.scenes import scene_from_geometry
 from sightwalk.core.formats import Scene, read_scene
 from sightwalk.core.maze import is_maze_source, maze_scene, open_maze
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.resolved import released
 from sightwalk.core.study.state import Study
 
+if TYPE_CHECKING:
+    import shapely
+    import trimesh
+
+    Source = str | Path | trimesh.Trimesh | trimesh.Scene | Iterable[shapely.Geometry]
+
 
 def open_scene(source: str | Path) -> Scene:
     return maze_scene(open_maze(source)) if is_maze_source(source) else read_scene(source)
 
 
-def open_building(source: str | Path, settings: ImportSettings | None = None) -> Building:
-    """A study's building has its edits and, unless `settings` are given, its own settings."""
+def open_building(
+    source: "Source | shapely.Geometry", settings: ImportSettings | None = None
+) -> Building:
+    """Open a model, drawing, maze, study or sample, a trimesh mesh or scene, or shapely walls.
+
+    Walls are lines and the outlines of polygons, in metres. A study's building has its edits and,
+    unless `settings` are given, its own settings.
+
+    >>> room = sw.open_building(shapely.box(0, 0, 4, 3))
+    >>> round(sw.isovist(room, (1, 1)).area, 6)
+    12.0
+    """
+    if not isinstance(source, str | PathLike):
+        return Building(scene_from_geometry(source), settings)
     if not is_study(source):
         return Building(open_scene(source), settings)
     study = open_study(source).study

@@ -17,12 +17,20 @@ MAX_THREADS = 256
 
 
 class Cancelled(Exception):
-    """Raised inside work whose watcher has asked it to stop."""
+    """Raised inside work whose watcher has asked it to stop.
+
+    >>> (watcher := sw.Watcher()).cancel.set()
+    >>> with contextlib.suppress(sw.Cancelled), sw.watching(watcher):
+    ...     mapped = sw.map_of(house)
+    """
 
 
 @dataclass
 class Watcher:
-    """Hears (stage, fraction done) from the work in its `watching` block, and can stop it."""
+    """Hears (stage, fraction done) from the work in its `watching` block, and can stop it.
+
+    >>> sw.Watcher().cancel.set()  # from any thread
+    """
 
     on_progress: Callable[[str, float], None] = lambda stage, fraction: None
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -37,7 +45,10 @@ _threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else
 
 
 def set_threads(count: int) -> None:
-    """How many items of one job run at once. Results never depend on it."""
+    """How many items of one job run at once. Results never depend on it.
+
+    >>> sw.set_threads(2)
+    """
     global _threads
     _threads = min(max(count, 1), MAX_THREADS)
 
@@ -48,6 +59,11 @@ def thread_count() -> int:
 
 @contextmanager
 def watching(watcher: Watcher) -> Iterator[None]:
+    """Report the work within the block to `watcher`, each stage's fraction going from 0 to 1.
+
+    >>> with sw.watching(sw.Watcher(lambda stage, fraction: None)):
+    ...     mapped = sw.map_of(house, "area")
+    """
     token = _watcher.set(watcher)
     try:
         yield

@@ -55,10 +55,12 @@ def run_batch(
     again: bool = False,
     on_run: Callable[[BatchRun], object] = lambda run: None,
 ) -> Batch:
-    """Run one of `KINDS` on each source with each combination of `vary`, into the folder `output`.
+    """Run an analysis on each source with each combination of `vary`, into the folder `output`.
 
     Runs that the folder already holds are skipped, unless they are wanted `again`. A bad file
     gives a failed run, and a bad request an InputError before any work.
+
+    >>> runs = sw.run_batch("walk", "house.obj", "out", settings={"steps": 9}).runs
     """
     kind, folder, mazes = kind_of(analysis), Folder(output), analysis == "maze"
     axes = vary.items() if isinstance(vary, Mapping) else vary

@@ -49,6 +49,9 @@ class Building:
 
     Coordinates are metres with z up, about the file's own origin. With `edits`, it takes the unit,
     roles, storeys and mapped floor from its `original`, which is built once for all its edits.
+
+    >>> house.elevations.tolist(), house.route([(1, 1), (6, 3)]).shape[1]
+    ([0.0], 3)
     """
 
     def __init__(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Results, Table
 from sightwalk.core.building.floors.grid import Grid
 from sightwalk.core.building.floors.regions import ENTRANCE_REACH, WAYPOINT_RISE
 
@@ -35,11 +35,12 @@ class CellMap:
         return ~grid.sealed | np.isin(grid.region, grid.region[cells[cells >= 0]])
 
     def table(self, storey: int | None = None) -> Table:
+        """A row for each cell: x, y and z in metres, its storey, and each layer."""
         x, y, z = self.grid.points.T
         columns = {"x": x, "y": y, "z": z, "storey": self.grid.storey, **self.layers}
-        if storey is None:
-            return columns
-        return {name: values[self.grid.storey == storey] for name, values in columns.items()}
+        if storey is not None:
+            columns = {name: values[self.grid.storey == storey] for name, values in columns.items()}
+        return Results(columns, *self.settings)
 
     def image(self, layer: str, storey: int) -> tuple[Array, tuple[float, float, float, float]]:
         """A layer's pixels, NaN off the floor and least y first, with their extent in metres."""

@@ -12,6 +12,11 @@ Place = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class ImportSettings(Settings):
+    """How a file becomes a building. What is None is worked out from the file.
+
+    >>> seated = sw.open_building("house.obj", sw.ImportSettings(scale=1, up="z", eye_height=1.2))
+    """
+
     scale: float | None = setting(
         None,
         "Scale",

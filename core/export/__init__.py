@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Table, settings_in
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import geometry
 from sightwalk.core.export.csv_table import write_csv
@@ -76,13 +76,13 @@ def export_table(
     A DXF file draws their isovists, as far and as wide as `sight` allows.
     """
     check_output(path, POINT_EXTENSIONS if building else TABLE_EXTENSIONS)
-    if _suffix(path) != ".csv":
-        geometry.write_points(path, building, table, sight)
-        return
-    text = io.StringIO()
-    write_csv(table, text)
-    with write_with_record(path, building) as stream:
-        stream.write(text.getvalue().encode())
+    with recording(groups=settings_in(table)):
+        if _suffix(path) != ".csv":
+            geometry.write_points(path, building, table, sight)
+            return
+        write_csv(table, text := io.StringIO())
+        with write_with_record(path, building) as stream:
+            stream.write(text.getvalue().encode())
 
 
 def map_table(cell_map: "CellMap", storey: int | None = None) -> Table:
@@ -160,14 +160,15 @@ def export_walk(
 ) -> None:
     """`layer` is the column that colours a figure's path."""
     check_output(path, WALK_EXTENSIONS)
-    if _suffix(path) == ".csv":
-        export_table(path, table, building)
-    elif is_figure(path):
-        from sightwalk.core.export.walk_figure import walk_figure
+    with recording(groups=settings_in(table)):
+        if _suffix(path) == ".csv":
+            export_table(path, table, building)
+        elif is_figure(path):
+            from sightwalk.core.export.walk_figure import walk_figure
 
-        walk_figure(building, table, style, page, layer).save(path)
-    else:
-        geometry.write_walk(path, building, table, style)
+            walk_figure(building, table, style, page, layer).save(path)
+        else:
+            geometry.write_walk(path, building, table, style)
 
 
 def export_sheet(
@@ -183,7 +184,8 @@ def export_sheet(
     from sightwalk.core.export.results_sheet import ResultsSheet
     from sightwalk.core.surprise.walk_results import walk_results
 
-    ResultsSheet(building, walk_results(building, points, memory), style, page).save(path)
+    with recording(groups=[*settings_in(points), memory]):
+        ResultsSheet(building, walk_results(building, points, memory), style, page).save(path)
 
 
 def export_curves(
@@ -197,19 +199,26 @@ def export_curves(
     if is_table(path):
         export_table(path, experiment.curve())
     else:
-        _save_curves(path, experiment, people, fits or {}, page)
+        with recording(groups=experiment.settings):
+            _save_curves(path, experiment, people, fits or {}, page)
 
 
 def export_fits(
-    path: str | Path, people: "People", fits: "Mapping[str, Fit]", page: FigureSettings = USUAL_PAGE
+    path: str | Path,
+    people: "People | None",
+    fits: "Mapping[str, Fit]",
+    page: FigureSettings = USUAL_PAGE,
 ) -> None:
     """The fitted parameters as a table, or a figure of each fit against its data."""
-    from sightwalk.core.maze.fitting import fits_table
+    from sightwalk.core.maze.fitting import PARAMETERS, fits_table
 
-    if is_table(path):
-        export_table(path, fits_table(fits))
-    else:
-        _save_curves(path, None, people, fits, page)
+    first = next(iter(fits.values()))
+    rest = {name: each for name, each in vars(first.agent).items() if name not in PARAMETERS}
+    with recording(options={"unfitted": rest}, seed=first.seed):
+        if is_table(path):
+            export_table(path, fits_table(fits))
+        else:
+            _save_curves(path, None, people, fits, page)
 
 
 def _save_curves(

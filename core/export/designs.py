@@ -56,7 +56,7 @@ def export_comparison(
     """`storey` is a place in the comparison's `levels`."""
     check_output(path, CURVE_EXTENSIONS)
     designs = [{"name": name, "edits": building.edits} for name, building in comparison.designs]
-    with recording(options={"designs": designs}):
+    with recording(groups=comparison.maps[1].settings, options={"designs": designs}):
         if is_table(path):
             export_table(path, comparison.table(layer, storey))
             return

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.export import FIGURE_EXTENSIONS, check_output
+from sightwalk.core.export import FIGURE_EXTENSIONS, check_output, recording
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, OVERLAY
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
@@ -22,7 +22,8 @@ def export_explanation(
     path: str | Path, why: Explanation, page: FigureSettings = USUAL_PAGE
 ) -> None:
     check_output(path, FIGURE_EXTENSIONS)
-    explanation_figure(why, page).save(path)
+    with recording(groups=why.walk.settings):
+        explanation_figure(why, page).save(path)
 
 
 def explanation_figure(why: Explanation, page: FigureSettings = USUAL_PAGE) -> Sheet:

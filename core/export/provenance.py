@@ -30,6 +30,7 @@ def recording(
     groups: Iterable[Any] = (),
     options: Mapping[str, Any] | None = None,
     sha256: str = "",
+    seed: int | None = None,
 ) -> Iterator[None]:
     """Exports within the block name this source, these groups of settings and other `options`.
 
@@ -41,7 +42,8 @@ def recording(
         record["input"] = _input(str(source), sha256)
     _add_settings(record, groups)
     record["options"] |= _plain(dict(options or {}))
-    record["seed"] = next((each.seed for each in groups if hasattr(each, "seed")), record["seed"])
+    seeds = seed, *(getattr(each, "seed", None) for each in groups), record["seed"]
+    record["seed"] = next((each for each in seeds if each is not None), None)
     token = _record.set(record)
     try:
         yield

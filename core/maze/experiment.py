@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Results, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze.agent import Agent
 from sightwalk.core.maze.agent_kernel import Log
@@ -31,41 +31,51 @@ class Experiment:
     """(runs, attempts)"""
     turns: Array
     """(2, attempts, depths): how many decisions there were, and how many were wrong."""
+    settings: tuple[AgentSettings, ExperimentSettings]
 
     def curve(self) -> Table:
-        return {
+        columns = {
             "attempt": np.arange(1, self.steps.shape[1] + 1),
             "error_percent": self.error_percent.mean(axis=0),
             "sd": self.error_percent.std(axis=0, ddof=int(len(self.maze) > 1)),
             "steps": self.steps.mean(axis=0),
         }
+        return Results(columns, *self.settings)
 
     def per_run(self) -> Table:
         """Runs count from 0, as in `watch_run`."""
         run, attempt = np.indices(self.steps.shape).reshape(2, -1)
-        return {
+        columns = {
             "run": run,
             "maze": np.array([maze.name for maze in self.mazes])[self.maze[run]],
             "attempt": attempt + 1,
             "error_percent": self.error_percent.ravel(),
             "steps": self.steps.ravel(),
         }
+        return Results(columns, *self.settings)
 
     def by_junction(self) -> Table:
         """A row for each attempt and depth at which some run made a decision."""
         decisions, wrong = self.turns
         attempt, depth = made = np.nonzero(decisions)
-        return {
+        columns = {
             "attempt": attempt + 1,
             "junction": depth + 1,
             "error_percent": 100 * wrong[made] / decisions[made],
         }
+        return Results(columns, *self.settings)
 
 
 def run_experiment(
     mazes: Sequence[Maze], agent: AgentSettings, experiment: ExperimentSettings
 ) -> Experiment:
-    """Run r uses `mazes[r % len(mazes)]`, and random numbers that no parameter changes."""
+    """Many agents' errors, in per cent of their decisions, at each attempt.
+
+    Run r uses `mazes[r % len(mazes)]`, and random numbers that no parameter changes.
+
+    >>> result = sw.run_experiment(sw.twelve_mazes(), sw.AgentSettings(), sw.ExperimentSettings())
+    >>> percent = result.curve()["error_percent"]
+    """
     if not mazes:
         raise InputError("An experiment needs a maze. Choose at least one.")
     runs, attempts = int(experiment.runs), int(experiment.attempts)
@@ -90,4 +100,6 @@ def run_experiment(
     for rows, log in in_parallel("Walking the mazes", make, chunks):
         errors[rows], steps[rows] = log.error_percent, log.steps
         turns[..., : log.turns.shape[2]] += log.turns
-    return Experiment(tuple(mazes), np.arange(runs) % len(mazes), errors, steps, turns)
+    return Experiment(
+        tuple(mazes), np.arange(runs) % len(mazes), errors, steps, turns, (agent, experiment)
+    )

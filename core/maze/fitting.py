@@ -46,6 +46,7 @@ class Fit:
     intervals: dict[str, tuple[float, float]]
     """Approximate 95% intervals, each with the other two parameters free."""
     people: People
+    seed: int | None = None
 
     def limits_reached(self, name: str) -> tuple[str, ...]:
         """Which of "lower" and "upper" the data leaves open."""
@@ -77,7 +78,11 @@ def fit_groups(
     mazes: Sequence[Maze] | None = None,
     seed: int = 0,
 ) -> dict[str, Fit]:
-    """A fit for "all", for fast and slow "learners", or for each "subject"."""
+    """Fit the agent to "all" people, to fast and slow "learners", or to each "subject".
+
+    >>> fits = sw.fit_groups(sw.read_people("people.csv"), sw.AgentSettings())
+    >>> agent, percentage_points = fits["all"].agent, fits["all"].rmse
+    """
     if agent.memory != "rbmm":
         raise InputError("Only the RBMM has the three parameters. Choose rbmm as the memory.")
     groups = people.groups(by)
@@ -150,7 +155,9 @@ class _Search:
         errors = misfit(emulator()(candidates))
         plausible = candidates[errors <= errors[-1] + _allowance(people, error)]
         rmse = math.sqrt(error / len(target))
-        return Fit(self._agent(best), rmse, fresh, _intervals(plausible), people)
+        return Fit(
+            self._agent(best), rmse, fresh, _intervals(plausible), people, self.experiment.seed
+        )
 
     def _agent(self, point: Array) -> AgentSettings:
         first, second, third = _parameters(point).round(3).tolist()

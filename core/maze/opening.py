@@ -23,7 +23,10 @@ def is_maze_source(source: str | Path) -> bool:
 
 
 def open_maze(source: str | Path, goal: Cell | None = None) -> Maze:
-    """Open "LRRLLR", "generate:COLUMNSxROWS[:SEED[:LOOPS]]" or a file. `goal` replaces its own."""
+    """Open "LRRLLR", "generate:COLUMNSxROWS[:SEED[:LOOPS]]" or a file. `goal` replaces its own.
+
+    >>> maze = sw.open_maze("generate:4x4:1")
+    """
     if turns := _TURNS.fullmatch(str(source)):
         maze = turn_maze(turns[1])
     elif size := _GENERATE.fullmatch(str(source)):

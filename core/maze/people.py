@@ -123,8 +123,10 @@ def _as_written(row: Row) -> Row:
 def read_people(
     path: str | Path, junctions: int | None = None, tell: Tell = lambda note: None
 ) -> People:
-    """From a CSV file, as docs/mazes.md describes it.
+    """People's errors at each attempt, in per cent, from a CSV file.
 
     Counts of wrong turns need `junctions`. `tell` hears of whatever is left out or joined.
+
+    >>> percent = sw.read_people("people.csv").curve()["error_percent"]
     """
     return People(Path(path).stem, read_errors(Path(path), junctions, tell))

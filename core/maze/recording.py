@@ -48,7 +48,7 @@ class Run:
     def __init__(
         self, maze: Maze, agent: AgentSettings, attempts: int, seed: int, run: int
     ) -> None:
-        self.maze = maze
+        self.maze, self.agent, self.seed, self.number = maze, agent, seed, run
         self._agent, self._number = Agent(maze, agent, attempts, seed), np.array([run])
         self._minerva = agent.memory == "minerva"
         log, _ = self._agent.run(self._number, record=True)
@@ -97,7 +97,12 @@ def _moment(row: np.void) -> Moment:
 
 
 def watch_run(maze: Maze, agent: AgentSettings, attempts: int, seed: int = 0, run: int = 0) -> Run:
-    """The same turns as run number `run` of an experiment with this seed, if it has this maze."""
+    """One agent's `attempts`, moment by moment.
+
+    The same turns as run number `run` of an experiment with this seed, if it has this maze.
+
+    >>> steps = sw.watch_run(sw.open_maze("LRRLLR"), sw.AgentSettings(), 3).attempts[2].steps
+    """
     ExperimentSettings(attempts=attempts, seed=seed)  # checks their ranges
     if run < 0:
         raise InputError(f"Runs are numbered from 0, not {run}.")

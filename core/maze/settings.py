@@ -10,6 +10,11 @@ FEATURES = ("percept", "depth", "heading", "isovist")
 
 @dataclass(frozen=True)
 class AgentSettings(Settings):
+    """What the maze agent senses, and how it learns.
+
+    >>> fast, plain = sw.AgentSettings.preset("fast"), sw.AgentSettings(memory="minerva")
+    """
+
     memory: str = setting(
         "rbmm", "Memory", "The model that remembers the turns.", choices=("rbmm", "minerva", "none")
     )
@@ -64,6 +69,11 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class ExperimentSettings(Settings):
+    """The size and the seed of a maze experiment.
+
+    >>> brief = sw.ExperimentSettings(runs=120, attempts=3)
+    """
+
     runs: int = setting(
         1200, "Runs", "How many agents in all, spread evenly over the mazes.", low=1, high=1_000_000
     )

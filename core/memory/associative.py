@@ -20,6 +20,11 @@ def _threshold(default: float, label: str, help: str) -> Any:
 
 @dataclass(frozen=True)
 class MemorySettings(Settings):
+    """How a visitor's memory matches and forgets.
+
+    >>> walk = sw.walk_surprise(house, sw.random_tour(house, 20), sw.MemorySettings(forget=0.05))
+    """
+
     forget: float = setting(
         0.0,
         "Forgetting",
@@ -64,6 +69,9 @@ class AssociativeMemory:
 
     A distance is "procrustes" (outlines of 360 complex points), "rms" (any vectors), or a function
     of two vectors. New units have radius 0.1, so scale distances to make 0.1 mean "alike".
+
+    >>> memory = sw.AssociativeMemory(input_distance="rms")
+    >>> nats = memory.present([[0, 0], [1, 1]], [[5], [9]])["surprise"]
     """
 
     def __init__(

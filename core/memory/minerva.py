@@ -12,7 +12,12 @@ _STEADY = 1e-9
 
 
 class Minerva2(TraceMemory):
-    """Events are `size` features of -1, 0 or 1, where 0 is unknown. Probes may lie between."""
+    """Events are `size` features of -1, 0 or 1, where 0 is unknown. Probes may lie between.
+
+    >>> memory = sw.Minerva2(4)
+    >>> trace = memory.encode([1, -1, 1, 1])
+    >>> echo = memory.probe([1, -1, 0, 0])
+    """
 
     def __init__(self, size: int, *, learning_rate: float = 1.0, seed: int = 0) -> None:
         super().__init__(size, 0, 0, learning_rate, seed)

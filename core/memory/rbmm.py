@@ -15,6 +15,8 @@ class RBMM(TraceMemory):
     """Experiences are `size` numbers from -1 to 1, with None or NaN for nil.
 
     A step of a task is `recommend`, then `encode` with the action taken, then `feedback`.
+
+    >>> action = sw.RBMM(2, ["eat", "leave"]).recommend([0.9, 0.1])
     """
 
     def __init__(

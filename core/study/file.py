@@ -78,7 +78,10 @@ def is_study(source: str | Path) -> bool:
 
 
 def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | None = None) -> None:
-    """Replace `path` whole or not at all. The building's `reading`, if at hand, saves time."""
+    """Replace `path` whole or not at all. The building's `reading`, if at hand, saves time.
+
+    >>> sw.save_study("copy.sightwalk", sw.open_study("house.sightwalk"))
+    """
     if not is_study(path):
         raise InputError(f"A study's name ends in {EXTENSION}. Add that to {Path(path).name}.")
     saved = saved if isinstance(saved, StudyFile) else StudyFile(saved)
@@ -119,6 +122,10 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
 
 
 def open_study(path: str | Path) -> StudyFile:
+    """What a study file holds: the `study` itself, its saved `maps` and its `fits`.
+
+    >>> area = sw.map_of(house, "area", sw.open_study("house.sightwalk").study)
+    """
     path = Path(path)
     try:
         saved, resolved = _contents(*unpacked(path), path)

@@ -39,5 +39,6 @@ class MapRecord:
         same = grid.points.shape == self.points.shape
         same &= self.layers.keys() >= set(ANALYSES[self.analysis].layers)
         if same and np.allclose(grid.points, self.points, rtol=0, atol=1e-3):
-            return CellMap(grid, self.layers, self.facts)
+            groups = tuple(map(self.settings.get, ANALYSES[self.analysis].groups))
+            return CellMap(grid, self.layers, self.facts, groups)
         return None

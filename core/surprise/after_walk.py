@@ -6,7 +6,7 @@ from contextvars import Context
 
 import numpy as np
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, settings_in
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import publish
 from sightwalk.core.isovist.sight import by_height
@@ -14,7 +14,7 @@ from sightwalk.core.layers import AFTER
 from sightwalk.core.memory import MemorySettings
 from sightwalk.core.memory.associative import surprise_table
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
-from sightwalk.core.surprise.settings import DEFAULT_MAP, MapSettings
+from sightwalk.core.surprise.settings import DEFAULT_MAP, MapSettings, Spacing
 from sightwalk.core.surprise.views import views_at
 from sightwalk.core.work import in_parallel
 
@@ -32,7 +32,7 @@ def after_walk_map(
     Layers after_imb, after_amb and after_surprise, in nats.
     """
     grid, left = building.grid(settings.spacing), remember_walk(building, points, memory).memory
-    own = threading.local()
+    own, groups = threading.local(), (*settings_in(points), Spacing(settings.spacing), memory)
 
     def score(rows: Array) -> tuple[Array, Array]:
         if not hasattr(own, "memory"):  # scoring writes to a memory, and then undoes it
@@ -43,7 +43,7 @@ def after_walk_map(
 
     def so_far() -> CellMap:
         layers = {AFTER + name: each for name, each in surprise_table(*surprise.copy()).items()}
-        return CellMap(grid, layers, facts={"steps": len(points)})
+        return CellMap(grid, layers, {"steps": len(points)}, groups)
 
     surprise = np.full((2, len(grid.points)), np.nan)
     parts = by_height(grid.points, _CHUNK)

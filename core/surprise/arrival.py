@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def arrival_map(
     for each in visits(grid.graph, views, starts, int(settings.visitors), memory, walk.stride):
         tally.add(each)
         publish(tally.cell_map)
-    return tally.cell_map()
+    return replace(tally.cell_map(), settings=(settings, memory, walk, entrances))
 
 
 def visits(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, Steps
 from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.errors import InputError
 from sightwalk.core.layers import ERROR
@@ -75,7 +75,7 @@ def explain_arrival(
     visitor, end = looks[int(np.abs(values - mean).argmin())]
     points = grid.points[ways[visitor].to(end)]
     crowd = Crowd(layer, mean, visitor, values, wanted is not own)
-    before = remember_walk(building, points[:-1], memory)
+    before = remember_walk(building, Steps.of(points[:-1], settings, walk, entrances), memory)
     return explain(building, ARRIVAL, before, len(points) - 1, points[-1], crowd)
 
 

@@ -1,10 +1,10 @@
 """The memory that a walk leaves, with what each of its steps met."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Results, Table, settings_in
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import AssociativeMemory, MemorySettings
@@ -23,9 +23,10 @@ class Remembered(NamedTuple):
     memory: AssociativeMemory  # after the last step
     imb: Array  # (n,) the block's response records
     amb: Array
+    settings: tuple[Any, ...] = ()
 
     def table(self) -> Table:
-        return {
+        columns = {
             "step": np.arange(len(self.points)),
             **dict(zip("xyz", self.points.T.copy(), strict=True)),
             **surprise_table(
@@ -35,14 +36,15 @@ class Remembered(NamedTuple):
             "circularity": self.views.features[:, 1],
             "eccentricity": self.views.features[:, 2],
         }
+        return Results(columns, *self.settings)
 
 
 def remember_walk(
     building: Building, points: Array, memory: MemorySettings = DEFAULT_MEMORY
 ) -> Remembered:
     """Present the view from each of (n, 3) points underfoot, in order, to an empty memory."""
-    points = checked_steps(points)
-    return remember_views(points, views_at(building, points), memory)
+    groups, points = (*settings_in(points), memory), checked_steps(points)
+    return remember_views(points, views_at(building, points), memory)._replace(settings=groups)
 
 
 def remember_views(points: Array, views: Views, memory: MemorySettings) -> Remembered:

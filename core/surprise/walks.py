@@ -2,43 +2,57 @@
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Steps, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import MemorySettings
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, check_step_count, remember_walk
-from sightwalk.core.surprise.settings import MapSettings, WalkSettings
+from sightwalk.core.surprise.settings import MapSettings, Seed, WalkSettings
 from sightwalk.core.work import checkpoint
 
 
 def walk_surprise(
     building: Building, points: Array, memory: MemorySettings = DEFAULT_MEMORY
 ) -> Table:
-    """Present the view from each of (n, 3) points underfoot, in order, to an empty memory."""
+    """A table of the surprise in nats, and the area seen in m², at each of (n, 3) steps.
+
+    The visitor starts with an empty memory.
+
+    >>> walk = sw.walk_surprise(house, sw.random_tour(house, 20))
+    >>> peak = walk["surprise"].argmax()
+    """
     return remember_walk(building, points, memory).table()
 
 
 def steps_along(polyline: Array, stride: float) -> Array:
-    """(n, 3): the start of an (m, 3) polyline, and a point after every whole stride along it."""
-    WalkSettings(stride)
+    """(n, 3): the start of an (m, 3) polyline, and a point after every `stride` metres of it.
+
+    >>> sw.steps_along([(0, 0, 0), (1, 0, 0)], 0.5)[:, 0].tolist()
+    [0.0, 0.5, 1.0]
+    """
+    walk = WalkSettings(stride)
     polyline = np.asarray(polyline, float)
     if not len(polyline):
         return np.empty((0, 3))
     walked = np.r_[0, np.linalg.norm(np.diff(polyline, axis=0), axis=1).cumsum()]
     count = int(walked[-1] / stride + 1e-6) + 1
-    return np.column_stack([np.interp(np.arange(count) * stride, walked, v) for v in polyline.T])
+    along = [np.interp(np.arange(count) * stride, walked, v) for v in polyline.T]
+    return Steps.of(np.column_stack(along), walk)
 
 
 def random_tour(
     building: Building, steps: int, stride: float = 0.6, seed: int = 0, storey: int | None = None
 ) -> Array:
-    """(steps, 3): strides along the cheapest routes from one random cell to the next.
+    """(steps, 3): strides, in metres, along the cheapest routes from one random cell to the next.
 
     The tour keeps to the largest region. With `storey`, every cell that it makes for is on it.
+
+    >>> sw.random_tour(house, 20, seed=1).shape
+    (20, 3)
     """
     check_step_count(steps)
-    WalkSettings(stride)
-    grid = building.grid(MapSettings(seed=seed).spacing)
+    groups = WalkSettings(stride), Seed(seed)
+    grid = building.grid(MapSettings().spacing)
     cells = np.arange(len(grid.points)) if storey is None else np.flatnonzero(grid.storey == storey)
     if len(cells):
         cells = cells[grid.region[cells] == np.bincount(grid.region[cells]).argmax()]
@@ -53,4 +67,4 @@ def random_tour(
         leg = tree.path_to(int(random.choice(goals)))
         length += np.linalg.norm(np.diff(grid.points[leg], axis=0), axis=1).sum()
         route += leg[1:].tolist()
-    return steps_along(grid.points[route], stride)[:steps]
+    return Steps.of(steps_along(grid.points[route], stride)[:steps], *groups)

@@ -23,7 +23,12 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Edit:
-    """A rectangle of a storey's plan that is filled or cleared. All lengths are metres."""
+    """A rectangle of a storey's plan that is filled or cleared. All lengths are metres.
+
+    `kind` is "wall", "glass", "shut", "erase" or "opening".
+
+    >>> glazed = house.edited(sw.Edit("glass", (2, 0), (2, 3), thickness=0.05))
+    """
 
     kind: str
     start: Spot

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Table, settings_in
 from sightwalk.core.building import Building
 from sightwalk.core.export import check_output
 from sightwalk.core.export.movie.settings import FORMATS, SIZES, MovieSettings
@@ -40,14 +40,16 @@ def film_walk(
     from sightwalk.core.export.movie.walk_film import WalkFilm
 
     film = WalkFilm(building, table, style or MapStyle(), sight or SightSettings())
-    _write(path, film, settings or MovieSettings(), building)
+    with recording(groups=settings_in(table)):
+        _write(path, film, settings or MovieSettings(), building)
 
 
 def film_run(path: str | Path, run: Run, settings: MovieSettings | None = None) -> None:
     """`run` is from `watch_run`."""
     from sightwalk.core.export.movie.run_film import RunFilm
 
-    _write(path, RunFilm(run), settings or MovieSettings(), maze_building(run.maze))
+    with recording(groups=[run.agent], seed=run.seed, options={"run": run.number}):
+        _write(path, RunFilm(run), settings or MovieSettings(), maze_building(run.maze))
 
 
 def _write(

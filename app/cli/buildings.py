@@ -6,11 +6,7 @@ import click
 
 from sightwalk.app.cli.console import note, remember
 from sightwalk.app.cli.import_flags import import_options
-from sightwalk.app.cli.options import (
-    Command,
-    storey_option,
-    threads_option,
-)
+from sightwalk.app.cli.options import Command, storey_option, threads_option
 from sightwalk.app.cli.studies import notice_study
 from sightwalk.core.building import Building
 from sightwalk.core.building.corrections import check_places

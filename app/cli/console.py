@@ -85,8 +85,8 @@ def check_named_files() -> None:
     check_apart(outputs, inputs)
 
 
-def check_outputs(outputs: Sequence[Path], extensions: Sequence[str]) -> None:
-    for path in outputs:
+def check_outputs(outputs: Sequence[Path | None], extensions: Sequence[str]) -> None:
+    for path in filter(None, outputs):
         check_output(path, extensions)
 
 

@@ -10,10 +10,7 @@ import click
 from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options, layer_option
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar
-from sightwalk.app.cli.options import (
-    figure_options,
-    outputs_option,
-)
+from sightwalk.app.cli.options import figure_options, outputs_option
 from sightwalk.core.analyses import every_layer, map_of
 from sightwalk.core.design_pairs import pair_of, second_design
 from sightwalk.core.export import CURVE_EXTENSIONS

@@ -59,9 +59,8 @@ def correlate(
     outputs: Sequence[Path],
 ) -> None:
     """Correlate two layers of MODEL, or a layer with observations: overall and by zone."""
-    tables = [path for path in (statistics, correlations) if path]
     check_outputs(outputs, CURVE_EXTENSIONS)
-    check_outputs(tables, TABLE_EXTENSIONS)
+    check_outputs([statistics, correlations], TABLE_EXTENSIONS)
     with progress_bar():
         building = open_model(model, study, storey)
         study = _with_files(study, building, observed, zones, storey)

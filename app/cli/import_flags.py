@@ -16,11 +16,7 @@ from sightwalk.app.cli.options import (
 )
 from sightwalk.app.cli.studies import named_study, with_import
 from sightwalk.core.building import ImportSettings
-from sightwalk.core.building.corrections import (
-    parse_length,
-    parse_numbers,
-    scale_between,
-)
+from sightwalk.core.building.corrections import parse_length, parse_numbers, scale_between
 from sightwalk.core.building.interpretation.roles import ROLE_NAMES
 from sightwalk.core.errors import InputError
 

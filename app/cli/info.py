@@ -7,21 +7,12 @@ import click
 
 from sightwalk.app.cli.buildings import model_options, read_building
 from sightwalk.app.cli.console import progress_bar
-from sightwalk.app.cli.options import (
-    json_option,
-    settings_options,
-)
+from sightwalk.app.cli.options import json_option, settings_options
 from sightwalk.core.building import Building, unit_name
-from sightwalk.core.building.corrections import (
-    check_places,
-    sealed_regions,
-)
+from sightwalk.core.building.corrections import check_places, sealed_regions
 from sightwalk.core.building.interpretation.part_groups import TITLES, groups_by
 from sightwalk.core.study.state import Study
-from sightwalk.core.surprise import (
-    Entrances,
-    MapSettings,
-)
+from sightwalk.core.surprise import Entrances, MapSettings
 
 _MOST_ROWS = 40
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sightwalk.app.cli.console import deliver, note, progress_bar
+from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar
 from sightwalk.app.cli.options import (
     figure_options,
     file_option,
@@ -78,13 +78,6 @@ def open_mazes(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -
     return mazes
 
 
-def _check(*outputs: tuple[Path | None, Sequence[str]]) -> None:
-    """Refuse outputs that cannot be written."""
-    for path, extensions in outputs:
-        if path:
-            export.check_output(path, extensions)
-
-
 @click.command()
 @click.argument("layouts", nargs=-1, metavar="[LAYOUT]...", callback=notice_study)
 @goal_option
@@ -122,12 +115,9 @@ def maze(
     A LAYOUT is turns such as LRRLLR, a maze file, a study, or
     generate:COLUMNSxROWS[:SEED[:LOOPS]]. With none, the agent walks the twelve mazes.
     """
-    _check(
-        *((path, export.CURVE_EXTENSIONS) for path in outputs),
-        (per_run, export.TABLE_EXTENSIONS),
-        (by_junction, export.TABLE_EXTENSIONS),
-        (maze_file, MAZE_EXTENSIONS),
-    )
+    check_outputs(outputs, export.CURVE_EXTENSIONS)
+    check_outputs([per_run, by_junction], export.TABLE_EXTENSIONS)
+    check_outputs([maze_file], MAZE_EXTENSIONS)
     if maze_file and len(layouts) != 1:
         raise click.UsageError("--save-maze writes one maze. Give exactly one layout.")
     if people and all(map(export.is_table, outputs)):
@@ -184,7 +174,7 @@ def fit(
     """
     from sightwalk.core.maze.fitting import PARAMETERS, fit_groups, fits_table
 
-    _check(*((path, export.CURVE_EXTENSIONS) for path in outputs))
+    check_outputs(outputs, export.CURVE_EXTENSIONS)
     study = named_study()
     people = study.get(Comparisons).people if is_study(data) else read_people(data, junctions, note)
     if people is None:

@@ -10,9 +10,7 @@ import click
 
 from sightwalk.app.cli.console import check_named_files, remember
 from sightwalk.app.cli.studies import named_study
-from sightwalk.core.building.corrections import (
-    parse_numbers,
-)
+from sightwalk.core.building.corrections import parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.settings import Settings, Spec

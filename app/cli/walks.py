@@ -7,18 +7,9 @@ import click
 
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, remember, write_files
-from sightwalk.app.cli.options import (
-    figure_options,
-    file_option,
-    outputs_option,
-    study_options,
-)
+from sightwalk.app.cli.options import figure_options, file_option, outputs_option, study_options
 from sightwalk.app.cli.studies import named_study
-from sightwalk.app.cli.walk_flags import (
-    Way,
-    calibrated,
-    way_options,
-)
+from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
 from sightwalk.core import export
 from sightwalk.core.along import area_seen, headings_along, isovists_along, map_along
 from sightwalk.core.analyses import ANALYSES
@@ -30,12 +21,7 @@ from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.isovist.volume import VolumeSettings, volume_measures
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
-from sightwalk.core.surprise import (
-    MapSettings,
-    MemorySettings,
-    WalkSettings,
-    walk_surprise,
-)
+from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, walk_surprise
 from sightwalk.core.surprise.settings import Seed, Spacing
 
 
@@ -64,7 +50,7 @@ def walk(
 ) -> None:
     """Measure surprise along a walk through MODEL."""
     check_outputs(outputs, export.WALK_EXTENSIONS)
-    check_outputs([sheet] if sheet else [], export.FIGURE_EXTENSIONS)
+    check_outputs([sheet], export.FIGURE_EXTENSIONS)
     sight, memory = study.get(SightSettings), study.get(MemorySettings)
     remember(*map(study.get, (WalkSettings, MapSettings, VolumeSettings)), sight, memory)
     if sight != named_study().get(SightSettings) and not (measures or in_3d):
@@ -87,12 +73,11 @@ def walk(
     def write(path: Path) -> None:
         export.export_walk(path, building, table, style, page)
 
+    def write_sheet(path: Path) -> None:
+        export.export_sheet(path, building, places, memory, style, page)
+
     if sheet:
-        results = (
-            sheet,
-            lambda path: export.export_sheet(path, building, places, memory, style, page),
-        )
-        write_files(*((path, write) for path in outputs), results)
+        write_files(*((path, write) for path in outputs), (sheet, write_sheet))
     else:
         deliver(outputs, table, write)
 

@@ -40,11 +40,7 @@ from sightwalk.core.surprise import (
 )
 from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.explain_words import facts_of, text_of
-from sightwalk.core.surprise.explaining import (
-    cell_under,
-    explain_after_walk,
-    explain_step,
-)
+from sightwalk.core.surprise.explaining import cell_under, explain_after_walk, explain_step
 from sightwalk.core.surprise.remembered import remember_walk
 
 

@@ -4,9 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Signal, SignalInstance
+from PySide6.QtCore import QObject, Signal
 
 from sightwalk.app.window.jobs import JobRunner
+from sightwalk.app.window.widgets import Source, on_change
 from sightwalk.core.building import Building
 
 Value = TypeVar("Value")
@@ -32,7 +33,7 @@ class Derived(QObject, Generic[Value]):
         slot: str,
         inputs: Callable[[], Inputs | None],
         compute: Callable[..., Value],
-        follows: Iterable[SignalInstance],
+        follows: Iterable[Source],
         *,
         title: str = "",
         on_request: bool = False,
@@ -48,8 +49,7 @@ class Derived(QObject, Generic[Value]):
         self._shown: Inputs | None = None
         self._subject: Any = None
         self._recent: deque[tuple[Inputs, Value]] = deque(maxlen=3)  # makes undo instant
-        for signal in follows:
-            signal.connect(self.refresh)
+        on_change(self.refresh, *follows)
         self.refresh()
 
     @property

@@ -1,5 +1,7 @@
 """The study on show, which only named edits replace, so that each can be undone."""
 
+from functools import reduce
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -18,6 +20,10 @@ class Document(QObject):
         """Replace the state. `name` follows "Undo" in the Edit menu."""
         if state != self.state:
             self.history.push(_UndoStep(name, self, state))
+
+    def put(self, name: str, *groups: object) -> None:
+        """An edit that replaces some of the state's groups."""
+        self.edit(name, reduce(Study.having, groups, self.state))
 
     def _become(self, state: Study) -> None:
         self.state = state

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, SignalInstance
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
 
 from sightwalk.app.window.widgets import follow, label
@@ -43,7 +43,7 @@ class SettingsForm(QWidget):
         labels: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__()
-        self._workspace, self._kind, self._apply = workspace, kind, apply or self._edit
+        self._workspace, self._kind, self._apply = workspace, kind, apply or workspace.document.put
         self._editors: dict[str, Editor] = {}
         specs = dict(kind.specs())
         grid = QGridLayout(self)
@@ -64,14 +64,13 @@ class SettingsForm(QWidget):
             editor.widget.installEventFilter(self)
             editor.edited.connect(lambda *_, spec=spec: self._commit(spec))
             self._editors[name] = editor
-        follow(self.show_state, workspace.document.changed)
+        follow(self.show_state, workspace.document)
 
     def show_state(self) -> None:
         settings = self._workspace.document.state.get(self._kind)
         for name, editor in self._editors.items():
-            editor.widget.blockSignals(True)
-            editor.show(getattr(settings, name))
-            editor.widget.blockSignals(False)
+            with QSignalBlocker(editor.widget):
+                editor.show(getattr(settings, name))
         self._shown = self._read()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -94,10 +93,6 @@ class SettingsForm(QWidget):
             self.show_state()
         else:
             self._apply(f"Change {spec.label}", settings)
-
-    def _edit(self, name: str, settings: Settings) -> None:
-        document = self._workspace.document
-        document.edit(name, document.state.having(settings))
 
 
 def tooltip(spec: Spec) -> str:

@@ -149,7 +149,7 @@ class Shell(QMainWindow):
         action.setToolTip(f"{tip or name} ({keys})" if keys else tip or name)
         if icon:
             theme = self.workspace.theme
-            follow(lambda: action.setIcon(theme.icon(icon)), theme.changed)
+            follow(lambda: action.setIcon(theme.icon(icon)), theme)
         action.setIconVisibleInMenu(False)
         self.menus[menu].addAction(action)
         if toolbar:
@@ -190,7 +190,7 @@ class Shell(QMainWindow):
             for part in parts:
                 part.setVisible(kind in ("", open_kind.value))
 
-        follow(show, open_kind.changed)
+        follow(show, open_kind)
 
     def add_panel(self, side: str, title: str, *widgets: QWidget, page: str = "") -> QWidget:
         """Add a section to the "left" or "right" side, or to one of the right side's pages."""

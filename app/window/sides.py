@@ -1,8 +1,9 @@
 """The two sides of the window: columns of panels, which on the right are sorted into pages."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
 
+from sightwalk.app.window.widgets import stack
 from sightwalk.app.window.workspace import BUILDING, MAZE, Watched
 
 PAGES = {
@@ -22,20 +23,14 @@ class Side(QWidget):
     def __init__(self, least_width: int, head: QWidget | None = None) -> None:
         super().__init__()
         content = QWidget()
-        self._panels = QVBoxLayout(content)
-        self._panels.setContentsMargins(14, 12, 14, 10)
+        self._panels = stack(content, margins=(14, 12, 14, 10))
         self._panels.setSpacing(12)
         self._panels.addStretch(1)
         self._count = 0
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(content)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        if head is not None:
-            layout.addWidget(head)
-        layout.addWidget(scroll)
+        stack(self, *([head] if head else []), scroll).setSpacing(0)
         self.setMinimumWidth(least_width)
 
     def add(self, panel: QWidget) -> None:
@@ -78,11 +73,10 @@ class Pages(QTabBar):
             page in self._filled and needs in ("", self._kind.value)
             for page, needs in PAGES.items()
         ]
-        self.blockSignals(True)  # hiding the current tab would turn to each of the others
-        for index, is_offered in enumerate(offered):
-            if is_offered != self.isTabVisible(index):  # else Qt forgets to lay the tabs out
-                self.setTabVisible(index, is_offered)
-        self.updateGeometry()
-        self.setCurrentIndex(offered.index(True) if any(offered) else 0)
-        self.blockSignals(False)
+        with QSignalBlocker(self):  # hiding the current tab would turn to each of the others
+            for index, is_offered in enumerate(offered):
+                if is_offered != self.isTabVisible(index):  # else Qt forgets to lay the tabs out
+                    self.setTabVisible(index, is_offered)
+            self.updateGeometry()
+            self.setCurrentIndex(offered.index(True) if any(offered) else 0)
         self.currentChanged.emit(self.currentIndex())

@@ -24,7 +24,7 @@ class MessageBar(QFrame):
         self.dismiss.setToolTip("Dismiss")
         self.dismiss.clicked.connect(self.hide)
         theme = workspace.theme
-        follow(lambda: self.dismiss.setIcon(theme.icon("close")), theme.changed)
+        follow(lambda: self.dismiss.setIcon(theme.icon("close")), theme)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 6, 6)
         row.addWidget(self.label, 1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtCore import QObject, Qt, SignalInstance
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
@@ -16,22 +16,30 @@ from PySide6.QtWidgets import (
 )
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+def label(text: str = "", role: str = "", *, wrap: bool = False, name: str = "") -> QLabel:
     """Never reads its text as markup. `role` is "heading", "muted" or "problem"."""
     result = QLabel(text)
+    result.setObjectName(name)
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setProperty("role", role)
     result.setWordWrap(wrap)
     return result
 
 
-def column(*widgets: QWidget, spacing: int = 6) -> QWidget:
-    result = QWidget()
-    layout = QVBoxLayout(result)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
+def stack(
+    host: QWidget, *widgets: QWidget, margins: tuple[int, int, int, int] = (0, 0, 0, 0)
+) -> QVBoxLayout:
+    """Lay `widgets` out down `host`."""
+    layout = QVBoxLayout(host)
+    layout.setContentsMargins(*margins)
     for widget in widgets:
         layout.addWidget(widget)
+    return layout
+
+
+def column(*widgets: QWidget, spacing: int = 6) -> QWidget:
+    result = QWidget()
+    stack(result, *widgets).setSpacing(spacing)
     return result
 
 
@@ -68,8 +76,16 @@ def add_heading(combo: QComboBox, title: str) -> None:
     cast(QStandardItemModel, combo.model()).appendRow(heading)
 
 
-def follow(update: Callable[[], object], *signals: SignalInstance) -> None:
-    """Call `update` now and after each of `signals`."""
-    for signal in signals:
-        signal.connect(update)
+Source = SignalInstance | QObject
+"""A signal, or whatever has one named `changed`."""
+
+
+def on_change(update: Callable[..., object] | SignalInstance, *sources: Source) -> None:
+    for source in sources:
+        cast(SignalInstance, getattr(source, "changed", source)).connect(update)
+
+
+def follow(update: Callable[[], object], *sources: Source) -> None:
+    """Call `update` now and after each change of the `sources`."""
+    on_change(update, *sources)
     update()

@@ -33,9 +33,5 @@ class SightSettings(Settings):
         high=360,
     )
 
-    @property
-    def is_limited(self) -> bool:
-        return self.sight_range is not None or self.field_of_view < 360
-
 
 UNLIMITED = SightSettings()

@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import made
 import numpy as np
 import pytest
@@ -81,3 +84,15 @@ def test_a_long_way_round_is_as_good_as_a_short_one():
     route = building.route([[20.05, 2.05], [40.05, 2.05]])
     walked = np.linalg.norm(np.diff(route, axis=0), axis=1).sum()
     assert 2 * np.hypot(10, 34) < walked < 2 * np.hypot(10, 34) + 5  # it keeps 1.5 m from the wall
+
+
+def test_threads_that_ask_for_one_grid_at_once_share_it():
+    building, together = made.building(made.two_rooms()), threading.Barrier(4)
+
+    def ask(_):
+        together.wait()
+        return building.grid(0.5)
+
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(ask, range(4))
+    assert all(each is first for each in others)

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 from scipy import stats
 
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.core.study.observations import Observations, Zones
 
 LEFT = Qt.MouseButton.LeftButton
@@ -17,7 +17,7 @@ def open_plot(user, x, y):
         combo.activated.emit(combo.findData(name))
     user.press("Scatter Plot")
     user.wait()
-    return user.workspace.shared(Findings)
+    return user.workspace.shared(ScatterState)
 
 
 def test_brushing_lights_cells_and_pointing_marks_a_point(rooms, qtbot):

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.keys import MARGIN
+from sightwalk.app.window.plan.keys import MARGIN, paint_backdrop
 from sightwalk.app.window.results.maps import Maps
-from sightwalk.app.window.theme import pen, translucent
+from sightwalk.app.window.theme import pen
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.layers import LAYERS, figure
 from sightwalk.core.study.looks import SHADES, Span, ramp_of
@@ -31,9 +31,7 @@ def paint_colour_key(
     width = max(KEY_WIDTH, painter.fontMetrics().horizontalAdvance(title))
     bottom = camera.height - MARGIN
     bar = QRectF(camera.width - MARGIN - place * (KEY_WIDTH + 22) - width, bottom - 24, width, 8)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(translucent(colours.paper, 0.88))
-    painter.drawRoundedRect(bar.adjusted(-6, -23, 6, 22), 5, 5)
+    paint_backdrop(painter, colours, bar.adjusted(-6, -23, 6, 22))
     ramp = ramp_of(workspace.shared(Maps).style, layer)
     painter.drawImage(bar, QImage(ramp.data, SHADES, 1, QImage.Format.Format_RGBA8888))
     painter.setPen(pen(colours.text))

@@ -18,7 +18,7 @@ class ScaleBar(Layer):
         colours = self.workspace.theme.colours
         metres = round_length(96 / camera.scale)
         bar = QRectF(MARGIN, camera.height - MARGIN - 4, metres * camera.scale, 4)
-        _backdrop(painter, colours, bar.adjusted(-6, -22, 6, 6))
+        paint_backdrop(painter, colours, bar.adjusted(-6, -22, 6, 6))
         painter.setPen(pen(colours.muted))
         painter.drawText(bar.topLeft() - QPointF(0, 6), f"{metres:g} m")
         painter.drawRect(bar)
@@ -29,7 +29,7 @@ def paint_key(painter: QPainter, colours: Palette, row: int, brush: QBrush, text
     """Say what a fill means, at the top left."""
     swatch = QRectF(MARGIN, MARGIN + 24 * row, 20, 14)
     width = painter.fontMetrics().horizontalAdvance(text)
-    _backdrop(painter, colours, swatch.adjusted(-6, -5, width + 14, 5))
+    paint_backdrop(painter, colours, swatch.adjusted(-6, -5, width + 14, 5))
     painter.fillRect(swatch, brush)
     painter.setPen(pen(colours.faint))
     painter.drawRect(swatch)
@@ -37,7 +37,7 @@ def paint_key(painter: QPainter, colours: Palette, row: int, brush: QBrush, text
     painter.drawText(swatch.adjusted(28, -4, width + 14, 4), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def _backdrop(painter: QPainter, colours: Palette, place: QRectF) -> None:
+def paint_backdrop(painter: QPainter, colours: Palette, place: QRectF) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(translucent(colours.paper, 0.88))
     painter.drawRoundedRect(place, 5, 5)

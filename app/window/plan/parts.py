@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QPointF, Qt, Signal, SignalInstance
+from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox
 
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.widgets import Source, follow, on_change
 from sightwalk.app.window.workspace import Watched, Workspace
 
 Drawing = Callable[[QPainter, Camera], None]
@@ -23,13 +23,12 @@ class Layer(QObject):
     only_for = ""
     """`BUILDING` or `MAZE`, if it does not apply to both."""
 
-    def __init__(self, workspace: Workspace, *follows: SignalInstance) -> None:
+    def __init__(self, workspace: Workspace, *follows: Source) -> None:
         super().__init__(workspace)
         self.workspace = workspace
         self.visible = Watched(True, self)
         always = self.visible, workspace.theme, workspace.view.storey, workspace.view.kind
-        for signal in (*(each.changed for each in always), *follows):
-            signal.connect(self.changed)
+        on_change(self.changed, *always, *follows)
 
     @property
     def is_shown(self) -> bool:
@@ -48,7 +47,7 @@ class Layer(QObject):
     def switch(self) -> QCheckBox:
         box = QCheckBox(self.title)
         box.toggled.connect(self.visible.set)
-        follow(lambda: box.setChecked(self.visible.value), self.visible.changed)
+        follow(lambda: box.setChecked(self.visible.value), self.visible)
         return box
 
 

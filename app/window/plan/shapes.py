@@ -1,6 +1,6 @@
 """Arrays and shapely geometry as things that Qt can draw. Safe to call from a job."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -29,17 +29,21 @@ def line_batches(segments: Array) -> list[list[QLineF]]:
     return [lines[start : start + BATCH] for start in range(0, len(lines), BATCH)]
 
 
+def draw_lines(painter: QPainter, ink: QPen, batches: Iterable[list[QLineF]]) -> None:
+    painter.setPen(ink)
+    for batch in batches:
+        painter.drawLines(batch)
+
+
 def paint_rim(
     painter: QPainter, metres: QTransform, lines: list[list[QLineF]], paper: QPen
 ) -> None:
     """Sets walls off from a map of any colour. Thin pens are far the quickest."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # smoothing would dull it
-    painter.setPen(paper)
     for shift in ((-1.3, 0), (1.3, 0), (0, -1.3), (0, 1.3)):
         painter.setTransform(metres * QTransform.fromTranslate(*shift))
-        for batch in lines:
-            painter.drawLines(batch)
+        draw_lines(painter, paper, lines)
     painter.restore()
 
 

@@ -34,12 +34,12 @@ class Comparer(QObject):
         """The last two maps, since an edit leaves one design as it was."""
         self.on_show = Watched(False, self)
         sources = self.on_show, self._models.model, self._document, workspace.view.layer
-        self.result: Derived[Compared] = Derived(
+        self.result = Derived(
             workspace.jobs,
             "comparison",
             self._inputs,
             self._compare,
-            [each.changed for each in sources],
+            sources,
             title="Comparing the designs",
         )
 
@@ -65,7 +65,7 @@ class Comparer(QObject):
         )
 
     def forget(self) -> None:
-        self._document.edit("Remove Second Design", self._document.state.having(SecondDesign()))
+        self._document.put("Remove Second Design", SecondDesign())
 
     def _inputs(self) -> Inputs | None:
         building, analysis = self._models.building, self._maps.analysis

@@ -79,31 +79,26 @@ class Lookouts(QObject):
             "pointed isovist",
             self._pointed_inputs,
             _pointed,
-            [built, self.exploring.changed, self._document.changed, *moves],
+            [built, self.exploring, self._document, *moves],
             let_finish=True,
         )
-        self.pinned: Derived[dict[Point, Lookout]] = Derived(
+        self.pinned = Derived(
             jobs,
             "pinned isovists",
             self._pinned_inputs,
             _pinned,
-            [built, self._models.draft.changed, self._document.changed],
+            [built, self._models.draft, self._document],
         )
         self.value: Derived[float | None] = Derived(
-            jobs,
-            "pointed value",
-            self._value_inputs,
-            _value,
-            [self._maps.changed, *moves],
-            let_finish=True,
+            jobs, "pointed value", self._value_inputs, _value, [self._maps, *moves], let_finish=True
         )
         """Of the map on show, under the pointer."""
-        self.mapped: Derived[dict[str, float]] = Derived(
+        self.mapped = Derived(
             jobs,
             "values read",
             self._mapped_inputs,
             _values,
-            [self._maps.changed, self.pointed.changed, self.pinned.changed],
+            [self._maps, self.pointed, self.pinned],
             let_finish=True,
         )
         """The `map_layers` at the place of the `subject`."""
@@ -127,7 +122,7 @@ class Lookouts(QObject):
         return self._document.state.get(Pins).places
 
     def edit(self, name: str, places: tuple[Point, ...]) -> None:
-        self._document.edit(name, self._document.state.having(Pins(places)))
+        self._document.put(name, Pins(places))
 
     def pins_here(self) -> dict[int, Point]:
         """Those on the storey on show, by index."""

@@ -10,7 +10,6 @@ from sightwalk.core.maze import (
     Experiment,
     ExperimentSettings,
     Maze,
-    Run,
     run_experiment,
     watch_run,
 )
@@ -47,22 +46,22 @@ class Lab:
         self._document = workspace.document
         self._saved_fits: dict[Inputs, dict[str, Fit]] = {}
         jobs, edited = workspace.jobs, [workspace.document.changed]
-        self.run: Derived[Run] = Derived(
+        self.run = Derived(
             jobs, "run", self._run_inputs, watch_run, edited, title="Running the agent"
         )
         # A few runs answer a change at once, however long the whole batch takes.
-        self.sketch: Derived[ManyRuns] = Derived(
+        self.sketch = Derived(
             jobs, "sketch", lambda: self._batch_inputs(sketch=True), _batch, edited
         )
-        self.batch: Derived[ManyRuns] = Derived(
+        self.batch = Derived(
             jobs,
             "batch",
             lambda: self._batch_inputs() if self.sketch.is_current else None,
             _batch,
-            [*edited, self.sketch.changed],
+            [*edited, self.sketch],
             title="Finding the mean curve",
         )
-        self.fits: Derived[dict[str, Fit]] = Derived(
+        self.fits = Derived(
             jobs,
             "fit",
             self._fit_inputs,

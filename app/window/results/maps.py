@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of
 from sightwalk.core.building import Building, CellMap
@@ -70,7 +71,7 @@ class Maps(QObject):
                 f"map {analysis.key}",
                 partial(self._inputs, analysis),
                 partial(self._run, analysis),
-                [self._models.model.changed, self._document.changed],
+                [self._models.model, self._document],
                 title=f"Mapping {analysis.label.lower()}",
                 on_request=True,
             )
@@ -78,9 +79,8 @@ class Maps(QObject):
         }
         self.arrival = self.results["arrival"]
         self._drafted.connect(self._keep_draft, Qt.ConnectionType.QueuedConnection)
-        watched: tuple[Any, ...] = self._jobs, self._document, self._layer, self.trial, self.visible
-        for source in (*self.results.values(), *watched):
-            source.changed.connect(self._announce)
+        watched = self._jobs, self._document, self._layer, self.trial, self.visible
+        on_change(self._announce, *self.results.values(), *watched)
 
     @property
     def analysis(self) -> Analysis:
@@ -131,13 +131,9 @@ class Maps(QObject):
         mapped, layer = self.shown, self._layer.value
         return self.style.span(layer, mapped.ranges[layer] if mapped else (0.0, 1.0))
 
-    def request(self) -> None:
-        """Make the map of the chosen layer, unless it is made or on its way."""
-        self.make(self._layer.value)
-
-    def make(self, layer: str) -> None:
-        """Make the map of a layer, unless it is made, on its way or lacks a walk or an origin."""
-        analysis = analysis_of(layer) or ANALYSES["arrival"]
+    def request(self, layer: str = "") -> None:
+        """Map the chosen layer, or this one, unless it is made, on its way or lacks an input."""
+        analysis = analysis_of(layer) or self.analysis
         result = self.results[analysis.key]
         if not (result.is_current or self._jobs.is_busy(result.slot) or self.lack_of(analysis)):
             result.request()

@@ -37,28 +37,22 @@ class Models(QObject):
         self._changes: tuple[Change, ...] = ()
         self._workspace = workspace
         self._document = workspace.document
-        self.model: Derived[Model] = Derived(
+        self.model = Derived(
             workspace.jobs,
             "model",
             lambda: _inputs(self._document.state) if self._document.state.subject else None,
             build_model,
-            [self._document.changed],
+            [self._document],
             title="Building",
         )
-        self.draft: Derived[Building] = Derived(
-            workspace.jobs,
-            "draft",
-            self._draft_inputs,
-            Building,
-            [self.model.changed],
-        )
+        self.draft = Derived(workspace.jobs, "draft", self._draft_inputs, Building, [self.model])
         """The edited building while its floor and plans are still being made."""
-        self.sealed: Derived[tuple[list[QPainterPath], ...]] = Derived(
+        self.sealed = Derived(
             workspace.jobs,
             "sealed",
             self._sealed_inputs,
             sealed_areas,
-            [self.model.changed, self._document.changed],
+            [self.model, self._document],
         )
         """Each storey's floor that has no way in, not even by a chosen entrance."""
         self.model.changed.connect(self._keep_storey_in_range)

@@ -10,6 +10,7 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.routes import Experience, Route
 from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
 from sightwalk.core.along import Coverage, coverage, headings_along, map_along
 from sightwalk.core.analyses.registry import Measure
@@ -50,24 +51,23 @@ class Profiles(QObject):
         self._maps, self._route = workspace.shared(Maps), workspace.shared(Walks).route
         self.wants_coverage = Watched(False, self)
         follows = [self._route.changed, self._document.changed]
-        self._profile: Derived[Experience] = Derived(
+        self._profile = Derived(
             workspace.jobs,
             "profile",
             self._profile_inputs,
             _profile,
-            [*follows, self._maps.changed],
+            [*follows, self._maps],
             title="Measuring the walk",
         )
-        self.coverage: Derived[Coverage] = Derived(
+        self.coverage = Derived(
             workspace.jobs,
             "coverage",
             self._coverage_inputs,
             _coverage,
-            [*follows, self.wants_coverage.changed],
+            [*follows, self.wants_coverage],
             title="Joining the walk's isovists",
         )
-        for source in (self._profile, self._view.layer):
-            source.changed.connect(self.changed)
+        on_change(self.changed, self._profile, self._view.layer)
 
     @property
     def shown(self) -> Experience | None:

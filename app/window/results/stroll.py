@@ -42,14 +42,14 @@ class Stroll(QObject):
             "vantage",
             self._vantage_inputs,
             vantage,
-            [self.changed, self.field.changed, self._view.storey.changed],
+            [self, self.field, self._view.storey],
         )
-        self.isovist: Derived[Isovist] = Derived(
+        self.isovist = Derived(
             workspace.jobs,
             "stroll isovist",
             self._isovist_inputs,
             _isovist,
-            [self.changed, workspace.document.changed],
+            [self, workspace.document],
             let_finish=True,
         )
         self._vantage.changed.connect(self.changed)

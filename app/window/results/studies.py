@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.edits import Edits
@@ -57,8 +58,7 @@ class Studies(QObject):
         self._document.changed.connect(self._meet)
         # Queued, since for a moment nothing is busy between a building's job and its map's.
         self._jobs.changed.connect(self._finish_save, Qt.ConnectionType.QueuedConnection)
-        for signal in (self._document.changed, self._lab.fits.changed):
-            signal.connect(self.changed)
+        on_change(self.changed, self._document, self._lab.fits)
         for result in self._maps.results.values():
             result.changed.connect(self.changed)
 

@@ -91,32 +91,32 @@ class Walks:
         self.selected: Watched[int | None] = Watched(None, workspace)
         """The index of the waypoint that Delete removes."""
         jobs, edited = workspace.jobs, workspace.document.changed
-        self.route: Derived[Route] = Derived(
+        self.route = Derived(
             jobs,
             "route",
             self._route_inputs,
             _route,
-            [self._models.model.changed, edited, self._run.changed, workspace.view.attempt.changed],
+            [self._models.model, edited, self._run, workspace.view.attempt],
             title="Finding the route",
         )
-        self.glimpse: Derived[Glimpse] = Derived(
+        self.glimpse = Derived(
             jobs,
             "isovist",
             self._glimpse_inputs,
             _glimpse,
-            [self.route.changed, workspace.view.cursor.changed, edited],
+            [self.route, workspace.view.cursor, edited],
             let_finish=True,
         )
-        self.experience: Derived[Experience] = Derived(
+        self.experience = Derived(
             jobs,
             "walk",
             self._experience_inputs,
             _experience,
-            [self.route.changed, edited],
+            [self.route, edited],
             title="Measuring the walk",
         )
-        self.others: Derived[list[Route]] = Derived(
-            jobs, "other routes", self._other_inputs, _others, [self._models.model.changed, edited]
+        self.others = Derived(
+            jobs, "other routes", self._other_inputs, _others, [self._models.model, edited]
         )
         edited.connect(lambda: jobs.cancel("waypoint"))
         edited.connect(lambda: self.selected.set(None))
@@ -178,11 +178,8 @@ class Walks:
 
     def _route_inputs(self) -> Inputs | None:
         building, walk = self._models.building, self._workspace.document.state.walk
-        if (
-            building
-            and (run := self._run.value)
-            and run.maze == self._workspace.document.state.maze
-        ):
+        run = self._run.value
+        if building and run and run.maze == self._workspace.document.state.maze:
             return building, run, min(self._workspace.view.attempt.value, len(run.attempts) - 1)
         return (building, _nameless(walk)) if building and walk.waypoints else None
 

@@ -100,7 +100,7 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
 
     mapped = kept[piece]
     if roofed:
-        mapped &= ~_open_ground(surface, covered, indoors & mapped)
+        mapped &= ~_open_ground(surface, indoors & mapped)
     elevations = _elevations(surface, mapped)
     on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
     kept &= (area > _LARGEST_FURNITURE) | (share_of(piece, on_storey) > 0.5) | main
@@ -170,7 +170,7 @@ def _footprint(surface: Surface, among: Array) -> shapely.Geometry:
     return shapely.linestrings(surface.points[ends, :2]).convex_hull
 
 
-def _open_ground(surface: Surface, covered: Array, indoors: Array) -> Array:
+def _open_ground(surface: Surface, indoors: Array) -> Array:
     """Outdoor floor that lies around the building, rather than on it or within it."""
     outdoors = ~indoors
     patch = surface.graph.components(outdoors)[outdoors]

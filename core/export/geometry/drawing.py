@@ -138,10 +138,8 @@ class DxfDrawing:
     def to_bytes(self, record: dict[str, Any]) -> bytes:
         if remark := self._building.edits.remark:
             (left, bottom), (right, top) = self._building.bounds
-            size, z = (
-                max(right - left, top - bottom) / 60,
-                self._building.elevation(self._only or 0),
-            )
+            size = max(right - left, top - bottom) / 60
+            z = self._building.elevation(self._only or 0)
             self._write(remark, (left, top + size, z), size, "LEFT")
             self._shown = np.array([self._shown[0], (right, top + 2.5 * size)])
         text = json.dumps(record, separators=(",", ":"))

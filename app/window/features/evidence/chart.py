@@ -6,9 +6,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QR
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.features.evidence.results import Findings, Plot
+from sightwalk.app.window.features.evidence.results import Plot, ScatterState
 from sightwalk.app.window.plan.marks import use_font
 from sightwalk.app.window.theme import Palette, pen, translucent
+from sightwalk.app.window.widgets import on_change
 from sightwalk.core.building.cell_lookup import cells_at
 from sightwalk.core.evidence.density import counts_of, opacity_of, radius_for
 from sightwalk.core.layers import figure
@@ -32,7 +33,7 @@ def _pictures(plot: Plot, width: int, height: int, ratio: float, colours: Palett
 class ScatterChart(QWidget):
     resized = Signal()
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: ScatterState) -> None:
         super().__init__()
         self._findings, self._workspace = findings, findings.workspace
         self._pressed: QPointF | None = None
@@ -47,13 +48,13 @@ class ScatterChart(QWidget):
         self.setMinimumHeight(150)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         follows = [findings.plot.changed, self.resized, self._workspace.theme.changed]
-        self._pictures: Derived[list[QImage]] = Derived(
+        self._pictures = Derived(
             self._workspace.jobs, "scatter picture", self._inputs, _pictures, follows
         )
-        for source in (self._pictures, findings.brush):
-            source.changed.connect(self.update)
-        for watched in (findings.plot, self._workspace.view.pointer, self._workspace.view.storey):
-            watched.changed.connect(self._mark)
+        on_change(self.update, self._pictures, findings.brush)
+        on_change(
+            self._mark, findings.plot, self._workspace.view.pointer, self._workspace.view.storey
+        )
 
     @property
     def frame(self) -> QRectF:

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.cells import cell_image, cells_in_view
-from sightwalk.app.window.plan.keys import MARGIN
+from sightwalk.app.window.plan.keys import MARGIN, paint_backdrop
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.theme import LIGHT, pen, translucent
 from sightwalk.app.window.workspace import Watched, Workspace
@@ -27,8 +27,8 @@ class Brushed(StillLayer):
     z = 12
 
     def __init__(self, workspace: Workspace) -> None:
-        self._findings = findings = workspace.shared(Findings)
-        super().__init__(workspace, findings.brush.changed)
+        self._findings = findings = workspace.shared(ScatterState)
+        super().__init__(workspace, findings.brush)
 
     def still(self) -> Drawing | None:
         plot, box = self._findings.plot.value, self._findings.brush.value
@@ -55,8 +55,8 @@ class Observed(StillLayer):
     z = INK + 8
 
     def __init__(self, workspace: Workspace) -> None:
-        self._findings = findings = workspace.shared(Findings)
-        super().__init__(workspace, findings.evidence.changed, findings.brush.changed)
+        self._findings = findings = workspace.shared(ScatterState)
+        super().__init__(workspace, findings.evidence, findings.brush)
         self.heading = Watched("", self)
         self.heading.changed.connect(self.changed)
 
@@ -101,9 +101,7 @@ class Observed(StillLayer):
         off = int((evidence.cells < 0).sum())
         key = QRectF(0, 0, 166, 66 + 20 * bool(off))
         key.moveBottomLeft(QPointF(MARGIN - 6, camera.height - MARGIN - 32))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colours.paper, 0.88))
-        painter.drawRoundedRect(key, 5, 5)
+        paint_backdrop(painter, colours, key)
         painter.setPen(pen(colours.text))
         title = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 154)
         painter.drawText(key.topLeft() + QPointF(6, 17), title)

@@ -8,7 +8,7 @@ from typing import Any
 from sightwalk.app.window.dialogs import ask_to_open
 from sightwalk.app.window.features.evidence.layers import Observed
 from sightwalk.app.window.features.evidence.panel import EvidencePanel
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.features.evidence.scatter_page import narrow_combo
 from sightwalk.app.window.features.evidence.zoning import ZoneLayer, ZoneTool
 from sightwalk.app.window.features.files.exports import export
@@ -34,32 +34,31 @@ def _importer(
     shell: Shell, what: str, filters: str, read: Callable[..., Any], done: Callable[[Any], None]
 ) -> Callable[[], None]:
     """Adds the command, and returns what it does. What names no storey is on the one on show."""
-    workspace, models = shell.workspace, shell.workspace.shared(Models)
+    workspace, document = shell.workspace, shell.workspace.document
+    models = workspace.shared(Models)
 
     def start(path: str) -> None:
         building, storey = models.building, workspace.view.storey.value
-        subject = workspace.document.state.subject
+        subject = document.state.subject
         if building is not None:
             workspace.jobs.submit(
                 f"import {what}",
                 lambda: read(path, building, storey),
-                lambda result: (
-                    done(result) if workspace.document.state.subject is subject else None
-                ),
+                lambda result: done(result) if document.state.subject is subject else None,
                 title=f"Reading {Path(path).name}",
             )
 
     action = shell.add_command(
         "Map", f"Import {what}…", lambda: ask_to_open(shell, f"Import {what}", filters, start)
     )
-    follow(lambda: action.setEnabled(models.building is not None), models.model.changed)
+    follow(lambda: action.setEnabled(models.building is not None), models.model)
     shell.only_for(BUILDING, action)
     return action.trigger
 
 
 def _install_observations(shell: Shell) -> None:
-    workspace = shell.workspace
-    findings, panel = workspace.shared(Findings), workspace.shared(EvidencePanel)
+    workspace, document = shell.workspace, shell.workspace.document
+    findings, panel = workspace.shared(ScatterState), workspace.shared(EvidencePanel)
     shell.plan.add(layer := Observed(workspace))
 
     def adopt(read: tuple[Observations, list[str]]) -> None:
@@ -67,7 +66,7 @@ def _install_observations(shell: Shell) -> None:
         axes = findings.axes
         x = axes.y if axes.y not in findings.observations.headings else axes.x
         axes = replace(axes, x=x, y=observations.headings[0], log_x=False, log_y=False)
-        findings.edit("Import Observations", observations, axes)
+        document.put("Import Observations", observations, axes)
         layer.visible.set(True)
         findings.is_open.set(True)
         text = " ".join([f"Read {len(observations.places):,} points.", *notes])
@@ -80,7 +79,7 @@ def _install_observations(shell: Shell) -> None:
     switch.setToolTip("Draw the observed points in the plan")
     heading.activated.connect(lambda: layer.heading.set(heading.currentText()))
     remove = button(
-        "Remove", lambda: findings.edit("Remove Observations", Observations()), "Remove the points"
+        "Remove", lambda: document.put("Remove Observations", Observations()), "Remove the points"
     )
     present = row(switch, heading, remove)
     if (layout := panel.foot.layout()) is not None:
@@ -95,16 +94,16 @@ def _install_observations(shell: Shell) -> None:
         heading.addItems(headings)
         heading.setCurrentIndex(max(heading.findText(layer.heading.value), 0))
 
-    follow(show, workspace.document.changed)
+    follow(show, document)
 
 
 def _install_zones(shell: Shell) -> None:
-    workspace = shell.workspace
-    findings, panel = workspace.shared(Findings), workspace.shared(EvidencePanel)
+    workspace, document = shell.workspace, shell.workspace.document
+    findings, panel = workspace.shared(ScatterState), workspace.shared(EvidencePanel)
     shell.plan.add(layer := ZoneLayer(workspace))
     draw = shell.add_tool("Map", "Draw &Zone", ZoneTool(workspace, layer), shortcut="Z")
     shell.only_for(BUILDING, draw)
-    follow(lambda: layer.visible.set(findings.is_open.value), findings.is_open.changed)
+    follow(lambda: layer.visible.set(findings.is_open.value), findings.is_open)
 
     def show_zones() -> None:
         findings.is_open.set(True)
@@ -112,7 +111,7 @@ def _install_zones(shell: Shell) -> None:
         shell.plan.setFocus()
 
     def adopt(read: Zones) -> None:
-        findings.edit("Import Zones", workspace.document.state.get(Zones).adding(*read.zones))
+        document.put("Import Zones", document.state.get(Zones).adding(*read.zones))
         show_zones()
 
     draw.triggered.connect(show_zones)
@@ -124,7 +123,7 @@ def _install_zones(shell: Shell) -> None:
 
 
 def _install_exports(shell: Shell) -> None:
-    findings, document = shell.workspace.shared(Findings), shell.workspace.document
+    findings, document = shell.workspace.shared(ScatterState), shell.workspace.document
 
     def save_statistics() -> None:
         if evidence := findings.evidence.value:
@@ -150,5 +149,4 @@ def _install_exports(shell: Shell) -> None:
         statistics.setEnabled(has_zones and findings.evidence.is_current)
         correlations.setEnabled(findings.plot.is_current)
 
-    sources: tuple[Any, ...] = document, findings.evidence, findings.plot, findings.is_open
-    follow(enable, *(each.changed for each in sources))
+    follow(enable, document, findings.evidence, findings.plot, findings.is_open)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import analysis_of
 from sightwalk.core.arrays import Array
@@ -44,7 +45,7 @@ def _plot(evidence: Evidence, axes: ScatterAxes, storey: int | None) -> Plot:
     return Plot(evidence, sample, limits, ticks, (sample.plotted - low) / (high - low))
 
 
-class Findings(QObject):
+class ScatterState(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace, self._document = workspace, workspace.document
@@ -53,18 +54,15 @@ class Findings(QObject):
         self.brush: Watched[Box | None] = Watched(None, self)
         self.chosen_zone = Watched(-1, self)
         self._asked: Any = None
-        state = [self._document.changed, self.is_open.changed, self._models.model.changed]
-        made = [result.changed for result in self._maps.results.values()]
-        self.evidence: Derived[Evidence] = Derived(
-            workspace.jobs, "evidence", self._evidence_inputs, Evidence, state + made
+        state = self._document, self.is_open, self._models.model
+        made = self._maps.results.values()
+        self.evidence = Derived(
+            workspace.jobs, "evidence", self._evidence_inputs, Evidence, [*state, *made]
         )
-        follows = [*state, self.evidence.changed, workspace.view.storey.changed]
-        self.plot: Derived[Plot] = Derived(
-            workspace.jobs, "scatter", self._plot_inputs, _plot, follows
-        )
+        follows = *state, self.evidence, workspace.view.storey
+        self.plot = Derived(workspace.jobs, "scatter", self._plot_inputs, _plot, follows)
         self.plot.changed.connect(lambda: self.brush.set(None))
-        for signal in state:
-            signal.connect(self._make_once)
+        on_change(self._make_once, *state)
 
     @property
     def axes(self) -> ScatterAxes:
@@ -90,15 +88,9 @@ class Findings(QObject):
         analyses = filter(None, map(analysis_of, (self.axes.x, self.axes.y)))
         return next(filter(None, map(self._maps.lack_of, analyses)), "")
 
-    def edit(self, name: str, *groups: Any) -> None:
-        state = self._document.state
-        for group in groups:
-            state = state.having(group)
-        self._document.edit(name, state)
-
     def make_maps(self) -> None:
         for layer in filter(analysis_of, (self.axes.x, self.axes.y)):
-            self._maps.make(layer)
+            self._maps.request(layer)
 
     def _make_once(self) -> None:
         """Once for each choice, so that a cancelled map stays cancelled."""

@@ -2,7 +2,7 @@
 
 from sightwalk.app.window.features.evidence.layers import Brushed
 from sightwalk.app.window.features.evidence.panel import EvidencePanel
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
@@ -14,7 +14,7 @@ from sightwalk.core.export.evidence import export_scatter
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     findings, panel, kind = (
-        workspace.shared(Findings),
+        workspace.shared(ScatterState),
         workspace.shared(EvidencePanel),
         workspace.view.kind,
     )
@@ -41,8 +41,8 @@ def install(shell: Shell) -> None:
     def save() -> None:
         if plot := findings.plot.value:
             parts = plot.sample, plot.evidence.building.name
-            export(shell, "Scatter Plot", CURVE_EXTENSIONS, lambda to: export_scatter(to, *parts))
+            export(shell, "Scatter Plot", CURVE_EXTENSIONS, export_scatter, *parts)
 
     saving = shell.add_command("File", "Export Scatter Plot…", save)
-    follow(show, findings.is_open.changed)
-    follow(lambda: saving.setEnabled(findings.plot.is_current), findings.plot.changed)
+    follow(show, findings.is_open)
+    follow(lambda: saving.setEnabled(findings.plot.is_current), findings.plot)

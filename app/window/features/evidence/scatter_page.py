@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QWidget
 
 from sightwalk.app.window.features.evidence.chart import ScatterChart
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.widgets import add_heading, button, follow, label
 from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.layers import LAYERS
@@ -34,7 +34,7 @@ def narrow_combo(name: str, tip: str) -> QComboBox:
 
 
 class ScatterPage(QWidget):
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: ScatterState) -> None:
         super().__init__()
         self._findings, workspace = findings, findings.workspace
         self._headings: tuple[str, ...] | None = None
@@ -66,18 +66,15 @@ class ScatterPage(QWidget):
             grid.addWidget(widget, line, 0, 1, 3)
         grid.addWidget(self._boxes["one_storey"], 7, 0, 1, 3, Qt.AlignmentFlag.AlignLeft)
         grid.addWidget(self._brushed, 7, 0, 1, 3, Qt.AlignmentFlag.AlignRight)
-        follow(self._show_axes, workspace.document.changed)
+        follow(self._show_axes, workspace.document)
         follow(
-            self._show_state,
-            findings.plot.changed,
-            workspace.jobs.changed,
-            workspace.document.changed,
-            findings.is_open.changed,
+            self._show_state, findings.plot, workspace.jobs, workspace.document, findings.is_open
         )
-        follow(self._show_brushed, findings.brush.changed)
+        follow(self._show_brushed, findings.brush)
 
     def _set(self, **values: Any) -> None:
-        self._findings.edit("Change Scatter Plot", replace(self._findings.axes, **values))
+        axes = replace(self._findings.axes, **values)
+        self._findings.workspace.document.put("Change Scatter Plot", axes)
 
     def _combo(self, axis: str) -> QComboBox:
         combo = narrow_combo(f"scatter {axis}", f"What the {axis} axis shows")

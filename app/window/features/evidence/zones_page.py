@@ -8,14 +8,13 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.features.evidence.scatter_page import narrow_combo, title_of
-from sightwalk.app.window.widgets import button, follow, label, row
+from sightwalk.app.window.widgets import button, follow, label, row, stack
 from sightwalk.app.window.workspace import Watched
 from sightwalk.core.evidence import Evidence, Sample, zone_correlations, zone_statistics
 from sightwalk.core.layers import figure
@@ -49,9 +48,10 @@ def _cell(column: str, value: Any) -> str:
 
 
 class ZonesPage(QWidget):
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: ScatterState) -> None:
         super().__init__()
         self._findings, workspace = findings, findings.workspace
+        self._document = workspace.document
         self.on_show, self._variable = Watched(False, self), Watched("", self)
         self._choice = narrow_combo("zone variable", "What the table sums up in each zone")
         self._choice.activated.connect(lambda: self._variable.set(self._choice.currentData()))
@@ -73,19 +73,16 @@ class ZonesPage(QWidget):
         self._help = label(role="muted", wrap=True)
         self.delete = button("Delete Zone", self._remove, "Delete the chosen zone")
         self.buttons = row()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self._choice, table, self._help, self.buttons):
-            layout.addWidget(widget)
-        sources: tuple[Any, ...] = workspace.document, findings.evidence, findings.plot
-        follows = [each.changed for each in (*sources, self.on_show, self._variable)]
-        self._rows: Derived[Rows] = Derived(workspace.jobs, "zones", self._inputs, _rows, follows)
-        follow(self._fill, self._rows.changed, *follows)
-        follow(self._show_chosen, findings.chosen_zone.changed)
+        stack(self, self._choice, table, self._help, self.buttons)
+        sources = workspace.document, findings.evidence, findings.plot
+        follows = *sources, self.on_show, self._variable
+        self._rows = Derived(workspace.jobs, "zones", self._inputs, _rows, follows)
+        follow(self._fill, self._rows, *follows)
+        follow(self._show_chosen, findings.chosen_zone)
 
     @property
     def _zones(self) -> Zones:
-        return self._findings.workspace.document.state.get(Zones)
+        return self._document.state.get(Zones)
 
     @property
     def _shown(self) -> str:
@@ -148,9 +145,9 @@ class ZonesPage(QWidget):
     def _rename(self, index: int) -> None:
         item = self._table.item(index, 0)
         if item and index < len(self._zones.zones) and (name := item.text().strip()):
-            self._findings.edit("Rename Zone", self._zones.renamed(index, name))
+            self._document.put("Rename Zone", self._zones.renamed(index, name))
         self._fill()
 
     def _remove(self) -> None:
-        self._findings.edit("Delete Zone", self._zones.without(self._findings.chosen_zone.value))
+        self._document.put("Delete Zone", self._zones.without(self._findings.chosen_zone.value))
         self._findings.chosen_zone.set(-1)

@@ -5,7 +5,7 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import paint_label
 from sightwalk.app.window.plan.parts import INK, Layer, Tool
@@ -25,8 +25,11 @@ class ZoneLayer(Layer):
     z = INK + 6
 
     def __init__(self, workspace: Workspace) -> None:
-        self._chosen, self._model = workspace.shared(Findings).chosen_zone, workspace.shared(Models)
-        super().__init__(workspace, workspace.document.changed, self._chosen.changed)
+        self._chosen, self._model = (
+            workspace.shared(ScatterState).chosen_zone,
+            workspace.shared(Models),
+        )
+        super().__init__(workspace, workspace.document, self._chosen)
         self.corners: Watched[tuple[Corner, ...]] = Watched((), self)
         """Of the zone that is being drawn."""
         self.corners.changed.connect(self.changed)
@@ -111,7 +114,7 @@ class ZoneTool(Tool):
         self._corners.set(())
 
     def _close(self) -> None:
-        workspace, findings = self._workspace, self._workspace.shared(Findings)
+        workspace, findings = self._workspace, self._workspace.shared(ScatterState)
         if (model := workspace.shared(Models).model.value) is None or not model.storeys:
             return
         level = model.storeys[workspace.view.storey.value].elevation
@@ -122,5 +125,5 @@ class ZoneTool(Tool):
         except InputError as error:
             workspace.warned.emit(str(error))
             return
-        findings.edit("Draw Zone", zones.adding(zone))
+        workspace.document.put("Draw Zone", zones.adding(zone))
         findings.chosen_zone.set(len(zones.zones))

@@ -52,7 +52,7 @@ def install(shell: Shell) -> None:
         lambda: _ask(shell, chosen, film),
         tip="The walk, or the agent's run, as an MP4 or a GIF",
     )
-    follow(enable, run.changed, experience.changed, workspace.document.changed)
+    follow(enable, run, experience, workspace.document)
 
 
 def _ask(shell: Shell, settings: MovieSettings, then: Callable[[MovieSettings], None]) -> None:

@@ -42,7 +42,7 @@ class Layout(QObject):
             if dock.objectName() in self._hidden:
                 dock.hide()
         shell.closing.connect(self._save)
-        follow(self._share_corner, self._kind.changed)
+        follow(self._share_corner, self._kind)
         QTimer.singleShot(0, self, self._resize)  # once the new docks are laid out
 
     def reset(self) -> None:

@@ -51,7 +51,7 @@ def install(shell: Shell) -> None:
         shortcut="Ctrl+Shift+D",
     )
     dark.setCheckable(True)
-    follow(lambda: dark.setChecked(theme.colours is DARK), theme.changed)
+    follow(lambda: dark.setChecked(theme.colours is DARK), theme)
     shell.add_command("File", "&Quit", shell.close, shortcut="Ctrl+Q")
 
 

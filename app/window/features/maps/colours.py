@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
 
 from sightwalk.app.window.forms import FIELD_WIDTH, SettingsForm, tooltip
@@ -43,15 +43,14 @@ def _opacity(workspace: Workspace) -> QWidget:
     def slide() -> None:
         style = replace(document.state.get(MapStyle), opacity=slider.value() / 100)
         if not slider.isSliderDown():
-            document.edit("Change Opacity", document.state.having(style))
+            document.put("Change Opacity", style)
         maps.trial.set(style if slider.isSliderDown() else None)
 
     def show() -> None:
-        slider.blockSignals(True)
-        slider.setValue(round(100 * maps.style.opacity))
-        slider.blockSignals(False)
+        with QSignalBlocker(slider):
+            slider.setValue(round(100 * maps.style.opacity))
 
-    follow(show, maps.changed)
+    follow(show, maps)
     slider.valueChanged.connect(slide)
     slider.sliderReleased.connect(slide)
     result = row(label("Opacity"), slider)
@@ -79,24 +78,23 @@ def _range(workspace: Workspace) -> tuple[QWidget, QWidget]:
         known = maps.shown is not None or not automatic.isChecked()
         power = math.floor(math.log10(span[1] - span[0]))
         for box, value in zip(ends, span, strict=True):
-            box.blockSignals(True)
-            box.setDecimals(max(3 - power, 2))
-            box.setSingleStep(10.0 ** (power - 1))
-            box.setSuffix(f" {LAYERS[layer.value].unit}".rstrip())
-            box.setValue(value if known else box.minimum())
-            box.setSpecialValueText("" if known else "–")
-            box.setEnabled(known)
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.setDecimals(max(3 - power, 2))
+                box.setSingleStep(10.0 ** (power - 1))
+                box.setSuffix(f" {LAYERS[layer.value].unit}".rstrip())
+                box.setValue(value if known else box.minimum())
+                box.setSpecialValueText("" if known else "–")
+                box.setEnabled(known)
 
     def choose(span: Span | None) -> None:
         try:
             style = document.state.get(MapStyle).with_span(layer.value, span)
-            document.edit("Change Colour Range", document.state.having(style))
+            document.put("Change Colour Range", style)
         except InputError as error:
             workspace.warned.emit(str(error))
         show()
 
-    follow(show, maps.changed)
+    follow(show, maps)
     automatic.clicked.connect(lambda ticked: choose(None if ticked else maps.span()))
     for box in ends:
         box.valueChanged.connect(lambda _: choose((ends[0].value(), ends[1].value())))

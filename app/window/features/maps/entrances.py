@@ -25,11 +25,12 @@ def install(shell: Shell) -> None:
     use = shell.add_tool("Map", "E&ntrances", EntranceTool(workspace))
     use.triggered.connect(lambda: shell.show_page("Map"))
     clear = shell.add_command(
-        "Map", "Remove All Entrances", lambda: _keep(workspace, "Remove Entrances", ())
+        "Map",
+        "Remove All Entrances",
+        lambda: workspace.document.put("Remove Entrances", Entrances()),
     )
     shell.only_for(BUILDING, use, clear)
-    summary = label(role="muted", wrap=True)
-    summary.setObjectName("entrances")
+    summary = label(role="muted", wrap=True, name="entrances")
     choose = button("Choose Entrances", use.trigger, "Click in the plan where visitors come in")
     anywhere = button("Anywhere", clear.trigger, "Remove all entrances")
     panel = shell.add_panel("right", "", summary, row(choose, anywhere), page="Map")
@@ -52,10 +53,6 @@ def _places(workspace: Workspace) -> tuple[Point, ...]:
     return workspace.document.state.get(Entrances).places
 
 
-def _keep(workspace: Workspace, edit: str, places: tuple[Point, ...]) -> None:
-    workspace.document.edit(edit, workspace.document.state.having(Entrances(places)))
-
-
 def _on_show(workspace: Workspace) -> dict[int, Point]:
     return workspace.shared(Models).here(_places(workspace))
 
@@ -74,15 +71,13 @@ class EntranceTool(Tool):
             return
         (x, y), lineage = camera.to_world(pixel), workspace.document.state.lineage
 
-        def find() -> Point:
-            place: Point = tuple(building.place(x, y, storey).tolist())
-            return place
-
         def add(place: Point) -> None:
             if workspace.document.state.lineage is lineage and place not in _places(workspace):
-                _keep(workspace, "Add Entrance", (*_places(workspace), place))
+                workspace.document.put("Add Entrance", Entrances((*_places(workspace), place)))
 
-        workspace.jobs.submit(f"entrance {x} {y}", find, add)
+        workspace.jobs.submit(
+            f"entrance {x} {y}", lambda: tuple(building.place(x, y, storey).tolist()), add
+        )
 
     def context(self, pixel: QPointF, camera: Camera) -> None:
         self._remove(pixel, camera)
@@ -91,7 +86,8 @@ class EntranceTool(Tool):
         places = _places(self._workspace)
         index = marker_at(pixel, camera, _on_show(self._workspace), _SIZE + 2)
         if index is not None:
-            _keep(self._workspace, "Remove Entrance", places[:index] + places[index + 1 :])
+            rest = Entrances(places[:index] + places[index + 1 :])
+            self._workspace.document.put("Remove Entrance", rest)
         return index is not None
 
 
@@ -103,7 +99,7 @@ class Markers(Layer):
 
     def __init__(self, workspace: Workspace) -> None:
         models = workspace.shared(Models)
-        super().__init__(workspace, workspace.document.changed, models.model.changed)
+        super().__init__(workspace, workspace.document, models.model)
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         colours, reach = self.workspace.theme.colours, ENTRANCE_REACH * camera.scale

@@ -12,11 +12,11 @@ from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
-from sightwalk.app.window.plan.shapes import line_batches
+from sightwalk.app.window.plan.shapes import draw_lines, line_batches
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen
-from sightwalk.app.window.widgets import follow, height_of, label
+from sightwalk.app.window.widgets import follow, height_of, label, on_change
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_landmarks
@@ -56,9 +56,7 @@ def install(shell: Shell) -> None:
         mapped, ranking, style = maps.shown, marks.ranking.value, maps.style
         if mapped and ranking:
             parts = mapped.building, mapped.cells, ranking, None, style
-            export(
-                shell, "Landmarks", CURVE_EXTENSIONS, lambda path: export_landmarks(path, *parts)
-            )
+            export(shell, "Landmarks", CURVE_EXTENSIONS, export_landmarks, *parts)
 
     saving = shell.add_command("File", "Export Land&marks…", save)
 
@@ -75,11 +73,9 @@ def install(shell: Shell) -> None:
         none.setVisible(not places.count())
         panel.setVisible(ranking is not None)
 
-    follow(fill, marks.ranking.changed)
+    follow(fill, marks.ranking)
     follow(
-        lambda: saving.setEnabled(maps.is_current and marks.ranking.is_current),
-        marks.ranking.changed,
-        maps.changed,
+        lambda: saving.setEnabled(maps.is_current and marks.ranking.is_current), marks.ranking, maps
     )
     places.currentRowChanged.connect(go)
     places.clicked.connect(go)
@@ -112,15 +108,14 @@ class Landmarks(StillLayer):
         super().__init__(workspace)
         self._maps = workspace.shared(Maps)
         self.chosen: Watched[Place | None] = Watched(None, self)
-        self.ranking: Derived[Ranking] = Derived(
+        self.ranking = Derived(
             workspace.jobs,
             "landmarks",
             self._inputs,
             rank_places,
-            [self._maps.changed, self.visible.changed, workspace.document.changed],
+            [self._maps, self.visible, workspace.document],
         )
-        for source in (self.ranking, self.chosen):
-            source.changed.connect(self.changed)
+        on_change(self.changed, self.ranking, self.chosen)
 
     def _inputs(self) -> Inputs | None:
         maps, layer = self._maps, self.workspace.view.layer.value
@@ -138,9 +133,7 @@ class Landmarks(StillLayer):
 
         def draw(painter: QPainter, camera: Camera) -> None:
             painter.setTransform(camera.transform())
-            painter.setPen(pen(WHITE, 2.0))
-            for batch in line_batches(outline_segments(floor)):
-                painter.drawLines(batch)
+            draw_lines(painter, pen(WHITE, 2.0), line_batches(outline_segments(floor)))
 
         return draw
 

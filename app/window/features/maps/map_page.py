@@ -55,8 +55,7 @@ def install(shell: Shell) -> None:
     button = QPushButton()
     button.setObjectName("map")
     button.clicked.connect(lambda: (stop if maps.is_busy else run).trigger())
-    state = label(role="muted", wrap=True)
-    state.setObjectName("map state")
+    state = label(role="muted", wrap=True, name="map state")
     forms = {key: _form(workspace, analysis) for key, analysis in ANALYSES.items()}
     shell.add_panel("right", "", *forms.values(), button, state, page="Map")
     chooser = LayerChooser(workspace)
@@ -82,7 +81,7 @@ def install(shell: Shell) -> None:
         for key, form in forms.items():
             form.setVisible(key == maps.analysis.key)
 
-    follow(show_state, workspace.jobs.changed, maps.changed, models.model.changed)
+    follow(show_state, workspace.jobs, maps, models.model)
 
 
 def _form(workspace: Workspace, analysis: Analysis) -> QWidget:
@@ -111,7 +110,7 @@ class LayerChooser(QComboBox):
             self.setCurrentIndex(self.findData(layer.value))
             self.setToolTip(self.currentData(Qt.ItemDataRole.ToolTipRole) or "")
 
-        follow(show, layer.changed)
+        follow(show, layer)
         self.activated.connect(lambda index: layer.set(self.itemData(index)))
 
 
@@ -134,7 +133,7 @@ class MapLayer(StillLayer):
 
     def __init__(self, workspace: Workspace) -> None:
         self._maps, self._models = workspace.shared(Maps), workspace.shared(Models)
-        super().__init__(workspace, self._maps.changed)
+        super().__init__(workspace, self._maps)
         self.visible.changed.connect(lambda: self._maps.visible.set(self.visible.value))
 
     def still(self) -> Drawing | None:

@@ -21,12 +21,10 @@ def install(shell: Shell) -> None:
 
     def set_forgetting(on: bool) -> None:
         memory = replace(document.state.get(MemorySettings), forget=FORGETTING_RATE if on else 0.0)
-        document.edit("Switch Forgetting", document.state.having(memory))
+        document.put("Switch Forgetting", memory)
 
     switch.clicked.connect(set_forgetting)
-    follow(
-        lambda: switch.setChecked(document.state.get(MemorySettings).forget > 0), document.changed
-    )
+    follow(lambda: switch.setChecked(document.state.get(MemorySettings).forget > 0), document)
     memory = SettingsForm(workspace, MemorySettings, labels={"forget": "Forgetting rate"})
     stride = SettingsForm(workspace, WalkSettings)
     shell.add_panel("right", "Memory", switch, memory, _calibration(shell), stride, page="Memory")
@@ -48,11 +46,11 @@ def _calibration(shell: Shell) -> QPushButton:
         )
 
     def apply(memory: MemorySettings) -> None:
-        document.edit("Calibrate", document.state.having(memory))
+        document.put("Calibrate", memory)
         workspace.told.emit(calibration_summary(memory))
 
     tip = "Set the IMB's thresholds and the greatest radius from the views of the current walk"
     result = button("Calibrate from Walk", start, tip)
     document.changed.connect(lambda: workspace.jobs.cancel("calibration"))
-    follow(lambda: result.setEnabled(route.is_current), route.changed)
+    follow(lambda: result.setEnabled(route.is_current), route)
     return result

@@ -33,7 +33,7 @@ def install(shell: Shell) -> None:
         elif was and not measured and use.isChecked():
             shell.commands["Explore"].trigger()
 
-    follow(show, workspace.view.layer.changed, shell.pages.currentChanged)
+    follow(show, workspace.view.layer, shell.pages.currentChanged)
 
 
 class OriginTool(Tool):
@@ -53,7 +53,7 @@ class OriginTool(Tool):
         def keep(place: Point) -> None:
             if document.state.lineage is lineage:
                 maps = workspace.shared(Maps)
-                document.edit("Choose Origin", document.state.having(Origin((place,))))
+                document.put("Choose Origin", Origin((place,)))
                 if Origin not in maps.analysis.needs:
                     workspace.view.layer.set("step_depth")
                 maps.request()
@@ -68,8 +68,7 @@ class Target(Layer):
 
     def __init__(self, workspace: Workspace) -> None:
         self._maps, self._models = workspace.shared(Maps), workspace.shared(Models)
-        sources = workspace.document, workspace.view.layer, self._models.model
-        super().__init__(workspace, *(each.changed for each in sources))
+        super().__init__(workspace, workspace.document, workspace.view.layer, self._models.model)
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         if Origin not in self._maps.analysis.needs:

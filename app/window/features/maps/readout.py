@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QToolTip, QWidget
 from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.results.isovists import Lookout, Lookouts
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.widgets import follow, on_change
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.layers import LAYERS, figure, reading
@@ -51,9 +51,8 @@ class Measures(QWidget):
         self._pitch = self.fontMetrics().height() + 1
         self.setAccessibleName("Isovist measures")
         lookouts = self._lookouts
-        for source in (lookouts.pointed, lookouts.pinned, lookouts.mapped, self._theme):
-            source.changed.connect(self.update)
-        follow(self._fit, workspace.view.layer.changed)
+        on_change(self.update, lookouts.pointed, lookouts.pinned, lookouts.mapped, self._theme)
+        follow(self._fit, workspace.view.layer)
 
     @property
     def subject(self) -> tuple[str, Lookout | None]:
@@ -135,7 +134,6 @@ def sight_form(workspace: Workspace) -> QWidget:
     form.show_state()
     document = workspace.document
     follow(
-        lambda: facing.setEnabled(document.state.get(SightSettings).field_of_view < 360),
-        document.changed,
+        lambda: facing.setEnabled(document.state.get(SightSettings).field_of_view < 360), document
     )
     return form

@@ -47,7 +47,7 @@ def _preset(workspace: Workspace, name: str) -> QPushButton:
     document = workspace.document
 
     def use() -> None:
-        document.edit(f"Use the {name.title()} Preset", document.state.having(PRESETS[name]))
+        document.put(f"Use the {name.title()} Preset", PRESETS[name])
         show()
 
     def show() -> None:
@@ -57,7 +57,7 @@ def _preset(workspace: Workspace, name: str) -> QPushButton:
         name.title(), use, f"The settings that fitted the thesis's {name} learners", "option"
     )
     choice.setCheckable(True)
-    follow(show, document.changed)
+    follow(show, document)
     return choice
 
 
@@ -77,7 +77,7 @@ def _features(workspace: Workspace) -> QWidget:
             workspace.warned.emit(str(error))
             show()
         else:
-            document.edit("Change Features", document.state.having(agent))
+            document.put("Change Features", agent)
 
     result = QWidget()
     grid = QGridLayout(result)
@@ -87,7 +87,7 @@ def _features(workspace: Workspace) -> QWidget:
         box.setToolTip(tooltip(spec))
         box.clicked.connect(commit)
         grid.addWidget(box, *divmod(index, 2))
-    follow(show, document.changed)
+    follow(show, document)
     return result
 
 
@@ -109,17 +109,13 @@ def _keeping(workspace: Workspace) -> QWidget:
     document, batch = workspace.document, workspace.shared(Lab).batch
 
     def store(edit: str, kept: tuple[KeptCurve, ...]) -> None:
-        document.edit(
-            edit, document.state.having(replace(document.state.get(Comparisons), kept=kept))
-        )
+        document.put(edit, replace(document.state.get(Comparisons), kept=kept))
 
     def keep_curve() -> None:
         if batch.value:
             errors = tuple(batch.value.experiment.curve()["error_percent"].tolist())
-            curve, kept = (
-                KeptCurve(_describe(batch.value), batch.value.where, errors),
-                document.state.get(Comparisons).kept,
-            )
+            curve = KeptCurve(_describe(batch.value), batch.value.where, errors)
+            kept = document.state.get(Comparisons).kept
             store("Keep Curve", kept if curve in kept else (*kept, curve))
 
     keep = button("Keep Curve", keep_curve, f"Keep the mean curve, to compare: {MOST_KEPT} at most")
@@ -130,7 +126,7 @@ def _keeping(workspace: Workspace) -> QWidget:
         keep.setEnabled(batch.is_current and count < MOST_KEPT)
         clear.setEnabled(count > 0)
 
-    follow(enable, batch.changed, document.changed)
+    follow(enable, batch, document)
     return row(keep, clear)
 
 
@@ -142,12 +138,7 @@ def _add_exports(shell: Shell) -> None:
         if lab.fits.value and not fits:
             shell.workspace.warned.emit("The fit is out of date, so it is left out. Fit again.")
         if batch := lab.batch.value:
-            export(
-                shell,
-                "Curves",
-                CURVE_EXTENSIONS,
-                lambda path: export_curves(path, batch.experiment, people, fits),
-            )
+            export(shell, "Curves", CURVE_EXTENSIONS, export_curves, batch.experiment, people, fits)
 
     def save_table(what: str, table: Callable[[Experiment], Table]) -> None:
         if batch := lab.batch.value:
@@ -167,4 +158,4 @@ def _add_exports(shell: Shell) -> None:
         for action in actions:
             action.setEnabled(lab.batch.is_current)
 
-    follow(enable, lab.batch.changed)
+    follow(enable, lab.batch)

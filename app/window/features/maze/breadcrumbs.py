@@ -52,7 +52,7 @@ class _AtCursor(Layer):
     def __init__(self, workspace: Workspace) -> None:
         self.walks, view = workspace.shared(Walks), workspace.view
         follows = self.walks.route, self.walks.experience, view.cursor, view.layer
-        super().__init__(workspace, *(each.changed for each in follows))
+        super().__init__(workspace, *follows)
 
     @property
     def metres(self) -> float:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer, Tool
-from sightwalk.app.window.plan.shapes import line_batches
+from sightwalk.app.window.plan.shapes import draw_lines, line_batches
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import follow
@@ -48,7 +48,7 @@ def install(shell: Shell) -> None:
             goal.trigger()
             workspace.warned.emit(NO_GOAL)
 
-    follow(show_maze, document.changed)
+    follow(show_maze, document)
 
 
 def _edit(workspace: Workspace, name: str, maze: Maze) -> None:
@@ -93,7 +93,7 @@ class WallPreview(Layer):
     z = INK + 5
 
     def __init__(self, workspace: Workspace, tool: MazeWallTool) -> None:
-        super().__init__(workspace, tool.side.changed)
+        super().__init__(workspace, tool.side)
         self._side = tool.side
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
@@ -147,9 +147,7 @@ class MazeWalls(StillLayer):
             painter.setTransform(camera.transform())
             ink = pen(colours.wall, max(round(side * 0.08), 2 if side > 10 else 1))
             ink.setCapStyle(Qt.PenCapStyle.SquareCap)
-            painter.setPen(ink)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            for batch in line_batches(maze.walls()):
-                painter.drawLines(batch)
+            draw_lines(painter, ink, line_batches(maze.walls()))
 
         return draw

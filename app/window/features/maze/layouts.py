@@ -16,7 +16,7 @@ def install(shell: Shell) -> None:
 
     def save() -> None:
         if maze := shell.workspace.document.state.maze:
-            export(shell, "Maze", MAZE_EXTENSIONS, lambda path: save_maze(path, maze), "Save")
+            export(shell, "Maze", MAZE_EXTENSIONS, save_maze, maze, verb="Save")
 
     new = shell.add_command(
         "File",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QWidget
 
 from sightwalk.app.window.features.walk.playback.curves import style_axes
@@ -59,7 +59,7 @@ class Finished(Watched[int]):
             elif walks.route.is_current:
                 self.set(route.attempt + (cursor.value >= route.length))
 
-        follow(count, walks.route.changed, cursor.changed)
+        follow(count, walks.route, cursor)
 
 
 class AttemptList(QListWidget):
@@ -69,7 +69,7 @@ class AttemptList(QListWidget):
         self.setAccessibleName("Attempts")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(workspace.shared(Player).begin_attempt)
-        follow(self._fill, self._run.changed, self._attempt.changed)
+        follow(self._fill, self._run, self._attempt)
 
     def _fill(self) -> None:
         attempts = self._run.value.attempts if self._run.value else []
@@ -77,12 +77,11 @@ class AttemptList(QListWidget):
             f"{number}\u2003{each.error_percent:.0f}%, {each.steps:,} steps"
             for number, each in enumerate(attempts, 1)
         ]
-        self.blockSignals(True)
-        if texts != [self.item(index).text() for index in range(self.count())]:
-            self.clear()
-            self.addItems(texts)
-        self.setCurrentRow(min(self._attempt.value, len(texts) - 1))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if texts != [self.item(index).text() for index in range(self.count())]:
+                self.clear()
+                self.addItems(texts)
+            self.setCurrentRow(min(self._attempt.value, len(texts) - 1))
         if texts:
             self.setFixedHeight(height_of(self, MOST_ROWS))
 
@@ -106,11 +105,11 @@ class _PercentChart(pyqtgraph.PlotWidget):
         self.setAccessibleName(f"Error by {self.along}")
         self.getAxis("left").setWidth(46)
         theme = workspace.theme
-        follow(lambda: style_axes(self, theme.colours, "", ""), theme.changed)
+        follow(lambda: style_axes(self, theme.colours, "", ""), theme)
         soon = QTimer(self, singleShot=True)  # one edit changes several results
         soon.timeout.connect(self._redraw)
-        results: tuple[Any, ...] = theme, self.lab.sketch, self.lab.batch, *follows
-        follow(lambda: soon.start(0), *(each.changed for each in results))
+        results = theme, self.lab.sketch, self.lab.batch, *follows
+        follow(lambda: soon.start(0), *results)
 
     def draw(self) -> None:
         raise NotImplementedError

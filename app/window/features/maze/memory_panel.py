@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -19,7 +18,7 @@ from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import translucent
-from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.widgets import follow, label, stack
 from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.arrays import Table
 from sightwalk.core.maze import Moment, Run
@@ -56,12 +55,12 @@ class MindPanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._cursor, self._walks = workspace.view.cursor, workspace.shared(Walks)
-        self._recalled: Derived[tuple[int, Moment, Table]] = Derived(
+        self._recalled = Derived(
             workspace.jobs,
             "traces",
             self._inputs,
             _recall,
-            [self._cursor.changed, self._walks.route.changed],
+            [self._cursor, self._walks.route],
             let_finish=True,
         )
         self.setFixedWidth(336)
@@ -87,11 +86,9 @@ class MindPanel(QFrame):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for index, width in enumerate((26, 70, 44, 48), 1):
             header.resizeSection(index, width)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(14, 12, 10, 6)
-        for widget in (self.place, self.chances, self.intensity, self.interference, table):
-            layout.addWidget(widget)
-        follow(self._show, self._recalled.changed, self._walks.route.changed)
+        parts = self.place, self.chances, self.intensity, self.interference, table
+        stack(self, *parts, margins=(14, 12, 10, 6))
+        follow(self._show, self._recalled, self._walks.route)
 
     def _inputs(self) -> Inputs | None:
         route = self._walks.agent_route
@@ -184,10 +181,8 @@ class Traces(QAbstractTableModel):
         return len(COLUMNS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role in (
-            Role.DisplayRole,
-            Role.ToolTipRole,
-        ):
+        is_text = role in (Role.DisplayRole, Role.ToolTipRole)
+        if is_text and orientation == Qt.Orientation.Horizontal:
             return list(COLUMNS.items())[section][role == Role.ToolTipRole]
         return None
 

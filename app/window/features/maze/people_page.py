@@ -62,9 +62,7 @@ def install(shell: Shell) -> None:
 
     def save() -> None:
         if people := document.state.get(Comparisons).people:
-            export(
-                shell, "People", TABLE_EXTENSIONS, lambda path: export_table(path, people.table())
-            )
+            export(shell, "People", TABLE_EXTENSIONS, export_table, people.table())
 
     def fit_or_cancel() -> None:
         if jobs.is_busy(lab.fits.slot):
@@ -94,7 +92,7 @@ def install(shell: Shell) -> None:
         fit.setText("Cancel" if busy else "Fit Parameters")
         outdated.setVisible(bool(lab.fits.value) and not lab.fits.is_current)
 
-    follow(show_state, document.changed, jobs.changed, lab.fits.changed)
+    follow(show_state, document, jobs, lab.fits)
 
 
 def _ask_junctions(parent: QWidget, path: str, chosen: Callable[[int], None]) -> None:
@@ -156,7 +154,7 @@ class FitView(QWidget):
         actions = row(button("Apply Fit", self._apply), self._exporting)
         grid.addWidget(column(note, actions), 2 + len(PARAMETERS), 0, 1, 3)
         self.group.currentIndexChanged.connect(self._show)
-        follow(self._fill, self._fits.changed)
+        follow(self._fill, self._fits)
 
     def _fill(self) -> None:
         names = list(self._fits.value or {})
@@ -181,14 +179,9 @@ class FitView(QWidget):
     def _apply(self) -> None:
         document = self._shell.workspace.document
         if fit := (self._fits.value or {}).get(self.group.currentText()):
-            document.edit("Apply Fit", document.state.having(fit.agent))
+            document.put("Apply Fit", fit.agent)
 
     def _export(self) -> None:
         people = self._shell.workspace.document.state.get(Comparisons).people
         if people and (fits := self._fits.value):
-            export(
-                self._shell,
-                "Fits",
-                CURVE_EXTENSIONS,
-                lambda path: export_fits(path, people, fits),
-            )
+            export(self._shell, "Fits", CURVE_EXTENSIONS, export_fits, people, fits)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar, paint_key
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
+from sightwalk.app.window.plan.shapes import draw_lines
 from sightwalk.app.window.results.drawn_plans import DrawnPlan
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.shell import Shell
@@ -34,26 +35,24 @@ class _SheetLayer(StillLayer):
     only_for = BUILDING
 
     def still(self) -> Drawing | None:
-        colours, part = self.workspace.theme.colours, self.draw
+        colours = self.workspace.theme.colours
         if (sheet := self.workspace.shared(Models).sheet) is None:
             return None
 
         def draw(painter: QPainter, camera: Camera) -> None:
             painter.setTransform(camera.transform())
-            part(painter, sheet, colours)
+            self.draw(painter, sheet, colours)
 
         return draw
 
-    @staticmethod
-    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
+    def draw(self, painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
         raise NotImplementedError
 
 
 class Floor(_SheetLayer):
     z = 0
 
-    @staticmethod
-    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
+    def draw(self, painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
         for area in sheet.floor:
             painter.fillPath(area, QColor(colours.floor))
 
@@ -84,27 +83,17 @@ class Fittings(_SheetLayer):
     title = "Stairs, doors, furniture"
     z = 20
 
-    @staticmethod
-    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
-        painter.setPen(pen(colours.low, 0.8))
-        for batch in (*sheet.low, *sheet.treads):
-            painter.drawLines(batch)
-        painter.setPen(pen(colours.door, 0.8))
-        for batch in sheet.doors:
-            painter.drawLines(batch)
+    def draw(self, painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
+        draw_lines(painter, pen(colours.low, 0.8), (*sheet.low, *sheet.treads))
+        draw_lines(painter, pen(colours.door, 0.8), sheet.doors)
 
 
 class Walls(_SheetLayer):
     title = "Walls and glass"
     z = INK
 
-    @staticmethod
-    def draw(painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
-        painter.setPen(pen(colours.glass))
-        for batch in sheet.glass:
-            painter.drawLines(batch)
+    def draw(self, painter: QPainter, sheet: DrawnPlan, colours: Palette) -> None:
+        draw_lines(painter, pen(colours.glass), sheet.glass)
         for area in sheet.walls:
             painter.fillPath(area, QColor(colours.wall))
-        painter.setPen(pen(colours.wall))
-        for batch in sheet.lines:
-            painter.drawLines(batch)
+        draw_lines(painter, pen(colours.wall), sheet.lines)

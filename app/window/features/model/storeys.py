@@ -1,6 +1,6 @@
 """The left side: which storey the plan shows."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget
 
 from sightwalk.app.window.results.models import Models
@@ -30,24 +30,22 @@ class StoreyList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(lambda row: self._storey.set(self.count() - 1 - row))
         self._storey.changed.connect(self._select)
-        follow(self._fill, self._model.changed)
+        follow(self._fill, self._model)
 
     def climb(self, storeys: int) -> None:
         if 0 <= self._storey.value + storeys < self.count():
             self._storey.set(self._storey.value + storeys)
 
     def _fill(self) -> None:
-        self.blockSignals(True)
-        self.clear()
-        for index, storey in enumerate(self._model.value.storeys if self._model.value else ()):
-            height = round(storey.elevation, 2) + 0.0  # never "-0.00"
-            self.insertItem(0, f"Storey {index}\u2003{height:+.2f} m")
-            self.item(0).setToolTip(f"{storey.walkable_area:,.0f} m² to walk")
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
+            for index, storey in enumerate(self._model.value.storeys if self._model.value else ()):
+                height = round(storey.elevation, 2) + 0.0  # never "-0.00"
+                self.insertItem(0, f"Storey {index}\u2003{height:+.2f} m")
+                self.item(0).setToolTip(f"{storey.walkable_area:,.0f} m² to walk")
         self.setFixedHeight(height_of(self, MOST_ROWS))
         self._select()
 
     def _select(self) -> None:
-        self.blockSignals(True)
-        self.setCurrentRow(self.count() - 1 - self._storey.value)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentRow(self.count() - 1 - self._storey.value)

@@ -31,7 +31,7 @@ class CoverageLayer(StillLayer):
     def __init__(self, workspace: Workspace) -> None:
         profiles, self._maps = workspace.shared(Profiles), workspace.shared(Maps)
         self._coverage = profiles.coverage
-        super().__init__(workspace, self._coverage.changed, self._maps.changed)
+        super().__init__(workspace, self._coverage, self._maps)
         self.visible.set(False)
         self.visible.changed.connect(lambda: profiles.wants_coverage.set(self.visible.value))
 

@@ -93,7 +93,7 @@ class Path(StillLayer):
         self._maps = workspace.shared(Maps)
         sources = walks.route, walks.experience, walks.others, self._maps, workspace.document
         profiles = workspace.shared(Profiles)
-        super().__init__(workspace, profiles.changed, *(source.changed for source in sources))
+        super().__init__(workspace, profiles, *sources)
         self.editing = Watched(False, self)
         self.editing.changed.connect(self.changed)
 
@@ -181,7 +181,7 @@ class Visitor(Layer):
     def __init__(self, workspace: Workspace) -> None:
         self._walks, self._maps = workspace.shared(Walks), workspace.shared(Maps)
         playing = workspace.view.playing
-        super().__init__(workspace, workspace.view.cursor.changed, playing.changed)
+        super().__init__(workspace, workspace.view.cursor, playing)
         # In playback the next frame shows a new isovist, which spares painting twice.
         self._walks.glimpse.changed.connect(lambda: None if playing.value else self.changed.emit())
 

@@ -1,10 +1,11 @@
 """The study's walks: the list at the left, and the Walk page with its tour and its import."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -43,10 +44,8 @@ def install(shell: Shell) -> None:
         walks.add(replace(walk, name=f"{walk.name} copy"), edit="Duplicate Walk")
 
     def choose_file() -> None:
-        ask_to_open(shell, "Import Path", "Paths (*.csv *.tsv *.txt *.dxf)", import_from)
-
-    def import_from(path: str) -> None:
-        import_walks(workspace, path)
+        kinds = "Paths (*.csv *.tsv *.txt *.dxf)"
+        ask_to_open(shell, "Import Path", kinds, partial(import_walks, workspace))
 
     edits = [
         shell.add_command("Walk", "&New Walk", begin, icon="plus"),
@@ -77,7 +76,7 @@ def install(shell: Shell) -> None:
         for part in parts:
             part.setEnabled(models.model.value is not None)
 
-    follow(enable, models.model.changed)
+    follow(enable, models.model)
 
 
 def add_tour(workspace: Workspace) -> None:
@@ -172,7 +171,7 @@ def _details(workspace: Workspace) -> list[QWidget]:
             walks.put("Switch Routing", state.current_walk, replace(state.walk, exact=not on))
 
     routed.clicked.connect(switch)
-    follow(show, document.changed, walks.route.changed)
+    follow(show, document, walks.route)
     return [name, facts, routed]
 
 
@@ -187,7 +186,7 @@ class WalkList(QListWidget):
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         self.currentRowChanged.connect(self._pick)
         self.itemChanged.connect(self._name)
-        follow(self._fill, self._document.changed)
+        follow(self._fill, self._document)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fill()  # only now does the theme's padding count in a row's height
@@ -219,14 +218,13 @@ class WalkList(QListWidget):
     def _fill(self) -> None:
         """Rows are kept, not made anew, since this may run inside one's own signal."""
         state = self._document.state
-        self.blockSignals(True)
-        while self.count() > len(state.walks):
-            self.takeItem(self.count() - 1)
-        for index, walk in enumerate(state.walks):
-            if index == self.count():
-                self.addItem(item := QListWidgetItem())
-                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-            self.item(index).setText(walk.name)
-        self.setCurrentRow(state.current_walk)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            while self.count() > len(state.walks):
+                self.takeItem(self.count() - 1)
+            for index, walk in enumerate(state.walks):
+                if index == self.count():
+                    self.addItem(item := QListWidgetItem())
+                    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                self.item(index).setText(walk.name)
+            self.setCurrentRow(state.current_walk)
         self.setFixedHeight(height_of(self, MOST_ROWS))

@@ -1,7 +1,7 @@
 """Writing the map and the walk to files."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -50,23 +50,15 @@ def install(shell: Shell) -> None:
         if profile and profile.route is walk.route and np.array_equal(profile.walked, walk.walked):
             table = table | profile.table
         shown = layer if layer in table else "surprise"
-        export(
-            shell,
-            "Walk",
-            WALK_EXTENSIONS,
-            lambda path: export_walk(path, walk.route.building, table, style, layer=shown),
-        )
+        write = partial(export_walk, layer=shown)
+        export(shell, "Walk", WALK_EXTENSIONS, write, walk.route.building, table, style)
 
     def save_sheet() -> None:
         style, memory = maps.style, workspace.document.state.get(MemorySettings)
         if walk := experience.value:
             steps = np.column_stack([walk.table[axis] for axis in "xyz"])
-            export(
-                shell,
-                "Results Sheet",
-                FIGURE_EXTENSIONS,
-                lambda path: export_sheet(path, walk.route.building, steps, memory, style),
-            )
+            parts = walk.route.building, steps, memory, style
+            export(shell, "Results Sheet", FIGURE_EXTENSIONS, export_sheet, *parts)
 
     map_action = shell.add_command("File", "&Export Map…", save_map, shortcut="Ctrl+E")
     walk_action = shell.add_command("File", "Export &Walk…", save_walk, shortcut="Ctrl+Shift+E")
@@ -76,10 +68,10 @@ def install(shell: Shell) -> None:
         save_sheet,
         tip="The walk's curves and its most and least surprising views, on one page",
     )
-    follow(lambda: sheet_action.setEnabled(experience.is_current), experience.changed)
+    follow(lambda: sheet_action.setEnabled(experience.is_current), experience)
     shell.toolbar.addWidget(_export_button(shell))
-    follow(lambda: map_action.setEnabled(maps.is_current), maps.changed)
-    follow(lambda: walk_action.setEnabled(experience.is_current), experience.changed)
+    follow(lambda: map_action.setEnabled(maps.is_current), maps)
+    follow(lambda: walk_action.setEnabled(experience.is_current), experience)
 
 
 def _export_button(shell: Shell) -> QToolButton:
@@ -96,7 +88,7 @@ def _export_button(shell: Shell) -> QToolButton:
             [action for name, action in shell.commands.items() if name.startswith("Export ")]
         )
     )
-    follow(lambda: button.setIcon(theme.icon("tray-arrow-up")), theme.changed)
+    follow(lambda: button.setIcon(theme.icon("tray-arrow-up")), theme)
     return button
 
 
@@ -104,10 +96,11 @@ def export(
     shell: Shell,
     what: str,
     extensions: Iterable[str],
-    write: Callable[[str], object],
+    write: Callable[..., object],
+    *parts: object,
     verb: str = "Export",
 ) -> None:
-    """Ask for a file, and `write` it as a job. The first extension is the one on offer."""
+    """Ask for a file, and `write(path, *parts)` as a job. The first extension is on offer."""
     workspace = shell.workspace
     study, digest = workspace.document.state, workspace.shared(Studies).home.source_sha256
     source = study.source or (study.subject.name if study.subject else "")
@@ -115,7 +108,7 @@ def export(
 
     def write_recorded(path: str) -> None:
         with recording(source, groups_of(study), walk, digest):
-            write(path)
+            write(path, *parts)
 
     def start(path: str) -> None:
         # A slot for each file, so that one export never cancels another.

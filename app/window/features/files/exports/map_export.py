@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from sightwalk.app.window.forms import AUTOMATIC, choice_editor, tooltip
 from sightwalk.app.window.results.maps import Mapped, Maps
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import label
+from sightwalk.app.window.widgets import label, on_change
 from sightwalk.core.export import is_figure
 from sightwalk.core.export.map_request import MapRequest
 from sightwalk.core.export.settings import MAX_TITLE, FigureSettings
@@ -94,8 +94,7 @@ class MapExport(QDialog):
 
         edits = [self._format.edited, self._storey.edited, self._title.textChanged]
         edits += [box.valueChanged for box in (self._width, self._dpi, self._scale)]
-        for signal in (*edits, self._landmarks.toggled, self._overlay.toggled):
-            signal.connect(self._refresh)
+        on_change(self._refresh, *edits, self._landmarks.toggled, self._overlay.toggled)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self._finish)

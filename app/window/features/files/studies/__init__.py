@@ -54,7 +54,7 @@ def install(shell: Shell) -> None:
 
         when_work_is_safe(shell, leave)
 
-    follow(show_state, studies.changed)
+    follow(show_state, studies)
     studies.stored.connect(shell.remember)
     studies.overtaken.connect(lambda path, write: _ask_about_change(shell, path, write))
     shell.close_guards.append(before_closing)

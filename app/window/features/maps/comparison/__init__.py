@@ -39,7 +39,7 @@ def install(shell: Shell) -> None:
     def save() -> None:
         if comparison := comparer.comparison:
             parts = comparison, workspace.view.layer.value, None, workspace.shared(Maps).style
-            export(shell, "Comparison", CURVE_EXTENSIONS, lambda to: export_comparison(to, *parts))
+            export(shell, "Comparison", CURVE_EXTENSIONS, export_comparison, *parts)
 
     tip = "Set a second model or study beside this one"
     asking = shell.add_command("Map", "Compare with &File…", ask, tip=tip)
@@ -87,5 +87,4 @@ def install(shell: Shell) -> None:
         asking.setEnabled(is_open)
         pick.setEnabled(is_open)
 
-    sources = result, model, workspace.jobs, workspace.document, workspace.view.layer
-    follow(show, *(each.changed for each in sources))
+    follow(show, result, model, workspace.jobs, workspace.document, workspace.view.layer)

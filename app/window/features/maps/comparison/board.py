@@ -27,7 +27,7 @@ class Board(QWidget):
             self._boxes.append(column(heading, part, spacing=0))
             self._boxes[-1].setParent(self)
         self.setStatusTip(HINT)
-        follow(self._arrange, self._comparer.result.changed, link.workspace.view.layer.changed)
+        follow(self._arrange, self._comparer.result, link.workspace.view.layer)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -4,24 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QImage,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import ScaleBar
 from sightwalk.app.window.plan.marks import paint_tag
-from sightwalk.app.window.plan.shapes import areas, line_batches, paint_rim
+from sightwalk.app.window.plan.shapes import areas, draw_lines, line_batches, paint_rim
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.theme import DARK, Palette, pen
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Plan
@@ -55,20 +49,19 @@ class Link(QObject):
         self.pointer: Watched[tuple[float, float] | None] = Watched(None, self)
         view, jobs = workspace.view, workspace.jobs
         sources = self._comparer.result, self._maps, self.size, self.moved, view.storey, view.layer
-        follows = [each.changed for each in (*sources, workspace.theme)]
-        self.drawn: Derived[Drawn] = Derived(
+        follows = *sources, workspace.theme
+        self.drawn = Derived(
             jobs, "comparison picture", self._inputs, _draw, follows, let_finish=True
         )
-        self.readings: Derived[list[str]] = Derived(
+        self.readings = Derived(
             jobs,
             "comparison readings",
             self._pointed,
             readings_at,
-            [self.pointer.changed, self.drawn.changed],
+            [self.pointer, self.drawn],
             let_finish=True,
         )
-        for source in (self.drawn, self.readings, self.pointer, self.moved):
-            source.changed.connect(self.changed)
+        on_change(self.changed, self.drawn, self.readings, self.pointer, self.moved)
         self._comparer.result.changed.connect(self._fit_the_next)
 
     def _fit_the_next(self) -> None:
@@ -149,9 +142,7 @@ def _walls(painter: QPainter, camera: Camera, plan: Plan, colours: Palette) -> N
         painter.fillPath(area, QColor(colours.wall))
     treads, glass = line_batches(plan.treads), line_batches(plan.glass)
     for batches, colour in ((treads, colours.low), (glass, colours.glass), (lines, colours.wall)):
-        painter.setPen(pen(colour))
-        for batch in batches:
-            painter.drawLines(batch)
+        draw_lines(painter, pen(colour), batches)
 
 
 class Pane(QWidget):

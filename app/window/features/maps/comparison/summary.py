@@ -9,6 +9,7 @@ from sightwalk.app.window.features.maps.comparison.panes import STRIPE, as_image
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.theme import DARK
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.export.comparison_pixels import stripes
 from sightwalk.core.layers import LAYERS, figure, reading
@@ -48,20 +49,15 @@ class SummaryCard(QWidget):
         def inputs() -> Inputs | None:
             return (comparer.comparison, layer.value) if comparer.comparison else None
 
-        self.figures: Derived[tuple[Summary, Span, float]] = Derived(
-            workspace.jobs,
-            "comparison summary",
-            inputs,
-            _figures,
-            [comparer.result.changed, layer.changed],
+        self.figures = Derived(
+            workspace.jobs, "comparison summary", inputs, _figures, [comparer.result, layer]
         )
         self.setObjectName("compare summary")
         self.setToolTip(
             "Over all storeys, on the floor that both designs have. A place is higher or lower "
             f"once its change is more than {ERRORS:g} standard errors."
         )
-        for source in (self.figures, self._maps, workspace.theme):
-            source.changed.connect(self.update)
+        on_change(self.update, self.figures, self._maps, workspace.theme)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, style = self._workspace.theme.colours, self._maps.style

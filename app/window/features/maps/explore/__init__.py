@@ -31,7 +31,7 @@ def install(shell: Shell) -> None:
         lambda: shell.show_page("Map") if not workspace.document.state.maze else None
     )
     clear = shell.add_command("Map", "Remove All &Pins", lambda: lookouts.edit("Remove Pins", ()))
-    follow(lambda: clear.setEnabled(bool(lookouts.places)), workspace.document.changed)
+    follow(lambda: clear.setEnabled(bool(lookouts.places)), workspace.document)
 
 
 class ExploreTool(Tool):

@@ -40,7 +40,7 @@ class Pinned(StillLayer):
 
     def __init__(self, workspace: Workspace) -> None:
         self._lookouts = workspace.shared(Lookouts)
-        super().__init__(workspace, self._lookouts.pinned.changed)
+        super().__init__(workspace, self._lookouts.pinned)
         self.lifted: Watched[int | None] = Watched(None, self)
         """The pin that is being dragged."""
         self.lifted.changed.connect(self.changed)
@@ -78,7 +78,7 @@ class Pointed(Layer):
     def __init__(self, workspace: Workspace) -> None:
         self._lookouts, self._maps = workspace.shared(Lookouts), workspace.shared(Maps)
         follows = self._lookouts.pointed, self._lookouts.value, workspace.view.pointer
-        super().__init__(workspace, *(each.changed for each in follows))
+        super().__init__(workspace, *follows)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if seen := self._lookouts.pointed.value:

@@ -55,14 +55,14 @@ def install(shell: Shell) -> None:
             choice.setChecked(chosen)
             part.setVisible(chosen)
 
-    follow(show_state, inquiry.active.changed, inquiry.browsing.changed, use.triggered)
+    follow(show_state, inquiry.active, inquiry.browsing, use.triggered)
 
     def save() -> None:
         if why := inquiry.answer.value:
-            export(shell, "Explanation", FIGURE_EXTENSIONS, lambda path: _write(path, why))
+            export(shell, "Explanation", FIGURE_EXTENSIONS, _write, why)
 
     saving = shell.add_command("File", "Export E&xplanation…", save)
-    follow(lambda: saving.setEnabled(inquiry.answer.is_current), inquiry.answer.changed)
+    follow(lambda: saving.setEnabled(inquiry.answer.is_current), inquiry.answer)
     shell.only_for(BUILDING, use, head, saving)
 
 

@@ -1,8 +1,6 @@
 """What the user is asking about, and the answers. Nothing is computed while the tool is away."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -68,10 +66,6 @@ def _arrival(building: Building, mapped: Mapped, spot: Spot, layer: str) -> Expl
     return explain_arrival(building, mapped.cells, cell, *settings, layer=layer)
 
 
-def _answer(building: Building, way: Callable[..., Any], *given: Any) -> Explanation | None:
-    return way(building, *given)
-
-
 def _recalls(building: Building, mind: Mind, spacing: float) -> Recalls:
     found = recalls(building, mind.walk, spacing)
     for storey in range(len(building.storeys)):
@@ -96,30 +90,30 @@ class Inquiry:
         self._building: Building | None = None
         self._models.model.changed.connect(self._drop_foreign_spot)
         cursor.connect(lambda: self.spot.set(None))
-        self._walked: Derived[Mind] = Derived(
+        self._walked = Derived(
             jobs,
             "why walk",
             self._walk_inputs,
             _mind,
-            [self.active.changed, self._walks.route.changed, edited],
+            [self.active, self._walks.route, edited],
             title="Remembering the walk",
         )
-        sources: tuple[Any, ...] = self.active, self.spot, self._walked, self._maps
+        sources = self.active, self.spot, self._walked, self._maps
         self.answer: Derived[Explanation | None] = Derived(
             jobs,
             "why",
             self._question,
-            _answer,
-            [*(each.changed for each in sources), cursor, edited],
+            lambda building, way, *given: way(building, *given),
+            [*sources, cursor, edited],
             let_finish=True,
         )
         self.answer.changed.connect(self._follow_answer)
-        self.recalls: Derived[Recalls] = Derived(
+        self.recalls = Derived(
             jobs,
             "why recalls",
             self._recall_inputs,
             _recalls,
-            [self.unit.changed, self.mind.changed, self.browsing.changed, edited],
+            [self.unit, self.mind, self.browsing, edited],
             title="Finding the places that recall it",
         )
 
@@ -133,7 +127,8 @@ class Inquiry:
     def advice(self) -> str:
         """What to do to get an answer."""
         if self._question() is not None:
-            return "Looking…" if self._is_working() else "There is no mapped floor there."
+            is_busy = self._jobs.is_busy(self.answer.slot)
+            return "Looking…" if is_busy else "There is no mapped floor there."
         if self._walk_inputs():
             return "Looking…"
         if self._maps.is_busy:
@@ -141,9 +136,6 @@ class Inquiry:
         if self._surprise_map():
             return "Click a cell of the map."
         return "Lay out a walk (W) or map the surprise (Ctrl+M). Then click a step or a cell."
-
-    def _is_working(self) -> bool:
-        return self._jobs.is_busy(self.answer.slot)
 
     def _drop_foreign_spot(self) -> None:
         before, now = self._building, self._models.building

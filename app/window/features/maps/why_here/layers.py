@@ -23,7 +23,7 @@ class RecallingCells(StillLayer):
 
     def __init__(self, workspace: Workspace) -> None:
         self._inquiry = inquiry = workspace.shared(Inquiry)
-        super().__init__(workspace, inquiry.recalls.changed, inquiry.unit.changed)
+        super().__init__(workspace, inquiry.recalls, inquiry.unit)
         self.lights: list[tuple[QImage, Camera]] = []
         """The lit cells alone, once drawn, and the camera that saw them."""
 
@@ -57,8 +57,7 @@ class Places(Layer):
     def __init__(self, workspace: Workspace, lit: RecallingCells) -> None:
         self._inquiry = inquiry = workspace.shared(Inquiry)
         self._maps, self._lit = workspace.shared(Maps), lit
-        watched = inquiry.answer, inquiry.unit, inquiry.browsing
-        super().__init__(workspace, *(each.changed for each in watched))
+        super().__init__(workspace, inquiry.answer, inquiry.unit, inquiry.browsing)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """Lays the lit cells again, over the tint of any isovist."""

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from sightwalk.app.window.features.maps.why_here.inquiry import Inquiry
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
-from sightwalk.app.window.widgets import button, column, follow, label, row
+from sightwalk.app.window.widgets import button, column, follow, label, row, stack
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.surprise.explain_words import words_of
@@ -68,8 +68,7 @@ class Reasons(QWidget):
         super().__init__()
         workspace = shell.workspace
         self._shell, self._inquiry = shell, workspace.shared(Inquiry)
-        self._advice = label(role="muted", wrap=True)
-        self._advice.setObjectName("why advice")
+        self._advice = label(role="muted", wrap=True, name="why advice")
         roles = {"verdict": "heading", "place": "muted", "numbers": "muted", "association": "muted"}
         self._texts = {}
         for name in ("place", "verdict", "numbers", "reason", "learned", "association", "crowd"):
@@ -89,12 +88,9 @@ class Reasons(QWidget):
         )
         self._go.setFixedWidth(self._go.sizeHint().width())
         self._learned = learned
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 4, 0, 0)
-        layout.addWidget(self._advice)
-        layout.addWidget(self._body)
+        stack(self, self._advice, self._body, margins=(0, 4, 0, 0))
         inquiry = self._inquiry
-        follow(self._show, inquiry.answer.changed, inquiry.active.changed, workspace.jobs.changed)
+        follow(self._show, inquiry.answer, inquiry.active, workspace.jobs)
 
     def _table(self) -> QWidget:
         table = QWidget()

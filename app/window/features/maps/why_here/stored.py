@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QToolTip, QWidget
 
 from sightwalk.app.window.features.maps.why_here.inquiry import Inquiry
 from sightwalk.app.window.features.maps.why_here.reasons import paint_shapes
 from sightwalk.app.window.plan.marks import use_font
 from sightwalk.app.window.theme import pen
-from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.widgets import follow, label, stack
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.surprise.explain_words import FEATURE_NAMES, feature_texts, recall_words
 from sightwalk.core.surprise.explaining import stored_features
@@ -116,8 +116,8 @@ class Stored(QWidget):
         super().__init__()
         self._inquiry = inquiry = workspace.shared(Inquiry)
         self._storey = workspace.view.storey
-        self._summary, self._places = label(role="muted", wrap=True), label(wrap=True)
-        self._places.setObjectName("recalling places")
+        self._summary = label(role="muted", wrap=True)
+        self._places = label(wrap=True, name="recalling places")
         self._units, self._matrix = Units(self), Matrix(workspace)
         self._grid = grid = QListView(uniformItemSizes=True)
         grid.setObjectName("stored shapes")
@@ -132,13 +132,10 @@ class Stored(QWidget):
         grid.selectionModel().selectionChanged.connect(self._choose)
         caption = label("Association: shapes across, features down", "muted", wrap=True)
         self._parts = grid, caption, self._matrix, self._places
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 4, 0, 0)
-        for part in (self._summary, *self._parts):
-            layout.addWidget(part)
-        follow(self._fill, inquiry.mind.changed, inquiry.browsing.changed)
-        follow(self._describe, inquiry.answer.changed, inquiry.active.changed)
-        follow(self._show_unit, inquiry.unit.changed, inquiry.recalls.changed)
+        stack(self, self._summary, *self._parts, margins=(0, 4, 0, 0))
+        follow(self._fill, inquiry.mind, inquiry.browsing)
+        follow(self._describe, inquiry.answer, inquiry.active)
+        follow(self._show_unit, inquiry.unit, inquiry.recalls)
 
     def _fill(self) -> None:
         mind = self._inquiry.mind.value if self._inquiry.browsing.value else None

@@ -12,13 +12,12 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QRadioButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from sightwalk.app.window.features.views.first_person.view import EyeView
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import button, column, label, row
+from sightwalk.app.window.widgets import button, column, label, row, stack
 from sightwalk.core.building import Building
 from sightwalk.core.maze import CELL, TWELVE, Maze, centres, maze_building, turn_maze
 from sightwalk.core.maze.person import ATTEMPTS, Trial, unseen_maze
@@ -77,8 +76,7 @@ class TrialScreen(QWidget):
         bar.addWidget(self.progress, 1)
         bar.addWidget(button("Stop…", self._pause))
         self._walking = QWidget()
-        walking = QVBoxLayout(self._walking)
-        walking.setContentsMargins(0, 0, 0, 0)
+        walking = stack(self._walking)
         walking.setSpacing(0)
         walking.addLayout(bar)
         walking.addWidget(self.eye, 1)

@@ -77,7 +77,7 @@ def install(shell: Shell) -> None:
             shell.show_page(PAGE)
 
     follow(turned, shell.pages.currentChanged)
-    follow(loaded, models.model.changed)
+    follow(loaded, models.model)
 
 
 def _add_tool(shell: Shell, name: str, tool: Tool) -> QAction:
@@ -107,7 +107,7 @@ def _assumptions(shell: Shell) -> QWidget:
 
     shell.sides["right"].add(problem)
     shell.sides["right"].add_footnote(panel := column(summary, notes))
-    follow(describe, model.changed, sealed.changed)
+    follow(describe, model, sealed)
     return panel
 
 
@@ -166,8 +166,8 @@ def _tools(shell: Shell, actions: dict[str, QAction], measure: MeasureTool) -> Q
             length.setFocus()
 
     signals = [signal for each in actions.values() for signal in (each.toggled, each.triggered)]
-    follow(show, workspace.document.changed, *signals)
-    follow(ask_length, measure.ends.changed)
+    follow(show, workspace.document, *signals)
+    follow(ask_length, measure.ends)
     return panel
 
 
@@ -187,7 +187,6 @@ def _footer(shell: Shell) -> QWidget:
         button("Copy Flags", copy, "Copy these settings as flags for the command line"),
     )
     follow(
-        lambda: footer.setEnabled(document.state.get(ImportSettings) != ImportSettings()),
-        document.changed,
+        lambda: footer.setEnabled(document.state.get(ImportSettings) != ImportSettings()), document
     )
     return footer

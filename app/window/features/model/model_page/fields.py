@@ -82,7 +82,7 @@ def fields(workspace: Workspace) -> QWidget:
             floors.setText(", ".join(f"{round(level, 2) + 0.0:g}" for level in levels))
             floors.setCursorPosition(0)
 
-    follow(show, models.model.changed, models.settled)
+    follow(show, models.model, models.settled)
     return column(units, row(label("One unit is"), unit), form, storeys, spacing=4)
 
 

@@ -11,7 +11,7 @@ from sightwalk.app.window.features.model.model_page.tools import Points
 from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.keys import paint_key
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
-from sightwalk.app.window.plan.shapes import areas, line_batches
+from sightwalk.app.window.plan.shapes import areas, draw_lines, line_batches
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import Watched, Workspace
@@ -22,9 +22,7 @@ from sightwalk.core.building import ImportSettings, Role
 def _strokes(segments: Array, colour: QColor, pixels: float) -> Drawing:
     def draw(painter: QPainter, camera: Camera) -> None:
         painter.setTransform(camera.transform())
-        painter.setPen(pen(colour, pixels))
-        for batch in line_batches(segments):
-            painter.drawLines(batch)
+        draw_lines(painter, pen(colour, pixels), line_batches(segments))
 
     return draw
 
@@ -45,7 +43,7 @@ class ChosenParts(StillLayer):
     z = INK + 1
 
     def __init__(self, workspace: Workspace, parts: Watched[list[int]]) -> None:
-        super().__init__(workspace, parts.changed, workspace.shared(Models).model.changed)
+        super().__init__(workspace, parts, workspace.shared(Models).model)
         self._parts = parts
 
     def still(self) -> Drawing | None:
@@ -74,7 +72,7 @@ class Spare(StillLayer):
             "spare floor",
             inputs,
             lambda subject: areas(subject[0].spare_floor(subject[1])),
-            [models.model.changed, storey.changed, self.visible.changed],
+            [models.model, storey, self.visible],
         )
         self._floor.changed.connect(self.changed)
 
@@ -107,7 +105,7 @@ class MeasureAndCrop(Layer):
     def __init__(
         self, workspace: Workspace, ends: Watched[Points], corners: Watched[Points]
     ) -> None:
-        super().__init__(workspace, ends.changed, corners.changed, workspace.document.changed)
+        super().__init__(workspace, ends, corners, workspace.document)
         self._ends, self._corners = ends, corners
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QTableView, QWidget
 
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.widgets import button, follow, row
+from sightwalk.app.window.widgets import button, follow, row, stack
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.interpretation.part_groups import (
@@ -82,16 +82,13 @@ class RoleList(QWidget):
             role: button(text, partial(self._give, role), tip, "option")
             for text, (role, tip) in _CHOICES.items()
         }
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (row(self._by, self._search), self._table, row(*self._buttons.values())):
-            layout.addWidget(widget)
+        stack(self, row(self._by, self._search), self._table, row(*self._buttons.values()))
         for role, each in self._buttons.items():
             each.setCheckable(role is not None)
         self._table.selectionModel().selectionChanged.connect(self._light)
         self._models.settled.connect(self._light)
         changes = self._by.currentIndexChanged, self._search.textChanged
-        follow(self._fill, self._models.model.changed, *changes)
+        follow(self._fill, self._models.model, *changes)
         self._models.model.changed.connect(self._forget_pick)
         self._table.pressed.connect(self._forget_pick)
         self._by.activated.connect(lambda: self.pick(self._picked))

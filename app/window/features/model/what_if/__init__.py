@@ -42,7 +42,7 @@ def install(shell: Shell) -> None:
         in_hand = any(tool.isChecked() and tool.isVisible() for tool in tools)
         panel.setVisible(in_hand or bool(bench.edits.steps))
 
-    follow(show_panel, shell.workspace.document.changed, *(tool.changed for tool in tools))
+    follow(show_panel, shell.workspace.document, *tools)
 
     def new_plan() -> None:
         bench.models.start(empty_plan(), lambda state: shell.commands["Draw Wall"].trigger())

@@ -25,7 +25,7 @@ class EditMarks(Layer):
 
     def __init__(self, bench: Bench, view: PlanView) -> None:
         workspace = bench.workspace
-        super().__init__(workspace, workspace.document.changed, bench.models.model.changed)
+        super().__init__(workspace, workspace.document, bench.models.model)
         self._bench, self._view = bench, view
         self._shapes: list[tuple[Edit, list[QPainterPath]]] | None = None
         self._pictured = Edits()
@@ -76,7 +76,7 @@ class Proposal(Layer):
 
     def __init__(self, bench: Bench) -> None:
         workspace = bench.workspace
-        super().__init__(workspace, bench.preview.changed, bench.chosen.changed)
+        super().__init__(workspace, bench.preview, bench.chosen)
         self._bench = bench
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:

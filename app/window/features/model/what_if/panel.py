@@ -15,7 +15,7 @@ def materials(bench: Bench) -> QWidget:
         choice = button(text, lambda: bench.material.set(kind), tip, "option")
         choice.setCheckable(True)
         choice.setAutoExclusive(True)
-        follow(lambda: choice.setChecked(bench.material.value == kind), bench.material.changed)
+        follow(lambda: choice.setChecked(bench.material.value == kind), bench.material)
         return choice
 
     return row(
@@ -32,7 +32,7 @@ def edit_list(bench: Bench) -> QWidget:
     remove.setObjectName("Remove Edit")
     clear = button(
         "Clear",
-        lambda: bench.change("Remove All Edits", Edits()),
+        lambda: bench.workspace.document.put("Remove All Edits", Edits()),
         "Return to the building as the file has it.",
     )
     clear.setObjectName("Remove All Edits")
@@ -65,5 +65,5 @@ def edit_list(bench: Bench) -> QWidget:
     steps.currentRowChanged.connect(choose)
     steps.currentRowChanged.connect(go_to_chosen)
     panel = column(empty, steps, buttons)
-    follow(fill, bench.workspace.document.changed)
+    follow(fill, bench.workspace.document)
     return panel

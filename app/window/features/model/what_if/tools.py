@@ -81,13 +81,9 @@ class Bench:
                 return index
         return None
 
-    def change(self, name: str, edits: Edits) -> None:
-        document = self.workspace.document
-        document.edit(name, document.state.having(edits))
-
     def remove(self, index: int, name: str = "") -> None:
         name = name or f"Remove {TITLES[self.edits.steps[index].kind].title()}"
-        self.change(name, self.edits.without(index))
+        self.workspace.document.put(name, self.edits.without(index))
 
 
 class EditTool(Tool):
@@ -115,7 +111,7 @@ class EditTool(Tool):
             own = max(index for index, step in bench.here().items() if step == preview.edit)
             bench.remove(own, preview.text.title())
         else:
-            bench.change(self.name, bench.edits.adding(preview.edit))
+            bench.workspace.document.put(self.name, bench.edits.adding(preview.edit))
 
     def hover(self, pixel: QPointF, camera: Camera) -> None:
         if (plan := self._bench.plan) is not None:

@@ -19,7 +19,7 @@ def install(shell: Shell) -> None:
 
     def save() -> None:
         if view.frame is not None:
-            export(shell, "Cutaway", [".png"], picture_writer(view.frame, workspace), "Save")
+            export(shell, "Cutaway", [".png"], picture_writer(view.frame, workspace), verb="Save")
 
     caption, apart = label("Storeys apart", "muted"), QSlider(Qt.Orientation.Horizontal)
     apart.setObjectName("storeys apart")
@@ -33,7 +33,7 @@ def install(shell: Shell) -> None:
         "Auto-orbit", lambda: view.spinning.set(spin.isChecked()), "Turn slowly", "option"
     )
     spin.setCheckable(True)
-    follow(lambda: spin.setChecked(view.spinning.value), view.spinning.changed)
+    follow(lambda: spin.setChecked(view.spinning.value), view.spinning)
     reset = button("Reset View", view.reset, "Show the whole building (double-click)", "option")
     saving = button("Save Picture…", save, "Save this view as a PNG file", "option")
     saving.setObjectName("Save Cutaway")
@@ -58,4 +58,4 @@ def install(shell: Shell) -> None:
         for each in (caption, apart):
             each.setVisible(building is not None and len(building.elevations) > 1)
 
-    follow(offer, models.model.changed)
+    follow(offer, models.model)

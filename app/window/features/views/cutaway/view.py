@@ -16,6 +16,7 @@ from sightwalk.app.window.features.views.cutaway.overlay import paint_overlay
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
+from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.views.cutaway import Orbit
 
@@ -51,8 +52,9 @@ class OrbitView(QWidget):
         self._spin.timeout.connect(self._turn)
         self._rest = QTimer(self, singleShot=True, interval=160)
         self._rest.timeout.connect(lambda: self._draw(sharp=True))
-        for source in (self.orbit, self._maps, self._models.model, self._route, workspace.theme):
-            source.changed.connect(self._refresh)
+        on_change(
+            self._refresh, self.orbit, self._maps, self._models.model, self._route, workspace.theme
+        )
         self.spinning.changed.connect(self._refresh)
         self._maps.visible.changed.connect(self._refresh)
         workspace.view.cursor.changed.connect(self.update)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from sightwalk.app.window.derived import is_same_ground
-from sightwalk.app.window.features.evidence.results import Findings
+from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.features.views.first_person.cone import Cone, Stand
 from sightwalk.app.window.features.views.first_person.view import EyeView
 from sightwalk.app.window.features.walk.playback.player import Player
@@ -15,7 +15,7 @@ from sightwalk.app.window.plan.colour_key import KEY_HEIGHT
 from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.widgets import follow, stack
 from sightwalk.app.window.workspace import BUILDING, MAZE, Workspace
 
 NOTCH = 0.6  # metres along the walk
@@ -57,8 +57,8 @@ def install(shell: Shell) -> None:
     tip = "Record where you walk in the first-person view, as a new walk"
     record = shell.add_command("Walk", "&Record a Walk", toggle_recording, shortcut="R", tip=tip)
     record.setCheckable(True)
-    follow(show_recording, stroll.recording.changed, workspace.theme.changed)
-    follow(lambda: record.setEnabled(stroll.building is not None), stroll.changed)
+    follow(show_recording, stroll.recording, workspace.theme)
+    follow(lambda: record.setEnabled(stroll.building is not None), stroll)
     stand = shell.add_tool(
         "Walk", "Stand &Here", Stand(workspace, take_keys), icon="eye-outline", shortcut="V"
     )
@@ -72,7 +72,7 @@ def install(shell: Shell) -> None:
     shell.only_for(BUILDING, inset.eye.add_button(record))
     inset.add_button("Enlarge", "arrow-expand", lambda: shell.views.setCurrentWidget(large))
     inset.add_button("Hide", "close", lambda: inset.want(False))
-    follow(inset.arrange, stroll.changed, kind.changed)
+    follow(inset.arrange, stroll, kind)
 
 
 class VisitorsEye(EyeView):
@@ -87,7 +87,7 @@ class VisitorsEye(EyeView):
         self._buttons.setSpacing(4)
         self._buttons.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
         theme = workspace.theme
-        follow(lambda: self.setStyleSheet(_BUTTONS.format(theme.colours)), theme.changed)
+        follow(lambda: self.setStyleSheet(_BUTTONS.format(theme.colours)), theme)
         self._stroll.changed.connect(self._follow)
         self.moved.connect(lambda: self._stroll.move(self.pose))
         self.scrolled.connect(self._scrub)
@@ -140,12 +140,10 @@ class Inset(QFrame):
         self._shell, self._kind = shell, shell.workspace.view.kind
         self.eye = VisitorsEye(shell.workspace, "Eye inset")
         self.eye.setToolTip(HELP)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(1, 1, 1, 1)
-        layout.addWidget(self.eye)
+        stack(self, self.eye, margins=(1, 1, 1, 1))
         theme = shell.workspace.theme
         style = "Inset {{ background: {0.faint}; }}"
-        follow(lambda: self.setStyleSheet(style.format(theme.colours)), theme.changed)
+        follow(lambda: self.setStyleSheet(style.format(theme.colours)), theme)
         self._switch = shell.add_command(
             "View",
             "&Eye in the Plan",
@@ -157,7 +155,7 @@ class Inset(QFrame):
             kind: bool(shell.preferences.value(f"eye inset/{kind}", kind == BUILDING, bool))
             for kind in (BUILDING, MAZE)
         }
-        self._plotting, self._gives_way = shell.workspace.shared(Findings).is_open, False
+        self._plotting, self._gives_way = shell.workspace.shared(ScatterState).is_open, False
         self._plotting.changed.connect(self._give_way)
         self.hide()
         shell.plan.installEventFilter(self)
@@ -165,7 +163,7 @@ class Inset(QFrame):
     def add_button(self, text: str, icon: str, run: Callable[[], object]) -> None:
         action, theme = QAction(text, self), self._shell.workspace.theme
         action.triggered.connect(lambda: run())
-        follow(lambda: action.setIcon(theme.icon(icon)), theme.changed)
+        follow(lambda: action.setIcon(theme.icon(icon)), theme)
         self.eye.add_button(action)
 
     def want(self, shown: bool) -> None:

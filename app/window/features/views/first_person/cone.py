@@ -26,7 +26,7 @@ class Cone(Layer):
 
     def __init__(self, workspace: Workspace) -> None:
         self._stroll = stroll = workspace.shared(Stroll)
-        super().__init__(workspace, stroll.changed, stroll.field.changed, stroll.isovist.changed)
+        super().__init__(workspace, stroll, stroll.field, stroll.isovist)
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         if self._pose() and (isovist := self._stroll.isovist.value):

@@ -31,7 +31,7 @@ def install(shell: Shell) -> None:
         for action in (play, rewind, back, forward):
             action.setEnabled(route.value is not None and route.value.length > 0)
 
-    follow(show_state, playing.changed, route.changed, workspace.theme.changed)
+    follow(show_state, playing, route, workspace.theme)
     timeline = Timeline(workspace, rewind, back, play, forward)
     dock = shell.add_dock("Timeline", timeline, Qt.DockWidgetArea.BottomDockWidgetArea)
     kind = workspace.view.kind
@@ -41,4 +41,4 @@ def install(shell: Shell) -> None:
         shell.resizeDocks([dock], [height], Qt.Orientation.Vertical)
         player.speed.set(speed)
 
-    follow(suit, kind.changed)
+    follow(suit, kind)

@@ -61,9 +61,9 @@ class Curves(pyqtgraph.PlotWidget):
         for curve in (*self.curves.values(), self.profile):  # so that the cursor redraws none
             curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         cursor = workspace.view.cursor
-        follow(lambda: self._now.setPos(cursor.value), cursor.changed)
-        follow(self._colour, workspace.theme.changed)
-        follow(self._draw, self._walks.experience.changed, self._profiles.changed)
+        follow(lambda: self._now.setPos(cursor.value), cursor)
+        follow(self._colour, workspace.theme)
+        follow(self._draw, self._walks.experience, self._profiles)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

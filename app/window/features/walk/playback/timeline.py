@@ -4,21 +4,13 @@ import math
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import (
-    QComboBox,
-    QHBoxLayout,
-    QLabel,
-    QStackedWidget,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QStackedWidget, QToolButton, QWidget
 
 from sightwalk.app.window.features.walk.playback.curves import CURVES, Curves
 from sightwalk.app.window.features.walk.playback.player import Player
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.walks import Walks
-from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.widgets import follow, label, stack
 from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.layers import LAYERS, reading
 from sightwalk.core.surprise.settings import SPEEDS, WALKING_PACE
@@ -43,7 +35,7 @@ class Timeline(QWidget):
         self.speeds = QComboBox()
         self.speeds.setToolTip(f"Speed, in multiples of a walking pace of {WALKING_PACE} m/s")
         self.speeds.addItems([f"{each:g}×" for each in SPEEDS])
-        follow(lambda: self.speeds.setCurrentIndex(SPEEDS.index(speed.value)), speed.changed)
+        follow(lambda: self.speeds.setCurrentIndex(SPEEDS.index(speed.value)), speed)
         self.speeds.currentIndexChanged.connect(lambda index: speed.set(SPEEDS[index]))
         self.position = label(role="muted")
         self.position.setIndent(8)
@@ -62,8 +54,7 @@ class Timeline(QWidget):
         row.addWidget(self.chosen)
         self.curves = Curves(workspace)
         self.curves.setMinimumHeight(90)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 4, 14, 2)
+        layout = stack(self, margins=(10, 4, 14, 2))
         layout.setSpacing(2)
         layout.addLayout(row)
         self.hint = label(role="muted", wrap=True)
@@ -73,15 +64,15 @@ class Timeline(QWidget):
         self._body.addWidget(self.hint)
         layout.addWidget(self._body, 1)
         results = self._walks.route, self._walks.experience, self._profiles, workspace.document
-        follow(self._guide, *(each.changed for each in results))
-        follow(self._colour, workspace.theme.changed)
+        follow(self._guide, *results)
+        follow(self._colour, workspace.theme)
         follow(
             self._read,
-            workspace.view.cursor.changed,
-            workspace.view.kind.changed,
-            self._walks.route.changed,
-            self._walks.experience.changed,
-            self._profiles.changed,
+            workspace.view.cursor,
+            workspace.view.kind,
+            self._walks.route,
+            self._walks.experience,
+            self._profiles,
         )
 
     def _colour(self) -> None:

@@ -66,7 +66,7 @@ def install(shell: Shell) -> None:
         for action in (remove, clear):
             action.setEnabled(bool(document.state.walk.waypoints))
 
-    follow(enable, document.changed)
+    follow(enable, document)
     shell.only_for(BUILDING, use, remove, clear)
 
 
@@ -218,7 +218,7 @@ class Handles(Layer):
 
     def __init__(self, workspace: Workspace, tool: WaypointTool) -> None:
         self._trial, self._selected = tool.trial, workspace.shared(Walks).selected
-        super().__init__(workspace, self._trial.changed, self._selected.changed)
+        super().__init__(workspace, self._trial, self._selected)
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         colours, storey = self.workspace.theme.colours, self.workspace.view.storey.value

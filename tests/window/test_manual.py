@@ -53,6 +53,9 @@ def test_links_lead_to_their_heading_and_back(manual, user, qtbot, monkeypatch):
     monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     view.anchorClicked.emit(QUrl("https://example.org"))
     assert opened == [QUrl("https://example.org")] and view.source().path() == "exporting.md"
+    for _ in range(2):
+        user.click(manual.findChild(QPushButton))
+    assert manual.contents.currentRow() == 0 and not manual.findChild(QPushButton).isEnabled()
     user.press("Manual")
     assert user.shell.findChildren(Manual) == [manual]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QPushButton, QTextBrowser
 
@@ -78,7 +78,9 @@ class Manual(QDialog):
         self.view, self.contents = PageView(shell.workspace.theme), QListWidget()
         self.contents.addItems([page_text(f"{each}.md").split("\n")[0][2:] for each in PAGES])
         self.contents.setFixedWidth(270)
-        self.contents.currentRowChanged.connect(self._turn_to)
+        self.contents.currentRowChanged.connect(
+            lambda row: self.view.follow(QUrl(f"{PAGES[row]}.md"))
+        )
         self.view.sourceChanged.connect(self._mark)
         back = QPushButton("Back", autoDefault=False)
         back.clicked.connect(self.view.backward)
@@ -88,9 +90,6 @@ class Manual(QDialog):
         row.addWidget(column(self.contents, back))
         row.addWidget(self.view, 1)
 
-    def _turn_to(self, row: int) -> None:
-        if (name := f"{PAGES[row]}.md") != self.view.source().path():
-            self.view.follow(QUrl(name))
-
     def _mark(self, source: QUrl) -> None:
-        self.contents.setCurrentRow(PAGES.index(Path(source.path()).stem))
+        with QSignalBlocker(self.contents):
+            self.contents.setCurrentRow(PAGES.index(Path(source.path()).stem))

@@ -9,7 +9,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.sources import building_of, open_scene
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.file import is_study, open_study
-from sightwalk.core.study.resolved import released
+from sightwalk.core.study.saved_guesses import released
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise.comparison import Design
 

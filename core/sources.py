@@ -13,7 +13,7 @@ from sightwalk.core.building.interpretation.scenes import scene_from_geometry
 from sightwalk.core.formats import Scene, read_scene
 from sightwalk.core.maze import is_maze_source, maze_scene, open_maze
 from sightwalk.core.study.file import is_study, open_study
-from sightwalk.core.study.resolved import released
+from sightwalk.core.study.saved_guesses import released
 from sightwalk.core.study.state import Study
 
 if TYPE_CHECKING:

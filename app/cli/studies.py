@@ -10,7 +10,7 @@ from sightwalk.core.building.corrections import carried_over
 from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.errors import InputError
 from sightwalk.core.study.file import is_study, open_study
-from sightwalk.core.study.resolved import reframed
+from sightwalk.core.study.saved_guesses import reframed
 from sightwalk.core.study.state import Study, Walk
 
 _KEY = "sightwalk.study"

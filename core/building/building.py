@@ -24,7 +24,7 @@ from sightwalk.core.building.floors.surface import NODE_AREA, Surface, build_sur
 from sightwalk.core.building.geometry.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.geometry.triangles import box_of, convex_hull, spans
 from sightwalk.core.building.interpretation.envelope import envelope_of
-from sightwalk.core.building.interpretation.mesh import ADDED, build_mesh
+from sightwalk.core.building.interpretation.mesh import ADDED, Mesh, build_mesh
 from sightwalk.core.building.interpretation.missing_floors import lay_ground
 from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
@@ -65,6 +65,7 @@ class Building:
             original = _originals.get((scene, self.settings)) or Building(scene, self.settings)
             self._original = original
             self.reading: Reading = original.reading
+            self.mesh: Mesh
             self.mesh, self._thresholds = remodel(
                 original.mesh, edits, original._levels_beside, original._is_trodden
             )

@@ -110,13 +110,11 @@ class Evidence:
         for name in set(names) - self.variables.keys():
             raise InputError(f"There is no {name}. Choose from: {', '.join(self.variables)}.")
         is_observed = any(name in self.observed for name in names)
-        points, storeys, cells = (
-            self.grid.points,
-            self.grid.storey,
-            np.arange(len(self.grid.points)),
-        )
         if is_observed:
             points, storeys, cells = self.points, self.storeys, self.cells
+        else:
+            points, storeys = self.grid.points, self.grid.storey
+            cells = np.arange(len(points))
         x, y = (
             self.observed[name] if name in self.observed else self.layers[name][cells]
             for name in names

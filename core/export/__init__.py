@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from sightwalk.core.arrays import Array, Table, settings_in
 from sightwalk.core.errors import InputError
-from sightwalk.core.export import geometry
 from sightwalk.core.export.csv_table import write_csv
 from sightwalk.core.export.provenance import recording, write_with_record
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
@@ -51,9 +50,11 @@ __all__ = [
 FIGURE_EXTENSIONS = (".png", ".svg", ".pdf")
 TABLE_EXTENSIONS = (".csv", ".npz")
 CURVE_EXTENSIONS = (*FIGURE_EXTENSIONS, *TABLE_EXTENSIONS)
-POINT_EXTENSIONS = (".csv", *geometry.POINT_EXTENSIONS)
+SHAPE_EXTENSIONS = (".npz", ".geojson", ".dxf")
+DATA_EXTENSIONS = (*SHAPE_EXTENSIONS, ".glb", ".dae")
+POINT_EXTENSIONS = (".csv", *SHAPE_EXTENSIONS)
 WALK_EXTENSIONS = (*FIGURE_EXTENSIONS, *POINT_EXTENSIONS)
-MAP_EXTENSIONS = (*FIGURE_EXTENSIONS, ".csv", *geometry.DATA_EXTENSIONS)
+MAP_EXTENSIONS = (*FIGURE_EXTENSIONS, ".csv", *DATA_EXTENSIONS)
 
 
 def check_output(path: str | Path, extensions: Sequence[str]) -> None:
@@ -78,7 +79,9 @@ def export_table(
     check_output(path, POINT_EXTENSIONS if building else TABLE_EXTENSIONS)
     with recording(groups=settings_in(table)):
         if _suffix(path) != ".csv":
-            geometry.write_points(path, building, table, sight)
+            from sightwalk.core.export.geometry import write_points
+
+            write_points(path, building, table, sight)
             return
         write_csv(table, text := io.StringIO())
         with write_with_record(path, building) as stream:
@@ -128,7 +131,9 @@ def export_map(
             export_table(path, table or map_table(cell_map, storey), building)
         elif not is_figure(path):
             drawn = _drawn(building, study) if study and _suffix(path) == ".dxf" else ()
-            geometry.write_map(path, building, cell_map, layer, storey, style, *drawn)
+            from sightwalk.core.export.geometry import write_map
+
+            write_map(path, building, cell_map, layer, storey, style, *drawn)
         elif page.overlay:
             from sightwalk.core.export.overlay import Overlay
 
@@ -168,7 +173,9 @@ def export_walk(
 
             walk_figure(building, table, style, page, layer).save(path)
         else:
-            geometry.write_walk(path, building, table, style)
+            from sightwalk.core.export.geometry import write_walk
+
+            write_walk(path, building, table, style)
 
 
 def export_sheet(

@@ -8,20 +8,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from sightwalk.core.building import Building
 from sightwalk.core.export.lettering import set_lettering
 from sightwalk.core.export.provenance import CAUTION, provenance, recording
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.files import atomic_write
 from sightwalk.core.work import checkpoint
-
-if TYPE_CHECKING:
-    from sightwalk.core.building import Building
 
 _TEXT_AS_TEXT: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "sightwalk"}
 _one_at_a_time = threading.Lock()  # matplotlib's parameters are global
@@ -30,7 +28,7 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 def save_figure(
-    figure: Figure, path: str | Path, page: FigureSettings, building: "Building | None" = None
+    figure: Figure, path: str | Path, page: FigureSettings, building: Building | None = None
 ) -> None:
     data = figure_bytes(figure, Path(path).suffix[1:].lower(), page, building)
     with atomic_write(path) as stream:
@@ -38,7 +36,7 @@ def save_figure(
 
 
 def figure_bytes(
-    figure: Figure, kind: str, page: FigureSettings, building: "Building | None" = None
+    figure: Figure, kind: str, page: FigureSettings, building: Building | None = None
 ) -> bytes:
     """A "png", "svg" or "pdf" file of the page's width, with the record of its making inside."""
     size = figure.get_size_inches()

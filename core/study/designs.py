@@ -1,14 +1,12 @@
 """The second design of a comparison, which a study keeps whole so that it needs no other file."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.edits import NO_EDITS, Edits
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.formats.scene import Scene
-
-if TYPE_CHECKING:
-    from sightwalk.core.building.interpretation.units import Frame
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,6 @@ class SecondDesign:
     settings: ImportSettings = field(default_factory=ImportSettings)
     edits: Edits = NO_EDITS
 
-    def moved(self, before: "Frame", after: "Frame") -> Self:
+    def moved(self, before: Frame, after: Frame) -> Self:
         """It has a scale of its own."""
         return self

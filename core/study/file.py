@@ -23,7 +23,7 @@ from sightwalk.core.settings import whole_of
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
 from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.groups import name_of, saved_groups
-from sightwalk.core.study.resolved import Resolved, held_to, resolved_from
+from sightwalk.core.study.saved_guesses import Resolved, held_to, resolved_from
 from sightwalk.core.study.saved_maps import MapRecord
 from sightwalk.core.study.source import Source, is_file_source, source_record
 from sightwalk.core.study.state import Study, Walk
@@ -44,7 +44,7 @@ class StudyFile:
 
 
 @dataclass(frozen=True, eq=False)
-class _Map:
+class _StoredMap:
     analysis: str
     settings: dict[str, Any]
     spacing: float
@@ -55,7 +55,7 @@ class _Map:
 
 
 @dataclass(frozen=True, eq=False)
-class _Document:
+class _Contents:
     format: int
     written_by: str
     source: Source
@@ -65,7 +65,7 @@ class _Document:
     walks: tuple[Walk, ...]
     current_walk: int
     groups: dict[str, Any]
-    maps: tuple[_Map, ...] = ()
+    maps: tuple[_StoredMap, ...] = ()
     fits: dict[str, Fit] = field(default_factory=dict)
 
 
@@ -86,7 +86,7 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
         raise InputError(f"A study's name ends in {EXTENSION}. Add that to {Path(path).name}.")
     saved = saved if isinstance(saved, StudyFile) else StudyFile(saved)
     study, packer = saved.study, Packer()
-    document = _Document(
+    document = _Contents(
         FORMAT,
         f"Sightwalk {version('sightwalk')}",
         source_record(study.source, saved.source_sha256, Path(path)),
@@ -98,7 +98,7 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
         # Defaults are written too, since a later release may have others.
         _named(study, [*saved_groups().values(), *map(type, study.groups)]),
         tuple(
-            _Map(
+            _StoredMap(
                 each.analysis,
                 _named(each.settings, ANALYSES[each.analysis].groups),
                 each.spacing,
@@ -169,7 +169,7 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
         # msgspec leaves a missing field to its class, where `vars` would not find it.
         return tuple(replace(typed(values, known[name])) for name, values in named.items())
 
-    document: _Document = typed(plain, _Document)
+    document: _Contents = typed(plain, _Contents)
     source = document.source.seen_from(path)
     study = Study(source, document.scene, document.maze, document.walks, document.current_walk)
     for group in groups(document.groups):
@@ -199,7 +199,7 @@ def _unknown(plain: Any, value: Any) -> Iterator[str]:
             yield from _unknown(inner, item)
 
 
-def _problems(document: _Document, second: SecondDesign) -> Iterator[str]:
+def _problems(document: _Contents, second: SecondDesign) -> Iterator[str]:
     """What the annotations cannot say. The compiled kernels rely on it."""
     scene, maze, resolved = document.scene, document.maze, document.resolved
     if (scene is None) == (maze is None) or (scene is None) != (resolved is None):

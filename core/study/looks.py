@@ -2,19 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 from sightwalk.core.layers import USUAL_COLOURS
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.study.state import Point
-
-if TYPE_CHECKING:
-    from sightwalk.core.building.interpretation.units import Frame
 
 Span = tuple[float, float]
 COLOUR_MAPS = (
@@ -47,7 +45,7 @@ class Pins:
     places: tuple[Point, ...] = ()
     """Where each pinned isovist is seen from, underfoot."""
 
-    def moved(self, before: "Frame", after: "Frame") -> Self:
+    def moved(self, before: Frame, after: Frame) -> Self:
         return replace(self, places=moved(self.places, before, after))
 
 

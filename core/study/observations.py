@@ -1,14 +1,12 @@
 """What a map is tested against: values observed at points, named zones, and the plot's axes."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 from sightwalk.core.study.state import Point
-
-if TYPE_CHECKING:
-    from sightwalk.core.building.interpretation.units import Frame
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Observations:
     def headings(self) -> tuple[str, ...]:
         return tuple(heading for heading, _ in self.columns)
 
-    def moved(self, before: "Frame", after: "Frame") -> Self:
+    def moved(self, before: Frame, after: Frame) -> Self:
         """Under another up axis they stay as they are, since they cannot be made again."""
         return replace(self, places=moved(self.places, before, after) or self.places)
 
@@ -63,7 +61,7 @@ class Zones:
         zone = self.without(index).adding(replace(self.zones[index], name=name)).zones[-1]
         return replace(self, zones=(*self.zones[:index], zone, *self.zones[index + 1 :]))
 
-    def moved(self, before: "Frame", after: "Frame") -> Self:
+    def moved(self, before: Frame, after: Frame) -> Self:
         zones = []
         for zone in self.zones:
             if corners := moved(tuple((x, y, zone.level) for x, y in zone.outline), before, after):

@@ -21,7 +21,7 @@ from sightwalk.core.formats import sample_walk
 from sightwalk.core.formats.scene import Scene
 from sightwalk.core.maze import is_maze_source, open_maze
 from sightwalk.core.sources import open_scene
-from sightwalk.core.study.resolved import reframed
+from sightwalk.core.study.saved_guesses import reframed
 from sightwalk.core.study.state import Point, Study
 from sightwalk.core.surprise import Entrances
 

@@ -3,44 +3,37 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import shapely
 
 from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building, CellMap
 from sightwalk.core.errors import InputError
+from sightwalk.core.export import DATA_EXTENSIONS, SHAPE_EXTENSIONS, check_output, map_table
+from sightwalk.core.export.geometry import data, meshes, painting, patches, placing
+from sightwalk.core.export.provenance import provenance
 from sightwalk.core.files import atomic_write
-
-if TYPE_CHECKING:
-    from sightwalk.core.building import Building, CellMap
-    from sightwalk.core.isovist import SightSettings
-    from sightwalk.core.study.looks import MapStyle
-
-POINT_EXTENSIONS = (".npz", ".geojson", ".dxf")
-"""For walks and for points."""
-DATA_EXTENSIONS = (*POINT_EXTENSIONS, ".glb", ".dae")
-"""For maps."""
+from sightwalk.core.isovist import SightSettings
+from sightwalk.core.study.looks import MapStyle, walk_span
 
 
 def write_map(
     path: str | Path,
-    building: "Building",
-    cell_map: "CellMap",
+    building: Building,
+    cell_map: CellMap,
     layer: str = "surprise",
     storey: int | None = None,
-    style: "MapStyle | None" = None,
+    style: MapStyle | None = None,
     walks: Sequence[Array] = (),
     isovists: Array | Sequence[Sequence[float]] = (),
-    sight: "SightSettings | None" = None,
+    sight: SightSettings | None = None,
 ) -> None:
     """NPZ and GeoJSON hold every layer, and the others colour one.
 
     DXF also draws `walks`, each (n, 3) steps, and `isovists` from these (x, y, z) places.
     """
-    from sightwalk.core.export import map_table
-    from sightwalk.core.export.geometry import data, meshes, painting, patches, placing
-
-    kind, record = _kind(path, DATA_EXTENSIONS), _record(building)
+    kind, record = _kind(path, DATA_EXTENSIONS), provenance(building)
     if storey is not None:
         building.elevation(storey)
     with atomic_write(path) as stream:
@@ -72,24 +65,19 @@ def write_map(
 
 
 def write_walk(
-    path: str | Path, building: "Building", table: Table, style: "MapStyle | None" = None
+    path: str | Path, building: Building, table: Table, style: MapStyle | None = None
 ) -> None:
-    import shapely
-
-    from sightwalk.core.export.geometry import data, painting
-    from sightwalk.core.study.looks import walk_span
-
-    kind, points = _kind(path, POINT_EXTENSIONS), _points(path, table)
+    kind, points = _kind(path, SHAPE_EXTENSIONS), _points(path, table)
     if not len(points):
         raise InputError("The walk has no steps to export. Add waypoints first.")
     with atomic_write(path) as stream:
         if kind == ".npz":
-            data.write_npz(stream, table, _record(building))
+            data.write_npz(stream, table, provenance(building))
         elif kind == ".geojson":
             lines = [shapely.to_geojson(shapely.LineString(points))] if len(points) > 1 else []
             steps = data.features_of("step", data.point_shapes(points), table)
             data.write_geojson(
-                stream, chain(data.features_of("walk", lines, {}), steps), _record(building)
+                stream, chain(data.features_of("walk", lines, {}), steps), provenance(building)
             )
         else:
             from sightwalk.core.export.geometry.drawing import DxfDrawing
@@ -100,44 +88,34 @@ def write_walk(
                 scale = painting.scale_of(style, "surprise", walk_span(surprise))
                 drawing.add_steps(points, surprise, scale)
                 drawing.add_legend(scale)
-            stream.write(drawing.to_bytes(_record(building)))
+            stream.write(drawing.to_bytes(provenance(building)))
 
 
 def write_points(
     path: str | Path,
-    building: "Building | None",
+    building: Building | None,
     table: Table,
-    sight: "SightSettings | None" = None,
+    sight: SightSettings | None = None,
 ) -> None:
     """Any table as NPZ; viewpoints as GeoJSON, or as DXF with the isovists that `sight` gives."""
-    from sightwalk.core.export.geometry import data
-
-    kind = _kind(path, POINT_EXTENSIONS if building else (".npz",))
+    kind = _kind(path, SHAPE_EXTENSIONS if building else (".npz",))
     with atomic_write(path) as stream:
         if kind == ".npz" or building is None:
-            data.write_npz(stream, table, _record(building))
+            data.write_npz(stream, table, provenance(building))
         elif kind == ".geojson":
             shapes = data.point_shapes(_points(path, table))
             data.write_geojson(
-                stream, data.features_of("viewpoint", shapes, table), _record(building)
+                stream, data.features_of("viewpoint", shapes, table), provenance(building)
             )
         else:
             from sightwalk.core.export.geometry.drawing import DxfDrawing
 
             drawing = DxfDrawing(building)
             drawing.add_isovists(_points(path, table), sight, table)
-            stream.write(drawing.to_bytes(_record(building)))
-
-
-def _record(building: "Building | None") -> dict[str, Any]:
-    from sightwalk.core.export.provenance import provenance
-
-    return provenance(building)
+            stream.write(drawing.to_bytes(provenance(building)))
 
 
 def _kind(path: str | Path, extensions: Sequence[str]) -> str:
-    from sightwalk.core.export import check_output
-
     check_output(path, extensions)
     return Path(path).suffix.lower()
 

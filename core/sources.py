@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,7 +38,7 @@ def open_building(
     >>> round(sw.isovist(room, (1, 1)).area, 6)
     12.0
     """
-    if not isinstance(source, str | PathLike):
+    if not isinstance(source, str | Path):
         return Building(scene_from_geometry(source), settings)
     if not is_study(source):
         return Building(open_scene(source), settings)

@@ -109,6 +109,8 @@ def add_layer(
 ) -> None:
     """Add a layer to all that this program maps. `measure` gives a value for each of (n, 3) points.
 
+    For a batch, define `measure` and call this in one module, which your program imports.
+
     >>> sw.add_layer("east", lambda building, points: points[:, 0], "Distance east", "m")
     >>> east = sw.map_of(house, "east")
     """

@@ -35,7 +35,8 @@ Every name of `import sightwalk as sw`. [Python](python.md) shows them at work.
 
 Places are metres with z up, and z is the surface underfoot. A point given as (x, y) is on storey 0.
 A table is a dict of NumPy columns. `**settings` are the [keywords](#keywords) at the end.
-In the examples, `house = sw.open_building("house.obj")`."""
+In the examples, `house = sw.open_building("house.obj")`, and `shapely` and `contextlib` are
+imported."""
 
 
 def call(name, thing):

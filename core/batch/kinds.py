@@ -72,7 +72,8 @@ def kind_of(name: str, layers: Sequence[str] = ()) -> Kind:
         run, analyses = partial(_map, analysis, layer, export.points_table), [analysis]
     else:
         layer, *_ = layers = layers or ["surprise"]
-        analyses = list(filter(None, map(analysis_of, layers)))
+        if not (analyses := list(filter(None, map(analysis_of, layers)))):
+            raise InputError(f"A batch cannot map {layer}. Add it in a module that you import.")
         run = partial(_map, analyses[0], layer, lambda cells, storey: cells.table(storey))
     return Kind(name, run, (ImportSettings, Scope, *settings_of(analyses)))
 

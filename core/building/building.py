@@ -45,10 +45,11 @@ _originals: "WeakValueDictionary[tuple[Scene, ImportSettings], Building]" = Weak
 
 
 class Building:
-    """Immutable, and safe to share between threads. Its slow parts are built on first use.
+    """What `open_building` gives. It never changes, and threads may share it.
 
-    Coordinates are metres with z up, about the file's own origin. With `edits`, it takes the unit,
-    roles, storeys and mapped floor from its `original`, which is built once for all its edits.
+    Coordinates are metres with z up, about the file's own origin. Its slow parts are built on first
+    use. With `edits`, it takes the unit, roles, storeys and mapped floor from its `original`, which
+    is built once for all its edits.
 
     >>> house.elevations.tolist(), house.route([(1, 1), (6, 3)]).shape[1]
     ([0.0], 3)
@@ -196,7 +197,7 @@ class Building:
 
     @property
     def regions(self) -> tuple[float, ...]:
-        """The areas of the connected mapped parts, largest first."""
+        """The areas of the connected mapped parts in m², largest first."""
         return self._once("regions", lambda: tuple(self.layout.areas.tolist()))
 
     @property

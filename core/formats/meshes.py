@@ -86,8 +86,9 @@ def _text_stl(path: Path, data: bytes) -> list[tuple[str, Array]]:
         while start < end:
             checkpoint(checks.STAGE, start / len(text))
             stop = max(text.find(b"endfacet", start + _BLOCK, end), 0) or end
-            lines = re.sub(rb"vertex|endloop", rb"\n\g<0>", text[start:stop].translate(_PLAIN))
-            block = BytesIO(b"solid\n%b\nendsolid" % lines.replace(b"normal", b""))
+            lines = text[start:stop].translate(_PLAIN).replace(b"normal", b"")
+            lines = lines.replace(b"vertex", b"\nvertex").replace(b"endloop", b"\nendloop")
+            block = BytesIO(b"solid\n%b\nendsolid" % lines)
             blocks.append(
                 _corners(stl.load_stl_ascii(block)).reshape(lines.count(b"endloop"), 3, 3)
             )
@@ -113,7 +114,7 @@ def _ply(path: Path, data: bytes) -> list[tuple[str, Array]]:
         return []
     if is_text := b"ascii" in lines[0]:  # which keeps all its digits
         header = re.sub(rb"\bfloat(32)?\b", b"double", header)
-        body = b"\n".join(filter(bytes.strip, body.replace(b",", b".").splitlines()))
+        body = b"\n".join(row for row in body.replace(b",", b".").splitlines() if row.strip())
     # `load_ply` would cut concave faces wrongly, so its two steps of parsing are called alone.
     stream = BytesIO(header + body)
     elements = ply._parse_header(stream)[0]

@@ -5,7 +5,7 @@ The search works in a unit cube, whose axes span the parameters' whole ranges.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
@@ -46,7 +46,7 @@ class Fit:
     intervals: dict[str, tuple[float, float]]
     """Approximate 95% intervals, each with the other two parameters free."""
     people: People
-    seed: int | None = None
+    seed: int | None = field(default_factory=lambda: None)  # which older studies lack
 
     def limits_reached(self, name: str) -> tuple[str, ...]:
         """Which of "lower" and "upper" the data leaves open."""

@@ -39,6 +39,7 @@ class MapRecord:
         same = grid.points.shape == self.points.shape
         same &= self.layers.keys() >= set(ANALYSES[self.analysis].layers)
         if same and np.allclose(grid.points, self.points, rtol=0, atol=1e-3):
-            groups = tuple(map(self.settings.get, ANALYSES[self.analysis].groups))
+            kinds = ANALYSES[self.analysis].groups
+            groups: tuple[object, ...] = tuple(map(self.settings.get, kinds))
             return CellMap(grid, self.layers, self.facts, groups)
         return None

@@ -48,7 +48,7 @@ def test_it_has_a_form_and_a_map_in_the_window_and_is_saved(toy, rooms, tmp_path
     rooms.wait()
     cells = rooms.workspace.shared(Maps).shown.cells
     assert cells.layers["easting"] == approx(3 * cells.grid.points[:, 0])
-    rooms.choose_file("Save Study", tmp_path / "toy.sightwalk")
+    rooms.choose_file("Save As", tmp_path / "toy.sightwalk")
     saved = open_study(tmp_path / "toy.sightwalk")
     (record,) = saved.maps
     assert (
@@ -79,7 +79,7 @@ def test_it_has_its_flags_in_every_command_and_in_a_batch(tmp_path):
     mapped, compared, ranked, *_ = json.loads(done.stdout)
     cells = table(mapped)
     assert cells["easting"] == approx(2 * cells["x"])
-    assert table(compared)["b"] == approx(2 * table(compared)["x"])
+    assert table(compared)["easting_b"] == approx(2 * table(compared)["x"])
     assert np.nanmax(table(ranked)["easting"]) == approx(cells["easting"].max(), rel=0.1)
     assert table((tmp_path / "pairs.csv").read_text())["easting"] == approx(cells["easting"])
     means = table((tmp_path / "batch" / "summary.csv").read_text())["easting_mean"]

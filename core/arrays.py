@@ -47,12 +47,20 @@ def settings_in(result: object) -> tuple[Any, ...]:
 
 
 class _Cache(FunctionCache):
-    """A full disk costs a compilation at the next start, not the result."""
+    """A full disk, or what another version left, costs a compilation and not the result."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except (ImportError, AttributeError):  # numba reads an index before it checks its date
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         try:
             super().save_overload(sig, data)
-        except OSError:
+        except (OSError, ImportError, AttributeError):
             with suppress(OSError):
                 self.flush()  # the index may now name an older version's code
 

@@ -117,3 +117,20 @@ def test_missing_libraries_give_the_line_that_installs_them(monkeypatch):
     monkeypatch.setitem(sys.modules, "PySide6.QtWidgets", None)
     with pytest.raises(InputError, match=r"sudo \S+ (install|-S) .*xkbcommon"):
         desktop.start_qt()
+
+
+def test_a_cache_that_names_a_class_of_another_version_is_compiled_again(tmp_path):
+    program = """
+from typing import NamedTuple
+from sightwalk.core.arrays import kernel
+class {0}(NamedTuple):
+    x: float
+@kernel
+def double(pair):
+    return 2 * pair.x
+"""
+    for name in ("Before", "Renamed"):
+        (tmp_path / "own.py").write_text(program.format(name))
+        call = f"import own; print(own.double(own.{name}(2.0)))"
+        done = subprocess.run([sys.executable, "-c", call], cwd=tmp_path, capture_output=True)
+        assert done.stdout.strip() == b"4.0", done.stderr

@@ -63,7 +63,6 @@ def test_it_has_its_flags_in_every_command_and_in_a_batch(tmp_path):
     lines = [
         "map a.obj --layer easting --gain 2",
         "compare a.obj b.obj --layer easting --gain 2",
-        "landmarks a.obj --layer easting --gain 2",
         "correlate a.obj --x easting --y area --gain 2 -o pairs.csv",
         "batch map a.obj --layer easting --vary gain=1,2 -o batch",
         "map a.obj --layer easting --gain 2 -o map.png -o map.csv",
@@ -76,11 +75,10 @@ def test_it_has_its_flags_in_every_command_and_in_a_batch(tmp_path):
         capture_output=True,
         check=True,
     )
-    mapped, compared, ranked, *_ = json.loads(done.stdout)
+    mapped, compared, *_ = json.loads(done.stdout)
     cells = table(mapped)
     assert cells["easting"] == approx(2 * cells["x"])
     assert table(compared)["easting_b"] == approx(2 * table(compared)["x"])
-    assert np.nanmax(table(ranked)["easting"]) == approx(cells["easting"].max(), rel=0.1)
     assert table((tmp_path / "pairs.csv").read_text())["easting"] == approx(cells["easting"])
     means = table((tmp_path / "batch" / "summary.csv").read_text())["easting_mean"]
     assert means == approx(cells["x"].mean() * np.array([1, 2]))

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.doubt import Doubt
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.edits.edited_mesh import Levels, remodel
@@ -141,6 +142,11 @@ class Building:
             return notes
         heights = ", ".join(f"{level:.2f}" for level in levels)
         return (*notes, f"The walls stand on nothing, so a floor is laid at {heights} m.")
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """What the user should check. A clean file has none."""
+        return self.reading.doubts
 
     @property
     def ground(self) -> Ground:

@@ -29,6 +29,16 @@ class Part:
     """It has no name of its own, and goes by the file's."""
 
 
+@dataclass(frozen=True)
+class Caption:
+    """Text in a drawing, at its place and letter height in the file's units."""
+
+    text: str
+    x: float
+    y: float
+    height: float = 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """A file's parts, with whatever the file itself says of its units and its up axis."""
@@ -50,6 +60,13 @@ class Scene:
     """Every line is known to be a wall, so nothing about it is guessed."""
     had_x_up: bool = False
     """The file has x up, so its parts have been turned by `X_TO_Y`."""
+    captions: tuple[Caption, ...] = ()
+    pages: tuple[tuple[float, float, float, float], ...] = ()
+    """Left, bottom, right and top of each page of a document, which lie side by side."""
+    storey_names: tuple[tuple[float, str], ...] = ()
+    """The elevation, in the file's units, and the name of each storey that the file states."""
+    is_footprints: bool = False
+    """Its closed outlines are whole buildings, as in a map of a town."""
 
     @property
     def is_drawing(self) -> bool:

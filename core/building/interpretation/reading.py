@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.doubt import Doubt
 from sightwalk.core.building.interpretation.drawings import sort_drawing
 from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.building.interpretation.roles import (
@@ -31,6 +32,7 @@ class Reading:
     """Each part's `Role` before users' rules."""
     roles: Array
     notes: tuple[str, ...]
+    doubts: tuple[Doubt, ...] = ()
 
 
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
@@ -52,7 +54,7 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     hidden = sum(part.hidden and len(part.triangles) > 0 for part in parts)
     if 2 * hidden > len(parts):
         notes.append("Most of this model is hidden in the file. Hidden parts start as ignored.")
-    return Reading(frame, parts, suggested, roles, (*frame.notes, *notes))
+    return Reading(frame, parts, suggested, roles, (*frame.notes, *notes), frame.doubts)
 
 
 def by_label(parts: tuple[Part, ...], file_name: str) -> Array:

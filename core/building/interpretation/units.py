@@ -7,6 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.doubt import Doubt
 from sightwalk.core.building.floors.standing_places import cast_down
 from sightwalk.core.building.geometry.lattice import Lattice
 from sightwalk.core.building.geometry.triangles import area_vectors, box_of
@@ -22,6 +23,7 @@ class Frame:
     metres_per_unit: float
     up: str
     notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     def to_metres(self, points: Array) -> Array:
         """(..., 3) points of the file, in metres with z up."""

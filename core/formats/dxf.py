@@ -1,6 +1,7 @@
 """DXF, text and binary: a drawing's lines, or the faces of a 3D model."""
 
 import logging
+import math
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.errors import OWN_FAULTS, InputError, unexplained
 from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.dxf_blocks import (
+    CAPTIONS,
     FACES,
     POINTS,
     SOLIDS,
@@ -24,7 +26,7 @@ from sightwalk.core.formats.dxf_blocks import (
 )
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.linework import check_size, packed_lines, polylines_of, segments_of
-from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.scene import Caption, Part, Scene
 from sightwalk.core.formats.text import KEEP_BYTES, encoding_of
 from sightwalk.core.work import Cancelled, checkpoint
 
@@ -73,7 +75,7 @@ def parse(path: Path) -> Scene:
     lines = [
         _part(group, lines=segments)
         for group, points in groups.items()
-        if group.kind not in (FACES, POINTS) and len(segments := segments_of(points))
+        if group.kind not in (FACES, POINTS, CAPTIONS) and len(segments := segments_of(points))
     ]
     linework = [part.lines for part in lines if not part.hidden and not part.kind]
     is_model = _is_model([faces[group] for group in faces if not group.hidden], linework)
@@ -91,7 +93,8 @@ def parse(path: Path) -> Scene:
     if not parts:
         advice = " ".join(notes) or "If the plan is on a layout, move it to model space."
         raise InputError(f"{path.name} has no lines or faces in model space. {advice}")
-    return Scene(path.stem, tuple(parts), metres, "z" if is_model else None, notes)
+    up = "z" if is_model else None
+    return Scene(path.stem, tuple(parts), metres, up, notes, captions=_captions(groups))
 
 
 def read_marks(path: Path) -> DrawnMarks:
@@ -165,6 +168,15 @@ def _remedy(what: str) -> str:
 def _part(group: EntityLabel, **geometry: Any) -> Part:
     name = group.block or group.layer
     return Part(name, layer=group.layer, kind=group.kind, hidden=group.hidden, **geometry)
+
+
+def _captions(groups: Groups) -> tuple[Caption, ...]:
+    return tuple(
+        Caption(" ".join(group.text.split()), *foot, math.dist(foot, top))
+        for group, points in groups.items()
+        if group.text.strip() and not group.hidden
+        for foot, top in segments_of(points).tolist()
+    )
 
 
 def _is_model(faces: list[Array], linework: list[Array]) -> bool:

@@ -19,6 +19,7 @@ from sightwalk.core.formats.dxf_shapes import (
     Point,
     face_corners,
     has_faces,
+    lettering,
     polylines,
     wide_outline,
 )
@@ -29,6 +30,7 @@ from sightwalk.core.work import checkpoint
 STAGE = "Reading the drawing"
 FACES = "faces"
 POINTS = "points"
+CAPTIONS = "captions"
 SOLIDS = "ACIS solids"
 
 _DEEPEST = 64
@@ -39,8 +41,8 @@ _DASHED_NAME = re.compile("DASH|HIDDEN|CENTER|PHANTOM|DOT")
 _ACIS = re.compile("3DSOLID|BODY|.*SURFACE")
 _KINDS = {"SOLID": "fill", "TRACE": "fill", "LEADER": "dimension", "POINT": POINTS}
 _NO_OBSTACLE = re.compile(
-    "M?TEXT|ATTDEF|ATTRIB|MULTILEADER|MLEADER|TOLERANCE|ACAD_TABLE|VIEWPORT|WIPEOUT|XLINE|RAY|"
-    "LIGHT|SHAPE|SEQEND|OLE2?FRAME"
+    "MULTILEADER|MLEADER|TOLERANCE|ACAD_TABLE|VIEWPORT|WIPEOUT|XLINE|RAY|LIGHT|SHAPE|SEQEND|"
+    "OLE2?FRAME"
 )
 _CURVES = re.compile(
     "LINE|(LW)?POLYLINE|CIRCLE|ARC|ELLIPSE|SPLINE|HELIX|HATCH|MPOLYGON|SOLID|TRACE|LEADER|POINT"
@@ -53,6 +55,7 @@ class EntityLabel(NamedTuple):
     kind: str
     linetype: str
     hidden: bool
+    text: str = ""
 
 
 Groups = dict[EntityLabel, Array]
@@ -77,10 +80,11 @@ class Flattener:
             hidden = group.hidden or (layer is not None and (layer.is_off() or layer.is_frozen()))
             kind = group.kind or ("dashed" if self._is_dashed(group) else "")
             name = group.layer if layer is None else _unescaped(layer.dxf.name)
-            merged[EntityLabel(name, group.block, kind, "", hidden)].append(points)
+            merged[EntityLabel(name, group.block, kind, "", hidden, group.text)].append(points)
         groups = {group: np.concatenate(pieces) for group, pieces in merged.items()}
         for group, points in groups.items():
-            if np.isinf(points).any() or (group.kind == FACES and np.isnan(points).any()):
+            is_lost = np.isinf(points).any() or (group.kind == FACES and np.isnan(points).any())
+            if is_lost and group.kind != CAPTIONS:
                 raise InputError(
                     f'a point on layer "{group.layer}" has no finite position. '
                     "Repair the drawing with AUDIT."
@@ -113,6 +117,12 @@ class Flattener:
                     placed[group].append(points)
                     count += len(points)
                     check_points(count + _POINTS_A_GROUP * len(placed))
+                # Attributes are already in place, but hide with their block.
+                outer = _group_of(entity)
+                for attribute in entity.attribs if not self._hides_all(outer) else ():
+                    own = _group_of(attribute)
+                    layer = outer.layer if own.layer == "0" else own.layer
+                    self._draw(attribute, own._replace(layer=layer), drawn)
             else:
                 try:
                     count += self._draw(entity, _group_of(entity), drawn)
@@ -130,6 +140,13 @@ class Flattener:
         points: list[Point] = []
         if has_faces(entity):
             group, points = group._replace(kind=FACES), face_corners(entity)
+        elif kind in ("TEXT", "MTEXT", "ATTRIB", "ATTDEF"):
+            if kind.startswith("ATT") and (
+                entity.is_invisible or (kind == "ATTDEF" and not entity.is_const)
+            ):
+                return 0
+            text, stroke = lettering(entity)
+            group, points = group._replace(kind=CAPTIONS, text=_unescaped(text)), [*stroke, _GAP]
         elif _CURVES.fullmatch(kind):
             if kind in ("HATCH", "MPOLYGON"):
                 group = group._replace(
@@ -161,7 +178,7 @@ class Flattener:
 
     def _insert(self, insert: Any) -> Iterable[tuple[EntityLabel, Array]]:
         outer, dxf = _group_of(insert), insert.dxf
-        hidden = outer.hidden or (outer.layer != "0" and self._is_frozen(outer.layer))
+        hidden = self._hides_all(outer)
         block = insert.block()
         if block is None or (block.block.is_xref and not len(block)):
             if not hidden:
@@ -194,7 +211,9 @@ class Flattener:
             names = f"{name} / {inner.block}" if inner.block else name
             if len(points):
                 yield (
-                    EntityLabel(layer, names, inner.kind, linetype, hidden or inner.hidden),
+                    EntityLabel(
+                        layer, names, inner.kind, linetype, hidden or inner.hidden, inner.text
+                    ),
                     (points @ matrix[:3] + shifts[:, None]).reshape(-1, 3),
                 )
 
@@ -205,6 +224,9 @@ class Flattener:
             if (original := self.document.entitydb.get(handle)) is not None:
                 return str(original.dxf.name)
         return str(block.name)
+
+    def _hides_all(self, insert: EntityLabel) -> bool:
+        return insert.hidden or (insert.layer != "0" and self._is_frozen(insert.layer))
 
     def _is_frozen(self, name: str) -> bool:
         return (layer := self.layers.get(name.casefold())) is not None and layer.is_frozen()

@@ -57,6 +57,16 @@ def polylines(entity: Any) -> Iterator[list[Point]]:
             yield [Vec3(point).xyz for point in entity.vertices]
 
 
+def lettering(entity: Any) -> tuple[str, list[Point]]:
+    """What a text says, and a stroke from its anchor that is as long as its letters are high."""
+    dxf = entity.dxf
+    if entity.dxftype() == "MTEXT":
+        anchor, height = dxf.insert, dxf.char_height
+    else:
+        anchor, height = entity.ocs().to_wcs(entity.get_placement()[1]), dxf.height
+    return entity.plain_text(), [anchor.xyz, (anchor + Vec3(0, height)).xyz]
+
+
 def wide_outline(entity: Any, middle: list[Point]) -> list[Point]:
     """The packed edge of a polyline that has one width throughout, as a wall may."""
     if entity.dxftype() == "LWPOLYLINE":

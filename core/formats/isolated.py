@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import astuple, fields
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ import numpy as np
 
 from sightwalk.core.errors import OWN_FAULTS, InputError, ProgramError, unexplained
 from sightwalk.core.formats.model_files import AGAIN
-from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.scene import Caption, Part, Scene
 from sightwalk.core.work import Watcher, checkpoint, set_threads, thread_count, watching
 
 TIME_LIMIT = 600.0
@@ -88,7 +88,8 @@ def _save(scene: Scene, folder: Path) -> None:
             [len(getattr(p, shape)) for p in scene.parts], dtype=int
         )
     np.savez(folder / "shapes.npz", **arrays)
-    labels = [_labels(scene, "parts", "floor"), *(_labels(part, *_SHAPES) for part in scene.parts)]
+    whole = _labels(scene, "parts", "floor") | {"captions": list(map(astuple, scene.captions))}
+    labels = [whole, *(_labels(part, *_SHAPES) for part in scene.parts)]
     (folder / "labels").write_text(json.dumps(labels, default=np.generic.item))
 
 
@@ -101,7 +102,13 @@ def _load(folder: Path) -> Scene:
         Part(triangles=triangles, lines=lines, **label)
         for label, triangles, lines in zip(labels, *pieces, strict=False)
     )
-    return Scene(**{**scene, "notes": tuple(scene["notes"])}, parts=parts, floor=floor)
+    scene = {name: _tupled(value) for name, value in scene.items()}
+    scene["captions"] = tuple(Caption(*row) for row in scene["captions"])
+    return Scene(**scene, parts=parts, floor=floor)
+
+
+def _tupled(value: Any) -> Any:
+    return tuple(map(_tupled, value)) if isinstance(value, list) else value
 
 
 def _end_with_parent() -> None:

@@ -9,7 +9,8 @@ from sightwalk.app.cli.import_flags import import_options
 from sightwalk.app.cli.options import Command, storey_option, threads_option
 from sightwalk.app.cli.studies import notice_study
 from sightwalk.core.building import Building
-from sightwalk.core.building.corrections import check_places
+from sightwalk.core.building.corrections import as_flags, check_places, typed
+from sightwalk.core.building.doubt import Alternative, Doubt
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.sources import building_of, open_scene
 from sightwalk.core.study.looks import MapStyle
@@ -25,6 +26,20 @@ def read_building(model: str, study: Study) -> Building:
     return building_of(study if study.subject else replace(study, scene=open_scene(model)))
 
 
+def flags_for(building: Building, choice: Alternative) -> list[str]:
+    """The flags to add, so that the file is read this way."""
+    now, wanted = (as_flags(each) for each in (building.settings, choice.settings))
+    given = set(zip(now[::2], now[1::2], strict=True))
+    pairs = zip(wanted[::2], wanted[1::2], strict=True)
+    return [word for pair in pairs if pair not in given for word in pair]
+
+
+def doubt_text(building: Building, doubt: Doubt) -> str:
+    ways = [(each.label, flags_for(building, each)) for each in doubt.alternatives]
+    ways += [("If it is right", ["--checked", doubt.kind])]
+    return "\n".join([f"Check: {doubt.text}", *(f"  {say}: {typed(flags)}" for say, flags in ways)])
+
+
 def open_model(
     model: str, study: Study, storey: int | None, page: FigureSettings | None = None
 ) -> Building:
@@ -32,6 +47,10 @@ def open_model(
     remember(building.settings, building.edits, study.get(MapStyle))
     for line in filter(None, (*building.notes, building.edits.remark)):
         note(line)
+    # Isovists at a drawing's given points need no floor, and do not wait for one.
+    at_points = click.get_current_context().params.get("points") and building.scene.is_drawing
+    for doubt in building.known_doubts if at_points else building.doubts:
+        note(doubt_text(building, doubt))
     check_places(building)
     if storey is not None:
         building.elevation(storey)  # refuses a storey that is not there, before the long work

@@ -57,6 +57,12 @@ _FLAGS = (
         'Make parts solid, glass, door or ignored, as in "layer:A-FURN=solid" or '
         '"*tree*=ignored". May repeat; the last that fits wins.',
     ),
+    click.option(
+        "--checked",
+        metavar="KIND",
+        multiple=True,
+        help="Drop the doubts of this kind, which you have looked into. May repeat.",
+    ),
     parsed_option(
         "--floors",
         parse=parse_numbers,
@@ -91,6 +97,7 @@ def import_options(command: Command) -> Command:
             name: flags.pop(name) for name in ("roles", "floors", "crop", "include", "exclude")
         }
         chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
+        chosen["checked"] = importing.checked + flags.pop("checked")
         for name in chosen.keys() & {"roles", "include", "exclude"}:
             chosen[name] = getattr(importing, name) + chosen[name]
         command(**flags, study=with_import(named_study(), replace(importing, **chosen)))

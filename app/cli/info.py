@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from sightwalk.app.cli.buildings import model_options, read_building
-from sightwalk.app.cli.console import progress_bar
+from sightwalk.app.cli.buildings import doubt_text, flags_for, model_options, read_building
+from sightwalk.app.cli.console import note, progress_bar
 from sightwalk.app.cli.options import json_option, settings_options
 from sightwalk.core.building import Building, unit_name
 from sightwalk.core.building.corrections import check_places, sealed_regions
@@ -29,6 +29,8 @@ def info(model: str, study: Study, storey: int | None, mapping: MapSettings, as_
         facts = _facts_of(building, study.get(Entrances))
         text = json.dumps(facts, indent=2) if as_json else _report_of(building, facts)
     click.echo(text)
+    for doubt in building.doubts:
+        note(doubt_text(building, doubt))
 
 
 def _facts_of(building: Building, entrances: Entrances) -> dict[str, Any]:
@@ -50,6 +52,18 @@ def _facts_of(building: Building, entrances: Entrances) -> dict[str, Any]:
             for field, title in TITLES.items()
         },
         "notes": building.notes,
+        "doubts": [
+            {
+                "kind": doubt.kind,
+                "text": doubt.text,
+                "at": doubt.place,
+                "alternatives": [
+                    {"label": each.label, "flags": flags_for(building, each)}
+                    for each in doubt.alternatives
+                ],
+            }
+            for doubt in building.doubts
+        ],
     }
 
 

@@ -27,7 +27,7 @@ from sightwalk.app.window.plan.view import PlanView
 from sightwalk.app.window.sides import Pages, Side
 from sightwalk.app.window.status import JobProgress, MessageBar
 from sightwalk.app.window.theme import glyph
-from sightwalk.app.window.widgets import column, follow, label
+from sightwalk.app.window.widgets import column, follow, label, stack
 from sightwalk.app.window.workspace import MAZE, Workspace
 
 Shortcut = str | QKeySequence.StandardKey
@@ -64,13 +64,16 @@ class Shell(QMainWindow):
         self.views.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tool_strip = QToolBar(orientation=Qt.Orientation.Vertical, iconSize=QSize(22, 22))
         self.tool_strip.setObjectName("tools")
-        centre = QWidget()
+        centre, frame = QWidget(), QWidget()
+        self.above_views = stack(frame, centre)
+        self.above_views.setSpacing(0)
+        self.above_views.setStretch(0, 1)
         self.beside_views = QHBoxLayout(centre)
         self.beside_views.setContentsMargins(0, 0, 0, 0)
         self.beside_views.setSpacing(0)
         self.beside_views.addWidget(self.tool_strip)
         self.beside_views.addWidget(self.views, 1)
-        self.setCentralWidget(centre)
+        self.setCentralWidget(frame)
         self.messages = MessageBar(self.workspace, centre)
         self.commands: dict[str, QAction] = {}
         self.menus = {

@@ -91,6 +91,7 @@ QLabel[role="muted"] {{ color: {muted}; }}
 QPushButton[role="primary"] {{ background: {accent}; color: {on_accent}; border: none;
                                border-radius: 5px; padding: 7px; font-weight: 600; }}
 QPushButton[role="primary"]:disabled {{ background: {rule}; color: {muted}; }}
+DoubtBar {{ background: {problem_tint}; border-bottom: 1px solid {problem}; }}
 MessageBar {{ background: {tint}; border: 1px solid {accent}; border-radius: 6px; }}
 MessageBar[problem="true"] {{ background: {problem_tint}; border-color: {problem}; }}
 """

@@ -98,7 +98,7 @@ class Desk:
             for extension in job.formats:
                 write(Path(folder, job.name + extension))
             files = {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
-        notes = (*subject.notes, subject.edits.remark) if isinstance(subject, Building) else ()
+        notes = _notes(subject) if isinstance(subject, Building) else []
         return Outcome(
             message=" ".join(filter(None, notes)), statistics=_statistics(table), files=files
         )
@@ -128,6 +128,11 @@ class Desk:
         if (storey := study.get(Scope).storey) is not None:
             building.elevation(storey)  # refuses a storey that is not there
         return building
+
+
+def _notes(building: Building) -> list[str]:
+    doubts = [f"Check: {doubt.text}" for doubt in building.doubts]
+    return [*doubts, *building.notes, building.edits.remark]
 
 
 def _open(job: Assignment) -> Study:

@@ -9,7 +9,8 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.doubt import Doubt
+from sightwalk.core.building.checks import floor_doubts
+from sightwalk.core.building.doubt import UNSURE, Doubt
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.edits.edited_mesh import Levels, remodel
@@ -146,7 +147,24 @@ class Building:
     @property
     def doubts(self) -> tuple[Doubt, ...]:
         """What the user should check. A clean file has none."""
-        return self.reading.doubts
+        _ = self.original.layout
+        return self.known_doubts
+
+    @property
+    def caution(self) -> str:
+        """What any picture of it must say, in a few words."""
+        return ". ".join(filter(None, (self.edits.remark, UNSURE * bool(self.known_doubts))))
+
+    @property
+    def known_doubts(self) -> tuple[Doubt, ...]:
+        """The `doubts`, without building the floor for them."""
+        if self._original:
+            return self._original.known_doubts
+        doubts = self.reading.doubts
+        if "layout" in self._built:
+            whole = self.surface, self.layout, self.mesh, self.reading, self.settings
+            doubts += self._once("doubts", lambda: tuple(floor_doubts(*whole)))
+        return tuple(each for each in doubts if each.kind not in self.settings.checked)
 
     @property
     def ground(self) -> Ground:

@@ -1,7 +1,10 @@
 """Changes to `ImportSettings` from what people type and point at."""
 
 import math
+import os
 import re
+import shlex
+import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -145,6 +148,11 @@ def sealed_regions(building: Building, entrances: ArrayLike = ()) -> list[tuple[
     return [(region, (x, y, z)) for region, (x, y, z) in zip(regions.tolist(), places, strict=True)]
 
 
+def typed(flags: Sequence[str]) -> str:
+    """Quoted for this system's command line."""
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(flags)
+
+
 def as_flags(settings: ImportSettings) -> list[str]:
     """The command line's words for `settings`."""
 
@@ -156,6 +164,8 @@ def as_flags(settings: ImportSettings) -> list[str]:
         ("scale", settings.scale and numbers(settings.scale)),
         ("up", settings.up),
         ("eye-height", not usual_eye and numbers(settings.eye_height)),
+        ("horizon", settings.horizon != ImportSettings().horizon and numbers(settings.horizon)),
+        *(("checked", kind) for kind in settings.checked),
         *(("role", f"{pattern}={role}") for pattern, role in settings.roles),
         ("floors", numbers(*settings.floors)),
         ("crop", numbers(*settings.crop or ())),

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from sightwalk.core.building.settings import ImportSettings, Place
 
+UNSURE = "The file may be misread"
+"""For pictures that have no room for the doubts themselves."""
+
 
 @dataclass(frozen=True)
 class Alternative:

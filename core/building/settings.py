@@ -58,6 +58,8 @@ class ImportSettings(Settings):
         low=0,
         high=1000,
     )
+    checked: tuple[str, ...] = ()
+    """The kinds of doubt that the user has looked into, and wants no more."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -56,7 +56,8 @@ def export_comparison(
     """`storey` is a place in the comparison's `levels`."""
     check_output(path, CURVE_EXTENSIONS)
     designs = [{"name": name, "edits": building.edits} for name, building in comparison.designs]
-    with recording(groups=comparison.maps[1].settings, options={"designs": designs}):
+    doubts = [doubt for each in comparison.designs for doubt in each.building.known_doubts]
+    with recording(groups=[*comparison.maps[1].settings, *doubts], options={"designs": designs}):
         if is_table(path):
             export_table(path, comparison.table(layer, storey))
             return

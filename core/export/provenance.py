@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 
+from sightwalk.core.building.doubt import Doubt
 from sightwalk.core.files import atomic_write, check_writable
 from sightwalk.core.study.source import fingerprint, is_file_source
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from sightwalk.core.study.state import Study
 
 CAUTION = "#b4451f"
-"""The colour in which a picture says that its design is edited."""
+"""The colour in which a picture says that its design is edited, or its reading in doubt."""
 _record: ContextVar[dict[str, Any] | None] = ContextVar("provenance", default=None)
 
 
@@ -53,10 +54,10 @@ def recording(
 
 def provenance(building: "Building | None" = None) -> dict[str, Any]:
     """The record in force, ready for JSON. A `building` fills in what no `recording` has said."""
-    empty = {"program": "Sightwalk", "version": version("sightwalk"), "input": None}
+    empty = {"program": "Sightwalk", "version": version("sightwalk"), "input": None, "doubts": []}
     record = _plain(_record.get() or {**empty, "settings": {}, "options": {}, "seed": None})
     if building is not None:
-        _add_settings(record, [building.settings, building.edits])
+        _add_settings(record, [building.settings, building.edits, *building.known_doubts])
         if record["input"] is None:
             digest = hashlib.sha256()
             for part in building.scene.parts:
@@ -113,6 +114,9 @@ def _add_settings(record: dict[str, Any], groups: Iterable[Any]) -> None:
     from sightwalk.core.study.groups import name_of
 
     for each in groups:
+        if isinstance(each, Doubt):
+            record["doubts"] = [*dict.fromkeys([*record["doubts"], each.text])]
+            continue
         name = name_of(type(each))
         record["settings"][name] = record["settings"].get(name, {}) | _plain(each)
         if name == "edits":

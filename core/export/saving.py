@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import re
+import textwrap
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,8 +14,10 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from sightwalk.core.building import Building
+from sightwalk.core.building.doubt import UNSURE
 from sightwalk.core.export.lettering import set_lettering
 from sightwalk.core.export.provenance import CAUTION, provenance, recording
 from sightwalk.core.export.settings import FigureSettings
@@ -22,6 +25,7 @@ from sightwalk.core.files import atomic_write
 from sightwalk.core.work import checkpoint
 
 _TEXT_AS_TEXT: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "sightwalk"}
+_LINE = 0.145  # inches
 _one_at_a_time = threading.Lock()  # matplotlib's parameters are global
 # It would warn whenever a font for another script has no bold.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
@@ -41,9 +45,15 @@ def figure_bytes(
     """A "png", "svg" or "pdf" file of the page's width, with the record of its making inside."""
     size = figure.get_size_inches()
     zoom, stream = page.zoom(size[0]), io.BytesIO()
-    page.check_size(*size * zoom)
     with recording(groups=[page]):
         record = provenance(building)
+    remarks, doubts = [record.get("edited")], [f"Check: {text}" for text in record["doubts"]]
+    if page.overlay and doubts:  # its size is its scale
+        remarks, doubts = [*remarks, UNSURE], []
+    lines = [line for text in doubts for line in textwrap.wrap(text, int((size[0] - 0.8) * 15.5))]
+    band = _LINE * (len(lines) + 1.5) * bool(lines)
+    box, size = Bbox([(0, -band), size]) if band else None, size + (0, band)
+    page.check_size(*size * zoom)
     maker, text = f"Sightwalk {record['version']}", json.dumps(record)
     formats: dict[str, dict[str, Any]] = {
         "png": {
@@ -54,9 +64,9 @@ def figure_bytes(
         "pdf": {"metadata": {"Creator": maker, "Subject": text, "CreationDate": None}},
     }
     checkpoint("Drawing the figure")
-    with _one_at_a_time, rc_context(_TEXT_AS_TEXT), _marked(figure, record.get("edited")):
+    with _one_at_a_time, rc_context(_TEXT_AS_TEXT), _marked(figure, remarks, lines):
         set_lettering(figure)
-        figure.savefig(stream, format=kind, dpi=page.dpi * zoom, **formats[kind])
+        figure.savefig(stream, format=kind, dpi=page.dpi * zoom, bbox_inches=box, **formats[kind])
     checkpoint("Drawing the figure", 1.0)
     if kind == "png" or abs(zoom - 1) < 1e-9:
         return stream.getvalue()
@@ -64,10 +74,14 @@ def figure_bytes(
 
 
 @contextmanager
-def _marked(figure: Figure, remark: str | None) -> Iterator[None]:
-    """In the top margin, where no title replaces it."""
+def _marked(figure: Figure, remarks: list[str | None], lines: list[str]) -> Iterator[None]:
+    """Remarks in the top margin, where no title replaces them, and `lines` below the figure."""
     with ExitStack() as marks:
-        if remark:
+        if lines:
+            x, text = 0.4 / figure.get_figwidth(), "\n".join(lines)
+            foot = figure.text(x, 0, text, size=8.5, color=CAUTION, va="top", parse_math=False)
+            marks.callback(foot.remove)
+        if remark := ". ".join(filter(None, remarks)):
             x, y = 1 - np.array([0.15, 0.1]) / figure.get_size_inches()
             mark = figure.text(x, y, remark, size=8.5, color=CAUTION, ha="right", va="top")
             mark.set_bbox({"fc": "white", "lw": 0, "pad": 2})  # an overlay has colours there

@@ -29,7 +29,7 @@ from sightwalk.app.window.features.maze import (
     people_page,
     person_trial,
 )
-from sightwalk.app.window.features.model import model_page, plan_layers, storeys, what_if
+from sightwalk.app.window.features.model import doubts, model_page, plan_layers, storeys, what_if
 from sightwalk.app.window.features.views import cutaway, first_person
 from sightwalk.app.window.features.walk import coverage, path, playback, walk_list, waypoints
 from sightwalk.app.window.shell import Shell
@@ -42,6 +42,7 @@ FEATURES = (
     layouts,
     undo,
     model_page,
+    doubts,
     plan_layers,
     storeys,
     explore,

@@ -12,6 +12,7 @@ from sightwalk.app.window.plan.shapes import areas, line_batches
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, ImportSettings, Role, Storey
 from sightwalk.core.building.corrections import sealed_floor
+from sightwalk.core.building.doubt import Doubt
 from sightwalk.core.building.edits import NO_EDITS, Edits
 from sightwalk.core.building.geometry.triangles import box_of
 from sightwalk.core.building.interpretation.part_groups import TITLES, PartGroup, groups_by
@@ -55,6 +56,7 @@ class Model:
     regions: tuple[float, ...] = ()
     problem: str = ""
     """Why there is no building."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 def build_model(subject: Scene | Maze, settings: ImportSettings, edits: Edits = NO_EDITS) -> Model:
@@ -81,6 +83,7 @@ def _drawn(building: Building) -> Model:
         building,
         storeys,
         building.regions,
+        doubts=building.doubts,
     )
 
 
@@ -110,7 +113,9 @@ def _outlined(scene: Scene, settings: ImportSettings, problem: str) -> Model:
     )
     sheet = DrawnPlan(segments, parts, lines, glass, doors)
     notes = scene.notes + reading.notes
-    return Model(reading, _groups(reading), box_of(segments), notes, (sheet,), problem=problem)
+    shown = reading, _groups(reading), box_of(segments), notes, (sheet,)
+    doubts = tuple(each for each in reading.doubts if each.kind not in settings.checked)
+    return Model(*shown, problem=problem, doubts=doubts)
 
 
 def _groups(reading: Reading) -> dict[str, list[PartGroup]]:

@@ -136,7 +136,7 @@ class DxfDrawing:
         self._shown = np.array([(left, bottom - 7 * size), (right, top)])
 
     def to_bytes(self, record: dict[str, Any]) -> bytes:
-        if remark := self._building.edits.remark:
+        if remark := self._building.caution:
             (left, bottom), (right, top) = self._building.bounds
             size = max(right - left, top - bottom) / 60
             z = self._building.elevation(self._only or 0)

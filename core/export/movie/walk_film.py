@@ -135,9 +135,7 @@ class WalkFilm:
 
     def _backdrop(self, zoom: float, storey: int) -> Array:
         backdrop, count = Backdrop(zoom, self._building.name), len(self._steps)
-        backdrop.text(
-            _PLAN.x + _PLAN.width, 76, self._building.edits.remark, ha="right", color=CAUTION
-        )
+        backdrop.text(_PLAN.x + _PLAN.width, 76, self._building.caution, ha="right", color=CAUTION)
         backdrop.plan(plan_of(self._building, storey), self._ground)
         backdrop.scale_bar(40, 678, self._ground)
         bar = backdrop.axes(Box(420, 668, 200, 11))

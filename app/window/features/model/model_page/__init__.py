@@ -1,9 +1,5 @@
 """The Model page: what was assumed about the file and how to overrule it. The plan previews it."""
 
-import os
-import shlex
-import subprocess
-
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -28,7 +24,7 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label, row
 from sightwalk.app.window.workspace import BUILDING
 from sightwalk.core.building import ImportSettings, unit_name
-from sightwalk.core.building.corrections import as_flags
+from sightwalk.core.building.corrections import as_flags, typed
 
 PAGE = "Model"
 
@@ -175,8 +171,7 @@ def _footer(shell: Shell) -> QWidget:
     workspace, document = shell.workspace, shell.workspace.document
 
     def copy() -> None:
-        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-        QGuiApplication.clipboard().setText(join(as_flags(document.state.get(ImportSettings))))
+        QGuiApplication.clipboard().setText(typed(as_flags(document.state.get(ImportSettings))))
         workspace.told.emit("Copied. Add these flags to any sightwalk command on this file.")
 
     def reset() -> None:

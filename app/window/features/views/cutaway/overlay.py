@@ -44,7 +44,7 @@ def picture_writer(frame: CutawayPicture, workspace: Workspace) -> Callable[[str
         paint_overlay(painter, frame, workspace)
         painter.setPen(QColor(frame.wish.colours.problem))
         top = QRectF(0, 10, frame.wish.size[0] - 12, 40)
-        painter.drawText(top, Qt.AlignmentFlag.AlignRight, frame.wish.building.edits.remark)
+        painter.drawText(top, Qt.AlignmentFlag.AlignRight, frame.wish.building.caution)
 
     def write(path: str | Path) -> None:
         check_output(path, [".png"])

@@ -111,3 +111,13 @@ def write_obj(path, solids):
     faces = [f"f {k + 1} {k + 2} {k + 3}" for k in range(0, len(corners), 3)]
     path.write_text("\n".join([*vertices, *faces, ""]))
     return path
+
+
+def shut_rooms(path):
+    """An OBJ file of three rooms of 4 × 5 m, parted by panels whose name says nothing."""
+    walls = [box(x - 0.05, x + 0.05, y, y + 2, 0, STOREY) for x in (4, 8) for y in (0, 3)]
+    panels = [box(x - 0.02, x + 0.02, 2, 3, 0, STOREY) for x in (4, 8)]
+    lines = write_obj(path, [*shell(12, 5), *walls, *panels]).read_text().splitlines()
+    lines.insert(-12 * len(panels), "g Q7")
+    path.write_text("\n".join(["g walls", *lines]))
+    return str(path)

@@ -86,7 +86,7 @@ class Evidence:
         self.building, self.observations = building, observations or Observations()
         self.grid: Grid = building.grid(spacing)
         self.layers: Table = {}
-        self.settings: tuple[Any, ...] = building.settings, building.edits
+        self.settings: tuple[Any, ...] = building.settings, building.edits, *building.known_doubts
         for each in maps:
             if not np.array_equal(each.grid.points, self.grid.points):
                 raise InputError("The maps have different cells. Make them at one spacing.")

@@ -119,5 +119,5 @@ def shut_rooms(path):
     panels = [box(x - 0.02, x + 0.02, 2, 3, 0, STOREY) for x in (4, 8)]
     lines = write_obj(path, [*shell(12, 5), *walls, *panels]).read_text().splitlines()
     lines.insert(-12 * len(panels), "g Q7")
-    path.write_text("\n".join(["g walls", *lines]))
+    path.write_text("\n".join(["g walls", *lines, ""]))
     return str(path)

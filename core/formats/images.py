@@ -29,7 +29,11 @@ _MOST_EDGE = 0.2
 def read(path: Path) -> Scene:
     if (description := occupancy.description_of(path)) is not None:
         return occupancy.read(description)
-    picture = open_picture(path)
+    return traced(open_picture(path), path)
+
+
+def traced(picture: Image.Image, path: Path) -> Scene:
+    """The plan in a picture of mode L, RGB or RGBA, which came from the file at `path`."""
     height = picture.height
     factor = math.ceil(math.sqrt(picture.width * height / _TRACED_PIXELS))
     darkness = _darkness(_grey(picture.reduce(factor)))[::-1]

@@ -8,6 +8,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.settings import Settings, setting
 
 Place = tuple[float, float, float]
+Link = tuple[Place, Place]
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,20 @@ class ImportSettings(Settings):
     )
     checked: tuple[str, ...] = ()
     """The kinds of doubt that the user has looked into, and wants no more."""
+    links: tuple[Link, ...] = ()
+    """Pairs of places that are joined as by a lift, such as ((2, 3, 0), (2, 3, 3.1))."""
+    plain_floors: bool = False
+    """Join no stair that misses its floor, and do not tell earth, voids and mezzanines apart."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        try:
+            links = np.array(self.links, float).reshape(len(self.links), 2, 3)
+        except (TypeError, ValueError):
+            links = np.array(np.nan)
+        if not np.isfinite(links).all():
+            raise InputError("A link is two places, each with x, y and z in metres.")
+        object.__setattr__(self, "links", tuple((tuple(a), tuple(b)) for a, b in links.tolist()))
         numbers = [*self.floors, *(self.crop or ()), *np.ravel(self.include + self.exclude)]
         if not np.isfinite(numbers).all():
             raise InputError("Storeys, the crop and chosen regions need ordinary numbers.")

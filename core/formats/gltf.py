@@ -145,7 +145,10 @@ class _Gltf:
                 mesh = DracoPy.decode(data)
             except (DracoPy.FileTypeException, ValueError) as error:
                 raise damaged(self.path, "a Draco mesh cannot be unpacked") from error
-            return np.asarray(mesh.points, float)[mesh.faces]
+            points, number = np.asarray(mesh.points, float), primitive["attributes"]["POSITION"]
+            if accessors := self.tree.get("accessors"):
+                points = _normalized(points, accessors[number])
+            return points[mesh.faces]
         vertices = self.accessor(primitive["attributes"]["POSITION"]).astype(float)[:, [0, 1, 2]]
         indexed = "indices" in primitive
         corners = self.accessor(primitive["indices"])[:, 0] if indexed else np.arange(len(vertices))
@@ -179,9 +182,7 @@ class _Gltf:
             changed = self.rows(sparse["indices"], index_type, sparse["count"], 1)[:, 0]
             rows = rows.copy()
             rows[changed] = self.rows(sparse["values"], dtype, sparse["count"], width)
-        if accessor.get("normalized") and dtype.kind != "f":
-            return np.maximum(rows / np.iinfo(dtype).max, -1.0)
-        return rows
+        return _normalized(rows, accessor)
 
     def rows(self, place: _Json, dtype: np.dtype, count: int, width: int) -> Array:
         number = place["bufferView"]
@@ -231,6 +232,13 @@ class _Gltf:
             )
         check_file(file)
         return read_bytes(file)
+
+
+def _normalized(rows: Array, accessor: _Json) -> Array:
+    dtype = np.dtype(_COMPONENTS[accessor["componentType"]])
+    if accessor.get("normalized") and dtype.kind != "f":
+        return np.maximum(rows / np.iinfo(dtype).max, -1.0)
+    return rows
 
 
 def _matrices(given: _Json, count: int) -> Array:

@@ -25,7 +25,14 @@ from sightwalk.core.work import checkpoint, thread_count
 MAX_BYTES = 500_000_000
 _KERNELS = ("hybrid-cgal-simple-opencascade", "opencascade")
 """The first is up to three times as fast, but leaves out a few shapes that the second builds."""
-_NOT_MATTER = ("IfcFeatureElementSubtraction", "IfcAnnotation", "IfcGrid")
+_NOT_MATTER = (
+    *("IfcFeatureElementSubtraction", "IfcAnnotation", "IfcGrid", "IfcPositioningElement"),
+    *("IfcLinearElement", "IfcPort", "IfcStructuralItem", "IfcStructuralActivity"),
+    "IfcExternalSpatialStructureElement",
+)
+_EMPTY_SHAPES = ("clearance", "lighting", "lightsource", "reference", "annotation", "cog")
+_ABSTRACT_SHAPES = ("surface", "box")
+"""These stand for an element only if it has no body."""
 _VAGUE_CLASSES = ("IfcBuildingElementPart", "IfcBuildingElementProxy")
 
 
@@ -57,17 +64,14 @@ def parse(path: Path) -> Scene:
             "Export it as IFC2X3, IFC4 or IFC4X3."
         ) from error
     metres = calculate_unit_scale(model) if model.by_type("IfcProject") else 1.0
-    products = [
-        product
-        for product in model.by_type("IfcProduct")
-        if product.Representation and not any(map(product.is_a, _NOT_MATTER))
-    ]
+    products = _matter(model)
     parts_of: dict[int, list[Part]] = {}
     missing = products
     for kernel in _KERNELS:
         if missing:
             parts_of |= _parts_by_product(path, model, missing, metres, kernel)
             missing = [p for p in missing if not parts_of.get(p.id()) and _has_body(p)]
+    _drop_outlines(parts_of, model)
     # Threads finish in any order.
     parts = check_parts(path, [part for number in sorted(parts_of) for part in parts_of[number]])
     lost = [p.Name or p.is_a() for p in missing]
@@ -75,7 +79,69 @@ def parse(path: Path) -> Scene:
         f"{len(lost)} of {len(products)} elements have shapes that could not be built and are "
         f"missing: {', '.join(lost[:3])}{' and others' if len(lost) > 3 else ''}."
     )
-    return Scene(path.stem, parts, metres, "z", notes=(note,) if lost else ())
+    notes = (note,) if lost else ()
+    return Scene(path.stem, parts, metres, "z", notes, storey_names=_storey_names(model))
+
+
+def _matter(model: Any) -> list[Any]:
+    """The products to build, stripped of the shapes that only keep space free or show light."""
+    from ifcopenshell.util.element import get_predefined_type
+
+    products = []
+    for product in model.by_type("IfcProduct"):
+        if not product.Representation or any(map(product.is_a, _NOT_MATTER)):
+            continue
+        if product.is_a("IfcBuildingElementProxy"):
+            purpose = re.sub(r"[\W_]", "", get_predefined_type(product) or "").upper()
+            if purpose in ("PROVISIONFORSPACE", "PROVISIONFORVOID"):
+                continue
+        shapes = product.Representation.Representations or ()
+        unwanted = _EMPTY_SHAPES + (_ABSTRACT_SHAPES if _has_body(product) else ())
+        if kept := [shape for shape in shapes if _identifier(shape) not in unwanted]:
+            if len(kept) < len(shapes):
+                product.Representation.Representations = kept
+            products.append(product)
+    return products
+
+
+def _identifier(shape: Any) -> str:
+    of_context = getattr(shape.ContextOfItems, "ContextIdentifier", None)
+    return str(shape.RepresentationIdentifier or of_context).lower()
+
+
+def _drop_outlines(parts_of: dict[int, list[Part]], model: Any) -> None:
+    """A storey's or building's own body only outlines it. Clear of all walls, it is a mass."""
+
+    def box(products: list[Any]) -> Array:
+        parts = [part for product in products for part in parts_of.get(product.id(), ())]
+        corners = np.concatenate([part.triangles for part in (Part(""), *parts)]).reshape(-1, 3)
+        return np.array([corners.min(axis=0, initial=np.inf), corners.max(axis=0, initial=-np.inf)])
+
+    wholes = [
+        whole
+        for whole in model.by_type("IfcSpatialStructureElement")
+        if whole.id() in parts_of and not (whole.is_a("IfcSite") or whole.is_a("IfcSpace"))
+    ]
+    if wholes:
+        walls = box(model.by_type("IfcWall") or model.by_type("IfcElement"))
+        for whole in wholes:
+            low, high = box([whole])
+            if (low < walls[1])[:2].all() and (high > walls[0])[:2].all():
+                del parts_of[whole.id()]
+
+
+def _storey_names(model: Any) -> tuple[tuple[float, str], ...]:
+    from ifcopenshell.util.placement import get_local_placement
+
+    def height(storey: Any) -> float:
+        # `Elevation` counts from the building's base, which need not be the file's origin.
+        if storey.ObjectPlacement and storey.ObjectPlacement.is_a("IfcLocalPlacement"):
+            return float(get_local_placement(storey.ObjectPlacement)[2, 3])
+        return float(storey.Elevation or 0)
+
+    storeys = model.by_type("IfcBuildingStorey")
+    named = [(storey, (storey.Name or storey.LongName or "").strip()) for storey in storeys]
+    return tuple(sorted((height(storey), name) for storey, name in named if name))
 
 
 def _parts_by_product(

@@ -79,8 +79,12 @@ def _read(path: Path) -> dict[bytes, float]:
         else:
             with suppress(ValueError):
                 stated[keyword.lower()] = float(value.split()[0].replace(b",", b"."))
-    # Exporters disagree on which way Tr runs, so d wins where both are given.
+    # Exporters disagree on which way Tr runs, so d wins where both are given. Nobody models
+    # what cannot be seen, so a file with Tr 1 and no Tr 0 means opacity by it, as MeshLab did.
+    lone = {name: own[b"tr"] for name, own in materials.items() if own.keys() == {b"tr"}}
+    if 1 not in lone.values() or 0 in lone.values():
+        lone = {name: 1 - value for name, value in lone.items()}
     return {
-        name: max(0.0, min(1.0, given.get(b"d", 1 - given.get(b"tr", 0.0))))
+        name: max(0.0, min(1.0, given.get(b"d", lone.get(name, 1.0))))
         for name, given in materials.items()
     }

@@ -209,11 +209,19 @@ def _labels(lines: _Lines, face_rows: Array) -> tuple[list[tuple[bytes, bytes]],
     changes = sorted((row, keyword) for keyword in state for row in lines.find(keyword).tolist())
     numbers = {(b"", b""): 0}
     in_force = [0]
-    for row, keyword in changes:
-        if keyword == "o":
-            state["g"] = b""
+    faces_before = np.searchsorted(face_rows, [row for row, _ in changes]).tolist()
+    group_start, holds_objects = 0, False
+    for (row, keyword), faces in zip(changes, faces_before, strict=True):
+        if keyword == "g":
+            group_start, holds_objects = faces, not state["o"]
+        elif keyword == "o":
+            # A group lasts through the objects named after it. One named within an object ends
+            # with it, as Blender means it to.
+            holds_objects |= faces == group_start
+            state["g"] = state["g"] if holds_objects else b""
         state[keyword] = lines.argument(row)
-        name = b" ".join(dict.fromkeys(filter(None, (state["o"], state["g"]))))
+        levels = list(dict.fromkeys(filter(None, (state["o"], state["g"]))))
+        name = b" / ".join(levels[::-1]) if holds_objects else b" ".join(levels)
         material = b"" if state["usemtl"] in (b"(null)", b"None") else state["usemtl"]
         in_force.append(numbers.setdefault((name, material), len(numbers)))
     latest = np.searchsorted([row for row, _ in changes], face_rows)

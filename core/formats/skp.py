@@ -1,6 +1,7 @@
 """Native SketchUp files. openskp is fast and sees what is hidden; skppy reads what it cannot."""
 
 import gc
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -62,8 +63,9 @@ def _with_openskp(path: Path) -> Assembly:
     tables: dict[str, Any] = full_parse(str(path))
     if tables.get("unread_root_entities"):
         raise ValueError("part of the model was skipped")
+    put_away = _in_hidden_folders(_tag_folders(path))
     tags = {
-        number: _tag(name, tables["layer_hidden"].get(name, False))
+        number: _tag(name, tables["layer_hidden"].get(name, False) or number in put_away)
         for number, name in tables["layer_id_to_name"].items()
     }
     materials = {**tables.get("materials_by_folder", {}), **tables["materials"]}
@@ -110,7 +112,8 @@ def _with_skppy(path: Path) -> Assembly:
     import skppy
 
     model: Any = skppy.load(path)
-    tags = {layer.id: _tag(layer.name, not layer.visible) for layer in model.layers}
+    put_away = _in_hidden_folders(model.layer_folders)
+    tags = {tag.id: _tag(tag.name, not tag.visible or tag.id in put_away) for tag in model.layers}
     paints = {material.id: (material.name, material.alpha) for material in model.materials}
     groups = {
         each.id: Assembly(each.name, kind="cutout" if each.behavior_always_face_camera else "")
@@ -142,6 +145,29 @@ def _with_skppy(path: Path) -> Assembly:
     for definition in model.definitions:
         fill(groups[definition.id], definition.entities)
     return fill(Assembly(), model.entities)
+
+
+def _tag_folders(path: Path) -> list[Any]:
+    """openskp passes over them, and skppy's whole parser is slow. Files before 2021 have none."""
+    if not zipfile.is_zipfile(path):
+        return []
+    from skppy.parser.layers import _parse_folder_tree
+    from skppy.parser.tlv import TlvTag, find_child, read_record
+
+    with zipfile.ZipFile(path) as archive:
+        record = read_record(archive.read("model.dat"), 0)[1]
+    for tag in (TlvTag.LAYERS_BLOCK, TlvTag.LAYERS_CONTAINER, TlvTag.LAYER_FOLDER_TREE):
+        record = find_child(record, tag) or b""
+    return _parse_folder_tree(record)
+
+
+def _in_hidden_folders(folders: Iterable[Any], is_within_one: bool = False) -> set[int]:
+    tags: set[int] = set()
+    for folder in folders:
+        is_hidden = is_within_one or not folder.visible
+        tags.update(folder.child_layer_ids if is_hidden else ())
+        tags |= _in_hidden_folders(folder.child_folders, is_hidden)
+    return tags
 
 
 def _tag(name: str, hidden: bool) -> _Tag:

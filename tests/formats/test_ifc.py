@@ -51,6 +51,17 @@ def house(tmp_path_factory):
     for kind, name, piece in (("IfcCurtainWall", "Front", pane), ("IfcStair", "Stair", step)):
         whole = run("root.create_entity", ifc_class=kind, name=name)
         run("aggregate.assign_object", products=[piece], relating_object=whole)
+    # None of these is matter, so the tests find no part for them.
+    block("IfcExternalSpatialElement", "Outside", (0, 0, 0), 9, 9, 9)
+    void, _ = block("IfcBuildingElementProxy", "Void", (0, 1, 0), 1, 1, 2)
+    void.PredefinedType = "PROVISIONFORSPACE"
+    for identifier in ("Clearance", "Lighting"):
+        volume = run("geometry.add_wall_representation", context=body, length=2, thickness=2)
+        volume.RepresentationIdentifier = identifier
+        run("geometry.assign_representation", product=wall, representation=volume)
+    block("IfcBuildingStorey", "Upper", (0, 0, 3), 5, 7, 3)
+    block("IfcBuildingStorey", "Lower", (0, 0, 0), 5, 7, 3)
+    block("IfcBuilding", "Neighbour", (20, 0, 0), 5, 7, 3)
     path = tmp_path_factory.mktemp("ifc") / "дом 1.ifc"
     model.write(str(path))
     return path
@@ -63,7 +74,9 @@ def test_openings_styles_children_and_map_coordinates(house):
         ("Wall", "IfcWall", "", 1),
         ("Front / Pane", "IfcPlate", "Clear", 0.25),
         ("Stair / Step", "IfcStair", "", 1),
+        ("Neighbour", "IfcBuilding", "", 1),
     ]
+    assert scene.storey_names == ((0, "Lower"), (3000, "Upper"))
     wall = scene.parts[0]
     assert_allclose(bounds(wall) - 1000 * FAR, [(0, 0, 0), (5000, 200, 3000)], atol=1e-3)
     assert area(wall) / 1e6 == pytest.approx(2 * (15 - 1) + 0.2 * (16 + 4))

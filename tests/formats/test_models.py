@@ -222,6 +222,19 @@ def test_gltf_draco(read):
         read("glb", write.glb(tree, bytes(len(data))))
 
 
+def test_gltf_draco_with_normalized_positions(read):
+    tree, _ = write.gltf_tree(BOX)
+    unit_box = (BOX > BOX.mean(axis=(0, 1))).reshape(-1, 3)
+    data = DracoPy.encode(unit_box * 65535.0, np.arange(36).reshape(-1, 3))
+    tree["bufferViews"][0]["byteLength"] = len(data)
+    primitive = tree["meshes"][0]["primitives"][0]
+    primitive["extensions"] = {"KHR_draco_mesh_compression": {"bufferView": 0}}
+    tree["accessors"][primitive["attributes"]["POSITION"]].update(
+        componentType=5123, normalized=True
+    )
+    assert area(*read("glb", write.glb(tree, data)).parts) == pytest.approx(6, rel=1e-3)
+
+
 def test_gltf_buffers_inside_beside_and_missing(read, save):
     tree, data = write.gltf_tree(BOX)
 

@@ -83,6 +83,21 @@ def test_parts_are_named_by_object_and_group(read):
     ]
 
 
+def test_a_group_lasts_through_the_objects_named_after_it(read):
+    lines = ["g Doors", "o a", "f 1 2 3", "o b", "f 1 2 3", "g Walls", "o c", "f 1 2 3", ""]
+    names = [part.name for part in read(SQUARE + "\n".join(lines)).parts]
+    assert names == ["Doors / a", "Doors / b", "Walls / c"]
+
+
+@pytest.mark.parametrize(
+    ("statements", "opacity"),
+    [("Tr 1.000000", 1), ("Tr 0.3\nnewmtl c\nTr 1", 0.3), ("Tr 1\nnewmtl c\nTr 0", 0)],
+)
+def test_a_file_tells_which_way_its_tr_runs(read, statements, opacity):
+    scene = read(PANE, beside={"panes.mtl": f"newmtl pane\n{statements}\n"})
+    assert scene.parts[0].opacity == opacity
+
+
 @pytest.mark.parametrize(
     ("statements", "opacity"),
     [("d 0.3", 0.3), ("Tr 0.75", 0.25), ("d 1\r\nTr 1", 1), ("\td 0,5", 0.5), ("map_d a.png", 1)],

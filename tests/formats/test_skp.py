@@ -1,6 +1,7 @@
 import numpy as np
 import openskp
 import pytest
+import skppy
 from model_writers import area, bounds
 from numpy.testing import assert_allclose
 
@@ -59,6 +60,22 @@ def test_instances_paint_tags_holes_and_figures(house):
 
 def test_the_second_library_agrees_on_shapes_and_paint(house):
     check(assemble(house, skp._with_skppy(house)))
+
+
+@pytest.mark.parametrize("load", [skp._with_openskp, skp._with_skppy])
+def test_a_hidden_folder_hides_the_tags_within_it(tmp_path, load):
+    model = skppy.new_model()
+    tags = [model.add_layer(name) for name in ("Shown", "Nested")]
+    for height, tag in enumerate(tags):
+        model.entities.add_face(square(offset=(0, 0, height))).layer_id = tag.id
+    inner = skppy.LayerFolder("Inner", child_layer_ids=[tags[1].id])
+    model.layer_folders += [
+        skppy.LayerFolder("Open", child_layer_ids=[tags[0].id]),
+        skppy.LayerFolder("Options", visible=False, child_folders=[inner]),
+    ]
+    skppy.save(model, tmp_path / "a.skp")
+    parts = assemble(tmp_path / "a.skp", load(tmp_path / "a.skp"))
+    assert {part.layer: part.hidden for part in parts} == {"Shown": False, "Nested": True}
 
 
 def test_bad_files(house, tmp_path):

@@ -224,7 +224,7 @@ def test_gltf_draco(read):
 
 def test_gltf_draco_with_normalized_positions(read):
     tree, _ = write.gltf_tree(BOX)
-    unit_box = (BOX > BOX.mean(axis=(0, 1))).reshape(-1, 3)
+    unit_box = (BOX.mean(axis=(0, 1)) < BOX).reshape(-1, 3)
     data = DracoPy.encode(unit_box * 65535.0, np.arange(36).reshape(-1, 3))
     tree["bufferViews"][0]["byteLength"] = len(data)
     primitive = tree["meshes"][0]["primitives"][0]

@@ -42,6 +42,13 @@ def _measured_scale(text: str) -> float:
     return scale_between(ends[:2], ends[2:], parse_length(length))
 
 
+def _plan(text: str) -> tuple[Any, ...]:
+    name, _, box = text.rpartition("=")
+    if not name.strip():
+        raise InputError(f'"{text}" needs a name, "=" and a box, as in "Ground floor=0,0,30,20".')
+    return name.strip(), *counted_numbers(box, 4)
+
+
 def _place(text: str) -> tuple[float, ...]:
     return (*counted_numbers(text, 2, 3), 0.0)[:3]
 
@@ -68,6 +75,20 @@ _FLAGS = (
         parse=parse_numbers,
         metavar="Z,Z,...",
         help="The storeys' elevations. Found from the model when not given. [m]",
+    ),
+    parsed_option(
+        "--plan",
+        "plans",
+        parse=_plan,
+        metavar="NAME=X0,Y0,X1,Y1",
+        multiple=True,
+        help="Make a storey of the plan in this box of a drawing, in the file's units. Repeat it "
+        "for each storey, lowest first.",
+    ),
+    click.option(
+        "--sheet",
+        type=click.Choice(["storeys", "as-drawn"], case_sensitive=False),
+        help="Whether a drawing's plans become storeys, or stay as drawn. [default: storeys]",
     ),
     parsed_option(
         "--crop",
@@ -98,6 +119,9 @@ def import_options(command: Command) -> Command:
         }
         chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
         chosen["checked"] = importing.checked + flags.pop("checked")
+        if (plans := flags.pop("plans")) or flags["sheet"]:
+            chosen |= {"plans": plans or importing.plans, "as_drawn": flags["sheet"] == "as-drawn"}
+        del flags["sheet"]
         for name in chosen.keys() & {"roles", "include", "exclude"}:
             chosen[name] = getattr(importing, name) + chosen[name]
         command(**flags, study=with_import(named_study(), replace(importing, **chosen)))

@@ -39,7 +39,11 @@ def _facts_of(building: Building, entrances: Entrances) -> dict[str, Any]:
         "metres_per_unit": building.metres_per_unit,
         "up": building.up,
         "storeys": [
-            {"elevation": each.elevation, "walkable_area": round(each.walkable_area, 2)}
+            {
+                "name": each.name,
+                "elevation": each.elevation,
+                "walkable_area": round(each.walkable_area, 2),
+            }
             for each in building.storeys
         ],
         "regions": [round(area, 2) for area in building.regions],
@@ -76,6 +80,7 @@ def _report_of(building: Building, facts: dict[str, Any]) -> str:
         f"Plan:      {width:,.1f} × {depth:,.1f} m",
         *(
             f"Storey {index}:  at {each.elevation:.2f} m, {each.walkable_area:,.0f} m² walkable"
+            + f" ({each.name})" * (each.name != f"Storey {index}")
             for index, each in enumerate(building.storeys)
         ),
         f"Regions:   {', '.join(f'{area:,.0f}' for area in building.regions)} m²",

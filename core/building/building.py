@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -21,7 +22,7 @@ from sightwalk.core.building.floors.raster import Raster, floor_raster
 from sightwalk.core.building.floors.regions import PLACE_RISE, WAYPOINT_RISE, Regions, find_regions
 from sightwalk.core.building.floors.routes import find_legs
 from sightwalk.core.building.floors.standing_places import Ground
-from sightwalk.core.building.floors.storeys import Storey, nearest_storey
+from sightwalk.core.building.floors.storeys import Storey, nearest_storey, storey_names
 from sightwalk.core.building.floors.surface import NODE_AREA, Surface, build_surface, check_extent
 from sightwalk.core.building.geometry.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.geometry.triangles import box_of, convex_hull, spans
@@ -201,21 +202,33 @@ class Building:
                 return inherit_regions(
                     self.surface, self._annexes, old.surface, old.layout, old.plan
                 )
-            return find_regions(self.surface, self.ground.levels, self.settings)
+            settings = self.settings
+            if self.scene.is_drawing:
+                settings = replace(settings, floors=tuple(self.elevations.tolist()))
+            return find_regions(self.surface, self.ground.levels, settings)
 
         return self._once("layout", find)
 
     @property
     def elevations(self) -> Array:
-        # A drawing has one floor, so isovists at given points need no walkable surface.
-        return np.zeros(1) if self.scene.is_drawing else self.original.layout.elevations
+        # A drawing's floors are known, so isovists at given points need no walkable surface.
+        if self.scene.is_drawing:
+            return self.reading.stack.elevations
+        return self.original.layout.elevations
+
+    @property
+    def storey_names(self) -> tuple[str, ...]:
+        """As the file names them, or else "Storey 0" and so on."""
+        stated = [(z * self.metres_per_unit, name) for z, name in self.scene.storey_names]
+        stated += zip(self.elevations.tolist(), self.reading.stack.names, strict=False)
+        return storey_names(self.elevations, stated)
 
     @property
     def storeys(self) -> tuple[Storey, ...]:
         def measure() -> tuple[Storey, ...]:
             storey = self.storey_of(self.surface.nodes.z[self.layout.mapped])
             areas = np.bincount(storey, minlength=len(self.elevations)) * NODE_AREA
-            return tuple(map(Storey, self.elevations.tolist(), areas.tolist()))
+            return tuple(map(Storey, self.elevations.tolist(), areas.tolist(), self.storey_names))
 
         return self._once("storeys", measure)
 

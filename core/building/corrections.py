@@ -168,6 +168,8 @@ def as_flags(settings: ImportSettings) -> list[str]:
         *(("checked", kind) for kind in settings.checked),
         *(("role", f"{pattern}={role}") for pattern, role in settings.roles),
         ("floors", numbers(*settings.floors)),
+        *(("plan", f"{name}={numbers(*box)}") for name, *box in settings.plans),
+        ("sheet", settings.as_drawn and "as-drawn"),
         ("crop", numbers(*settings.crop or ())),
         *(("include", numbers(*place)) for place in settings.include),
         *(("exclude", numbers(*place)) for place in settings.exclude),

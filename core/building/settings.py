@@ -8,6 +8,8 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.settings import Settings, setting
 
 Place = tuple[float, float, float]
+PlanBox = tuple[str, float, float, float, float]
+"""A storey's name, then left, bottom, right and top of its plan in the file's own units."""
 Link = tuple[Place, Place]
 
 
@@ -65,6 +67,11 @@ class ImportSettings(Settings):
     """Pairs of places that are joined as by a lift, such as ((2, 3, 0), (2, 3, 3.1))."""
     plain_floors: bool = False
     """Join no stair that misses its floor, and do not tell earth, voids and mezzanines apart."""
+    plans: tuple[PlanBox, ...] = ()
+    """The plans of a drawing's sheet that are storeys, each (name, left, bottom, right, top) in the
+    file's own units. Names that say a level set the order, and otherwise the lowest comes first."""
+    as_drawn: bool = False
+    """Leave a drawing as one storey, with every view of its sheet where it is."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -78,5 +85,11 @@ class ImportSettings(Settings):
         numbers = [*self.floors, *(self.crop or ()), *np.ravel(self.include + self.exclude)]
         if not np.isfinite(numbers).all():
             raise InputError("Storeys, the crop and chosen regions need ordinary numbers.")
+        for name, left, bottom, right, top in self.plans:
+            if not (name.strip() and 0 < right - left < np.inf and 0 < top - bottom < np.inf):
+                raise InputError(
+                    "A plan needs a name, then left, bottom, right and top, with left and bottom "
+                    "the less."
+                )
         if self.crop and not (self.crop[0] < self.crop[2] and self.crop[1] < self.crop[3]):
             raise InputError("A crop is left, bottom, right, top, with left and bottom the less.")

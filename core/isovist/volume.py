@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.building.geometry.triangles import area_vectors
-from sightwalk.core.building.interpretation.mesh import DRAWN_WALL_HEIGHT
 from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import PACKET, RayScene
 from sightwalk.core.isovist.horizon import horizon_of, sides_of

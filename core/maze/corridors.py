@@ -7,7 +7,7 @@ import shapely
 
 from sightwalk.core.building import Building
 from sightwalk.core.building.geometry.triangles import extrude
-from sightwalk.core.building.interpretation.mesh import DRAWN_WALL_HEIGHT
+from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze.layout import CELL, Maze
 from sightwalk.core.outlines import outline_segments, sheet

@@ -14,8 +14,9 @@ from sightwalk.core.building.floors.standing_places import MAX_RISER, cast_down
 from sightwalk.core.building.geometry.lattice import Lattice
 from sightwalk.core.building.geometry.sections import cut
 from sightwalk.core.building.geometry.triangles import area_vectors, behind, extrude, spans
-from sightwalk.core.building.interpretation.mesh import ADDED, DRAWN_WALL_HEIGHT, Mesh
+from sightwalk.core.building.interpretation.mesh import ADDED, Mesh
 from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
 from sightwalk.core.outlines import polygons_of, sheet
 from sightwalk.core.work import checkpoint
 

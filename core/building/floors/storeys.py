@@ -1,5 +1,6 @@
 """Storeys are the heights at which level floor gathers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ _BINS_IN_A_FLOOR = 5
 class Storey:
     elevation: float
     walkable_area: float
+    name: str = ""
 
 
 def find_elevations(z: Array, level: Array) -> Array:
@@ -35,6 +37,16 @@ def find_elevations(z: Array, level: Array) -> Array:
         elevations.append(round(float(np.median(z[bins == peak])), 6))
         area[max(peak - apart, 0) : peak + apart] = 0
     return np.sort(elevations)
+
+
+def storey_names(elevations: Array, stated: Sequence[tuple[float, str]]) -> tuple[str, ...]:
+    """The name that is stated at the nearest height, in metres, or else a plain one."""
+    names = [f"Storey {index}" for index in range(len(elevations))]
+    claims = [(np.abs(elevations - z), " ".join(name.split())) for z, name in stated]
+    for apart, name in sorted(claims, key=lambda claim: -claim[0].min()):
+        if name and apart.min() < _LEAST_SEPARATION:
+            names[apart.argmin()] = name
+    return tuple(names)
 
 
 def nearest_storey(elevations: Array, z: Array) -> Array:

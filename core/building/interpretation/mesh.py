@@ -10,11 +10,11 @@ from sightwalk.core.building.geometry.triangles import convex_hull, cropped, ext
 from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
 
-DRAWN_WALL_HEIGHT = 3.0
 ADDED = -1
 """The part of a triangle that an edit has made."""
 _GROUNDS = 30.0
@@ -58,13 +58,11 @@ class Mesh:
 def build_mesh(scene: Scene, reading: Reading, settings: ImportSettings) -> Mesh:
     frame, is_drawing = reading.frame, scene.is_drawing
     if is_drawing:
-        lines = np.concatenate([part.lines for part in reading.parts]) * frame.metres_per_unit
-        triangles = extrude(lines, 0.0, DRAWN_WALL_HEIGHT)
-        counts = [2 * len(part.lines) for part in reading.parts]
+        triangles, part = _drawn_walls(reading)
     else:
         triangles = frame.to_metres(np.concatenate([part.triangles for part in reading.parts]))
         counts = [len(part.triangles) for part in reading.parts]
-    part = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+        part = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
     mesh = Mesh(triangles, reading.roles[part], part)
     if settings.crop is None:
         mesh = _without_strays(mesh, is_drawing)
@@ -73,6 +71,16 @@ def build_mesh(scene: Scene, reading: Reading, settings: ImportSettings) -> Mesh
     if not len(mesh.obstacles):
         raise InputError("The crop holds nothing solid. Draw it round the building.")
     return mesh
+
+
+def _drawn_walls(reading: Reading) -> tuple[Array, Array]:
+    """Two upright triangles for each line of each storey, and the part of each."""
+    lines, parts = zip(*reading.stack.storeys, strict=True)
+    walls = [
+        extrude(own, level, level + DRAWN_WALL_HEIGHT)
+        for own, level in zip(lines, reading.stack.elevations, strict=True)
+    ]
+    return np.concatenate(walls), np.concatenate(parts).repeat(2)
 
 
 def _without_strays(mesh: Mesh, is_drawing: bool) -> Mesh:

@@ -27,7 +27,9 @@ _SMALLEST_FLOOR = 4.0
 
 def lay_ground(scene: Scene, reading: Reading, mesh: Mesh, settings: ImportSettings) -> Ground:
     if scene.is_drawing:
-        return Ground(mesh.obstacles, _drawing_floor(scene, reading, mesh, settings))
+        levels = tuple(reading.stack.elevations.tolist())
+        floors = [_drawing_floor(scene, reading, mesh, settings, level) for level in levels]
+        return Ground(mesh.obstacles, np.concatenate(floors), levels if len(levels) > 1 else ())
     standing = mesh.roles <= Role.DOOR
     triangles = mesh.triangles if standing.all() else mesh.triangles[standing]
     levels = tuple(sorted(settings.floors or _wall_feet(triangles)))
@@ -37,25 +39,35 @@ def lay_ground(scene: Scene, reading: Reading, mesh: Mesh, settings: ImportSetti
     return Ground(mesh.obstacles, laid, levels if len(laid) else ())
 
 
-def _drawing_floor(scene: Scene, reading: Reading, mesh: Mesh, settings: ImportSettings) -> Array:
+def _drawing_floor(
+    scene: Scene, reading: Reading, mesh: Mesh, settings: ImportSettings, level: float
+) -> Array:
     hull = shapely.Polygon(mesh.hull)
+    if is_stacked := len(reading.stack.elevations) > 1:
+        walls = cut(mesh.triangles, mesh.roles <= Role.GLASS, level + 1.0)
+        hull = shapely.multilinestrings(walls).convex_hull
+        if not hull.area:  # the crop has taken this storey
+            return np.empty((0, 3, 3))
     if scene.floor is not None:
-        stated = np.insert(scene.floor * reading.frame.metres_per_unit, 2, 0.0, axis=2)
+        stated = np.insert(scene.floor * reading.frame.metres_per_unit, 2, level, axis=2)
         return cropped(stated, np.reshape(hull.bounds, (2, 2)))[0]
     # The walls beyond a crop still tell which side is the inside.
     whole = build_mesh(scene, reading, replace(settings, crop=None)) if settings.crop else mesh
-    inside = inside_of(_lines(whole, reading)).intersection(hull)
+    inside = inside_of(_lines(whole, reading, level)).intersection(hull)
     if not inside.area:
-        inside = inside_of(_lines(mesh, reading)).intersection(hull)
-    outside = [not inside.intersects(shapely.Point(place[:2])) for place in settings.include]
-    return sheet(hull if any(outside) or inside.area < 0.02 * hull.area else inside, 0.0)
+        inside = inside_of(_lines(mesh, reading, level)).intersection(hull)
+    places = [place for place in settings.include if not is_stacked or abs(place[2] - level) < 1]
+    outside = [not inside.intersects(shapely.Point(place[:2])) for place in places]
+    return sheet(hull if any(outside) or inside.area < 0.02 * hull.area else inside, level)
 
 
-def _lines(mesh: Mesh, reading: Reading) -> Array:
+def _lines(mesh: Mesh, reading: Reading, level: float) -> Array:
     """What bounds the inside. A door that swings outwards adds nothing to it."""
     swings = np.array([part.kind == "swing" for part in reading.parts])[mesh.part]
     return cut(
-        mesh.triangles, (mesh.roles <= Role.DOOR) & ~(swings & (mesh.roles == Role.DOOR)), 1.0
+        mesh.triangles,
+        (mesh.roles <= Role.DOOR) & ~(swings & (mesh.roles == Role.DOOR)),
+        level + 1.0,
     )
 
 

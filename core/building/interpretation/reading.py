@@ -1,6 +1,6 @@
 """What a file means: its unit and up axis, and the role of each part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from sightwalk.core.building.interpretation.roles import (
     without_file_name,
 )
 from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
+from sightwalk.core.building.interpretation.sheets.stack import PlanStack
+from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, on_pages_of
 from sightwalk.core.building.interpretation.units import Frame, find_frame
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
@@ -33,9 +35,25 @@ class Reading:
     roles: Array
     notes: tuple[str, ...]
     doubts: tuple[Doubt, ...] = ()
+    stack: PlanStack = field(default_factory=PlanStack)
+    """A drawing's storeys."""
 
 
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
+    if not scene.is_drawing:
+        return _read_parts(scene, settings)
+    reading = _read_parts(on_pages_of(scene, () if settings.as_drawn else settings.plans), settings)
+    scale = reading.frame.metres_per_unit
+    stack, notes, doubts = find_storeys(scene, reading.parts, reading.roles, scale, settings)
+    if not settings.plans and on_pages_of(scene, stack.plans) is not scene:
+        reading = interpret(scene, replace(settings, plans=stack.plans))
+        stack = reading.stack
+    return replace(
+        reading, stack=stack, notes=reading.notes + notes, doubts=reading.doubts + doubts
+    )
+
+
+def _read_parts(scene: Scene, settings: ImportSettings) -> Reading:
     checkpoint("Understanding the model")
     if scene.is_drawing:
         parts, frame = sort_drawing(scene, settings)

@@ -1,0 +1,256 @@
+"""Which views of a sheet are the storeys of one building, and in what order."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.interpretation.drawings.lines import lengths_of
+from sightwalk.core.building.interpretation.sheets.alignment import overlap_of
+from sightwalk.core.building.interpretation.sheets.stack import SheetLines
+from sightwalk.core.building.interpretation.sheets.titles import Title, title_of
+from sightwalk.core.building.interpretation.sheets.views import SheetView, find_views, is_closed
+from sightwalk.core.building.settings import PlanBox
+from sightwalk.core.formats.scene import Scene
+from sightwalk.core.work import checkpoint
+
+_SAME_BUILDING, _PERHAPS = 0.55, 0.4
+"""Shares of a plan's lines that lie on another's. Any two rectangles share a corner."""
+_MOST_VIEWS = 40
+_MARGIN = 0.3
+
+
+class SheetChoice(NamedTuple):
+    plans: tuple[PlanBox, ...] = ()
+    """Empty if the sheet is best left as drawn."""
+    left_out: tuple[str, ...] = ()
+    """The title of each view that is left out, or "" if it has none."""
+    guesses: tuple[str, ...] = ()
+    """Any of "order", "left_out" and "site"."""
+    others: tuple[PlanBox, ...] = ()
+    """The storeys that a site would be, if it were none."""
+
+
+@dataclass(eq=False)
+class _Candidate:
+    view: SheetView
+    sheet: SheetLines
+    page: int
+    title: Title | None = None
+
+    @cached_property
+    def walls(self) -> Array:
+        return self.sheet.lines[self.view.members[self.sheet.stands[self.view.members]]]
+
+    @cached_property
+    def has_swings(self) -> bool:
+        return bool(self.sheet.is_swing[self.view.members].any())
+
+    @cached_property
+    def has_rooms(self) -> bool:
+        """Walls run through its midst, as they do not in a block of a town or a plain box."""
+        midst = self.view.hull.buffer(-max(1.0, 0.08 * self.view.size))
+        deep = shapely.contains_xy(midst, self.walls.mean(axis=1))
+        return bool(lengths_of(self.walls[deep]).sum() > 0.3 * self.view.size)
+
+    @property
+    def level(self) -> float | None:
+        return self.title.level if self.title else None
+
+    def likeness(self, other: "_Candidate") -> float:
+        """How much two views look like plans of one building, from 0 to 1."""
+        checkpoint("Comparing the plans")
+        shift, share = overlap_of(self.walls, other.walls)
+        own, fixed = shapely.transform(self.view.hull, lambda xy: xy + shift), other.view.hull
+        same_outline = own.intersection(fixed).area > 0.95 * own.union(fixed).area
+        return max(share, _SAME_BUILDING * same_outline)
+
+
+def choose_plans(sheet: SheetLines, scene: Scene) -> SheetChoice:
+    """A floor pattern may hold an open plan together, and a grid may tie two plans together."""
+    masks = [~sheet.is_markup] + [sheet.stands] * bool((~sheet.is_markup & ~sheet.stands).any())
+    choices = [_choice(sheet, scene, among) for among in masks]
+    return max(choices, key=lambda choice: len({plan[0] for plan in choice.plans}))
+
+
+def _choice(sheet: SheetLines, scene: Scene, among: Array) -> SheetChoice:
+    views, is_framed = find_views(sheet.lines, among, sheet.is_door)
+    pages = shapely.box(*np.reshape(scene.pages, (-1, 4)).T * sheet.scale)
+    everything = [_Candidate(view, sheet, _page_of(view.hull.centroid, pages)) for view in views]
+    walled = [each for each in everything if len(each.walls)]
+    large = [each for each in walled if _is_large(each.view, walled[0].view)]
+    if len(large) > _MOST_VIEWS or len(large) + (len(pages) > 1) < 2:
+        return SheetChoice()
+    _give_titles(large, scene, pages)
+    no_plans = [each for each in large if each.title and not each.title.is_plan]
+    rest = [each for each in large if each not in no_plans]
+    if not any(each.title or each.has_swings or each.has_rooms for each in rest):
+        # A section's mark beside the only plan does not make a section of it.
+        no_plans = [each for each in no_plans if not each.has_swings]
+        rest = [each for each in large if each not in no_plans]
+    if not rest:
+        return SheetChoice()
+    storeys, copies = _titled_storeys(rest)
+    guesses = ["left_out"] * any(copy.page == storeys[0][0].page for copy in copies)
+    main = max(
+        [own[0] for own in storeys] or rest,
+        key=lambda each: (each.has_swings, each.has_rooms, each.view.hull.area),
+    )
+    storeys = storeys or [[main]]
+    left_out, apart, alike = no_plans + copies, [], []
+    spare = [each for each in rest if each not in copies and not any(each in s for s in storeys)]
+    for each in spare:
+        is_plan = each.has_swings or each.has_rooms
+        likeness = each.likeness(main) if is_plan and (main.has_rooms or main.title) else 0.0
+        is_paged = each.page != main.page and each.view.hull.area > 0.2 * main.view.hull.area
+        if likeness < _SAME_BUILDING and not (is_paged and is_plan and not main.title):
+            apart.append(each)
+            alike += [each] * (likeness >= _PERHAPS)
+        elif main.has_swings and not each.has_swings and not each.title:
+            left_out.append(each)  # the same outline with no doors: its roof
+            guesses.append("left_out")
+        else:
+            storeys.append([each])
+    is_named = any(own[0].level is not None for own in storeys)
+    if not is_named and len(pages) < 2 and any(_is_building(each, main) for each in apart):
+        # Like houses among unlike ones are a site.
+        apart += [own[0] for own in storeys if own[0] is not main]
+        alike += [own[0] for own in storeys if own[0] is not main]
+        storeys = [[main]]
+    is_sheet = len(storeys) > 1 or bool(left_out)
+    for each in apart:
+        host = min(storeys, key=lambda own: own[0].view.hull.distance(each.view.hull))
+        is_near = host[0].view.hull.distance(each.view.hull) < host[0].view.size
+        is_lived_in = each.has_swings or (not main.has_swings and each.has_rooms)
+        if each.page != host[0].page:
+            left_out.append(each)
+        elif not is_lived_in and (is_sheet or _is_projection(each, main)):
+            left_out.append(each)
+            guesses += ["left_out"] * (not is_named or not main.has_swings)
+        elif len(storeys) > 1 and not is_near:
+            left_out.append(each)
+            guesses.append("left_out")
+        else:
+            host.append(each)
+    if len(storeys) == 1 and not left_out and len(pages) < 2:
+        if not alike:
+            return SheetChoice()
+        others = _boxes(_in_order([[each] for each in (main, *alike)])[0], large)
+        return SheetChoice(guesses=("site",), others=others)
+    for each in everything:  # porches, piers and garden walls
+        host = min(storeys, key=lambda own: own[0].view.hull.distance(each.view.hull))
+        if each not in large and host[0].view.hull.distance(each.view.hull) < 3:
+            host += [each] * (each.page == host[0].page and not is_framed)
+    storeys, is_sure = _in_order(storeys)
+    titles = tuple(each.title.name if each.title else "" for each in left_out)
+    guesses += ["order"] * (not is_sure)
+    return SheetChoice(_boxes(storeys, large), titles, tuple(dict.fromkeys(guesses)))
+
+
+def _page_of(point: shapely.Geometry, pages: Array) -> int:
+    return int(shapely.distance(pages, point).argmin()) if len(pages) else 0
+
+
+def _is_large(view: SheetView, largest: SheetView) -> bool:
+    area = view.hull.area
+    return area > max(6, 0.02 * largest.hull.area) and area > 0.5 * view.hull.length
+
+
+def _is_building(each: _Candidate, main: _Candidate) -> bool:
+    is_like = each.has_swings if main.has_swings else each.has_rooms
+    return is_like and each.view.hull.area > 0.25 * main.view.hull.area
+
+
+def _is_projection(each: _Candidate, main: _Candidate) -> bool:
+    """A shape with no way in, as wide as a side of the plan: an elevation."""
+    sides, own = (
+        np.linalg.norm(np.diff(shapely.get_coordinates(box)[:3], axis=0), axis=1)
+        for box in shapely.oriented_envelope([main.view.hull, each.view.hull])
+    )
+    is_as_wide = (np.abs(own.max() / sides - 1) < 0.1).any()
+    return bool(main.has_swings and is_as_wide and is_closed(each.walls, each.view.hull))
+
+
+def _give_titles(views: list[_Candidate], scene: Scene, pages: Array) -> None:
+    """Each view gets at most one: near, in large letters, and best if it says a level."""
+    found = [(each, title) for each in scene.captions if (title := title_of(each.text))]
+    if not found:
+        return
+    points = shapely.points([np.multiply((c.x, c.y), views[0].sheet.scale) for c, _ in found])
+    page = np.array([_page_of(point, pages) for point in points])
+    heights = np.array([caption.height for caption, _ in found]) + 1e-12
+    is_vague = np.array([title.is_plan and title.level is None for _, title in found])
+    is_plan = np.array([title.is_plan for _, title in found])
+    cost = np.zeros((len(views), len(found)))
+    for row, each in zip(cost, views, strict=True):
+        apart = shapely.distance(each.view.hull, points) / each.view.size
+        alone = len(pages) > 1 and sum(other.page == each.page for other in views) == 1
+        fits = (page == each.page) & ((apart < 1) | alone)
+        # Text within a view names a room or a part of it, unless it says a level or stands out.
+        fits &= (apart > 0) | (is_plan & ~is_vague) | (heights > 0.9 * heights.max()) & is_plan
+        smallness = np.log(heights.max() / heights).clip(0, 2)
+        own = apart.clip(0, 1) + 0.5 * smallness + 0.3 * is_vague + 0.2 * (apart == 0)
+        row[fits] = (own + 0.6 * (each.has_swings & ~is_plan))[fits] - 4
+    for view, caption in zip(*scipy.optimize.linear_sum_assignment(cost), strict=True):
+        if cost[view, caption] < 0:
+            views[view].title = found[caption][1]
+
+
+def _titled_storeys(views: list[_Candidate]) -> tuple[list[list[_Candidate]], list[_Candidate]]:
+    """The views of each level that a title says, and those that show one of them again."""
+    titled = [each for each in views if each.level is not None]
+    # Plans on one page share a scale, so the page with most levels goes first.
+    levels_on = Counter(page for page, _ in {(each.page, each.level) for each in titled})
+    levels: dict[float | None, list[_Candidate]] = {}
+    copies = []
+    for each in sorted(titled, key=lambda each: (-levels_on[each.page], not each.has_swings)):
+        own = levels.setdefault(each.level, [])
+        if own and (own[0].page != each.page or each.likeness(own[0]) > 0.8):
+            copies.append(each)
+        else:
+            own.append(each)
+    return list(levels.values()), copies
+
+
+def _in_order(storeys: list[list[_Candidate]]) -> tuple[list[list[_Candidate]], bool]:
+    """Lowest first, and whether their titles leave no doubt of that."""
+    size = min(own[0].view.size for own in storeys)
+    centres = shapely.get_coordinates([own[0].view.hull.centroid for own in storeys])
+    by_height = np.argsort(centres[:, 1])
+    row = np.empty(len(storeys), int)
+    row[by_height] = np.cumsum(np.diff(centres[by_height, 1], prepend=-np.inf) > size / 2)
+    # Pages and rows are read like text, but a single column or slant rises like the building.
+    if len(set(row.tolist())) == len(row):
+        row = row * (np.ptp(centres[:, 0]) < size / 2)
+    else:
+        row = -row
+    order = np.lexsort((centres[:, 0], row, [own[0].page for own in storeys]))
+    storeys = [storeys[index] for index in order]
+    known = [own[0].level for own in storeys if own[0].level is not None]
+    if len(known) > 1 and known == sorted(known, reverse=True):
+        storeys, known = storeys[::-1], known[::-1]
+    is_in_turn = len(known) > 1 and known == sorted(known)
+    return storeys, len(storeys) in (1, len(known)) or is_in_turn
+
+
+def _boxes(storeys: list[list[_Candidate]], large: list[_Candidate]) -> tuple[PlanBox, ...]:
+    plans: list[PlanBox] = []
+    is_named = any(own[0].level is not None for own in storeys)
+    for number, own in enumerate(storeys):
+        title = own[0].title if own[0].title and own[0].title.is_plan else None
+        name = title.name if title else f"{'Plan' if is_named else 'Storey'} {number}"
+        if any(plan[0] == name for plan in plans):
+            name = f"{name} ({number})"
+        areas = [shapely.GeometryCollection([each.view.hull for each in own])]
+        if any(areas[0].envelope.contains(e.view.hull.centroid) for e in large if e not in own):
+            areas = [each.view.hull for each in own]
+        for box in shapely.bounds(areas) + np.array([-1, -1, 1, 1]) * _MARGIN:
+            digits = 2 + int(np.ceil(np.log10(scale := own[0].sheet.scale)))
+            left, bottom, right, top = (box / scale).round(digits).tolist()
+            plans.append((name, left, bottom, right, top))
+    return tuple(plans)

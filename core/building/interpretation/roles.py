@@ -5,13 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from fnmatch import fnmatchcase
-from functools import lru_cache
-from unicodedata import normalize
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.interpretation.line_names import names_no_obstacle
+from sightwalk.core.building.interpretation.line_names import (
+    Noun,
+    is_only_nouns,
+    names_glass,
+    names_water,
+    noun_of,
+    words_of,
+)
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part
 
@@ -38,36 +43,10 @@ _KINDS = {
     Role.GLASS: "IfcWindow IfcWindowStandardCase window",
     Role.DOOR: "IfcDoor IfcDoorStandardCase swing threshold",
     Role.IGNORED: "IfcSpace IfcOpeningElement IfcOpeningStandardCase IfcAnnotation IfcGrid "
-    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout detail",
+    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout detail clutter",
 }
 _IFC_CLASS = re.compile(r"\bIfc[A-Za-z]+")
 _ROLE_OF_KIND = {kind: role for role, kinds in _KINDS.items() for kind in kinds.split()}
-
-
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(words.split())})\b")
-
-
-_STRUCTURE = _any_of(
-    "walls? floors? slabs? roofs? ceilings? stairs? ramps? columns? cols? partitions? "
-    r"\w*wand wände murs? muros? pared(es)? paredes? paret[ei] muri"
-)
-_DOOR = _any_of(
-    r"doors? \w*tür(en)? \w*tuer(en)? portes? puertas? portas? deur(en)? dörr drzwi двер\w+ 门 "
-    r"on\shinge on\srail"
-)
-_GLASS = _any_of(
-    r"glass glas glaz(ed|ing)? translucent verre vitre vidrio vetro vidro windows? fenster "
-    r"fen[eê]tres? ventanas? finestr[ae] janelas? окн[оа] 窗 curtain\swalls?"
-)
-_WATER = _any_of("water wasser agua eau acqua")
-
-
-@lru_cache(maxsize=2**14)
-def _words(label: str) -> str:
-    """ "xref|A-DoorFrame_02" as "a door frame"."""
-    own = re.split(r"\||\$\d+\$", normalize("NFKC", label))[-1]
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own))).lower()
 
 
 def without_file_name(parts: Sequence[Part], file_name: str) -> list[Part]:
@@ -89,13 +68,12 @@ def without_file_name(parts: Sequence[Part], file_name: str) -> list[Part]:
 
 def _title(file_name: str, parts: Sequence[Part]) -> re.Pattern[str] | None:
     """The file's name as an exporter may have written it into labels, if it would give a role."""
-    words = _words(file_name)
+    words = words_of(file_name)
     if not parts or role_of(Part(words, parts[0].triangles)) is Role.SOLID:
         return None
     title = re.compile(r"(?<![^\W\d_])" + r"[\W\d_]*".join(words.split()) + r"(?![^\W\d_])", re.I)
     # In doors.obj, or in a drawing, a label that only some parts have means what it says.
-    is_plain = not _STRUCTURE.sub("", _GLASS.sub("", _DOOR.sub("", words))).strip()
-    if is_plain or not len(parts[0].triangles):
+    if is_only_nouns(words) or not len(parts[0].triangles):
         return title if all(title.search(f"{part.name} / {part.layer}") for part in parts) else None
     return title
 
@@ -108,39 +86,35 @@ def role_of(part: Part) -> Role:
         return Role.IGNORED
     if stated is not None and stated is not Role.SOLID:
         return stated
-    named = [] if stated is not None else [_words(_telling(part.name)), _words(part.layer)]
     if not len(part.triangles):
-        return _role_of_lines(named)
-    if any(_DOOR.search(words) and not _STRUCTURE.search(words) for words in named):
+        return _role_of_lines(part) if stated is None else stated
+    is_clear = part.opacity < _SEE_THROUGH_BELOW
+    if stated is not None:  # a class outranks names: a wall of glass wool is a wall
+        return Role.GLASS if is_clear else stated
+    nouns = _nouns(part, False)
+    if Noun.DOOR in nouns:
         return Role.DOOR
-    if _WATER.search(_words(part.material)):
+    if names_water(part.material):
         return Role.IGNORED
-    if part.opacity < _SEE_THROUGH_BELOW or _GLASS.search(_words(part.material)):
-        return Role.GLASS
-    if any(_GLASS.search(words) and not _is_structure(words) for words in named):
+    if is_clear or names_glass(part.material) or Noun.GLASS in nouns:
         return Role.GLASS
     return Role.SOLID
 
 
-def _telling(name: str) -> str:
-    """The innermost level of "First floor / Door 2 / Leaf" that says what the part is."""
-    for level in reversed(name.split(" / ")):
-        if any(pattern.search(_words(level)) for pattern in (_DOOR, _GLASS, _STRUCTURE)):
-            return level
-    return name
+def _nouns(part: Part, is_drawn: bool) -> tuple[Noun | None, Noun | None]:
+    """Of the name and of the layer. In "First floor / Door 2 / Leaf", the innermost noun counts."""
+    levels = [noun_of(level, is_drawn) for level in reversed(part.name.split(" / "))]
+    return next(filter(None, levels), None), noun_of(part.layer, is_drawn)
 
 
-def _is_structure(words: str) -> bool:
-    return bool(_STRUCTURE.search(re.sub(r"(glass|curtain) wall", "", words)))
-
-
-def _role_of_lines(named: Sequence[str]) -> Role:
-    if names_no_obstacle(named):
+def _role_of_lines(part: Part) -> Role:
+    name, layer = nouns = _nouns(part, True)
+    # A block called "Stair core" or "Toilets" may hold walls and doors, on their own layers.
+    if Noun.CLUTTER in nouns or layer is Noun.LEVEL or (name is Noun.LEVEL and not layer):
         return Role.IGNORED
-    for pattern, role in ((_DOOR, Role.DOOR), (_GLASS, Role.GLASS)):
-        if any(pattern.search(words) and not _is_structure(words) for words in named):
-            return role
-    return Role.SOLID
+    if Noun.DOOR in nouns:
+        return Role.DOOR
+    return Role.GLASS if Noun.GLASS in nouns else Role.SOLID
 
 
 def matching(parts: Sequence[Part], pattern: str) -> Array:

@@ -18,7 +18,7 @@ from sightwalk.core.building.interpretation.drawings.swings import (
     across_doorways,
     find_swings,
 )
-from sightwalk.core.building.interpretation.line_names import names_openings, names_walls
+from sightwalk.core.building.interpretation.line_names import Noun, names_walls, noun_of
 from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.building.interpretation.roles import Role, role_of, without_file_name
 from sightwalk.core.building.interpretation.units import Frame
@@ -147,7 +147,7 @@ def _with_thresholds(work: _Linework, doors: list[Swing]) -> _Linework:
 
 def _name_openings(work: _Linework, parts: tuple[Part, ...], scale: float) -> None:
     """What fills a gap in an outer wall is a window, if drawn lightly or on an openings layer."""
-    named = work.where(parts, lambda part: names_openings(part.layer))
+    named = work.where(parts, lambda part: noun_of(part.layer, True) is Noun.OPENING)
     named &= (work.role == Role.SOLID) & np.isin(work.kind, ("", "window"))
     walls = (work.undecided(Role.DOOR) | np.isin(work.kind, ("window", "threshold"))) & ~named
     lines = work.lines * scale

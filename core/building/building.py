@@ -18,9 +18,12 @@ from sightwalk.core.building.edits.edited_mesh import Levels, remodel
 from sightwalk.core.building.edits.edited_plan import patched_floor, patched_walls
 from sightwalk.core.building.edits.edited_regions import Annex, find_annexes, inherit_regions
 from sightwalk.core.building.floors.grid import Grid, build_grid
+from sightwalk.core.building.floors.links import linked, polyline
+from sightwalk.core.building.floors.missing_links import link_doubts
 from sightwalk.core.building.floors.raster import Raster, floor_raster
 from sightwalk.core.building.floors.regions import PLACE_RISE, WAYPOINT_RISE, Regions, find_regions
 from sightwalk.core.building.floors.routes import find_legs
+from sightwalk.core.building.floors.stair_ends import joining_notes, with_stairs_joined
 from sightwalk.core.building.floors.standing_places import Ground
 from sightwalk.core.building.floors.storeys import Storey, nearest_storey, storey_names
 from sightwalk.core.building.floors.surface import NODE_AREA, Surface, build_surface, check_extent
@@ -140,7 +143,10 @@ class Building:
         if self._original:
             return self._original.notes
         notes = self.scene.notes + self.reading.notes + self.mesh.notes
-        if self.scene.is_drawing or not len(levels := np.unique(self.ground.laid[:, 0, 2])):
+        if self.scene.is_drawing:
+            return notes
+        notes += joining_notes(self._unlinked_surface)
+        if not len(levels := np.unique(self.ground.laid[:, 0, 2])):
             return notes
         heights = ", ".join(f"{level:.2f}" for level in levels)
         return (*notes, f"The walls stand on nothing, so a floor is laid at {heights} m.")
@@ -165,6 +171,8 @@ class Building:
         if "layout" in self._built:
             whole = self.surface, self.layout, self.mesh, self.reading, self.settings
             doubts += self._once("doubts", lambda: tuple(floor_doubts(*whole)))
+            floors = self.surface, self.layout, self.settings
+            doubts += self.layout.doubts + self._once("links", lambda: tuple(link_doubts(*floors)))
         return tuple(each for each in doubts if each.kind not in self.settings.checked)
 
     @property
@@ -193,7 +201,15 @@ class Building:
 
     @property
     def surface(self) -> Surface:
-        return self._once("surface", lambda: build_surface(self.ground, self.bounds))
+        return self._once("surface", lambda: linked(self._unlinked_surface, self.settings.links))
+
+    @property
+    def _unlinked_surface(self) -> Surface:
+        def build() -> Surface:
+            surface = build_surface(self.ground, self.bounds)
+            return surface if self.settings.plain_floors else with_stairs_joined(surface)
+
+        return self._once("unlinked surface", build)
 
     @property
     def layout(self) -> Regions:
@@ -205,7 +221,8 @@ class Building:
             settings = self.settings
             if self.scene.is_drawing:
                 settings = replace(settings, floors=tuple(self.elevations.tolist()))
-            return find_regions(self.surface, self.ground.levels, settings)
+            doors = self.mesh.triangles[self.mesh.roles == Role.DOOR]
+            return find_regions(self.surface, self.ground.levels, doors, settings)
 
         return self._once("layout", find)
 
@@ -375,7 +392,7 @@ class Building:
 
     def route(self, waypoints: Array, storey: int = 0) -> Array:
         """An (m, 3) polyline through waypoints. Those with no z lie on `storey`."""
-        return np.concatenate(self.legs(waypoints, storey))
+        return polyline(np.concatenate(self.legs(waypoints, storey)), self.surface.link_ends)
 
     def legs(self, waypoints: Array, storey: int = 0) -> list[Array]:
         """The route in pieces, each of which ends at a waypoint."""

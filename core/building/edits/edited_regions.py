@@ -9,9 +9,10 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.edits import GLASS, WALL, Edit
 from sightwalk.core.building.floors.access import find_sealed
 from sightwalk.core.building.floors.interior import inside_of
-from sightwalk.core.building.floors.regions import Regions, label_by_size, share_of
+from sightwalk.core.building.floors.regions import Regions, label_by_size
 from sightwalk.core.building.floors.standing_places import COVERED, LAID, MAX_RISER
 from sightwalk.core.building.floors.surface import Surface
+from sightwalk.core.building.floors.unreached import share_of
 from sightwalk.core.building.plans.plan import Plan
 from sightwalk.core.outlines import polygons_of
 
@@ -86,5 +87,5 @@ def inherit_regions(
 
 def _roofed(surface: Surface) -> Array:
     """The nodes of cupboards and hollows, unlike those of the ground outside."""
-    piece = surface.pieces
+    piece = surface.pieces_on_foot
     return (share_of(piece, surface.traits & (COVERED | LAID) > 0) > 0.95)[piece]

@@ -47,7 +47,7 @@ class Grid:
 
     @cached_property
     def graph(self) -> Graph:
-        """Steps to the eight neighbours, and through any door or stair that these miss."""
+        """Steps to the eight neighbours, through any door or stair that these miss, and links."""
         pairs = _lattice_pairs(self._lattice, *self._cells, MAX_RISER + 1.5 * self.spacing)
         pairs = pairs[np.isfinite(self._surface.straight_costs(self._anchor[pairs]))]
         weight = self._surface.weight[self._anchor]
@@ -60,10 +60,19 @@ class Grid:
         bridges, chosen = np.unique(found[shortest_first], axis=0, return_index=True)
         return graph_from_pairs(
             len(self.points),
-            np.concatenate([pairs, bridges]),
-            np.concatenate([length, walked[shortest_first][chosen]]),
+            np.concatenate([pairs, bridges, self.links]),
+            np.concatenate(
+                [length, walked[shortest_first][chosen], np.full(len(self.links), STEP)]
+            ),
             weight,
         )
+
+    @property
+    def links(self) -> Array:
+        """(k, 2) the cells that are the shortest walk from the ends of each link."""
+        ends = self._surface.links
+        cells = self._catchments.source[ends] if len(ends) else ends
+        return cells[(cells >= 0).all(axis=1) & (cells[:, 0] != cells[:, 1])]
 
     def nearest_cells(
         self, points: Array, reach: float = 2 * BODY_RADIUS, rise: float = MAX_RISER

@@ -1,12 +1,14 @@
 """Which parts of the walkable surface are the building: rooms and terraces, not roofs or lawns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.doubt import Alternative, Doubt
 from sightwalk.core.building.floors.access import find_sealed
+from sightwalk.core.building.floors.stair_ends import LARGEST_FURNITURE
 from sightwalk.core.building.floors.standing_places import (
     BODY_RADIUS,
     COVERED,
@@ -17,6 +19,7 @@ from sightwalk.core.building.floors.standing_places import (
 )
 from sightwalk.core.building.floors.storeys import find_elevations, nearest_storey
 from sightwalk.core.building.floors.surface import NODE_AREA, Surface
+from sightwalk.core.building.floors.unreached import CloseCall, Unreached, share_of
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError
 
@@ -26,7 +29,7 @@ ENTRANCE_REACH = 1.5
 WAYPOINT_RISE = 0.8
 _SMALLEST_ROOM = 0.8
 _NARROWEST_ROOM_CLEARANCE = 0.44
-_LARGEST_FURNITURE = 8.0
+_STOREY_APART = 1.7
 _EAVES = 1.2
 """Ground that is covered no deeper than this is still outdoors."""
 
@@ -42,6 +45,7 @@ class Regions:
     """True for nodes that are not mapped, but have room for a person and could be."""
     sealed: Array
     """True for mapped nodes with no way in, from outside or from the largest region."""
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def mapped(self) -> Array:
@@ -52,8 +56,10 @@ class Regions:
         return np.bincount(self.label[self.mapped]) * NODE_AREA
 
 
-def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSettings) -> Regions:
-    piece = surface.pieces
+def find_regions(
+    surface: Surface, levels: tuple[float, ...], doors: Array, settings: ImportSettings
+) -> Regions:
+    piece = surface.pieces_on_foot
     area = np.bincount(piece) * NODE_AREA
     roomy = np.bincount(piece, surface.clearance >= _NARROWEST_ROOM_CLEARANCE) > 0
     roomy &= area >= _SMALLEST_ROOM
@@ -61,20 +67,31 @@ def find_regions(surface: Surface, levels: tuple[float, ...], settings: ImportSe
         raise InputError(
             "There is no floor with room for a person to stand. Check the scale and the up axis."
         )
-    mapped = _chosen(surface, _rooms(surface, piece, roomy, np.array(levels)), settings)
+    is_plain = settings.plain_floors or (surface.traits & LAID).all()
+    unreached = None if is_plain else Unreached(surface, roomy, doors)
+    mapped = _rooms(surface, piece, roomy, np.array(levels), unreached)
+    mapped = _chosen(surface, _with_linked(surface, mapped), settings)
     elevations = np.unique(settings.floors) if settings.floors else _elevations(surface, mapped)
+    if unreached and not settings.floors:
+        elevations = _with_small_storeys(surface, mapped, elevations)
     label = label_by_size(surface, mapped)
-    walkable = np.bincount(piece, label >= 0) > 0
+    walkable = (np.bincount(surface.pieces, label >= 0) > 0)[surface.pieces]
     sealed = find_sealed(surface, label, elevations)
-    return Regions(walkable[piece], label, elevations, roomy[piece] & (label < 0), sealed)
+    calls = unreached.close_calls if unreached else []
+    doubts = tuple(filter(None, (_left_out(surface, mapped, each, settings) for each in calls)))
+    return Regions(walkable, label, elevations, roomy[piece] & (label < 0), sealed, doubts)
 
 
-def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array:
+def _rooms(
+    surface: Surface, piece: Array, roomy: Array, levels: Array, unreached: Unreached | None
+) -> Array:
     """The nodes that seem to be the building, among those of the `roomy` pieces."""
     area = np.bincount(piece) * NODE_AREA
     laid = surface.traits & LAID > 0
     if (tall := roomy & (share_of(piece, surface.traits & LOW > 0) < 0.7)).any():
         roomy = tall
+    if unreached and (rest := roomy & ~unreached.earth() & ~unreached.voids(roomy)).any():
+        roomy = rest
     covered = laid | (surface.traits & COVERED > 0)
     indoors = _indoors(surface, covered, roomy[piece])
     sheltered = np.bincount(piece, indoors) * NODE_AREA
@@ -103,17 +120,62 @@ def _rooms(surface: Surface, piece: Array, roomy: Array, levels: Array) -> Array
         mapped &= ~_open_ground(surface, indoors & mapped)
     elevations = _elevations(surface, mapped)
     on_storey = np.abs(z - elevations[nearest_storey(elevations, z)]) < 0.3
-    kept &= (area > _LARGEST_FURNITURE) | (share_of(piece, on_storey) > 0.5) | main
-    return _without_lofts(surface, mapped & kept[piece], piece, elevations)
+    kept &= (area > LARGEST_FURNITURE) | (share_of(piece, on_storey) > 0.5) | main
+    mapped &= kept[piece]
+    if not unreached:
+        return mapped & ~_loft(surface, mapped, piece, elevations)
+    decks = unreached.mezzanines(mapped, (sheltered > 0) & ~main)[piece]
+    loft = _loft(surface, mapped, piece, elevations) & ~decks
+    if loft.any() and not unreached.are_rooms(np.bincount(piece, loft) > 0):
+        mapped &= ~loft
+    return mapped | decks
 
 
-def _without_lofts(surface: Surface, mapped: Array, piece: Array, elevations: Array) -> Array:
-    """Drop a small top storey that nothing leads to: a lantern, a tank room or a hollow roof."""
+def _loft(surface: Surface, mapped: Array, piece: Array, elevations: Array) -> Array:
+    """A small top storey that nothing leads to. It may be a lantern, a tank room or a hollow roof."""
     storey = nearest_storey(elevations, surface.nodes.z)
     top = mapped & (storey == len(elevations) - 1)
     joined = np.bincount(piece, mapped & ~top)[piece[top]].any()
-    is_loft = not joined and 3 * top.sum() < np.bincount(storey[mapped]).max()
-    return mapped & ~top if is_loft else mapped
+    return top & (not joined and 3 * top.sum() < np.bincount(storey[mapped]).max())
+
+
+def _with_linked(surface: Surface, mapped: Array) -> Array:
+    """`mapped`, and whatever a link leads to that has no part in it yet."""
+    piece = surface.pieces_on_foot
+    ends = piece[surface.links.ravel()]
+    return mapped | np.isin(piece, np.setdiff1d(ends, piece[mapped])) if len(ends) else mapped
+
+
+def _with_small_storeys(surface: Surface, mapped: Array, elevations: Array) -> Array:
+    """A floor that no stair reaches is no landing, so it is a storey however small it is."""
+    piece, z = surface.pieces_on_foot, surface.nodes.z
+    near = np.abs(z - elevations[nearest_storey(elevations, z)]) < _STOREY_APART
+    apart = np.bincount(piece, mapped) * NODE_AREA > LARGEST_FURNITURE
+    apart &= np.bincount(piece, mapped & near) == 0
+    if not apart.any():
+        return elevations
+    return np.union1d(elevations, _elevations(surface, mapped & apart[piece]))
+
+
+def _left_out(
+    surface: Surface, mapped: Array, call: CloseCall, settings: ImportSettings
+) -> Doubt | None:
+    piece = surface.pieces_on_foot
+    chosen = surface.nearest(np.reshape(settings.exclude, (-1, 3)), PLACE_REACH, PLACE_RISE)
+    pieces = call.pieces & (np.bincount(piece, mapped) == 0)
+    pieces[piece[chosen[chosen >= 0]]] = False
+    if not len(nodes := np.flatnonzero(pieces[piece])):
+        return None
+    nodes = nodes[np.argsort(-surface.clearance[nodes], kind="stable")]
+    first = np.sort(np.unique(piece[nodes], return_index=True)[1])
+    places = tuple(map(tuple, surface.points[nodes[first]].round(3).tolist()))
+    x, y, z = places[0]
+    text = (
+        f"{len(nodes) * NODE_AREA:,.0f} m² of floor at {z:.2f} m, as at ({x:.1f}, {y:.1f}), is left "
+        f"out. Nothing leads to it, and it looks like {call.seems}."
+    )
+    included = replace(settings, include=settings.include + places)
+    return Doubt("left_out", text, places[0], (Alternative("Map that floor", included),))
 
 
 def _elevations(surface: Surface, among: Array) -> Array:
@@ -134,12 +196,6 @@ def _chosen(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
     if not mapped.any():
         raise InputError("Every region is left out. Keep at least one.")
     return mapped
-
-
-def share_of(label: Array, has: Array, among: Array | None = None) -> Array:
-    """For each label, the share of its nodes (`among` them) that `has` marks."""
-    among = np.ones(len(label), bool) if among is None else among
-    return np.bincount(label, has & among) / np.maximum(np.bincount(label, among), 1)
 
 
 def _within(surface: Surface, seeds: Array, distance: float, through: Array) -> Array:
@@ -203,7 +259,7 @@ def _podium(surface: Surface, ground: Array, indoors: Array) -> Array:
 
 
 def label_by_size(surface: Surface, mapped: Array) -> Array:
-    label = surface.graph.components(mapped)
+    label = surface.network.components(mapped)
     area = np.bincount(label[mapped]) * NODE_AREA
     rank = np.argsort(np.argsort(-area, kind="stable"))
     rank[area < min(_SMALLEST_ROOM, area.max())] = -1

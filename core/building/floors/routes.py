@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.building.floors.links import takes_link
 from sightwalk.core.building.floors.surface import STEP, Surface, step_weight
 from sightwalk.core.errors import InputError
 from sightwalk.core.work import checkpoint
@@ -22,7 +23,8 @@ class _Router:
     def __init__(self, surface: Surface) -> None:
         size = len(surface.points)
         self.everywhere = np.ones(size, bool)
-        self._least_weight = float(step_weight(surface.clearance.max()))
+        # With a link, the goal may be nearer than it looks.
+        self._least_weight = float(step_weight(surface.clearance.max())) * (not len(surface.links))
         self._scratch = np.full(size, np.inf, np.float32), np.zeros(size, np.uint8)
         self._legs: dict[tuple[int, int], Array] = {}
         self._lock = threading.Lock()
@@ -31,17 +33,22 @@ class _Router:
         """The points after `origin`, up to `goal`."""
         with self._lock:
             if (line := self._legs.pop((origin, goal), None)) is None:
-                start, target, _, cost = surface.graph
+                start, target, _, cost = surface.network
                 path, spent = _cheapest(
                     start, target, cost, surface.points, self._least_weight, origin, goal,
                     *self._scratch,
                 )  # fmt: skip
                 if not len(path):
-                    tree = surface.graph.tree(np.array([origin]))
+                    tree = surface.network.tree(np.array([origin]))
                     path = tree.path_to(goal)
                     spent = tree.cost[path]
-                line = _straightened(surface, path, spent, self.everywhere)
-                line = _smoothed(surface, line, self.everywhere)[1:]
+                cuts = np.flatnonzero(takes_link(surface.links, path[:-1], path[1:])) + 1
+                lines = (
+                    _straightened(surface, *on_foot, self.everywhere)
+                    for on_foot in zip(np.split(path, cuts), np.split(spent, cuts), strict=True)
+                )
+                line = np.concatenate([_smoothed(surface, each, self.everywhere) for each in lines])
+                line = line[1:]
             self._legs[origin, goal] = line
             if len(self._legs) > _LEGS_KEPT:
                 del self._legs[next(iter(self._legs))]
@@ -61,7 +68,8 @@ def find_legs(surface: Surface, stops: Array) -> list[Array]:
             x, y, z = surface.points[goal]
             raise InputError(
                 f"Waypoint {leg + 2} at ({x:.2f}, {y:.2f}, {z:.2f}) cannot be reached from "
-                f"waypoint {leg + 1}: no doorway, ramp or stair joins them. Move one of the two."
+                f"waypoint {leg + 1}: no doorway, ramp or stair joins them. Move one of the two, "
+                "or add a link."
             )
         legs.append(router.leg(surface, origin, goal) if origin != goal else np.empty((0, 3)))
     return legs
@@ -123,7 +131,7 @@ def _straightened(surface: Surface, path: Array, cost: Array, everywhere: Array)
     """Replace the lattice's zigzags by straight lines wherever those cost no more."""
     points = surface.points[path]
     pieces = [points[:1]]
-    spans = [(0, len(path) - 1)]
+    spans = [(0, len(path) - 1)] * (len(path) > 1)
     while spans:
         a, b = spans.pop()
         if b - a < 2 or surface.straight_costs(path[[[a, b]]])[0] <= 1.02 * (cost[b] - cost[a]):
@@ -133,7 +141,9 @@ def _straightened(surface: Surface, path: Array, cost: Array, everywhere: Array)
         detour = np.linalg.norm(np.cross(offsets, points[b] - points[a]), axis=1)
         corner = a + 1 + int(detour.argmax())
         spans += [(corner, b), (a, corner)]
-    return np.concatenate(pieces)
+    line = np.concatenate(pieces)
+    line[-1] = points[-1]
+    return line
 
 
 def _line(surface: Surface, a: Array, b: Array, heights: Array, everywhere: Array) -> Array:

@@ -84,6 +84,13 @@ def find_footing(ground: Ground, lattice: Lattice, bridge_cracks: bool = False) 
     return Footing(Stacks(first, heights), traits, blocked)
 
 
+def blocked_at(triangles: Array, lattice: Lattice, feet: float) -> Array:
+    """For each column, whether a body with its feet at this height would touch something."""
+    first, blocked = np.arange(lattice.size + 1, dtype=np.int32), np.zeros(lattice.size, bool)
+    _block(triangles, lattice, first, np.full(lattice.size, float(feet)), blocked)
+    return blocked
+
+
 @kernel
 def _localise(triangle: Array, lattice: Lattice, corners: Array) -> None:
     for k in range(3):

@@ -3,7 +3,7 @@
 What connects is decided here, once, so that it cannot depend on a map's spacing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from sightwalk.core.building.floors.standing_places import (
     find_footing,
     on_ledges,
 )
-from sightwalk.core.building.geometry.graph import CHUNK, JOINING, Graph, weighted
+from sightwalk.core.building.geometry.graph import CHUNK, JOINING, Graph, ranges, weighted
 from sightwalk.core.building.geometry.lattice import Lattice, Stacks, lattice_over
 from sightwalk.core.errors import InputError
 from sightwalk.core.work import checkpoint, in_chunks
@@ -35,6 +35,7 @@ class Surface:
     """(n, 3) position of each node."""
     traits: Array
     graph: Graph
+    """The steps that are taken on foot."""
     clearance: Array
     """Metres to the nearest obstacle or drop, up to 1.5."""
     fringe: Stacks
@@ -43,21 +44,56 @@ class Surface:
     """True for nodes at the surface's rim that an obstacle stops, rather than a drop."""
     obstacles: Array
     """The triangles that it was found among."""
+    rim: Array
+    """True for nodes that lack a neighbour."""
+    links: Array = field(default_factory=lambda: np.empty((0, 2), int))
+    """(k, 2) the nodes that each link joins."""
+    joined: Array = field(default_factory=lambda: np.empty(0, int))
+    """A node at each end of a stair that has been joined to its floor."""
+    loose_ends: Array = field(default_factory=lambda: np.empty((0, 2), int))
+    """(k, 2) a node at each end of a stair that meets no floor, and one at its other end."""
 
     @property
     def weight(self) -> Array:
         return step_weight(self.clearance)
 
+    @property
+    def link_ends(self) -> Array:
+        return self.points[self.links]
+
+    @cached_property
+    def network(self) -> Graph:
+        """The `graph` and the links, each as one short step: a search needs some length."""
+        if not len(self.links):
+            return self.graph
+        return self.graph.adding(self.links, np.full(len(self.links), STEP), self.weight)
+
     @cached_property
     def pieces(self) -> Array:
         """A label for each node, shared by the nodes that a route can join."""
+        return self.network.components() if len(self.links) else self.pieces_on_foot
+
+    @cached_property
+    def pieces_on_foot(self) -> Array:
         labels = self.graph.components()
         labels.setflags(write=False)
         return labels
 
-    @property
-    def rim(self) -> Array:
-        return np.diff(self.graph.start) < 8
+    def pairs_within(self, nodes: Array, reach: float, rise: float) -> Array:
+        """(n, 2): each of some nodes, with each node within `reach` in plan and `rise` in height."""
+        first, z = self.nodes
+        span = int(reach / STEP)
+        shifts = (
+            np.mgrid[-span : span + 1, -span : span + 1].T @ (1, self.lattice.columns)
+        ).ravel()
+        columns = np.searchsorted(first, nodes, side="right")[:, None] - 1 + shifts
+        columns = columns.ravel().clip(0, self.lattice.size - 1)
+        there = ranges(first[columns], first[columns + 1])
+        here = np.repeat(nodes.repeat(len(shifts)), first[columns + 1] - first[columns])
+        apart = np.hypot(*(self.points[here, :2] - self.points[there, :2]).T)
+        return np.column_stack([here, there])[
+            (apart <= reach) & (np.abs(z[here] - z[there]) <= rise)
+        ]
 
     def nearest(
         self, points: Array, reach: float, rise: float = MAX_RISER, among: Array | None = None
@@ -92,7 +128,8 @@ def build_surface(ground: Ground, bounds: Array) -> Surface:
     graph = _joined(lattice, nodes)
 
     checkpoint(JOINING, 0.5)
-    rim = np.flatnonzero(np.diff(graph.start) < 8)
+    at_rim = np.diff(graph.start) < 8
+    rim = np.flatnonzero(at_rim)
     from_rim = graph.tree(rim, limit=_AMPLE_CLEARANCE)
     near = from_rim.order
     offsets = points[near, :2] - points[rim[from_rim.source[near]], :2]
@@ -115,6 +152,7 @@ def build_surface(ground: Ground, bounds: Array) -> Surface:
         floors.select(~free),
         beside_wall,
         ground.obstacles,
+        at_rim,
     )
 
 

@@ -51,10 +51,33 @@ class Graph(NamedTuple):
         """The same graph, in which the cheapest route is the shortest."""
         return self._replace(cost=self.length)
 
-    def components(self, within: Array | None = None) -> Array:
-        """A label from 0 for each connected part of the mask `within`, and -1 outside it."""
+    def components(
+        self, within: Array | None = None, heights: Array | None = None, rise: float = 0.0
+    ) -> Array:
+        """A label from 0 for each connected part of the mask `within`, and -1 outside it.
+
+        With `heights`, only the edges that climb at most `rise` count.
+        """
         within = np.ones(self.size, bool) if within is None else within
-        return _components(self.start, self.target, within)
+        heights = np.empty(0) if heights is None else heights
+        return _components(self.start, self.target, within, heights, float(rise))
+
+    def beside(self, nodes: Array) -> Array:
+        """The far end of every edge of some nodes."""
+        return self.target[ranges(self.start[nodes], self.start[nodes + 1])]
+
+    def adding(self, pairs: Array, length: Array, weight: Array) -> "Graph":
+        """The graph with more edges, given as to `graph_from_pairs`."""
+        new = graph_from_pairs(self.size, pairs, length, weight)
+        at = np.repeat(self.start[1:], np.diff(new.start))
+        edges = (np.insert(old, at, added) for old, added in zip(self[1:], new[1:], strict=True))
+        return Graph(self.start + new.start, *edges)
+
+
+def ranges(first: Array, stop: Array) -> Array:
+    """The indices from each `first` up to its `stop`, end to end."""
+    counts = stop - first
+    return np.arange(counts.sum()) + np.repeat(stop - counts.cumsum(), counts)
 
 
 def graph_from_pairs(size: int, pairs: Array, length: Array, weight: Array) -> Graph:
@@ -166,7 +189,7 @@ def _path_to(parent: Array, node: int) -> Array:
 
 
 @kernel
-def _components(start: Array, target: Array, within: Array) -> Array:
+def _components(start: Array, target: Array, within: Array, z: Array, rise: float) -> Array:
     """Union-find in the nodes' own order, which spares the cache. A part's root is its first."""
     label = np.full(len(within), -1, np.int32)
     for node in range(len(within)):
@@ -175,7 +198,7 @@ def _components(start: Array, target: Array, within: Array) -> Array:
         root = label[node] = node
         for edge in range(start[node], start[node + 1]):
             other = target[edge]
-            if other < node and within[other]:
+            if other < node and within[other] and (not len(z) or abs(z[other] - z[node]) <= rise):
                 while label[other] != other:
                     label[other] = label[label[other]]
                     other = label[other]

@@ -96,6 +96,21 @@ _FLAGS = (
         metavar="X0,Y0,X1,Y1",
         help="Keep only this box of the plan: left, bottom, right, top. [m]",
     ),
+    parsed_option(
+        "--within",
+        parse=lambda text: counted_numbers(text, 4),
+        metavar="X0,Y0,X1,Y1",
+        help="Map only this box of the plan. The rest still blocks sight. [m]",
+    ),
+    click.option(
+        "--outdoors/--no-outdoors", default=None, help="Map the open ground round the building too."
+    ),
+    click.option(
+        "--streets/--no-streets",
+        default=None,
+        help="Map the streets between closed outlines, and not their insides. Found from the "
+        "plan when not given.",
+    ),
     *(
         parsed_option(
             flag, parse=_place, metavar="X,Y[,Z]", multiple=True, help=f"{does} May repeat. [m]"
@@ -115,13 +130,17 @@ def import_options(command: Command) -> Command:
     def with_settings(importing: ImportSettings, measure: float | None, **flags: Any) -> None:
         at_most_one(scale=click.get_current_context().params["scale"], measure=measure)
         given = {
-            name: flags.pop(name) for name in ("roles", "floors", "crop", "include", "exclude")
+            name: flags.pop(name)
+            for name in ("roles", "floors", "crop", "within", "include", "exclude")
         }
         chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
         chosen["checked"] = importing.checked + flags.pop("checked")
         if (plans := flags.pop("plans")) or flags["sheet"]:
             chosen |= {"plans": plans or importing.plans, "as_drawn": flags["sheet"] == "as-drawn"}
         del flags["sheet"]
+        for name in ("outdoors", "streets"):
+            if (switch := flags.pop(name)) is not None:
+                chosen[name] = switch
         for name in chosen.keys() & {"roles", "include", "exclude"}:
             chosen[name] = getattr(importing, name) + chosen[name]
         command(**flags, study=with_import(named_study(), replace(importing, **chosen)))

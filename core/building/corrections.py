@@ -66,17 +66,22 @@ def moved(places: tuple[Place, ...], old: Frame, new: Frame) -> tuple[Place, ...
 
 
 def has_places(settings: ImportSettings) -> bool:
-    return bool(settings.floors or settings.crop or settings.include or settings.exclude)
+    return bool(
+        settings.floors or settings.crop or settings.within or settings.include or settings.exclude
+    )
 
 
 def carried_over(settings: ImportSettings, old: Frame, new: Frame) -> ImportSettings:
     """`settings` whose storeys, crop and regions were chosen in `old`, for use in `new`."""
     if old.up != new.up:
-        return replace(settings, floors=(), crop=None, include=(), exclude=())
+        return replace(settings, floors=(), crop=None, within=None, include=(), exclude=())
     ratio = new.metres_per_unit / old.metres_per_unit
     if settings.crop:
         left, bottom, right, top = (side * ratio for side in settings.crop)
         settings = replace(settings, crop=(left, bottom, right, top))
+    if settings.within:
+        left, bottom, right, top = (side * ratio for side in settings.within)
+        settings = replace(settings, within=(left, bottom, right, top))
     return replace(
         settings,
         floors=tuple(floor * ratio for floor in settings.floors),
@@ -108,7 +113,7 @@ def with_region_toggled(
     if kept != earlier:
         return replace(settings, **{undone: kept})  # type: ignore[arg-type]
     if is_mapped and len(building.regions) == 1:
-        raise InputError("This is the only region, so it stays. Crop the plan to map less of it.")
+        raise InputError("This is the only region, so it stays. Use Limit to map less of it.")
     place = tuple(surface.points[node].round(3).tolist())
     return replace(settings, **{added: (*getattr(settings, added), place)})  # type: ignore[arg-type]
 
@@ -171,7 +176,14 @@ def as_flags(settings: ImportSettings) -> list[str]:
         *(("plan", f"{name}={numbers(*box)}") for name, *box in settings.plans),
         ("sheet", settings.as_drawn and "as-drawn"),
         ("crop", numbers(*settings.crop or ())),
+        ("within", numbers(*settings.within or ())),
         *(("include", numbers(*place)) for place in settings.include),
         *(("exclude", numbers(*place)) for place in settings.exclude),
     ]
-    return [word for flag, value in flags if value for word in (f"--{flag}", str(value))]
+    switches = {
+        "--outdoors": settings.outdoors,
+        "--streets": settings.streets,
+        "--no-streets": settings.streets is False,
+    }
+    words = [word for flag, value in flags if value for word in (f"--{flag}", str(value))]
+    return words + [flag for flag, is_on in switches.items() if is_on]

@@ -1,6 +1,6 @@
 """How a file is turned into a building."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -53,6 +53,12 @@ class ImportSettings(Settings):
     include: tuple[Place, ...] = ()
     """Places whose connected floor is mapped, whatever it seems to be."""
     exclude: tuple[Place, ...] = ()
+    outdoors: bool = field(default=False, kw_only=True)
+    """Map the open ground round the building too."""
+    streets: bool | None = field(default=None, kw_only=True)
+    """Map the streets between closed outlines, and not their insides."""
+    within: tuple[float, float, float, float] | None = field(default=None, kw_only=True)
+    """Left, bottom, right and top of the part to map, in metres. The rest still blocks sight."""
     horizon: float = setting(
         8.0,
         "Horizon",
@@ -91,5 +97,8 @@ class ImportSettings(Settings):
                     "A plan needs a name, then left, bottom, right and top, with left and bottom "
                     "the less."
                 )
-        if self.crop and not (self.crop[0] < self.crop[2] and self.crop[1] < self.crop[3]):
-            raise InputError("A crop is left, bottom, right, top, with left and bottom the less.")
+        for name, box in (("crop", self.crop), ("limit", self.within)):
+            if box and not (np.isfinite(box).all() and box[0] < box[2] and box[1] < box[3]):
+                raise InputError(
+                    f"A {name} is left, bottom, right, top, with left and bottom the less."
+                )

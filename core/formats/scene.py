@@ -39,6 +39,27 @@ class Caption:
     height: float = 0.0
 
 
+@dataclass(frozen=True)
+class Georeference:
+    """Where a scene's coordinates lie on the map that it was read from."""
+
+    crs: str
+    """The name of the map's coordinate system, if it gives one and is not in degrees."""
+    origin: tuple[float, float] = (0.0, 0.0)
+    metres: tuple[float, float] = (1.0, 1.0)
+    """The length of one unit of the map, east and north."""
+    in_degrees: bool = False
+
+    def to_local(self, points: Array) -> Array:
+        offsets = points - self.origin
+        if self.in_degrees:  # a town may straddle the 180th meridian
+            offsets[..., 0] -= 360 * np.round(offsets[..., 0] / 360)
+        return offsets * self.metres
+
+    def to_map(self, points: Array) -> Array:
+        return points / self.metres + self.origin
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """A file's parts, with whatever the file itself says of its units and its up axis."""
@@ -67,6 +88,7 @@ class Scene:
     """The elevation, in the file's units, and the name of each storey that the file states."""
     is_footprints: bool = False
     """Its closed outlines are whole buildings, as in a map of a town."""
+    georeference: Georeference | None = None
 
     @property
     def is_drawing(self) -> bool:

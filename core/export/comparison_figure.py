@@ -74,7 +74,8 @@ class ComparisonSheet(Sheet):
             if storey is None:
                 self.text(self._x(column), top, "No storey at this height", size=8, color=MUTED)
                 continue
-            caption = f"Storey {storey}  {round(building.elevation(storey), 2) + 0.0:+.2f} m"
+            elevation = round(building.elevation(storey), 2) + 0.0
+            caption = f"{building.storey_names[storey]}  {elevation:+.2f} m"
             self.text(self._x(column), top, caption * (column < 2), size=8, color=MUTED)
             axes = self.axes(self._x(column), top + 0.18, *(self._size * self.scale))
             axes.set_axis_off()

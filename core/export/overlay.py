@@ -43,8 +43,10 @@ class Overlay:
 
     @property
     def extent(self) -> list[float]:
-        """Left, bottom, right and top, in metres."""
-        return np.r_[self.corner, self.corner + self.size * self.pixel].round(7).tolist()
+        """Left, bottom, right and top in metres: on a sheet of plans, round the storey's own."""
+        level = self.building.elevation(self.storey)
+        corner = self.building.reading.stack.on_sheet(np.append(self.corner, level))[:2]
+        return np.r_[corner, corner + self.size * self.pixel].round(7).tolist()
 
     def __str__(self) -> str:
         left, bottom, right, top = self.extent

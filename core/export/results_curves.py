@@ -64,7 +64,7 @@ def draw_curves(
 
     heading(sheet, y, "d", "Surprise without forgetting")
     axes = blocks(y, keeping)
-    _name_storeys(axes, storeys)
+    _name_storeys(axes, storeys, sheet.building.storey_names)
     for label, (step, _), surprising in places:
         height = max(keeping[layer][step] for layer in BLOCK_COLOURS)
         lifted = height + (0.09 if surprising else 0.2) * axes.get_ylim()[1]
@@ -136,13 +136,14 @@ def _shade_storeys(axes: Axes, storeys: Array) -> None:
         axes.axvspan(start, end, color="#f1f3f5", lw=0, zorder=0)
 
 
-def _name_storeys(axes: Axes, storeys: Array) -> None:
+def _name_storeys(axes: Axes, storeys: Array, names: tuple[str, ...]) -> None:
     for start, end, storey in _stays(storeys):
         if end - start > 0.06 * len(storeys):
             axes.text(
                 (start + end) / 2,
                 0.98,
-                f"Storey {storey}",
+                names[storey],
+                parse_math=False,
                 transform=axes.get_xaxis_transform(),
                 ha="center",
                 va="top",

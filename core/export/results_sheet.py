@@ -90,7 +90,13 @@ class ResultsSheet(Sheet):
 
     def _plan(self, storey: int, x: float, y: float, extent: Array) -> None:
         elevation = round(self.building.storeys[storey].elevation, 2) + 0.0
-        self.text(x + 0.05, y + 0.08, f"Storey {storey}  {elevation:+.2f} m", size=8, color=MUTED)
+        self.text(
+            x + 0.05,
+            y + 0.08,
+            f"{self.building.storey_names[storey]}  {elevation:+.2f} m",
+            size=8,
+            color=MUTED,
+        )
         self.plans[storey] = axes = self.axes(x, y + _PLAN_CAPTION, *(extent * self.scale))
         axes.set(xlim=(0, extent[0]), ylim=(0, extent[1]))
         axes.set_axis_off()

@@ -96,7 +96,7 @@ class Sheet:
             x = self.left + (self.width - plans_width) / 2 + place % columns * pitch_x
             y = top + place // columns * pitch_y
             elevation = round(building.storeys[storey].elevation, 2) + 0.0
-            self.text(x, y + 0.1, f"Storey {storey}  {elevation:+.2f} m", size=9)
+            self.text(x, y + 0.1, f"{building.storey_names[storey]}  {elevation:+.2f} m", size=9)
             axes = self.axes(x, y + _CAPTION, width * self.scale, height * self.scale)
             axes.set(xlim=(-pad, width - pad), ylim=(-pad, height - pad))
             axes.set_axis_off()

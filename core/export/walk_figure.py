@@ -68,7 +68,7 @@ def walk_figure(
         axes = sheet.axes(sheet.left + 0.35, y, sheet.width - 0.45, _CURVE_HEIGHT)
         sheet.text(sheet.left + 0.35, y - 0.2, layer_label(name), color=colour, size=9)
         _draw_curve(axes, steps, table[name], colour)
-        _mark_storeys(axes, steps, storeys, labelled=row == 0)
+        _mark_storeys(axes, steps, storeys, building.storey_names if row == 0 else ())
         axes.tick_params(labelbottom=row == len(curves) - 1)
     axes.set_xlabel("Step", size=9, color=INK)
     return sheet
@@ -103,7 +103,7 @@ def _draw_curve(axes: Axes, steps: Array, values: Array, colour: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _mark_storeys(axes: Axes, steps: Array, storeys: Array, labelled: bool) -> None:
+def _mark_storeys(axes: Axes, steps: Array, storeys: Array, names: tuple[str, ...]) -> None:
     changes = np.flatnonzero(np.diff(storeys)) + 1
     if not len(changes):
         return
@@ -111,6 +111,15 @@ def _mark_storeys(axes: Axes, steps: Array, storeys: Array, labelled: bool) -> N
     across = axes.get_xaxis_transform()
     axes.vlines(edges[1:-1], 0, 1, transform=across, colors=MUTED, lw=0.5, linestyles="dotted")
     for start, end, storey in zip(edges, edges[1:], storeys[np.r_[0, changes]], strict=False):
-        if labelled and end - start > 0.09 * (edges[-1] - edges[0]):
-            middle, name = (start + end) / 2, f"Storey {storey}"
-            axes.text(middle, 0.9, name, transform=across, ha="center", size=8, color=MUTED)
+        if names and end - start > 0.09 * (edges[-1] - edges[0]):
+            middle, name = (start + end) / 2, names[storey]
+            axes.text(
+                middle,
+                0.9,
+                name,
+                transform=across,
+                ha="center",
+                size=8,
+                color=MUTED,
+                parse_math=False,
+            )

@@ -18,7 +18,7 @@ def viewpoints(path: Path, building: Building, storey: int | None = None) -> Arr
         table = as_table(read_viewpoints(path, *_units(building)))
     else:
         table = read_places(path)
-    return placed(path, table, building, storey or 0)
+    return placed(path, table, building, storey, usual=0)
 
 
 def paths(path: Path, building: Building, storey: int | None = None) -> list[tuple[str, Array]]:
@@ -26,7 +26,7 @@ def paths(path: Path, building: Building, storey: int | None = None) -> list[tup
     if not _is_drawing(path):
         return [(path.stem, viewpoints(path, building, storey))]
     drawn = read_paths(path, *_units(building))
-    return [(name, placed(path, as_table(line), building, storey or 0)) for name, line in drawn]
+    return [(name, placed(path, as_table(line), building, storey, usual=0)) for name, line in drawn]
 
 
 def wedges_of(path: Path, sight: SightSettings) -> Table:
@@ -50,11 +50,18 @@ def as_table(points: Array) -> Table:
     return dict(zip("xyz", points.T, strict=True))
 
 
-def placed(path: Path, table: Table, building: Building, storey: int | None) -> Array:
-    """(n, 3) points from the columns x, y and perhaps z or storey."""
+def placed(
+    path: Path, table: Table, building: Building, storey: int | None, usual: int | None = None
+) -> Array:
+    """(n, 3) points from the columns x, y and perhaps z or storey.
+
+    The others are on `storey`, or else on the plan that they are drawn on, or else on `usual`.
+    """
+    if building.scene.is_drawing:
+        table = _on_plans(table, building, storey, _is_drawing(path))
+    storey = usual if storey is None else storey
     blank, count = np.full(len(table["x"]), np.nan), len(building.elevations)
-    # A drawing has one floor, whatever its lines' elevation.
-    z = blank if building.scene.is_drawing else table.get("z", blank)
+    z = table.get("z", blank)
     points = np.column_stack([table["x"], table["y"], z])
     storeys, lacking = table.get("storey", blank), np.isnan(z)
     if storey is None and count > 1 and without_height(table).any():
@@ -71,6 +78,25 @@ def placed(path: Path, table: Table, building: Building, storey: int | None) -> 
         rows = lacking & (storeys == number)
         points[rows] = building.stand(points[rows], int(number))
     return points
+
+
+def _on_plans(table: Table, building: Building, storey: int | None, is_drawn: bool) -> Table:
+    """A drawing's floors are level, so a z only chooses one. Its sheet may hold several plans."""
+    stack, blank = building.reading.stack, table["x"] * np.nan
+    xy, z = np.column_stack([table["x"], table["y"]]), table.get("z", blank)
+    storeys = np.where(np.isnan(z), table.get("storey", blank), building.storey_of(z))
+    if len(stack.elevations) > 1:
+        under = stack.storey_under(xy, building.metres_per_unit)
+        beyond = ((xy < building.bounds[0]) | (xy > building.bounds[1])).any(axis=1)
+        is_moved = (under >= 0) & stack.shifts[under].any(axis=1) & beyond
+        if is_moved.any() or is_drawn:
+            unsaid = np.isnan(storeys) & (storey is None)
+            on_plan = is_moved | ((under >= 0) & unsaid)
+            xy[on_plan] += stack.shifts[under[on_plan]]
+            storeys[on_plan] = under[on_plan]
+    else:
+        storeys = table.get("storey", blank)
+    return {"x": xy[:, 0], "y": xy[:, 1], "storey": storeys}
 
 
 def without_height(table: Table) -> Array:

@@ -22,6 +22,8 @@ class Layer(QObject):
     z = 0
     only_for = ""
     """`BUILDING` or `MAZE`, if it does not apply to both."""
+    stands_alone = False
+    """While it is shown, no other layer is."""
 
     def __init__(self, workspace: Workspace, *follows: Source) -> None:
         super().__init__(workspace)

@@ -112,9 +112,14 @@ class PlanView(QWidget):
             return COMPILING if self._may_compile else BUSY
         return EMPTY
 
+    @property
+    def _shown(self) -> list[Layer]:
+        shown = [layer for layer in self.layers if layer.is_shown]
+        return [layer for layer in shown if layer.stands_alone] or shown
+
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = self._workspace.theme.colours
-        layers = [layer for layer in self.layers if layer.is_shown]
+        layers = self._shown
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
             if self._picture is None:
@@ -194,7 +199,7 @@ class PlanView(QWidget):
         self._redraw.start(0)
 
     def _draw_still_layers(self) -> None:
-        stills = [(layer.z, layer.still()) for layer in self.layers if layer.is_shown]
+        stills = [(layer.z, layer.still()) for layer in self._shown]
         under = [drawing for z, drawing in stills if drawing and z < INK]
         over = [drawing for z, drawing in stills if drawing and z >= INK]
         width, height = self.width() + 2 * OVERSCAN, self.height() + 2 * OVERSCAN

@@ -57,7 +57,7 @@ class DxfDrawing:
         self._document = new("R2010", units=next(codes, 0))
         self._space = self._document.modelspace()
         self._lift = 0.0 if building.scene.is_drawing else LIFT
-        self._shown = building.bounds
+        self._shown, self._on_sheet = building.bounds, building.reading.stack.on_sheet
 
     def add_cells(self, painting: Painting) -> None:
         """One filled hatch for many cells of a colour that lie in one plane."""
@@ -87,11 +87,12 @@ class DxfDrawing:
             )
 
     def add_walk(self, points: Array) -> None:
-        """A polyline for each stay on a storey, which ends where the next begins."""
+        """A polyline for each stay on a storey, which in a model ends where the next begins."""
         storeys = self._building.storey_of(points[:, 2])
         starts = np.flatnonzero(np.diff(storeys, prepend=-1))
         for start, end in zip(starts, np.append(starts, len(points))[1:], strict=True):
-            if len(line := points[start : end + 1]) > 1 and self._only in (None, storeys[start]):
+            line = points[start : end + (not self._building.reading.stack.plans)]
+            if len(line) > 1 and self._only in (None, storeys[start]):
                 layer = self._layer("WALK", storeys[start])
                 self._space.add_polyline3d(self._placed(line), dxfattribs=layer)
 
@@ -146,7 +147,8 @@ class DxfDrawing:
         for number, start in enumerate(range(0, len(text), _LONGEST_PROPERTY), 1):
             piece = text[start : start + _LONGEST_PROPERTY]
             self._document.header.custom_vars.append(f"Sightwalk {number}", piece)
-        corners = np.array(self._placed(np.insert(self._shown, 2, 0, axis=1)))
+        levels = self._building.elevations[slice(None) if self._only is None else [self._only]]
+        corners = np.array(self._placed(np.array([(*xy, z) for xy in self._shown for z in levels])))
         zoom.window(self._space, corners.min(axis=0)[:2], corners.max(axis=0)[:2])
         stream = io.StringIO()
         self._document.write(stream)
@@ -163,14 +165,19 @@ class DxfDrawing:
 
     def _placed(self, points: Array) -> Any:
         """Lines lie above the cells."""
-        return (np.add(points, (0, 0, 2 * self._lift)) @ self._placing.matrix).tolist()
+        return (
+            np.add(self._on_sheet(np.asarray(points)), (0, 0, 2 * self._lift))
+            @ self._placing.matrix
+        ).tolist()
 
     def _in_plane(self, points: Array, rise: Any = (0, 0)) -> tuple[list[float], Array]:
         """A plane's normal, and (n, 3) points in the axes that DXF derives from it."""
         normal = np.array([-rise[0], -rise[1], 1.0]) @ self._placing.matrix
         normal = (normal / np.linalg.norm(normal) + 0.0).tolist()
         axes = OCS(normal)
-        return normal, points @ self._placing.matrix @ np.array([axes.ux, axes.uy, axes.uz]).T
+        return normal, self._on_sheet(points) @ self._placing.matrix @ np.array(
+            [axes.ux, axes.uy, axes.uz]
+        ).T
 
     def _fill(
         self,

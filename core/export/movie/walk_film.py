@@ -96,7 +96,8 @@ class WalkFilm:
             brush.walker(here, heading, 11)
             brush.area(_EYE)[:] = view
             self._cursors(brush, time)
-            brush.text(32, 76, f"Storey {storey}  ·  step {step:,}", 18, MUTED)
+            name = self._building.storey_names[storey]
+            brush.text(32, 76, f"{name}  ·  step {step:,}", 18, MUTED)
             yield brush.pixels
 
     def _look(self, size: tuple[int, int], time: float) -> tuple[Array, float, Array, Array]:

@@ -27,6 +27,7 @@ class StoreyList(QListWidget):
         self._model = workspace.shared(Models).model
         self._storey = workspace.view.storey
         self.setAccessibleName("Storeys")
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(lambda row: self._storey.set(self.count() - 1 - row))
         self._storey.changed.connect(self._select)
@@ -41,8 +42,8 @@ class StoreyList(QListWidget):
             self.clear()
             for index, storey in enumerate(self._model.value.storeys if self._model.value else ()):
                 height = round(storey.elevation, 2) + 0.0  # never "-0.00"
-                self.insertItem(0, f"Storey {index}\u2003{height:+.2f} m")
-                self.item(0).setToolTip(f"{storey.walkable_area:,.0f} m² to walk")
+                self.insertItem(0, f"{storey.name}\u2003{height:+.2f} m")
+                self.item(0).setToolTip(f"Storey {index}: {storey.walkable_area:,.0f} m² to walk")
         self.setFixedHeight(height_of(self, MOST_ROWS))
         self._select()
 

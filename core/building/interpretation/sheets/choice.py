@@ -224,11 +224,9 @@ def _in_order(storeys: list[list[_Candidate]]) -> tuple[list[list[_Candidate]], 
     by_height = np.argsort(centres[:, 1])
     row = np.empty(len(storeys), int)
     row[by_height] = np.cumsum(np.diff(centres[by_height, 1], prepend=-np.inf) > size / 2)
-    # Pages and rows are read like text, but a single column or slant rises like the building.
-    if len(set(row.tolist())) == len(row):
-        row = row * (np.ptp(centres[:, 0]) < size / 2)
-    else:
-        row = -row
+    # Pages and rows are read like text, but a single column rises like the building.
+    is_single = len(set(row.tolist())) == len(row)
+    row = row * (np.ptp(centres[:, 0]) < size / 2) if is_single else -row
     order = np.lexsort((centres[:, 0], row, [own[0].page for own in storeys]))
     storeys = [storeys[index] for index in order]
     known = [own[0].level for own in storeys if own[0].level is not None]

@@ -10,6 +10,7 @@ from sightwalk.app.window.features.model.model_page.layers import (
     MeasureAndCrop,
     Spare,
 )
+from sightwalk.app.window.features.model.model_page.plans import PlansTool, WholeSheet, plan_fields
 from sightwalk.app.window.features.model.model_page.roles import RoleList
 from sightwalk.app.window.features.model.model_page.tools import (
     CropTool,
@@ -33,16 +34,20 @@ def install(shell: Shell) -> None:
     workspace, models = shell.workspace, shell.workspace.shared(Models)
     roles = RoleList(workspace)
     measure, crop = MeasureTool(workspace, shell), CropTool(workspace, shell)
+    plans = PlansTool(shell)
     tools = {
         "Pick": PartTool(workspace, roles.pick),
         "Measure": measure,
         "Crop": crop,
         "Regions": RegionTool(workspace),
+        "Plans": plans,
     }
     actions = {name: _add_tool(shell, name, tool) for name, tool in tools.items()}
     shell.only_for(BUILDING, _assumptions(shell), *actions.values())
     panels = [
-        shell.add_panel("right", "", fields(workspace), _tools(shell, actions, measure), page=PAGE),
+        shell.add_panel(
+            "right", "", fields(workspace), _tools(shell, actions, measure, plans), page=PAGE
+        ),
         shell.add_panel("right", "Roles", roles, page=PAGE),
         shell.add_panel("right", "", _footer(shell), page=PAGE),
     ]
@@ -53,7 +58,7 @@ def install(shell: Shell) -> None:
     ]
     spare = Spare(workspace)
     actions["Regions"].toggled.connect(spare.visible.set)
-    for layer in (*layers, spare):
+    for layer in (*layers, WholeSheet(shell, plans, actions["Plans"]), spare):
         shell.add_layer(layer)
 
     def turned() -> None:
@@ -77,7 +82,12 @@ def install(shell: Shell) -> None:
 
 
 def _add_tool(shell: Shell, name: str, tool: Tool) -> QAction:
-    titles = {"Pick": "Pick a Part", "Measure": "Measure the Scale", "Regions": "Choose Regions"}
+    titles = {
+        "Pick": "Pick a Part",
+        "Measure": "Measure the Scale",
+        "Regions": "Choose Regions",
+        "Plans": "Box Plans",
+    }
     action = shell.add_tool("Edit", titles.get(name, name), tool)
     action.setToolTip(tool.hint)
     action.triggered.connect(lambda: shell.show_page(PAGE))
@@ -123,7 +133,9 @@ def _summary(model: Model, hatched: bool) -> str:
     return text
 
 
-def _tools(shell: Shell, actions: dict[str, QAction], measure: MeasureTool) -> QWidget:
+def _tools(
+    shell: Shell, actions: dict[str, QAction], measure: MeasureTool, plans: PlansTool
+) -> QWidget:
     """A button for each tool, above what the tool in use needs."""
     workspace, models = shell.workspace, shell.workspace.shared(Models)
     buttons = {
@@ -131,6 +143,7 @@ def _tools(shell: Shell, actions: dict[str, QAction], measure: MeasureTool) -> Q
     }
     length = text_field(workspace, "length", "The true length, such as 900 mm", measure.set_length)
     extras = {
+        "Plans": plan_fields(shell, plans),
         "Measure": row(label("True length"), length),
         "Crop": button("Remove Crop", lambda: models.adjust("Remove Crop", crop=None)),
         "Regions": button(
@@ -142,10 +155,14 @@ def _tools(shell: Shell, actions: dict[str, QAction], measure: MeasureTool) -> Q
     panel.setContentsMargins(0, 4, 0, 0)
 
     def show() -> None:
-        settings = workspace.document.state.get(ImportSettings)
+        scene, settings = (
+            workspace.document.state.scene,
+            workspace.document.state.get(ImportSettings),
+        )
         for name, each in buttons.items():
             each.setCheckable(True)
             each.setChecked(actions[name].isChecked())
+        buttons["Plans"].setVisible(bool(scene and scene.is_drawing))
         for name, extra in extras.items():
             extra.setVisible(actions[name].isChecked())
         extras["Crop"].setEnabled(settings.crop is not None)

@@ -19,7 +19,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import ImportSettings, Role
 
 
-def _strokes(segments: Array, colour: QColor, pixels: float) -> Drawing:
+def strokes(segments: Array, colour: QColor, pixels: float) -> Drawing:
     def draw(painter: QPainter, camera: Camera) -> None:
         painter.setTransform(camera.transform())
         draw_lines(painter, pen(colour, pixels), line_batches(segments))
@@ -36,7 +36,7 @@ class Ignored(StillLayer):
             return None
         ignored = model.reading.roles[sheet.parts] == Role.IGNORED
         colour = translucent(self.workspace.theme.colours.faint, 0.7)
-        return _strokes(sheet.segments[ignored], colour, 0.8)
+        return strokes(sheet.segments[ignored], colour, 0.8)
 
 
 class ChosenParts(StillLayer):
@@ -50,7 +50,7 @@ class ChosenParts(StillLayer):
         if (sheet := self.workspace.shared(Models).sheet) is None:
             return None
         lit = np.isin(sheet.parts, self._parts.value)
-        return _strokes(sheet.segments[lit], QColor(self.workspace.theme.colours.other), 2.5)
+        return strokes(sheet.segments[lit], QColor(self.workspace.theme.colours.other), 2.5)
 
 
 class Spare(StillLayer):

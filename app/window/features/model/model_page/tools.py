@@ -49,8 +49,7 @@ class MeasureTool(Tool):
             self._models.adjust("Change Scale", scale=scale_between(start, end, parse_length(text)))
 
 
-class CropTool(Tool):
-    hint = "Drag a box round the part to keep. Drag with the right button to pan."
+class BoxTool(Tool):
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
@@ -70,10 +69,22 @@ class CropTool(Tool):
         )
         self.corners.set(())
         if min(right - left, top - bottom) * camera.scale > REACH:
-            self._models.adjust("Crop", crop=(left, bottom, right, top))
+            self.boxed(left, bottom, right, top)
+
+    def boxed(self, left: float, bottom: float, right: float, top: float) -> None:
+        raise NotImplementedError
 
     def leave(self) -> None:
         self.corners.set(())
+
+
+class CropTool(BoxTool):
+    hint = "Drag a box round the part to keep. Drag with the right button to pan."
+
+    def boxed(self, left: float, bottom: float, right: float, top: float) -> None:
+        if model := self._models.model.value:  # a crop alone would be of the sheet as drawn
+            plans = model.reading.stack.plans
+            self._models.adjust("Crop", crop=(left, bottom, right, top), plans=plans)
 
 
 class RegionTool(Tool):

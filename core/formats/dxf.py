@@ -68,7 +68,10 @@ def read(path: Path) -> Scene:
 
 
 def parse(path: Path) -> Scene:
-    groups, unread, metres = _load(path)
+    return scene_of(path, *_load(path))
+
+
+def scene_of(path: Path, groups: Groups, unread: Counter[str], metres: float | None) -> Scene:
     faces = {
         group: points.reshape(-1, 3, 3) for group, points in groups.items() if group.kind == FACES
     }
@@ -78,11 +81,13 @@ def parse(path: Path) -> Scene:
         if group.kind not in (FACES, POINTS, CAPTIONS) and len(segments := segments_of(points))
     ]
     linework = [part.lines for part in lines if not part.hidden and not part.kind]
-    is_model = _is_model([faces[group] for group in faces if not group.hidden], linework)
+    is_model = faces_are_model([faces[group] for group in faces if not group.hidden], linework)
     if is_model:
         parts = [_part(group._replace(kind=""), triangles=faces[group]) for group in faces]
     else:
-        outlines = [_part(group._replace(kind=""), lines=_outline(faces[group])) for group in faces]
+        outlines = [
+            _part(group._replace(kind=""), lines=outline_of(faces[group])) for group in faces
+        ]
         parts = lines + outlines
     shown = sum(len(part.lines) + len(part.triangles) for part in parts if not part.hidden)
     if unread[SOLIDS] and shown < 10 * unread[SOLIDS]:
@@ -133,9 +138,7 @@ def _load(path: Path) -> tuple[Groups, Counter[str], float | None]:
 
 def _check_ends(name: str, data: bytes) -> None:
     if data.startswith(b"AC1"):
-        raise InputError(
-            f"{name} is a DWG file under another name. Save it as DXF from your CAD program."
-        )
+        raise InputError(f"{name} is a DWG file under another name. End its name in .dwg.")
     if b"SECTION" not in data[:65536]:
         problem = "is not a DXF drawing" if data.strip() else "is empty"
         raise InputError(f"{name} {problem}. {_AGAIN}")
@@ -160,6 +163,8 @@ def _remedy(what: str) -> str:
         return _MESH_SOLIDS
     if what.startswith("damaged"):
         return "Repair the drawing with AUDIT."
+    if what.startswith("the clipping"):
+        return "Save the drawing as DXF to keep it."
     if what.startswith("references"):
         return "Bind external references before you export."
     return "If they show walls, explode or trace them before you export."
@@ -179,7 +184,7 @@ def _captions(groups: Groups) -> tuple[Caption, ...]:
     )
 
 
-def _is_model(faces: list[Array], linework: list[Array]) -> bool:
+def faces_are_model(faces: list[Array], linework: list[Array]) -> bool:
     """Whether the faces are the building, and not flat patches or 3D furniture on a plan."""
     if not faces:
         return False
@@ -197,7 +202,7 @@ def _is_model(faces: list[Array], linework: list[Array]) -> bool:
     return bool(wall_length > 0.08 * lengths.sum() and size[:2].max() > 0.5 * span)
 
 
-def _outline(triangles: Array) -> Array:
+def outline_of(triangles: Array) -> Array:
     """The edges of the faces' shadow on the plan."""
     shadows = shapely.convex_hull(shapely.multipoints(triangles[..., :2]))
     flat = shapely.area(shadows) > 0

@@ -38,9 +38,8 @@ _POINTS_A_GROUP = 30
 """What a group counts for against the limit on points, since each takes time too."""
 _GAP = (math.nan,) * 3
 _DASHED_NAME = re.compile("DASH|HIDDEN|CENTER|PHANTOM|DOT")
-_ACIS = re.compile("3DSOLID|BODY|.*SURFACE")
 _KINDS = {"SOLID": "fill", "TRACE": "fill", "LEADER": "dimension", "POINT": POINTS}
-_NO_OBSTACLE = re.compile(
+NO_OBSTACLE = re.compile(
     "MULTILEADER|MLEADER|TOLERANCE|ACAD_TABLE|VIEWPORT|WIPEOUT|XLINE|RAY|LIGHT|SHAPE|SEQEND|"
     "OLE2?FRAME"
 )
@@ -158,7 +157,7 @@ class Flattener:
                 points += [*line, _GAP] if line else []
                 if kind.endswith("POLYLINE") and (band := wide_outline(entity, line)):
                     drawn[group._replace(kind=group.kind or "fill")] += band
-        elif not _NO_OBSTACLE.fullmatch(kind):
+        elif not NO_OBSTACLE.fullmatch(kind):
             return sum(self._draw(*piece, drawn) for piece in self._pieces(entity, group))
         drawn[group] += points
         return len(points)
@@ -173,7 +172,7 @@ class Flattener:
             return [(e, group) for e in entity.virtual_entities() if e.dxftype() in ("LINE", "ARC")]
         pieces = list(entity.virtual_entities()) if hasattr(entity, "virtual_entities") else []
         if not pieces and not group.hidden and not self._is_frozen(group.layer):
-            self.unread[SOLIDS if _ACIS.fullmatch(kind) else f"{kind} objects"] += 1
+            self.unread[plural_of(kind)] += 1
         return [(piece, group) for piece in pieces]
 
     def _insert(self, insert: Any) -> Iterable[tuple[EntityLabel, Array]]:
@@ -241,6 +240,10 @@ class Flattener:
             return bool(_DASHED_NAME.search(name))
         tags = self.document.linetypes.get(name).pattern_tags.tags
         return any(tag.code == 49 and tag.value < 0 for tag in tags)
+
+
+def plural_of(kind: str) -> str:
+    return SOLIDS if re.fullmatch("3DSOLID|BODY|.*SURFACE", kind) else f"{kind} objects"
 
 
 def _group_of(entity: Any) -> EntityLabel:

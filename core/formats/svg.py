@@ -1,8 +1,7 @@
 """SVG plans, in the units of the viewBox. A point (x, y) of the file becomes (x, -y)."""
 
-import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +16,9 @@ from sightwalk.core.formats.linework import (
     check_size,
     clipped,
     polylines_of,
-    segments_of,
 )
-from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.paint import Paint
+from sightwalk.core.formats.scene import Caption, Scene
 from sightwalk.core.formats.svg_shapes import length
 from sightwalk.core.formats.svg_sheet import (
     attribute,
@@ -28,7 +27,8 @@ from sightwalk.core.formats.svg_sheet import (
     stated_scale,
     tag_of,
 )
-from sightwalk.core.formats.svg_styles import INHERITED, Style, Styles, paint
+from sightwalk.core.formats.svg_styles import INHERITED, Style, Styles, opacity_of, paint
+from sightwalk.core.formats.vectors import PaintedShape, parts_of
 from sightwalk.core.work import checkpoint
 
 MOST_MEGABYTES = 50
@@ -53,6 +53,13 @@ class _Context(NamedTuple):
     hidden: bool = False
     window: shapely.Geometry | None = None
     depth: int = 0
+    opacity: float = 1.0
+
+    def is_hidden(self) -> bool:
+        return self.hidden or self.style["visibility"] in ("hidden", "collapse")
+
+    def within(self, area: shapely.Geometry) -> "_Context":
+        return self._replace(window=area if self.window is None else area & self.window)
 
 
 def read(path: Path) -> Scene:
@@ -65,18 +72,7 @@ def read(path: Path) -> Scene:
         drawing.visit(root, _Context(shapes.affine(1, 0, 0, -1, 0, 0), (box[2], box[3]), INHERITED))
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
-    parts = tuple(
-        Part(
-            name or layer or material,
-            lines=lines,
-            material=material,
-            layer=layer,
-            kind=kind,
-            hidden=hidden,
-        )
-        for (layer, name, kind, material, hidden), pieces in drawing.lines.items()
-        if len(lines := segments_of(np.concatenate(pieces)))
-    )
+    parts = parts_of(drawing.shapes)
     pictures = "Open a picture of a plan as PNG or JPEG." if drawing.pictures else ""
     if not parts:
         raise InputError(f"{path.name} has no lines. {pictures or 'Export the plan again.'}")
@@ -86,13 +82,20 @@ def read(path: Path) -> Scene:
         notes.append(f"The scale is taken from the text 1:{ratio} on the sheet.")
     metres = paper * ratio if paper and ratio else None
     return Scene(
-        path.stem, parts, metres, notes=tuple(notes), paper_metres_per_unit=paper, is_picture=True
+        path.stem,
+        parts,
+        metres,
+        notes=tuple(notes),
+        paper_metres_per_unit=paper,
+        is_picture=True,
+        captions=tuple(drawing.captions),
     )
 
 
 class _SvgLines:
     def __init__(self, root: Any) -> None:
-        self.lines: dict[tuple[str, str, str, str, bool], list[Array]] = defaultdict(list)
+        self.shapes: list[PaintedShape] = []
+        self.captions: list[Caption] = []
         self.pictures = 0
         self._styles = Styles(root)
         self._by_id = {e.get("id"): e for e in reversed(root.xpath("//*[@id]"))}
@@ -125,7 +128,7 @@ class _SvgLines:
         tag = tag_of(element)
         self.pictures += tag == "image"
         is_group = tag in _CONTAINERS or (tag == "symbol" and use is not None)
-        if not (is_group or tag == "use" or tag in shapes.SHAPES):
+        if not (is_group or tag in ("use", "text") or tag in shapes.SHAPES):
             return
         self._done["elements"] += 1
         if self._done["elements"] % 200 == 0:
@@ -133,18 +136,20 @@ class _SvgLines:
         context = self._enter(element, outer)
         if tag in shapes.SHAPES:
             self._draw(element, context)
+        elif tag == "text":
+            self._write(element, context)
         elif tag == "use":
             if (target := self._target(attribute(element, "href"))) is not None:
                 name = target.get("id")
                 context = context._replace(
-                    matrix=context.matrix @ _offset(element, context),
+                    matrix=context.matrix @ _offset(element, context.viewport),
                     name=context.name if _MADE_UP_ID.fullmatch(name) else name,
                     is_text=context.is_text or bool(_GLYPH_ID.match(name)),
                 )
                 self.visit(target, context, element)
         else:
             if tag in ("svg", "symbol") and outer.depth:
-                context = _in_viewport(element, use, context)
+                context = _in_viewport(element, use, context, self._styles.of(element))
             if tag == "g" and use is None:
                 context = _named(element, context)
             children = list(element)
@@ -157,21 +162,52 @@ class _SvgLines:
 
     def _enter(self, element: Any, outer: _Context) -> _Context:
         own = self._styles.of(element)
-        matrix, window = outer.matrix, outer.window
+        matrix = outer.matrix
         if "transform" in own:
-            matrix = matrix @ shapes.transform(own["transform"])
+            matrix = matrix @ self._transform(element, own, outer.viewport)
         clip = self._target(own.get("clip-path", ""))
         if clip is not None and (area := self._window(clip, matrix, outer.viewport)) is not None:
-            window = area if window is None else area & window
-        gone = own.get("display") == "none" or length(own.get("opacity"), 1, 1) <= 0
+            outer = outer.within(area)
+        opacity = length(own.get("opacity"), 1, 1)
+        gone = own.get("display") == "none" or opacity <= 0
         return outer._replace(
             matrix=matrix,
             style=outer.style | {key: own[key] for key in own.keys() & INHERITED.keys()},
             hidden=outer.hidden or gone,
             is_text=outer.is_text or bool(_TEXT_ID.match(element.get("id", ""))),
-            window=window,
+            opacity=outer.opacity * opacity,
             depth=outer.depth + 1,
         )
+
+    def _transform(self, element: Any, own: Style, viewport: shapes.Point) -> Array:
+        """The element's own transform, about its origin."""
+        corner, size = (0.0, 0.0), viewport
+        is_own_box = own.get("transform-box", "view-box") != "view-box"
+        if is_own_box and len(points := self._points(element, viewport)):
+            corner, size = tuple(points.min(axis=0)), tuple(np.ptp(points, axis=0))
+        matrix = shapes.transform(own["transform"], size)
+        if not is_own_box and "transform-origin" not in own:
+            return matrix
+        x, y = np.add(corner, shapes.origin(own.get("transform-origin", "0 0"), size))
+        return shapes.shift(x, y) @ matrix @ shapes.shift(-x, -y)
+
+    def _points(self, element: Any, viewport: shapes.Point) -> Array:
+        """All that the element draws, in its own coordinates."""
+        if tag_of(element) in shapes.SHAPES:
+            points = self._outline(element, np.eye(3), viewport, close=False)
+            return points[~np.isnan(points[:, 0])]
+        found, matrix, children = [np.empty((0, 2))], np.eye(3), list(element)
+        if tag_of(element) == "use":
+            matrix, children = (
+                _offset(element, viewport),
+                [self._target(attribute(element, "href"))],
+            )
+        for child in children:
+            if child is not None and tag_of(child) in ("g", "a", "use", *shapes.SHAPES):
+                own = {"transform": ""} | self._styles.of(child)
+                placed = matrix @ self._transform(child, own, viewport)
+                found.append(shapes.moved(self._points(child, viewport), placed))
+        return np.concatenate(found)
 
     def _window(self, clip: Any, matrix: Array, viewport: shapes.Point) -> shapely.Geometry | None:
         """The area inside a clip path's outer rings. None if it is of a kind that is not read."""
@@ -198,11 +234,11 @@ class _SvgLines:
             ) from error
         self._done["points"] += len(points)
         check_points(self._done["points"])
-        return points @ matrix[:2, :2].T + matrix[:2, 2]
+        return shapes.moved(points, matrix)
 
     def _draw(self, element: Any, context: _Context) -> None:
-        style, ((a, c, _), (b, d, _), _) = context.style, context.matrix.tolist()
-        width = length(style["stroke-width"], context.viewport[0]) * math.sqrt(abs(a * d - b * c))
+        style = context.style
+        width = length(style["stroke-width"], context.viewport[0]) * shapes.zoom(context.matrix)
         stroke = paint(style, "stroke")
         fill = "" if tag_of(element) == "line" else paint(style, "fill")
         points = self._outline(element, context.matrix, context.viewport, bool(fill and not stroke))
@@ -211,31 +247,52 @@ class _SvgLines:
         pattern = self._target(fill) if fill.startswith("url") else None
         if fill.startswith("url"):
             fill = "pattern" if pattern is not None and tag_of(pattern) == "pattern" else "gradient"
-        if context.is_text:
-            kind = "text"
-        elif stroke:
-            kind = "dashed" if any((shapes.numbers(style["stroke-dasharray"]) * 2)[1::2]) else ""
-        else:
-            kind = "hatch" if fill == "pattern" else "fill" if fill else ""
-        paints = [stroke and f"stroke {stroke} {width:.3g}", fill and f"fill {fill}"]
-        material = ", ".join(filter(None, paints))
-        hidden = context.hidden or style["visibility"] in ("hidden", "collapse") or not material
-        name = context.name or attribute(element, "label") or element.get("class", "")
-        self.lines[context.layer, name, kind, material, hidden].append(points)
+        opacity = context.opacity * opacity_of(style, "fill" if fill else "stroke")
+        self.shapes.append(
+            PaintedShape(
+                Paint(points, fill, stroke, width, opacity > 0.9, style["fill-rule"] == "evenodd"),
+                context.layer,
+                context.name or attribute(element, "label") or element.get("class", ""),
+                any((shapes.numbers(style["stroke-dasharray"]) * 2)[1::2]),
+                context.is_text,
+                context.is_hidden(),
+            )
+        )
+
+    def _write(self, text: Any, context: _Context, at: shapes.Point = (0, 0)) -> None:
+        """A caption for the text, or for each span that starts a line of its own."""
+        at = (
+            length(text.get("x", "").split(" ")[0], context.viewport[0], at[0]),
+            length(text.get("y"), context.viewport[1], at[1]),
+        )
+        words = text.text or ""
+        for span in text:
+            if span.get("y") is None and span.get("dy") is None:
+                words += "".join(span.itertext())
+            else:
+                self._write(span, self._enter(span, context), at)
+            words += span.tail or ""
+        if words.strip() and not context.is_hidden():
+            x, y, _ = (context.matrix @ (*at, 1)).tolist()
+            height = 0.7 * length(context.style["font-size"], 16, 16) * shapes.zoom(context.matrix)
+            self.captions.append(Caption(" ".join(words.split()), x, y, height))
 
 
-def _offset(element: Any, context: _Context) -> Array:
-    across, down = context.viewport
+def _offset(element: Any, viewport: shapes.Point) -> Array:
+    across, down = viewport
     return shapes.shift(length(element.get("x"), across), length(element.get("y"), down))
 
 
-def _in_viewport(element: Any, use: Any, context: _Context) -> _Context:
+def _in_viewport(element: Any, use: Any, context: _Context, own: Style) -> _Context:
     given = dict(element.attrib) | ({} if use is None else dict(use.attrib))
     across, down = context.viewport
     size = length(given.get("width"), across, across), length(given.get("height"), down, down)
-    box = shapes.view_box(element)
+    box, matrix = shapes.view_box(element), context.matrix @ _offset(element, context.viewport)
+    if min(size) > 0 and own.get("overflow") not in ("visible", "auto"):
+        edge = shapely.get_coordinates(shapely.box(0, 0, *size))
+        context = context.within(shapely.Polygon(shapes.moved(edge, matrix)))
     return context._replace(
-        matrix=context.matrix @ _offset(element, context) @ shapes.fit(element, size),
+        matrix=matrix @ shapes.fit(element, size),
         viewport=(box[2], box[3]) if box else size,
     )
 

@@ -18,6 +18,14 @@ SHAPES = {"path", "line", "rect", "circle", "ellipse", "polyline", "polygon"}
 PIXELS = {"mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96.0, "pt": 96 / 72, "pc": 16.0}
 
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+_QUANTITY = re.compile(_NUMBER.pattern + "[a-z%]*")
+_RADIANS = {"rad": 1.0, "grad": math.pi / 200, "turn": math.tau}
+_SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
+_ARCS = re.compile(r"([Aa])([^A-DF-Za-df-z]*)")
+_ARC = re.compile(
+    r"[\s,]*".join(["((?>N))"] * 3 + ["([01])"] * 2 + ["((?>N))"] * 2).replace("N", _NUMBER.pattern)
+)
+_PADDING = re.compile(r"(?<![\d.])0+(?=\d)|(?<=\d)\.(?=[eE])")
 _GAP = (math.nan, math.nan)
 
 
@@ -41,26 +49,51 @@ def shift(x: float, y: float) -> Array:
     return affine(1, 0, 0, 1, x, y)
 
 
+def moved(points: Array, matrix: Array) -> Array:
+    return points @ matrix[:2, :2].T + matrix[:2, 2]
+
+
+def zoom(matrix: Array) -> float:
+    (a, c, _), (b, d, _), _ = matrix.tolist()
+    return math.sqrt(abs(a * d - b * c))
+
+
 @lru_cache(1024)
-def transform(text: str) -> Array:
+def transform(text: str, box: Point = (0, 0)) -> Array:
+    """As an attribute or as CSS has it, where a percentage is of the size of the `box`."""
     matrix = np.eye(3)
-    for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", text):
-        match name, numbers(arguments):
-            case "matrix", values if len(values) == 6:
-                matrix = matrix @ affine(*values)
-            case "translate", [x, *rest]:
-                matrix = matrix @ shift(x, rest[0] if rest else 0)
-            case "scale", [x, *rest]:
-                matrix = matrix @ affine(x, 0, 0, rest[0] if rest else x, 0, 0)
-            case "rotate", [angle, *rest]:
-                x, y = rest if len(rest) == 2 else (0, 0)
-                cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-                matrix = matrix @ shift(x, y) @ affine(cos, sin, -sin, cos, 0, 0) @ shift(-x, -y)
-            case "skewX", [angle]:
-                matrix = matrix @ affine(1, 0, math.tan(math.radians(angle)), 1, 0, 0)
-            case "skewY", [angle]:
-                matrix = matrix @ affine(1, math.tan(math.radians(angle)), 0, 1, 0, 0)
+    for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", text.lower()):
+        values = _QUANTITY.findall(arguments)
+        if values and name in ("translatey", "scaley", "skewy"):
+            values.insert(0, "1" if name == "scaley" else "0")
+        match name, values:
+            case "matrix", [_, _, _, _, _, _]:
+                matrix = matrix @ affine(*map(length, values))
+            case "translate" | "translatex" | "translatey" | "translate3d", [x, *rest]:
+                matrix = matrix @ shift(length(x, box[0]), length([*rest, "0"][0], box[1]))
+            case "scale" | "scalex" | "scaley" | "scale3d", [x, *rest]:
+                y = [*rest, "1" if name == "scalex" else x][0]
+                matrix = matrix @ affine(length(x, 1), 0, 0, length(y, 1), 0, 0)
+            case "rotate" | "rotatez", [angle, *rest]:
+                about = np.array([length(each) for each in rest] if len(rest) == 2 else [0, 0])
+                cos, sin = math.cos(_radians(angle)), math.sin(_radians(angle))
+                matrix = matrix @ shift(*about) @ affine(cos, sin, -sin, cos, 0, 0) @ shift(*-about)
+            case "skew" | "skewx" | "skewy", [x, *rest]:
+                across, down = (math.tan(_radians(angle)) for angle in (x, [*rest, "0"][0]))
+                matrix = matrix @ affine(1, down, across, 1, 0, 0)
     return matrix
+
+
+def _radians(angle: str) -> float:
+    return length(angle) * _RADIANS.get(_NUMBER.sub("", angle), math.pi / 180)
+
+
+def origin(text: str, box: Point) -> Point:
+    """The point that `transform-origin` names, in a box of this size."""
+    x, y = [*text.lower().replace(",", " ").split(), "center", "center"][:2]
+    if x in ("top", "bottom") or y in ("left", "right"):
+        x, y = y, x
+    return length(_SIDES.get(x, x), box[0]), length(_SIDES.get(y, y), box[1])
 
 
 def view_box(given: Mapping[str, str]) -> list[float] | None:
@@ -83,10 +116,24 @@ def fit(given: Mapping[str, str], size: Point) -> Array:
 
 def outline(tag: str, given: Mapping[str, str], viewport: Point, close: bool) -> Array:
     """The shape as packed polylines. `close` joins the ends of each, as a fill does."""
-    pen = _Pen(close)
-    parse_path(_path_data(tag, given, viewport), pen)
+    pen = FlatteningPen(close)
+    # The parser would take "010" for two numbers, and drop an arc of no radius.
+    parse_path(_PADDING.sub("", _ARCS.sub(_plain_arcs, _path_data(tag, given, viewport))), pen)
     pen.endPath()
     return np.array(pen.points).reshape(-1, 2)
+
+
+def _plain_arcs(command: re.Match[str]) -> str:
+    """Each with its flags set apart, or as a line if it has no radius."""
+    letter, line = command[1], "L" if command[1] == "A" else "l"
+    if _ARC.sub("", command[2]).strip(", \t\r\n"):
+        raise ValueError("an arc is incomplete")
+    return "".join(
+        f"{letter}{rx.lstrip('-')} {ry.lstrip('-')} {' '.join(rest)} "
+        if float(rx) and float(ry)
+        else f"{line}{rest[-2]} {rest[-1]} "
+        for rx, ry, *rest in _ARC.findall(command[2])
+    )
 
 
 def _path_data(tag: str, given: Mapping[str, str], viewport: Point) -> str:
@@ -121,7 +168,7 @@ def _path_data(tag: str, given: Mapping[str, str], viewport: Point) -> str:
     )
 
 
-class _Pen(BasePen):
+class FlatteningPen(BasePen):
     def __init__(self, close: bool) -> None:
         super().__init__()
         self.points: list[Point] = []

@@ -15,6 +15,8 @@ Style = dict[str, str]
 INHERITED = {
     "fill": "black",
     "fill-opacity": "1",
+    "fill-rule": "nonzero",
+    "font-size": "16",
     "stroke": "none",
     "stroke-opacity": "1",
     "stroke-width": "1",
@@ -22,7 +24,16 @@ INHERITED = {
     "visibility": "visible",
     "color": "black",
 }
-_PROPERTIES = {*INHERITED, "display", "opacity", "clip-path", "transform"}
+_PROPERTIES = {
+    *INHERITED,
+    "display",
+    "opacity",
+    "overflow",
+    "clip-path",
+    "transform",
+    "transform-origin",
+    "transform-box",
+}
 
 
 class Styles:
@@ -54,23 +65,26 @@ class Styles:
 
 def paint(style: Style, which: str) -> str:
     """The "fill" or "stroke" as "#rrggbb" or a reference to a pattern. Empty if none shows."""
-    if length(style[f"{which}-opacity"], 1, 1) <= 0:
+    if opacity_of(style, which) <= 0:
         return ""
-    value = style[which]
-    return _colour(style["color"] if value.lower() == "currentcolor" else value)
+    return _colour(_value(style, which))[0]
+
+
+def opacity_of(style: Style, which: str) -> float:
+    return length(style[f"{which}-opacity"], 1, 1) * _colour(_value(style, which))[1]
+
+
+def _value(style: Style, which: str) -> str:
+    return style["color"] if style[which].lower() == "currentcolor" else style[which]
 
 
 @lru_cache(1024)
-def _colour(value: str) -> str:
+def _colour(value: str) -> tuple[str, float]:
     colour = parse_color(value)
     if colour is None or isinstance(colour, str):
-        return "" if value.lower() == "none" else value
+        return "" if value.lower() == "none" else value, 1.0
     channels: Iterable[float] = colour[:3]
-    return (
-        "#" + "".join(f"{round(255 * min(max(c, 0), 1)):02x}" for c in channels)
-        if colour[3]
-        else ""
-    )
+    return "#" + "".join(f"{round(255 * min(max(c, 0), 1)):02x}" for c in channels), colour[3]
 
 
 @lru_cache(1024)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -20,20 +21,32 @@ from sightwalk.core.building.edits.edited_regions import Annex, find_annexes, in
 from sightwalk.core.building.floors.grid import Grid, build_grid
 from sightwalk.core.building.floors.links import linked, polyline
 from sightwalk.core.building.floors.missing_links import link_doubts
+from sightwalk.core.building.floors.outdoors import (
+    Outside,
+    Site,
+    find_outside,
+    limited,
+    site_of,
+    with_grounds,
+    with_open_ground,
+)
 from sightwalk.core.building.floors.raster import Raster, floor_raster
 from sightwalk.core.building.floors.regions import PLACE_RISE, WAYPOINT_RISE, Regions, find_regions
-from sightwalk.core.building.floors.routes import find_legs
 from sightwalk.core.building.floors.stair_ends import joining_notes, with_stairs_joined
 from sightwalk.core.building.floors.standing_places import Ground
 from sightwalk.core.building.floors.storeys import Storey, nearest_storey, storey_names
+from sightwalk.core.building.floors.streets import find_streets, lay_streets
 from sightwalk.core.building.floors.surface import NODE_AREA, Surface, build_surface, check_extent
+from sightwalk.core.building.floors.waypoints import SNAP, legs_between
 from sightwalk.core.building.geometry.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.geometry.triangles import box_of, convex_hull, spans
+from sightwalk.core.building.interpretation.blocks import walls_in_plan
 from sightwalk.core.building.interpretation.envelope import envelope_of
 from sightwalk.core.building.interpretation.mesh import ADDED, Mesh, build_mesh
 from sightwalk.core.building.interpretation.missing_floors import lay_ground
 from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.interpretation.town import Town, find_town
 from sightwalk.core.building.plans.plan import LOW_CUT, Plan, wall_fill, with_flights
 from sightwalk.core.building.plans.stairs import flight_faces
 from sightwalk.core.building.settings import ImportSettings
@@ -43,8 +56,6 @@ from sightwalk.core.outlines import sheet
 
 Value = TypeVar("Value")
 
-_SNAP = 1.0
-"""How far a waypoint may be from a standing place, in metres."""
 _SURROUNDS = 2.5
 _GRIDS_KEPT = 3
 _originals: "WeakValueDictionary[tuple[Scene, ImportSettings], Building]" = WeakValueDictionary()
@@ -68,6 +79,8 @@ class Building:
         self.name = scene.name
         self.settings = settings or ImportSettings()
         self._original: Building | None = None
+        self._built: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
         if edits.steps:
             original = _originals.get((scene, self.settings)) or Building(scene, self.settings)
             self._original = original
@@ -81,11 +94,11 @@ class Building:
             self.reading = interpret(scene, self.settings)
             self.mesh = build_mesh(scene, self.reading, self.settings)
             self.hull = self.mesh.hull
+            if self.settings.outdoors and not self._town.blocks:
+                self.hull = convex_hull(with_grounds(self.hull, walls_in_plan(self.mesh.obstacles)))
         self.frame = self.reading.frame
         self.metres_per_unit, self.up = self.frame.metres_per_unit, self.frame.up
         self.bounds = np.array([self.hull.min(axis=0), self.hull.max(axis=0)])
-        self._built: dict[Hashable, Any] = {}
-        self._locks: dict[Hashable, threading.Lock] = {}
         self._grids: dict[float, Grid] = {}
         self._grids_lock = threading.Lock()
         if not edits.steps:
@@ -118,14 +131,19 @@ class Building:
         """(m, 2) corners of the convex hull of the mapped floor and the walls round it."""
 
         def find() -> Array:
-            if self.scene.is_drawing:  # all of it stands at eye height
+            if self.scene.is_drawing or self._town.blocks:  # all of it stands at eye height
                 return self.hull
             if self._original:
                 return self._with_new_walls(self._original.envelope)
-            floor = self.surface.points[self.layout.mapped, :2]
+            floor = self.surface.points[self._unlimited.mapped, :2]
             return envelope_of(self.mesh, floor, self.elevations + self.settings.eye_height)
 
         return self._once("envelope", find)
+
+    @property
+    def confines(self) -> Array:
+        """(4, 2) corners of the box within which one can stand, anticlockwise."""
+        return site_of(self.bounds)[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
 
     def on_storey(self, edits: Edits, storey: int) -> list[Edit]:
         return [step for step in edits.steps if self.storey_of(np.array(step.level)) == storey]
@@ -143,10 +161,13 @@ class Building:
         if self._original:
             return self._original.notes
         notes = self.scene.notes + self.reading.notes + self.mesh.notes
+        if blocks := self._town.blocks:
+            said = f"It is an urban plan, so the streets between its {blocks.count:,} blocks"
+            return (*notes, f"{said} are mapped.")
         if self.scene.is_drawing:
             return notes
         notes += joining_notes(self._unlinked_surface)
-        if not len(levels := np.unique(self.ground.laid[:, 0, 2])):
+        if not len(levels := np.unique(self._own_ground.laid[:, 0, 2])):
             return notes
         heights = ", ".join(f"{level:.2f}" for level in levels)
         return (*notes, f"The walls stand on nothing, so a floor is laid at {heights} m.")
@@ -167,18 +188,31 @@ class Building:
         """The `doubts`, without building the floor for them."""
         if self._original:
             return self._original.known_doubts
-        doubts = self.reading.doubts
-        if "layout" in self._built:
-            whole = self.surface, self.layout, self.mesh, self.reading, self.settings
+        doubts = self.reading.doubts + self._town.doubts
+        if "layout" in self._built and not self._town.blocks:
+            whole = self.surface, self._unlimited, self.mesh, self.reading, self.settings
             doubts += self._once("doubts", lambda: tuple(floor_doubts(*whole)))
-            floors = self.surface, self.layout, self.settings
+            floors = self.surface, self._unlimited, self.settings
             doubts += self.layout.doubts + self._once("links", lambda: tuple(link_doubts(*floors)))
         return tuple(each for each in doubts if each.kind not in self.settings.checked)
 
     @property
+    def _town(self) -> Town:
+        if self._original:
+            return self._original._town
+        return self._once("town", lambda: find_town(self.scene, self.mesh, self.settings))
+
+    @property
+    def _extent(self) -> Array:
+        """The corners of the walkable surface. Of a town, only the part to map need fit it."""
+        if not (self.settings.within and self._town.blocks):
+            return self.bounds
+        return np.clip(site_of(np.reshape(self.settings.within, (2, 2))), *self.bounds)
+
+    @property
     def ground(self) -> Ground:
         def lay() -> Ground:
-            check_extent(self.bounds)
+            check_extent(self._extent)
             if self._original:
                 _, laid, levels = self._original.ground
                 annexes = [sheet(area, level) for level, area in self._annexes]
@@ -186,9 +220,64 @@ class Building:
                 # New floors are obstacles too, so that they replace a lawn just beneath them.
                 obstacles = np.concatenate([self.mesh.obstacles, *new])
                 return Ground(obstacles, np.concatenate([laid, *new]), levels)
-            return lay_ground(self.scene, self.reading, self.mesh, self.settings)
+            if blocks := self._town.blocks:
+                return lay_streets(self.mesh.obstacles, blocks.streets, self._extent)
+            if self.settings.outdoors:
+                return self._indoors[0].added_to(self._own_ground, shapely.Polygon(self.hull))
+            return self._own_ground
 
         return self._once("ground", lay)
+
+    @property
+    def _own_ground(self) -> Ground:
+        check_extent(self.bounds)
+        whole = self.scene, self.reading, self.mesh, self.settings
+        return self._once("own ground", lambda: lay_ground(*whole))
+
+    @property
+    def _indoors(self) -> tuple[Outside, Regions]:
+        """What lies outside, and what would be mapped without it."""
+
+        def find() -> tuple[Outside, Regions]:
+            surface = self._surface_on(self._own_ground, box_of(self.mesh.hull))
+            with suppress(InputError):  # a link may end outside
+                surface = linked(surface, self.settings.links)
+            layout = self._regions_on(surface, replace(self.settings, exclude=()))
+            return self._outside_of(surface, layout), layout
+
+        return self._once("indoors", find)
+
+    def _outside_of(self, surface: Surface, layout: Regions) -> Outside:
+        site = shapely.box(*site_of(self._extent).ravel())
+        if self.scene.floor is not None:  # beyond it, a robot's map knows nothing
+            site = shapely.Polygon()
+        elif blocks := self._town.blocks:
+            site = site.difference(blocks.outlines)
+        return find_outside(surface, layout, site)
+
+    @property
+    def _outside(self) -> Outside:
+        return self._once("outside", lambda: self._outside_of(self.surface, self._unlimited))
+
+    @property
+    def site(self) -> Site:
+        """The walkable surface with the ground round it, which only a walk outside needs."""
+
+        def build() -> Site:
+            wider = self._surface_on(self._outside.added_to(self.ground), site_of(self._extent))
+            return self._outside.site_on(linked(wider, self.settings.links))
+
+        return self._once("site", build)
+
+    def site_for(self, points: Array) -> Site:
+        """The `site` if any of the (n, 3) points is outside, or else the building's own floor."""
+        is_out = np.isfinite(self._heights_outside(points)).any()
+        return self.site if is_out else Site(self.surface, self.layout.walkable)
+
+    def _heights_outside(self, points: Array) -> Array:
+        if (self.surface.nearest(points, 0.1, WAYPOINT_RISE, self.layout.walkable) >= 0).all():
+            return np.full(len(points), np.nan)
+        return self._outside.heights(points)
 
     @property
     def _annexes(self) -> list[Annex]:
@@ -205,26 +294,37 @@ class Building:
 
     @property
     def _unlinked_surface(self) -> Surface:
-        def build() -> Surface:
-            surface = build_surface(self.ground, self.bounds)
-            return surface if self.settings.plain_floors else with_stairs_joined(surface)
+        return self._once("unlinked surface", lambda: self._surface_on(self.ground, self._extent))
 
-        return self._once("unlinked surface", build)
+    def _surface_on(self, ground: Ground, bounds: Array) -> Surface:
+        surface = build_surface(ground, bounds)
+        return surface if self.settings.plain_floors else with_stairs_joined(surface)
 
     @property
     def layout(self) -> Regions:
+        box = self.settings.within
+        return self._once("layout", lambda: limited(self.surface, self._unlimited, box))
+
+    @property
+    def _unlimited(self) -> Regions:
         def find() -> Regions:
             if old := self._original:
                 return inherit_regions(
-                    self.surface, self._annexes, old.surface, old.layout, old.plan
+                    self.surface, self._annexes, old.surface, old._unlimited, old.plan
                 )
-            settings = self.settings
-            if self.scene.is_drawing:
-                settings = replace(settings, floors=tuple(self.elevations.tolist()))
-            doors = self.mesh.triangles[self.mesh.roles == Role.DOOR]
-            return find_regions(self.surface, self.ground.levels, doors, settings)
+            if blocks := self._town.blocks:
+                return find_streets(self.surface, blocks.streets, self.settings)
+            if self.settings.outdoors:
+                return with_open_ground(self.surface, *self._indoors, self.settings)
+            return self._regions_on(self.surface, self.settings)
 
-        return self._once("layout", find)
+        return self._once("unlimited", find)
+
+    def _regions_on(self, surface: Surface, settings: ImportSettings) -> Regions:
+        if self.scene.is_drawing:
+            settings = replace(settings, floors=tuple(self.elevations.tolist()))
+        doors = self.mesh.triangles[self.mesh.roles == Role.DOOR]
+        return find_regions(surface, self._own_ground.levels, doors, settings)
 
     @property
     def elevations(self) -> Array:
@@ -305,6 +405,8 @@ class Building:
         else:
             floor = raster.outline()
             walls = wall_fill(lines, floor)
+            if (blocks := self._town.blocks) and not steps:
+                walls = blocks.outlines
         below, here, above = [-np.inf, *self.elevations, np.inf][storey : storey + 3]
         doors = self.section(here + eye_height, Role.DOOR)
         plan = Plan(floor, walls, lines, glass, low, doors, sealed)
@@ -363,16 +465,20 @@ class Building:
         points = np.column_stack([xy, np.full(len(xy), self.elevation(storey))])
         among = self.walkable_on(storey)
         nodes = self.surface.nearest(points, 0.1, np.inf, among)
-        nodes[nodes < 0] = self.surface.nearest(points[nodes < 0], _SNAP, np.inf, among)
+        nodes[nodes < 0] = self.surface.nearest(points[nodes < 0], SNAP, np.inf, among)
         return nodes
 
     def place(self, x: float, y: float, storey: int = 0) -> Array:
         """The standing place nearest a point of a storey's plan."""
+        (z,) = self._heights_outside(np.array([[x, y, self.elevation(storey)]], float))
         node = self._nodes_on(np.array([[x, y]]), storey)[0]
+        is_on_floor = node >= 0 and np.hypot(*self.surface.points[node, :2] - (x, y)) < 0.1
+        if np.isfinite(z) and not is_on_floor:
+            return np.array([x, y, z])
         if node < 0:
             raise InputError(
                 f"There is nowhere to stand near ({x:.2f}, {y:.2f}) on storey {storey}. "
-                "Choose a point on the floor."
+                "Choose a point on the floor, or on the ground outside."
             )
         return self.surface.points[node].copy()
 
@@ -388,6 +494,8 @@ class Building:
             original = self.original
             nodes = original._nodes_on(points[missing, :2], storey)
             points[missing[nodes >= 0], 2] = original.surface.nodes.z[nodes[nodes >= 0]]
+            z = original._heights_outside(points[missing])
+            points[missing[np.isfinite(z)], 2] = z[np.isfinite(z)]
         return points
 
     def route(self, waypoints: Array, storey: int = 0) -> Array:
@@ -413,14 +521,8 @@ class Building:
 
     def _legs(self, waypoints: Array, storey: int) -> list[Array]:
         waypoints = self.stand(waypoints, storey)
-        stops = self.surface.nearest(waypoints, _SNAP, WAYPOINT_RISE, self.layout.walkable)
-        for index in np.flatnonzero(stops < 0):
-            x, y, z = waypoints[index]
-            raise InputError(
-                f"Waypoint {index + 1} at ({x:.2f}, {y:.2f}, {z:.2f}) cannot be reached: there is "
-                f"nowhere to stand within {_SNAP:g} m of it. Move it onto the floor."
-            )
-        return find_legs(self.surface, stops)
+        own = Site(self.surface, self.layout.walkable)
+        return legs_between(waypoints, self._heights_outside(waypoints), own, lambda: self.site)
 
     def grid(self, spacing: float) -> Grid:
         """The mapped cells of every storey."""

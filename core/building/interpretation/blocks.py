@@ -1,0 +1,108 @@
+"""Urban plans: closed, empty outlines the size of buildings, with streets between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.geometry.triangles import area_vectors, spans
+
+MOST_LINES = 200_000
+_LOWEST_BUILDING = 2.0
+ROOM, ALLEY = 6.0, 2.0
+"""In metres. A narrower outline is no building, and a narrower gap no street."""
+_WIDEST_BLOCK = 400.0
+_USUAL_BLOCK, _USUAL_STREET = 25.0, 14.0
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    outlines: shapely.Geometry
+    """With their courts filled in."""
+    streets: shapely.Geometry
+    """What lies between them, out to their convex hull or to a boundary drawn round them."""
+    is_bounded: bool
+    width: float
+    """Of the usual block."""
+    is_bare: bool
+    """They are only outlines: no thick walls, no partitions with doorways, and no mere columns."""
+
+    @property
+    def count(self) -> int:
+        return int(shapely.get_num_geometries(self.outlines))
+
+    @property
+    def street(self) -> float:
+        """The mean width of the space between them."""
+        return float(2 * self.streets.area / self.streets.length)
+
+    def fit(self, scale: float = 1.0, narrowest: float = ROOM, street: float = ALLEY) -> bool:
+        # Boxes within an outer line may as well be the cores of a hall.
+        narrowest *= 1.7 if self.is_bounded else 1
+        wide = narrowest <= self.width * scale <= _WIDEST_BLOCK
+        return self.is_bare and wide and self.street * scale >= street
+
+
+def urban_scale(lines: Array, scales: list[float]) -> float | None:
+    """Which of `scales`, if any, makes a town of (n, 2, 2) lines. The first is the likeliest."""
+    blocks = find_blocks(lines) if 0 < len(lines) < MOST_LINES else None
+    if blocks is None or blocks.count < 3:
+        return None
+    if any(ROOM / 3 < blocks.width * scale < ROOM for scale in (1.0, 0.001)):
+        return None  # rooms, in one of the two commonest units
+    misfits = {
+        scale: np.log(blocks.width * scale / _USUAL_BLOCK) ** 2
+        + np.log(blocks.street * scale / _USUAL_STREET) ** 2
+        + 3.0 * (scale != scales[0])
+        for scale in scales
+        if blocks.fit(scale)
+    }
+    return min(misfits, key=misfits.__getitem__, default=None)
+
+
+def walls_in_plan(triangles: Array) -> Array:
+    """The lines on which tall upright faces stand, at whatever height."""
+    bottom, top = spans(triangles, 2)
+    tall = triangles[top - bottom > _LOWEST_BUILDING]
+    normals = area_vectors(tall)
+    corners = tall[np.abs(normals[:, 2]) < 0.02 * np.linalg.norm(normals, axis=1), :, :2]
+    sides = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2)
+    longest = np.linalg.norm(sides[:, :, 1] - sides[:, :, 0], axis=2).argmax(axis=1)
+    return sides[np.arange(len(sides)), longest]
+
+
+def find_blocks(lines: Array) -> Blocks | None:
+    """The separate closed outlines among (n, 2, 2) lines in any unit, if there are several."""
+    if not len(lines) or not (size := np.ptp(lines.reshape(-1, 2), axis=0).max()):
+        return None
+    origin, grid = lines[0, 0], size * 1e-5
+    noded = shapely.union_all(shapely.multilinestrings(lines - origin), grid_size=grid)
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.line_merge([noded]))))
+    if len(faces) < 2:
+        return None
+    outlines = _filled(shapely.coverage_union_all(faces))
+    holes = shapely.get_num_interior_rings(faces)
+    if is_bounded := len(outlines) == 1:
+        streets = faces[holes.argmax()]
+        outlines = shapely.polygons(shapely.get_rings(streets)[1:])
+    else:
+        whole = shapely.multipolygons(outlines)
+        streets = whole.convex_hull.difference(whole)
+    if len(outlines) < 2 or not streets.area:
+        return None
+    areas = shapely.area(outlines)
+    widths = 4 * areas / shapely.length(outlines)
+    width = float(np.quantile(widths, 0.5, weights=areas, method="inverted_cdf"))
+    edges = shapely.length(faces)
+    thin = edges[4 * shapely.area(faces) / edges < width / 10].sum()
+    # A side that two faces share counts twice in `edges`, and one on an outline once.
+    closed = (edges.sum() + (streets.exterior if is_bounded else whole).length) / 2
+    is_bare = thin < 0.2 * edges.sum() and closed > 0.9 * noded.length
+    is_bare &= areas.sum() > 0.05 * (areas.sum() + streets.area)
+    placed = shapely.transform([shapely.multipolygons(outlines), streets], lambda xy: xy + origin)
+    return Blocks(*shapely.make_valid(placed, method="structure"), is_bounded, width, bool(is_bare))
+
+
+def _filled(area: shapely.Geometry) -> Array:
+    return shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(area)))

@@ -39,6 +39,7 @@ READERS = {
         "images": ".png .jpg .jpeg",
         "occupancy": ".pgm .yaml .yml",
         "segments": ".csv",
+        "geojson": ".geojson .json",
     }.items()
     for extension in extensions.split()
 }

@@ -53,6 +53,12 @@ def _place(text: str) -> tuple[float, ...]:
     return (*counted_numbers(text, 2, 3), 0.0)[:3]
 
 
+def _link(text: str) -> tuple[tuple[float, ...], ...]:
+    if text.count(":") != 1:
+        raise InputError(f'"{text}" needs two places with ":" between, as in 2,3,0:2,3,3.1.')
+    return tuple(map(_place, text.split(":")))
+
+
 _FLAGS = (
     parsed_option(
         "--measure",
@@ -120,6 +126,20 @@ _FLAGS = (
             ("--exclude", "Leave out the region at this place."),
         )
     ),
+    parsed_option(
+        "--link",
+        "links",
+        parse=_link,
+        metavar="X,Y,Z:X,Y,Z",
+        multiple=True,
+        help="Join two places on the floor, as a lift does. May repeat. [m]",
+    ),
+    click.option(
+        "--plain-floors/--no-plain-floors",
+        default=None,
+        help="Join no stair that misses its floor, and do not tell earth, ceiling voids and "
+        "mezzanines from other floors.",
+    ),
 )
 
 
@@ -131,17 +151,17 @@ def import_options(command: Command) -> Command:
         at_most_one(scale=click.get_current_context().params["scale"], measure=measure)
         given = {
             name: flags.pop(name)
-            for name in ("roles", "floors", "crop", "within", "include", "exclude")
+            for name in ("roles", "floors", "crop", "within", "include", "exclude", "links")
         }
         chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
         chosen["checked"] = importing.checked + flags.pop("checked")
         if (plans := flags.pop("plans")) or flags["sheet"]:
             chosen |= {"plans": plans or importing.plans, "as_drawn": flags["sheet"] == "as-drawn"}
         del flags["sheet"]
-        for name in ("outdoors", "streets"):
+        for name in ("outdoors", "streets", "plain_floors"):
             if (switch := flags.pop(name)) is not None:
                 chosen[name] = switch
-        for name in chosen.keys() & {"roles", "include", "exclude"}:
+        for name in chosen.keys() & {"roles", "include", "exclude", "links"}:
             chosen[name] = getattr(importing, name) + chosen[name]
         command(**flags, study=with_import(named_study(), replace(importing, **chosen)))
 

@@ -46,6 +46,7 @@ def with_import(study: Study, wanted: ImportSettings) -> Study:
         crop=carried.crop if wanted.crop is own.crop else wanted.crop,
         include=carried.include + wanted.include[len(own.include) :],
         exclude=carried.exclude + wanted.exclude[len(own.exclude) :],
+        links=carried.links + wanted.links[len(own.links) :],
     )
     return reframed(study.having(wanted), before, after)
 

@@ -66,15 +66,16 @@ def moved(places: tuple[Place, ...], old: Frame, new: Frame) -> tuple[Place, ...
 
 
 def has_places(settings: ImportSettings) -> bool:
-    return bool(
-        settings.floors or settings.crop or settings.within or settings.include or settings.exclude
-    )
+    boxes = settings.crop or settings.within
+    return bool(settings.floors or boxes or settings.include or settings.exclude or settings.links)
 
 
 def carried_over(settings: ImportSettings, old: Frame, new: Frame) -> ImportSettings:
     """`settings` whose storeys, crop and regions were chosen in `old`, for use in `new`."""
     if old.up != new.up:
-        return replace(settings, floors=(), crop=None, within=None, include=(), exclude=())
+        return replace(
+            settings, floors=(), crop=None, within=None, include=(), exclude=(), links=()
+        )
     ratio = new.metres_per_unit / old.metres_per_unit
     if settings.crop:
         left, bottom, right, top = (side * ratio for side in settings.crop)
@@ -87,7 +88,15 @@ def carried_over(settings: ImportSettings, old: Frame, new: Frame) -> ImportSett
         floors=tuple(floor * ratio for floor in settings.floors),
         include=moved(settings.include, old, new),
         exclude=moved(settings.exclude, old, new),
+        links=tuple((a, b) for a, b in (moved(link, old, new) for link in settings.links)),
     )
+
+
+def with_link(settings: ImportSettings, start: Place, end: Place) -> ImportSettings:
+    if math.dist(start, end) < PLACE_REACH:
+        raise InputError("Both ends are at one place. Change storey between the two clicks.")
+    a, b = ((round(x, 3), round(y, 3), round(z, 3)) for x, y, z in (start, end))
+    return replace(settings, links=(*settings.links, (a, b)))
 
 
 def with_region_toggled(
@@ -119,7 +128,9 @@ def with_region_toggled(
 
 
 def check_places(building: Building) -> None:
-    """Refuses a place to include or exclude that is on no floor."""
+    """Refuses a link's end, or a place to include or exclude, that is on no floor."""
+    if building.settings.links:
+        _ = building.surface
     for x, y, z in building.settings.include + building.settings.exclude:
         if building.surface.nearest(np.array([[x, y, z]]), PLACE_REACH, PLACE_RISE)[0] < 0:
             raise InputError(
@@ -179,9 +190,11 @@ def as_flags(settings: ImportSettings) -> list[str]:
         ("within", numbers(*settings.within or ())),
         *(("include", numbers(*place)) for place in settings.include),
         *(("exclude", numbers(*place)) for place in settings.exclude),
+        *(("link", f"{numbers(*a)}:{numbers(*b)}") for a, b in settings.links),
     ]
     switches = {
         "--outdoors": settings.outdoors,
+        "--plain-floors": settings.plain_floors,
         "--streets": settings.streets,
         "--no-streets": settings.streets is False,
     }

@@ -6,6 +6,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.floors.links import polyline
 from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.building.floors.surface import STEP
 from sightwalk.core.errors import InputError
@@ -45,7 +46,8 @@ def walk_course(building: Building, walk: Course) -> tuple[Array, Array]:
     if walk.exact:
         return _as_given(building, waypoints)
     legs = building.legs(waypoints)
-    return np.concatenate(legs), np.cumsum([len(leg) for leg in legs]) - 1
+    line = polyline(np.concatenate(legs), building.surface.link_ends)
+    return line, np.cumsum([len(leg) for leg in legs]) - 1
 
 
 def can_walk_straight(building: Building, waypoints: Array) -> bool:

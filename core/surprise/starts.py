@@ -75,6 +75,7 @@ def _around(grid: Grid, number: int, place: tuple[float, float, float]) -> Array
         )
     cells = grid.graph.by_length().tree(nearest, limit=ENTRANCE_REACH).order.astype(np.int64)
     near = np.linalg.norm(grid.points[cells, :2] - point[:, :2], axis=1) <= ENTRANCE_REACH
+    near &= np.abs(grid.points[cells, 2] - grid.points[nearest, 2]) <= ENTRANCE_REACH  # not by lift
     return cells[near | (cells == nearest)]
 
 

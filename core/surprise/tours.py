@@ -43,7 +43,7 @@ def room_tour(building: Building) -> Tour:
             f"The building has {len(stops):,} rooms, and a tour visits at most {MAX_ROOMS:,}. "
             "Crop the model."
         )
-    distances = _distances(surface.graph, stops)
+    distances = _distances(surface.network, stops)
     order = _nearest_first(distances, int(building.storey_of(surface.nodes.z[stops]).argmin()))
     while _untangle(distances, order):
         checkpoint(_STAGE, 0.9)

@@ -4,6 +4,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Steps, Table
 from sightwalk.core.building import Building
+from sightwalk.core.building.floors import links
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import MemorySettings
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, check_step_count, remember_walk
@@ -27,14 +28,15 @@ def walk_surprise(
 def steps_along(polyline: Array, stride: float) -> Array:
     """(n, 3): the start of an (m, 3) polyline, and a point after every `stride` metres of it.
 
+    A link in a building's `route` is no distance, and has no point on it.
+
     >>> sw.steps_along([(0, 0, 0), (1, 0, 0)], 0.5)[:, 0].tolist()
     [0.0, 0.5, 1.0]
     """
     walk = WalkSettings(stride)
-    polyline = np.asarray(polyline, float)
     if not len(polyline):
         return np.empty((0, 3))
-    walked = np.r_[0, np.linalg.norm(np.diff(polyline, axis=0), axis=1).cumsum()]
+    walked, polyline = links.metres_along(polyline), np.asarray(polyline, float)
     count = int(walked[-1] / stride + 1e-6) + 1
     along = [np.interp(np.arange(count) * stride, walked, v) for v in polyline.T]
     return Steps.of(np.column_stack(along), walk)
@@ -56,7 +58,7 @@ def random_tour(
     cells = np.arange(len(grid.points)) if storey is None else np.flatnonzero(grid.storey == storey)
     if len(cells):
         cells = cells[grid.region[cells] == np.bincount(grid.region[cells]).argmax()]
-    random = np.random.default_rng(seed)
+    random, ends = np.random.default_rng(seed), grid.points[grid.links]
     route, length = [int(random.choice(cells))] if len(cells) else [], 0.0
     while not route or length < (steps - 1) * stride:
         checkpoint("Planning a tour", length / (steps * stride))
@@ -65,6 +67,6 @@ def random_tour(
             where = "in this building" if storey is None else f"on storey {storey}"
             raise InputError(f"There is no room for a tour {where}. Check the storey and scale.")
         leg = tree.path_to(int(random.choice(goals)))
-        length += np.linalg.norm(np.diff(grid.points[leg], axis=0), axis=1).sum()
+        length += links.metres_along(links.polyline(grid.points[leg], ends))[-1]
         route += leg[1:].tolist()
-    return Steps.of(steps_along(grid.points[route], stride)[:steps], *groups)
+    return Steps.of(steps_along(links.polyline(grid.points[route], ends), stride)[:steps], *groups)

@@ -8,6 +8,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
+from sightwalk.core.building.floors.links import metres_along, rides
 from sightwalk.core.maze import Moment, Run
 from sightwalk.core.study.looks import walk_span
 from sightwalk.core.study.state import Point, Walk
@@ -33,6 +34,17 @@ class Route:
     def _axes(self) -> Array:
         return self.points.T.copy()  # `interp` would copy a column at every call
 
+    @cached_property
+    def rides(self) -> Array:
+        """Which segments are links."""
+        return rides(self.points)
+
+    @cached_property
+    def _trodden(self) -> Array:
+        """x and y as if links went nowhere, so that none turns the visitor's head."""
+        leaps = np.diff(self._axes[:2]) * self.rides
+        return self._axes[:2] - np.insert(leaps.cumsum(axis=1), 0, 0, axis=1)
+
     @property
     def length(self) -> float:
         return float(self.walked[-1])
@@ -44,11 +56,11 @@ class Route:
     def heading_at(self, metres: float) -> float:
         """Radians anticlockwise from the x axis. It looks ahead, and turns smoothly at corners."""
         stops = min(max(metres, 0.0), self.length) + _GAZE
-        x, y = (np.diff(np.interp(stops, self.walked, axis)) for axis in self._axes[:2])
+        x, y = (np.diff(np.interp(stops, self.walked, axis)) for axis in self._trodden)
         return math.atan2(y @ _ATTENTION, x @ _ATTENTION)
 
     def storey_at(self, metres: float) -> int:
-        return int(self.storeys[np.searchsorted(self.walked, min(metres, self.length))])
+        return int(self.storeys[np.searchsorted(self.walked, max(metres, 0), side="right") - 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +101,5 @@ class Experience:
 
 def find_route(building: Building, walk: Walk) -> Route:
     points, marks = walk_course(building, walk)
-    walked = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
     storeys = building.storey_of(points[:, 2])
-    return Route(building, points, walked, storeys, marks=tuple(marks.tolist()))
+    return Route(building, points, metres_along(points), storeys, marks=tuple(marks.tolist()))

@@ -69,7 +69,7 @@ def rides(line: ArrayLike) -> Array:
     points = np.asarray(line)
     found = np.zeros(max(len(points) - 1, 0), bool)
     for ends in getattr(line, "links", ()):
-        at_a, at_b = ((points == end).all(axis=1) for end in ends)
+        at_a, at_b = ((np.abs(points - end) < 1e-6).all(axis=1) for end in ends)
         found |= (at_a[:-1] & at_b[1:]) | (at_b[:-1] & at_a[1:])
     return found
 

@@ -80,7 +80,7 @@ class Surface:
         return labels
 
     def pairs_within(self, nodes: Array, reach: float, rise: float) -> Array:
-        """(n, 2): each of some nodes, with each node within `reach` in plan and `rise` in height."""
+        """(n, 2): each of `nodes`, with each node within `reach` in plan and `rise` in height."""
         first, z = self.nodes
         span = int(reach / STEP)
         shifts = (

@@ -22,6 +22,7 @@ from sightwalk.core.building.geometry.lattice import Lattice
 from sightwalk.core.building.geometry.triangles import spans
 
 _STRIDE = 3  # lattice steps between plumb lines
+_LINE_AREA = _STRIDE**2 * NODE_AREA
 _HAIR = 0.002
 _THINNEST_SLAB, _THICKEST_SLAB = 0.09, 0.7
 _SAME_LEVEL = 0.15
@@ -73,7 +74,7 @@ class Unreached:
         beneath = earth[self._piece[lines.node]]
         bottom, top = np.median(z[beneath]), np.median((z + lines.headroom)[beneath])
         rooms = others & (bottom + 1 < z) & (z < top + 1.5)
-        if rooms.sum() * _STRIDE**2 * NODE_AREA < 4:
+        if rooms.sum() * _LINE_AREA < 4:
             return np.zeros_like(earth)
         has_slabs = np.median(lines.thickness[rooms]) > 0.02
         is_site = lines.is_open_above[beneath].mean() > 0.2
@@ -109,10 +110,12 @@ class Unreached:
             hall = np.zeros_like(mapped)
             hall[lines.node[under & np.isfinite(lines.headroom)]] = True
             edge = rim[surface.nearest(surface.points[rim], 0.9, np.inf, hall & mapped) >= 0]
-            decks[deck] = len(edge) > 0.1 * len(rim)
+            is_wide = (hall & mapped).sum() * _LINE_AREA > LARGEST_FURNITURE  # unlike a hatch
+            decks[deck] = is_wide and len(edge) > 0.1 * len(rim)
             # With no railing above its edge and a wall below, it may only roof a room in the hall.
-            if decks[deck] and self._walled[deck] < 0.5:
-                lids[deck] = _has_floor_below(surface, edge).mean() < 0.5
+            if decks[deck]:
+                is_open = surface.beside_wall[edge] | _has_floor_below(surface, edge)
+                lids[deck] = is_open.mean() < 0.5
         self._close_call(lids, "the roof of a room within a hall")
         return decks & ~lids
 
@@ -123,7 +126,7 @@ class Unreached:
         rooms = top & self._is_tall()
         if self._area[rooms & (self._walled > 0.75)].sum() >= _SMALLEST_STOREY:
             return True
-        self._close_call(rooms, "a lantern or a tank room")
+        self._close_call(rooms, "a loft, a lantern or a tank room")
         return False
 
     def _is_tall(self) -> Array:
@@ -137,10 +140,12 @@ class Unreached:
     def _apart_from(self, pieces: Array, heights: Array) -> Array:
         """Those that are not level with a real floor at `heights`, as a sealed room would be."""
         heights = np.sort(heights)
-        low, high = np.searchsorted(heights, self._level + [[-_SAME_LEVEL], [_SAME_LEVEL]])
-        return pieces & ((high - low) * _STRIDE**2 * NODE_AREA < LARGEST_FURNITURE)
+        low, high = np.searchsorted(heights, np.add.outer((-_SAME_LEVEL, _SAME_LEVEL), self._level))
+        return pieces & ((high - low) * _LINE_AREA < LARGEST_FURNITURE)
 
     def _close_call(self, pieces: Array, seems: str) -> None:
+        for earlier in self.close_calls:
+            pieces = pieces & ~earlier.pieces
         if self._area[pieces].sum() >= _SIZEABLE:
             self.close_calls.append(CloseCall(pieces, seems))
 

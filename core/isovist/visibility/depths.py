@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.floors.links import takes_link
 from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.building.floors.surface import Surface
 from sightwalk.core.building.interpretation.units import Frame
@@ -16,6 +17,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.visibility.graph import checked_points, visibility_graph
 from sightwalk.core.isovist.visibility.measures import graph_grid
+from sightwalk.core.isovist.visibility.merges import linked_points, merge
 from sightwalk.core.isovist.visibility.search import steps_from
 from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.work import checkpoint
@@ -51,7 +53,7 @@ def depth_measures(building: Building, points: ArrayLike, origin: Origin) -> Tab
     - walking_distance [Metric Step Shortest-Path Length]: metres along the shortest walk, up
       ramps and stairs. Unlike depthmapX's, it goes round glass and keeps a body's width from walls.
 
-    Each is NaN where no such steps, or no walk, lead.
+    A link adds no step and no distance. Each is NaN where no such steps, or no walk, lead.
     """
     points, places = checked_points(building, points), _places(origin)
     try:
@@ -62,7 +64,9 @@ def depth_measures(building: Building, points: ArrayLike, origin: Origin) -> Tab
     for place in places:
         at_origin |= np.linalg.norm(points - place, axis=1) < _SAME_PLACE
     graph = visibility_graph(building, np.vstack([points, places]))
-    steps = graph.by_point(steps_from(graph, np.flatnonzero(graph.order >= len(points))))
+    head = merge(graph, linked_points(building, points))
+    sources = np.append(at_origin, np.ones(len(places), bool))[graph.order]
+    steps = graph.by_point(steps_from(graph, head[sources])[head])
     values = steps[: len(points)], _walking_distances(building, points, places)
     return {
         name: np.where(at_origin, 0.0, each)
@@ -128,10 +132,14 @@ def _taut_routes(surface: Surface, spots: Array, sources: Array) -> tuple[Array,
     Routes on the lattice zigzag, which adds up to 8%. So each node, nearest first, is joined
     straight to the turn that a node a little earlier on its route comes from, if it can be.
     """
-    tree = surface.graph.by_length().tree(sources)
+    tree = surface.network.by_length().tree(sources)
     turn, walked = np.arange(len(spots)), tree.walked.copy()
-    order = tree.order[tree.parent[tree.order] >= 0]
-    band = np.where(tree.parent >= 0, np.floor(tree.walked / _BAND), -1)
+    # Routes start afresh where they leave a link, and the way to it is added at the end.
+    exits = tree.order[takes_link(surface.links, tree.parent[tree.order], tree.order)]
+    on_foot, root = tree.parent >= 0, turn.copy()
+    on_foot[exits], walked[exits] = False, 0
+    order = tree.order[on_foot[tree.order]]
+    band = np.where(on_foot, np.floor(tree.walked / _BAND), -1)
     order = order[np.argsort(band[order], kind="stable")]
     bands = np.split(order, np.flatnonzero(np.diff(band[order])) + 1)
     for done, nodes in enumerate(bands):
@@ -142,4 +150,8 @@ def _taut_routes(surface: Surface, spots: Array, sources: Array) -> tuple[Array,
         clear = np.isfinite(surface.straight_costs(np.column_stack([turn[earlier], nodes])))
         turn[nodes] = last = np.where(clear, turn[earlier], earlier)
         walked[nodes] = walked[last] + np.linalg.norm(spots[nodes] - spots[last], axis=1)
-    return turn, walked
+        root[nodes] = root[last]
+    before = np.zeros(len(spots))
+    for node, entry in zip(exits, tree.parent[exits], strict=True):
+        before[node] = before[root[entry]] + walked[entry]
+    return turn, walked + before[root]

@@ -13,8 +13,10 @@ from sightwalk.core.isovist.visibility.graph import (
     MAX_POINTS,
     VisibilityGraph,
     check_size,
+    checked_points,
     visibility_graph,
 )
+from sightwalk.core.isovist.visibility.merges import linked_points, merge
 from sightwalk.core.isovist.visibility.neighbourhoods import neighbourhoods
 from sightwalk.core.isovist.visibility.search import counts_by_depth
 from sightwalk.core.layers import Quantity, describe
@@ -79,21 +81,26 @@ def graph_measures(
     - controllability [Visual Controllability]: n / the number of points that at least one
       neighbour sees, the point itself included.
 
+    The points nearest the two ends of a link count as one in node_count, mean_depth, integration
+    and entropy, as with depthmapX's merge links. The other measures go by sight alone.
+
     Parts that do not see each other are measured apart. What is undefined is NaN (-1 in
     depthmapX): mean depth, entropy and controllability where n = 0; clustering where n < 2; and
     integration where n = k - 1, as a point that sees all that it can reach has RA = 0.
     """
     for name in sorted(set(names) - set(GRAPH_MEASURES)):
         raise InputError(f"There is no measure {name!r}. Choose from {', '.join(GRAPH_MEASURES)}.")
+    points = checked_points(building, points)
     graph = visibility_graph(building, points)
     found = {"connectivity": graph.degree.astype(float)}
     with np.errstate(divide="ignore", invalid="ignore"):
-        if set(names) - {"connectivity", *LOCAL_MEASURES}:
-            batches = counts_by_depth(graph, (settings or GraphSettings()).radius)
-            columns = np.hstack([np.empty((4, 0)), *map(_from_depths, batches)])
-            found |= zip(("node_count", *GLOBAL_MEASURES[1:]), columns, strict=True)
         if set(names) & set(LOCAL_MEASURES):
             found |= _from_neighbours(graph)
+        if set(names) - {"connectivity", *LOCAL_MEASURES}:
+            head = merge(graph, linked_points(building, points))
+            batches = counts_by_depth(graph, (settings or GraphSettings()).radius)
+            columns = np.hstack([np.empty((4, 0)), *map(_from_depths, batches)])[:, head]
+            found |= zip(("node_count", *GLOBAL_MEASURES[1:]), columns, strict=True)
     return {name: graph.by_point(found[name]) for name in names}
 
 

@@ -41,9 +41,12 @@ def strands(route: Route, storey: int, camera: Camera) -> Iterator[tuple[Array, 
     """Short pieces of the route that are in view: their pixels, and the metres walked at each."""
     kept = np.diff(route.walked * camera.scale // DETAIL, prepend=-1) > 0
     kept[[-1, *route.marks]] = True
+    boards = np.append(route.rides, False)
+    kept |= boards | np.roll(boards, 1)
     pixels, walked = _pixels(route.points[kept], camera), route.walked[kept]
     shown = (route.storeys[kept] == storey) & _in_view(pixels, camera, 0.3 * camera.scale + 10)
-    edges = np.flatnonzero(np.diff(shown[:-1] | shown[1:], prepend=False, append=False))
+    drawn = (shown[:-1] | shown[1:]) & ~boards[kept][:-1]
+    edges = np.flatnonzero(np.diff(drawn, prepend=False, append=False))
     for first, last in edges.reshape(-1, 2).tolist():
         for start in range(first, last, STRAND):
             part = slice(start, min(start + STRAND, last) + 1)

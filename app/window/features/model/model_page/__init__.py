@@ -10,6 +10,7 @@ from sightwalk.app.window.features.model.model_page.layers import (
     MeasureAndCrop,
     Spare,
 )
+from sightwalk.app.window.features.model.model_page.links import LinkMarks, LinkTool
 from sightwalk.app.window.features.model.model_page.plans import PlansTool, WholeSheet, plan_fields
 from sightwalk.app.window.features.model.model_page.roles import RoleList
 from sightwalk.app.window.features.model.model_page.tools import (
@@ -34,12 +35,13 @@ def install(shell: Shell) -> None:
     workspace, models = shell.workspace, shell.workspace.shared(Models)
     roles = RoleList(workspace)
     measure, crop = MeasureTool(workspace, shell), CropTool(workspace, shell)
-    plans = PlansTool(shell)
+    plans, link = PlansTool(shell), LinkTool(workspace, shell)
     tools = {
         "Pick": PartTool(workspace, roles.pick),
         "Measure": measure,
         "Crop": crop,
         "Regions": RegionTool(workspace),
+        "Link": link,
         "Plans": plans,
     }
     actions = {name: _add_tool(shell, name, tool) for name, tool in tools.items()}
@@ -60,6 +62,7 @@ def install(shell: Shell) -> None:
     actions["Regions"].toggled.connect(spare.visible.set)
     for layer in (*layers, WholeSheet(shell, plans, actions["Plans"]), spare):
         shell.add_layer(layer)
+    shell.add_layer(LinkMarks(workspace, link.start))
 
     def turned() -> None:
         in_front, in_use = shell.page == PAGE, shell.plan.tool in tools.values()
@@ -86,6 +89,7 @@ def _add_tool(shell: Shell, name: str, tool: Tool) -> QAction:
         "Pick": "Pick a Part",
         "Measure": "Measure the Scale",
         "Regions": "Choose Regions",
+        "Link": "Link Storeys",
         "Plans": "Box Plans",
     }
     action = shell.add_tool("Edit", titles.get(name, name), tool)
@@ -146,6 +150,7 @@ def _tools(
         "Plans": plan_fields(shell, plans),
         "Measure": row(label("True length"), length),
         "Crop": button("Remove Crop", lambda: models.adjust("Remove Crop", crop=None)),
+        "Link": button("Remove All Links", lambda: models.adjust("Remove Links", links=())),
         "Regions": button(
             "Find Regions Automatically",
             lambda: models.adjust("Reset Regions", include=(), exclude=()),
@@ -166,6 +171,7 @@ def _tools(
         for name, extra in extras.items():
             extra.setVisible(actions[name].isChecked())
         extras["Crop"].setEnabled(settings.crop is not None)
+        extras["Link"].setEnabled(bool(settings.links))
         extras["Regions"].setEnabled(bool(settings.include or settings.exclude))
         if not actions["Measure"].isChecked():
             measure.ends.set(())

@@ -10,6 +10,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.files import protect
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.tables import read_points
+from sightwalk.core.formats.unread import refusal
 
 __all__ = [
     "READERS",
@@ -69,9 +70,7 @@ def read_scene(source: str | Path) -> Scene:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Choose a model file in it ({kinds}).")
     if extension not in READERS:
-        raise InputError(
-            f"{path.name} is not a kind of file that Sightwalk opens. Export the model as {kinds}."
-        )
+        raise refusal(path, kinds)
     scene: Scene = import_module(READERS[extension]).read(path)
     protect_model(path)
     return scene

@@ -17,7 +17,7 @@ from sightwalk.core.formats.scene import Caption, Part, Scene
 from sightwalk.core.formats.units import metres_per
 from sightwalk.core.work import checkpoint
 
-_MESH_THEM = "In Rhino, show the model in a shaded view and save it with Save Small off, or export it as OBJ."
+_MESH_THEM = "In Rhino, shade the model and save it with Save Small off, or export it as OBJ."
 _EMBED = "Embed linked blocks with BlockManager, and save again."
 _CURVE, _DASHED, _HATCH, _TEXT = "curve", "dashed", "hatch", "text"
 """Kinds of lines. Until they are placed, each segment is a triangle with two corners alike."""

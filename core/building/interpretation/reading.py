@@ -17,7 +17,7 @@ from sightwalk.core.building.interpretation.roles import (
 )
 from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack
-from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, on_pages_of
+from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed
 from sightwalk.core.building.interpretation.units import Frame, find_frame
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
@@ -42,10 +42,10 @@ class Reading:
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     if not scene.is_drawing:
         return _read_parts(scene, settings)
-    reading = _read_parts(on_pages_of(scene, () if settings.as_drawn else settings.plans), settings)
+    reading = _read_parts(narrowed(scene, () if settings.as_drawn else settings.plans), settings)
     scale = reading.frame.metres_per_unit
     stack, notes, doubts = find_storeys(scene, reading.parts, reading.roles, scale, settings)
-    if not settings.plans and on_pages_of(scene, stack.plans) is not scene:
+    if not settings.plans and narrowed(scene, stack.plans) is not scene:
         reading = interpret(scene, replace(settings, plans=stack.plans))
         stack = reading.stack
     return replace(

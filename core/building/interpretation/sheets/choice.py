@@ -14,15 +14,22 @@ from sightwalk.core.building.interpretation.drawings.lines import lengths_of
 from sightwalk.core.building.interpretation.sheets.alignment import overlap_of
 from sightwalk.core.building.interpretation.sheets.stack import SheetLines
 from sightwalk.core.building.interpretation.sheets.titles import Title, title_of
-from sightwalk.core.building.interpretation.sheets.views import SheetView, find_views, is_closed
+from sightwalk.core.building.interpretation.sheets.views import (
+    GAP,
+    SheetView,
+    find_views,
+    is_closed,
+    is_ruled,
+)
 from sightwalk.core.building.settings import PlanBox
-from sightwalk.core.formats.scene import Scene
+from sightwalk.core.formats.scene import Caption, Scene
 from sightwalk.core.work import checkpoint
 
 _SAME_BUILDING, _PERHAPS = 0.55, 0.4
 """Shares of a plan's lines that lie on another's. Any two rectangles share a corner."""
 _MOST_VIEWS = 40
 _MARGIN = 0.3
+_WIDEST_PASSAGE = 3.0
 
 
 class SheetChoice(NamedTuple):
@@ -31,9 +38,14 @@ class SheetChoice(NamedTuple):
     left_out: tuple[str, ...] = ()
     """The title of each view that is left out, or "" if it has none."""
     guesses: tuple[str, ...] = ()
-    """Any of "order", "left_out" and "site"."""
+    """Any of "order", "left_out", "frame" and "site"."""
     others: tuple[PlanBox, ...] = ()
     """The storeys that a site would be, if it were none."""
+    merit: tuple[int, int, int] = (0, 0, 0)
+    """More storeys with titles are better, then fewer pages, then more storeys."""
+
+
+_Titles = list[tuple[Caption, Title]]
 
 
 @dataclass(eq=False)
@@ -74,19 +86,24 @@ class _Candidate:
 def choose_plans(sheet: SheetLines, scene: Scene) -> SheetChoice:
     """A floor pattern may hold an open plan together, and a grid may tie two plans together."""
     masks = [~sheet.is_markup] + [sheet.stands] * bool((~sheet.is_markup & ~sheet.stands).any())
-    choices = [_choice(sheet, scene, among) for among in masks]
-    return max(choices, key=lambda choice: len({plan[0] for plan in choice.plans}))
+    titles = [(each, title) for each in scene.captions if (title := title_of(each.text))]
+    # Only their titles can part plans that nearly touch.
+    gaps = [GAP] + [0.0] * (len({title.level for _, title in titles} - {None}) > 1)
+    choices = [_choice(sheet, scene, titles, among, gap) for gap in gaps for among in masks]
+    return max(choices, key=lambda choice: choice.merit)
 
 
-def _choice(sheet: SheetLines, scene: Scene, among: Array) -> SheetChoice:
-    views, is_framed = find_views(sheet.lines, among, sheet.is_door)
+def _choice(
+    sheet: SheetLines, scene: Scene, titles: _Titles, among: Array, gap: float
+) -> SheetChoice:
+    views, frames = find_views(sheet.lines, among, sheet.is_door, gap)
     pages = shapely.box(*np.reshape(scene.pages, (-1, 4)).T * sheet.scale)
     everything = [_Candidate(view, sheet, _page_of(view.hull.centroid, pages)) for view in views]
     walled = [each for each in everything if len(each.walls)]
     large = [each for each in walled if _is_large(each.view, walled[0].view)]
-    if len(large) > _MOST_VIEWS or len(large) + (len(pages) > 1) < 2:
+    if not 0 < len(large) <= _MOST_VIEWS:
         return SheetChoice()
-    _give_titles(large, scene, pages)
+    _give_titles(large, titles, pages)
     no_plans = [each for each in large if each.title and not each.title.is_plan]
     rest = [each for each in large if each not in no_plans]
     if not any(each.title or each.has_swings or each.has_rooms for each in rest):
@@ -106,7 +123,12 @@ def _choice(sheet: SheetLines, scene: Scene, among: Array) -> SheetChoice:
     spare = [each for each in rest if each not in copies and not any(each in s for s in storeys)]
     for each in spare:
         is_plan = each.has_swings or each.has_rooms
-        likeness = each.likeness(main) if is_plan and (main.has_rooms or main.title) else 0.0
+        is_wing = each.view.hull.distance(main.view.hull) < _WIDEST_PASSAGE and not each.title
+        is_apart = not is_wing or (gap and (frames or (each.has_swings and main.has_swings)))
+        likeness = (
+            each.likeness(main) if is_plan and is_apart and (main.has_rooms or main.title) else 0.0
+        )
+        likeness = min(likeness, _PERHAPS) if is_wing and not frames else likeness
         is_paged = each.page != main.page and each.view.hull.area > 0.2 * main.view.hull.area
         if likeness < _SAME_BUILDING and not (is_paged and is_plan and not main.title):
             apart.append(each)
@@ -137,19 +159,27 @@ def _choice(sheet: SheetLines, scene: Scene, among: Array) -> SheetChoice:
             guesses.append("left_out")
         else:
             host.append(each)
-    if len(storeys) == 1 and not left_out and len(pages) < 2:
+    has_border = any(is_ruled(sheet.lines[frame.members], frame.hull) for frame in frames)
+    has_border &= main.has_rooms or main.has_swings or bool(main.title)
+    if frames and scene.is_picture and main.has_rooms and not (has_border or is_sheet):
+        has_border, guesses = True, [*guesses, "frame"]
+    if len(storeys) == 1 and not left_out and len(pages) < 2 and not has_border:
         if not alike:
             return SheetChoice()
         others = _boxes(_in_order([[each] for each in (main, *alike)])[0], large)
-        return SheetChoice(guesses=("site",), others=others)
+        return SheetChoice(guesses=("site",), others=others, merit=(0, 0, 1))
     for each in everything:  # porches, piers and garden walls
         host = min(storeys, key=lambda own: own[0].view.hull.distance(each.view.hull))
         if each not in large and host[0].view.hull.distance(each.view.hull) < 3:
-            host += [each] * (each.page == host[0].page and not is_framed)
+            host += [each] * (each.page == host[0].page and not frames)
     storeys, is_sure = _in_order(storeys)
-    titles = tuple(each.title.name if each.title else "" for each in left_out)
+    names = [each.title.name if each.title else "" for each in left_out] + ["a frame"] * bool(
+        frames
+    )
     guesses += ["order"] * (not is_sure)
-    return SheetChoice(_boxes(storeys, large), titles, tuple(dict.fromkeys(guesses)))
+    titled = sum(own[0].level is not None for own in storeys)
+    merit = titled, -len({own[0].page for own in storeys}) * bool(titled), len(storeys)
+    return SheetChoice(_boxes(storeys, large), tuple(names), tuple(guesses), merit=merit)
 
 
 def _page_of(point: shapely.Geometry, pages: Array) -> int:
@@ -176,9 +206,8 @@ def _is_projection(each: _Candidate, main: _Candidate) -> bool:
     return bool(main.has_swings and is_as_wide and is_closed(each.walls, each.view.hull))
 
 
-def _give_titles(views: list[_Candidate], scene: Scene, pages: Array) -> None:
+def _give_titles(views: list[_Candidate], found: _Titles, pages: Array) -> None:
     """Each view gets at most one: near, in large letters, and best if it says a level."""
-    found = [(each, title) for each in scene.captions if (title := title_of(each.text))]
     if not found:
         return
     points = shapely.points([np.multiply((c.x, c.y), views[0].sheet.scale) for c, _ in found])

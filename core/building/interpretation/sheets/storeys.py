@@ -1,6 +1,7 @@
 """A drawing's storeys, as the user boxed them or as they are found, and what to say of them."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from sightwalk.core.building.settings import ImportSettings, PlanBox
 from sightwalk.core.formats.scene import Part, Scene
 
 _POOR_FIT = 0.12
+_SMALLEST_SHEET = 40.0
 _ADVICE = "To correct it, box each plan with Plans on the Model page, or with --plan."
 
 
@@ -26,29 +28,37 @@ def find_storeys(
         return stack_plans(sheet, settings.plans), (), ()
     is_map = scene.floor is not None or scene.is_all_walls or scene.is_footprints
     is_chosen = settings.as_drawn or settings.crop
-    choice = SheetChoice() if is_map or is_chosen else choose_plans(sheet, scene)
+    choice = SheetChoice()
+    if not (is_map or is_chosen):
+        # A picture's scale is judged again from its plans alone, and may be far out until then.
+        least = _SMALLEST_SHEET / np.ptp(sheet.lines, axis=(0, 1)).max() * scale
+        is_small = scene.is_picture and not settings.scale and scale < least < np.inf
+        choice = choose_plans(SheetLines.of(parts, roles, least) if is_small else sheet, scene)
     stack = PlanStack(names=_sole_name(scene), storeys=((sheet.lines, sheet.part),))
     stack = stack_plans(sheet, choice.plans) if choice.plans else stack
     return stack, _notes(stack, choice), _doubts(stack, choice, settings)
 
 
-def on_pages_of(scene: Scene, plans: tuple[PlanBox, ...]) -> Scene:
-    """`scene` without the pages that hold none of the plans, which may be at other scales."""
-    if len(scene.pages) < 2 or not plans:
+def narrowed(scene: Scene, plans: tuple[PlanBox, ...]) -> Scene:
+    """`scene` without what would mislead a guess at its scale: the pages that hold none of the
+    plans and, in a picture, everything else round them."""
+    if not plans or not (scene.is_picture or len(scene.pages) > 1):
         return scene
-    pages = np.reshape(scene.pages, (-1, 1, 2, 2))
     boxes = np.reshape([plan[1:] for plan in plans], (-1, 2, 2))
-    used = ((pages[..., 0, :] < boxes[:, 1]) & (boxes[:, 0] < pages[..., 1, :])).all(axis=2)
-    if used.any(axis=1).all() or not used.any():
+    if not scene.is_picture:
+        pages = np.reshape(scene.pages, (-1, 1, 2, 2))
+        used = ((pages[..., 0, :] < boxes[:, 1]) & (boxes[:, 0] < pages[..., 1, :])).all(axis=2)
+        boxes = pages[used.any(axis=1), 0]
+
+    def kept(lines: Array) -> Array:
+        low, high = lines.min(axis=1)[:, None], lines.max(axis=1)[:, None]
+        return ((high >= boxes[:, 0]) & (low <= boxes[:, 1])).all(axis=2).any(axis=1)
+
+    cut = (replace(part, lines=part.lines[kept(part.lines)]) for part in scene.parts)
+    if not (parts := tuple(part for part in cut if len(part.lines))):
         return scene
-    low, high = pages[used.any(axis=1), 0].swapaxes(0, 1)
-
-    def kept(points: Array) -> Array:
-        return ((points[:, None] >= low) & (points[:, None] <= high)).all(axis=2).any(axis=1)
-
-    parts = (replace(part, lines=part.lines[kept(part.lines.mean(axis=1))]) for part in scene.parts)
-    captions = tuple(each for each in scene.captions if kept(np.array([[each.x, each.y]]))[0])
-    return replace(scene, parts=tuple(part for part in parts if len(part.lines)), captions=captions)
+    spots = np.reshape([(each.x, each.y) for each in scene.captions], (-1, 1, 2))
+    return replace(scene, parts=parts, captions=tuple(compress(scene.captions, kept(spots))))
 
 
 def _sole_name(scene: Scene) -> tuple[str, ...]:
@@ -85,6 +95,8 @@ def _doubts(stack: PlanStack, choice: SheetChoice, settings: ImportSettings) -> 
         alternatives.insert(0, boxing("Reverse the order", upside_down(stack.plans)))
     if "left_out" in choice.guesses:
         texts.append("Views that seem to be elevations, roofs or copies are left out.")
+    if "frame" in choice.guesses:
+        texts.append("The closed outline round the plan is left out as a frame. It may be a wall.")
     if poor := [stack.names[at] for at, fit in enumerate(stack.fits) if fit < _POOR_FIT]:
         texts.append(
             f"Few walls of {' or '.join(poor)} lie over another storey's, so it may be turned, "

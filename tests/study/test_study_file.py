@@ -15,8 +15,8 @@ import sightwalk.app
 from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.building import ImportSettings, Role
 from sightwalk.core.building.interpretation import reading
-from sightwalk.core.building.interpretation import units as frame
 from sightwalk.core.building.interpretation.drawings import sorting
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.formats import Part, Scene
 from sightwalk.core.maze import turn_maze
 from sightwalk.core.settings import whole_of
@@ -118,8 +118,9 @@ def test_other_guesses_cannot_move_a_saved_study(tmp_path, monkeypatch):
     study = Study(str(source), replace(scene, parts=(*scene.parts, pane)))
     before = building_of(study)
     save_study(tmp_path / "a.sightwalk", study)
-    monkeypatch.setattr(frame, "_guess_scale", lambda *_: 2.0)
-    monkeypatch.setattr(frame, "_guess_up", lambda *_: "y")
+    monkeypatch.setattr(
+        reading, "find_frame", lambda _, __, given: Frame(given.scale or 2.0, given.up or "y")
+    )
     monkeypatch.setattr(reading, "role_of", lambda _: Role.SOLID)
     assert building_of(study).up == "y"
     held = open_study(tmp_path / "a.sightwalk").study

@@ -6,7 +6,9 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Doubt
+from sightwalk.core.building.interpretation.doorways import with_doorways
 from sightwalk.core.building.interpretation.drawings import sort_drawing
+from sightwalk.core.building.interpretation.frame_choice import find_frame
 from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.building.interpretation.roles import (
     Role,
@@ -18,7 +20,7 @@ from sightwalk.core.building.interpretation.roles import (
 from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack
 from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed
-from sightwalk.core.building.interpretation.units import Frame, find_frame
+from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Part, Scene
@@ -29,7 +31,7 @@ from sightwalk.core.work import checkpoint
 class Reading:
     frame: Frame
     parts: tuple[Part, ...]
-    """The scene's parts. A drawing's are split, so that a door's swing has a role of its own."""
+    """The scene's parts. Some are split, to give a door's swing or doorway a role of its own."""
     suggested: Array
     """Each part's `Role` before users' rules."""
     roles: Array
@@ -65,7 +67,9 @@ def _read_parts(scene: Scene, settings: ImportSettings) -> Reading:
             [parts[index].triangles for index in np.flatnonzero(first_roles <= Role.GLASS)]
         )
         frame = find_frame(triangles[without_strays(triangles)], scene, settings)
-        suggested = roles_by_shape(parts, suggested, frame)
+        parts = with_doorways(parts, first_roles, frame)
+        thresholds = np.full(len(parts) - len(suggested), Role.DOOR, suggested.dtype)
+        suggested = roles_by_shape(parts, np.append(suggested, thresholds), frame)
     roles = _checked(parts, overruled(parts, suggested, settings.roles))
     unused = [pattern for pattern, _ in settings.roles if not matching(parts, pattern).any()]
     notes = [f'Nothing in the file is called "{pattern}".' for pattern in unused]

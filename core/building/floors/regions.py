@@ -82,6 +82,16 @@ def find_regions(
     return Regions(walkable, label, elevations, roomy[piece] & (label < 0), sealed, doubts)
 
 
+def entered_on_each_storey(surface: Surface, regions: Regions) -> Regions:
+    """`regions`, with the largest of each storey taken to have a way in."""
+    storey = nearest_storey(regions.elevations, surface.nodes.z)
+    sealed = regions.sealed.copy()
+    for each in np.unique(storey[sealed]):
+        largest = np.bincount(surface.pieces[regions.mapped & (storey == each)]).argmax()
+        sealed &= surface.pieces != largest
+    return replace(regions, sealed=sealed)
+
+
 def _rooms(
     surface: Surface, piece: Array, roomy: Array, levels: Array, unreached: Unreached | None
 ) -> Array:

@@ -43,7 +43,8 @@ _KINDS = {
     Role.GLASS: "IfcWindow IfcWindowStandardCase window",
     Role.DOOR: "IfcDoor IfcDoorStandardCase swing threshold",
     Role.IGNORED: "IfcSpace IfcOpeningElement IfcOpeningStandardCase IfcAnnotation IfcGrid "
-    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout detail clutter",
+    "IfcVirtualElement IfcSpatialZone text dimension hatch border cutout detail clutter "
+    "maybe-clutter",
 }
 _IFC_CLASS = re.compile(r"\bIfc[A-Za-z]+")
 _ROLE_OF_KIND = {kind: role for role, kinds in _KINDS.items() for kind in kinds.split()}

@@ -46,6 +46,12 @@ def groups_of(count: int, first: Array, second: Array) -> Array:
     return scipy.sparse.csgraph.connected_components(links, directed=False)[1]
 
 
+def strokes_of(lines: Array) -> Array:
+    """A label for each run of lines that were drawn one on from another."""
+    joined = np.linalg.norm(lines[1:, 0] - lines[:-1, 1], axis=1) < 1e-6
+    return np.concatenate([[0], np.cumsum(~joined)])
+
+
 def boxes_of(lines: Array, group: Array) -> tuple[Array, Array]:
     """The low and the high corner of each group."""
     low = np.full((group.max(initial=-1) + 1, 2), np.inf)
@@ -66,7 +72,8 @@ def gaps_beside(lines: Array, size: float) -> Array:
     """Distances from places spread along the lines to the next parallel line on either side."""
     length, heading = lengths_of(lines), directions_of(lines)
     ends = np.cumsum(length)
-    stops = (np.arange(_PROBES) + 0.5) / _PROBES * ends[-1]
+    # Even steps could fall on the same place in every room.
+    stops = (np.arange(_PROBES) + (np.arange(_PROBES) * 0.618 + 0.3) % 1) / _PROBES * ends[-1]
     gaps = []
     for stop, line in zip(stops, np.searchsorted(ends, stops), strict=True):
         place = lines[line, 1] - heading[line] * (ends[line] - stop)

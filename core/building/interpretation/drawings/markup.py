@@ -14,6 +14,7 @@ from sightwalk.core.building.interpretation.drawings.lines import (
     marked,
     near_pairs,
     seen_from,
+    strokes_of,
 )
 
 _TOUCH = 0.005
@@ -60,8 +61,7 @@ def find_floor_fill(lines: Array) -> Array:
 def find_lettering(lines: Array) -> Array:
     """Small, intricate shapes that stand in a row, closer together than columns do."""
     short = np.flatnonzero(lengths_of(lines) < _LARGEST_LETTER)
-    joined = np.linalg.norm(lines[1:, 0] - lines[:-1, 1], axis=1) < 1e-6
-    stroke = np.concatenate([[0], np.cumsum(~joined)])
+    stroke = strokes_of(lines)
     low, high = boxes_of(lines, stroke)
     size, centre = (high - low).max(axis=1), (low + high) / 2
     pieces = np.bincount(stroke[short], minlength=len(size))

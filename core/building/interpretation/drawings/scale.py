@@ -1,97 +1,160 @@
-"""A drawing's unit, from what doors, walls, rooms and buildings usually measure."""
+"""A drawing's unit: the one that gives its doors, walls, rooms and whole a human size."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.interpretation.drawings.lines import gaps_beside, lengths_of
+from sightwalk.core.building.doubt import Alternative, Doubt
+from sightwalk.core.building.interpretation.drawings.measures import Measures, measures_of
 from sightwalk.core.building.interpretation.drawings.swings import Swing
+from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
+from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.formats.scene import Scene
 
-_USUAL = {
-    "doors": (0.83, 0.13),
-    "doorways": (1.0, 0.25),
-    "walls": (0.17, 0.6),
-    "rooms": (3.8, 0.6),
-    "size": (22.0, 1.0),
-}
+DEGREE = 111_195.0
+"""The metres in a degree of latitude."""
+_USUAL = {"walls": (0.17, 0.6), "rooms": (3.8, 0.65), "size": (22.0, 1.0)}
 """The usual measure in metres, and the spread of its logarithm."""
+_OPENINGS = {
+    "doors": (1.5, (0.83, 0.13), (0.85, 0.35)),
+    "doorways": (0.8, (0.95, 0.2), (1.4, 0.45)),
+}
+"""How much one of them counts, and the measure and spread of most of them and of the rest."""
 _RATIOS = (20, 50, 100, 200, 500, 1000)
 _FEW_LINES = 20
+# Like all scores here, these are logarithms of odds.
+_STATED, _IMPERIAL, _ODD, _FREE, _CLOSE = 5.0, -1.3, -4.0, -7.0, 1.2
 
 
-def find_scale(lines: Array, swings: list[Swing], scene: Scene) -> Frame:
-    """The frame of a drawing, from its walls and swings in the file's own units."""
-    stated, paper = scene.metres_per_unit, scene.paper_metres_per_unit
-    if not (measures := _measures(lines, swings)):
+def _fit(measures: Measures, scales: Array) -> Array:
+    """How well each scale suits the measures. Each measure that fits adds to it."""
+    fit = np.zeros(len(scales))
+    for name, lengths in measures.items():
+        metres = np.log(scales[:, None] * lengths)
+        if name in _USUAL:
+            usual, spread = _USUAL[name]
+            # A heavy tail, so that one odd measure does not outvote the rest.
+            fit += 2 - 4.5 * np.log1p(((metres[:, 0] - np.log(usual)) / spread) ** 2 / 8)
+            continue
+        weight, *bells = _OPENINGS[name]
+        most, rest = (np.exp(-(((metres - np.log(at)) / wide) ** 2) / 2) for at, wide in bells)
+        weight *= min(len(lengths) ** 0.25, 1.8)
+        fit += weight * np.log1p((most + 0.25 * rest).mean(axis=1) / 0.02)
+    return fit
+
+
+def find_scale(
+    lines: Array,
+    readings: Sequence[Array],
+    swings: list[Swing],
+    scene: Scene,
+    settings: ImportSettings,
+) -> Frame:
+    """The frame of a drawing, from whichever mask of its lines measures most like a building."""
+    stated = scene.metres_per_unit
+    walls = [lines[mask][without_strays(lines[mask])] for mask in readings if mask.any()]
+    measured = [(own, found) for own in walls if (found := measures_of(own, swings))]
+    if not measured:
         return Frame(stated or 1.0, "z")
+    lines, measures = max(measured, key=lambda each: _scored(*each, scene)[1].max())
+    size = float(measures["size"][0])
     # A few lines say too little to overrule the file, unless they are a speck.
-    sketch = len(lines) < _FEW_LINES and 0.9 < measures["size"] * (stated or 0) < 2000
-    if stated and (sketch or _is_plausible(measures, stated)):
+    is_sketch = len(lines) < _FEW_LINES and "doors" not in measures
+    if stated and is_sketch and 0.9 < size * stated < 2000:
         return Frame(stated, "z")
-    said = "The file gives no true scale"
-    if stated:
-        said = f"The file says {unit_name(stated)}, which makes no building of it"
-    evidence = ", ".join(measures).replace(", size", " and size")
-    if not scene.is_picture:
-        scale = _best(measures, np.array(list(UNITS.values())))
-        if _is_plausible(measures, scale):
-            doubt = "" if "doors" in measures else " It shows no door swings to confirm that."
-            return Frame(scale, "z", (f"{said}; {unit_name(scale)} fit its {evidence}.{doubt}",))
-    free = _best(measures, np.geomspace(1e-3, 1e3, 4001) * 20 / measures["size"])
-    has_doors, advice = "doors" in measures, "check it against a length that you know."
-    if paper:
-        scale = _best(measures, paper * np.array(_RATIOS))
-        if abs(np.log(scale / free)) < (0.2 if has_doors else 0.4):
-            sure = "likely" if has_doors else "a rough guess"
-            note = f"{said}; 1:{scale / paper:.0f} fits its {evidence}. That is {sure}: {advice}"
-            return Frame(scale, "z", (note,))
-    scale, doubt = float(f"{free:.3g}"), "15%" if has_doors else "half or more"
-    note = f"{said}; {scale:g} m per unit fits its {evidence}. That may be out by {doubt}: {advice}"
-    return Frame(scale, "z", (note,))
-
-
-def _is_plausible(measures: dict[str, float], scale: float) -> bool:
-    if "doors" in measures:
-        return 0.4 < measures["doors"] * scale < 1.5
-    room = measures.get("rooms", measures["size"]) * scale
-    return 2.0 < measures["size"] * scale < 5000 and 0.6 < room < 250
-
-
-def _best(measures: dict[str, float], scales: Array) -> float:
-    # Feet are rare, and hard to tell from metres.
-    misfit = 0.6 * (scales == UNITS["feet"])
-    for name, measure in measures.items():
-        usual, spread = _USUAL[name]
-        # A heavy tail, so that one odd measure does not outvote the rest.
-        misfit += np.log1p((np.log(measure * scales / usual) / spread) ** 2 / 8)
-    return float(scales[misfit.argmin()])
-
-
-def _measures(lines: Array, swings: list[Swing]) -> dict[str, float]:
-    if not len(lines) or not (size := float(np.ptp(lines.reshape(-1, 2), axis=0).max())):
-        return {}
-    measures = {}
-    gaps = gaps_beside(lines, size)
-    room = float(np.quantile(gaps, 0.8)) if len(gaps) else size
-    widest = float(gaps.max()) if len(gaps) else size
-    widths = [
-        swing.width for swing in swings if swing.has_leaf and room / 20 < swing.width < widest
+    odds, scores = _scored(lines, measures, scene)
+    order = np.argsort(-scores, kind="stable")
+    scale, *others = np.array(list(odds))[order].tolist()
+    rivals = [
+        other
+        for other, score in zip(others, scores[order[1:]], strict=True)
+        if score > scores.max() - _CLOSE and abs(np.log(other / scale)) > 0.15
     ]
-    if widths:
-        measures["doors"] = float(np.quantile(widths, 0.6, method="nearest"))
-    elif len(jambs := lines[lengths_of(lines) < room / 5]):
-        across = gaps_beside(jambs, size)
-        across = across[(across > room / 12) & (across < 0.6 * room)]
-        if len(across) > 30:
-            measures["doorways"] = float(np.median(across))
-    thin = gaps < room / 7
-    # The two sides of a traced stroke are closer than a wall's.
-    walls = thin & (gaps > room / 60)
-    if walls.sum() > 0.2 * len(gaps):
-        measures["walls"] = float(np.median(gaps[walls]))
-    if room < 0.5 * size or "walls" in measures:
-        # Tiles and hatching make many narrow gaps, which are no rooms.
-        roomy = gaps > room / 4 if room > widest / 12 else gaps > 2 * room
-        measures["rooms"] = float(np.median(gaps[roomy]))
-    return measures | {"size": size}
+    is_free = odds[scale] == _FREE
+    doubt = ""
+    if scene.is_picture and scale != stated:
+        rivals = []
+        if "doors" not in measures:
+            doubt = "No door swing confirms the scale, which may be out by half or more"
+    elif scale == DEGREE:
+        doubt = "This drawing seems to be in degrees, so it is narrowed to suit its latitude"
+    elif is_free:
+        rivals, doubt = others[:2], "No usual unit makes a building of this drawing"
+    elif rivals:
+        doubt = (
+            f"This drawing fits {_name(rivals[0], scene)} about as well as {_name(scale, scene)}"
+        )
+    elif not 2 < size * scale < 5000:
+        rivals, doubt = others[:2], "This drawing is an odd size for a building"
+    notes = () if scale == stated else (_note(scale, is_free, measures, scene),)
+    if not doubt:
+        return Frame(scale, "z", notes)
+    alternatives = tuple(
+        Alternative(
+            f"Read as {_name(other, scene)} ({size * other:,.0f} m across)",
+            replace(settings, scale=other),
+        )
+        for other in rivals[:3]
+        if 1e-6 <= other <= 1e4
+    )
+    text = f"{doubt}. It is read as {size * scale:,.1f} m across: check a length that you know."
+    return Frame(scale, "z", notes, (Doubt("unit", text, None, alternatives),))
+
+
+def _scored(lines: Array, measures: Measures, scene: Scene) -> tuple[dict[float, float], Array]:
+    """The scales worth trying with their odds beforehand, and the score of each."""
+    tried = np.geomspace(1e-3, 1e3, 2001) * 20 / measures["size"]
+    free = float(f"{tried[_fit(measures, tried).argmax()]:.3g}")
+    odds = {free: _FREE} | _candidates(scene, lines, free, "doors" in measures)
+    return odds, _fit(measures, np.array(list(odds))) + list(odds.values())
+
+
+def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dict[float, float]:
+    """The scales that people draw in, each with its odds before the drawing is measured."""
+    stated, paper = scene.metres_per_unit, scene.paper_metres_per_unit
+    odds = {}
+    if paper:
+        nearest = min((paper * ratio for ratio in _RATIOS), key=lambda own: abs(np.log(own / free)))
+        if abs(np.log(nearest / free)) < (0.2 if has_doors else 0.4):
+            odds[nearest] = 0.0
+    if not scene.is_picture:
+        odd = [sheet * ratio for sheet in (0.001, stated or 0.001) for ratio in _RATIOS]
+        # Exporters convert to millimetres what already was in a small unit.
+        odd += [unit / 1000 for unit in UNITS.values()]
+        odds |= {round(own, 12): _ODD for own in odd if abs(np.log(own / free)) < 0.25}
+        odds |= {unit: _IMPERIAL * (name in ("feet", "inches")) for name, unit in UNITS.items()}
+        place, size = np.abs(lines[0, 0]), np.ptp(lines.reshape(-1, 2), axis=0).max()
+        if (place < (180, 85)).all() and size < 0.1 and place.max() > 100 * size:
+            odds[DEGREE] = _STATED
+    if stated:
+        odds[stated] = _STATED + 10 * scene.is_picture
+    return odds
+
+
+def _name(scale: float, scene: Scene) -> str:
+    if scale == DEGREE:
+        return "degrees of longitude and latitude"
+    sheet = scene.paper_metres_per_unit or scene.metres_per_unit or 0.001
+    is_unit = not scene.is_picture and scale in UNITS.values()
+    if not is_unit and np.isclose(scale / sheet, _RATIOS).any():
+        return f"1:{scale / sheet:.0f}"
+    return unit_name(scale)
+
+
+def _note(scale: float, is_free: bool, measures: Measures, scene: Scene) -> str:
+    said = "The file gives no true scale"
+    if scene.metres_per_unit:
+        said = f"The file says {unit_name(scene.metres_per_unit)}, which makes no building of it"
+    name, has_doors = _name(scale, scene), "doors" in measures
+    evidence = ", ".join(measures).replace(", size", " and size")
+    note = f"{said}; {name} {'fits' if name[0].isdigit() else 'fit'} its {evidence}."
+    if not name[0].isdigit():
+        return note
+    if is_free:
+        caution = f"That may be out by {'15%' if has_doors else 'half or more'}"
+    else:
+        caution = f"That is {'likely' if has_doors else 'a rough guess'}"
+    return f"{note} {caution}: check it against a length that you know."

@@ -9,15 +9,23 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.floors.interior import inside_of
 from sightwalk.core.building.interpretation.drawings import markup
+from sightwalk.core.building.interpretation.drawings.clutter import (
+    CLUTTER,
+    MAYBE_CLUTTER,
+    MAYBE_WALL,
+    with_clutter_told,
+)
 from sightwalk.core.building.interpretation.drawings.lines import lengths_of, marked, near_pairs
 from sightwalk.core.building.interpretation.drawings.pens import is_inked_in, light_pens
-from sightwalk.core.building.interpretation.drawings.scale import find_scale
+from sightwalk.core.building.interpretation.drawings.scale import DEGREE, find_scale
 from sightwalk.core.building.interpretation.drawings.sheet import find_border
 from sightwalk.core.building.interpretation.drawings.swings import (
     Swing,
     across_doorways,
+    find_leaves,
     find_swings,
 )
+from sightwalk.core.building.interpretation.drawings.walls import choose_walls
 from sightwalk.core.building.interpretation.line_names import Noun, names_walls, noun_of
 from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.building.interpretation.roles import Role, role_of, without_file_name
@@ -27,7 +35,7 @@ from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.work import checkpoint
 
 _DOOR_WIDTHS = (0.4, 1.6)
-_LIGHT = "light"
+_LIGHT, _OPENING = "light", "opening"
 _MARKUP = ("text", "dimension", "hatch")
 
 
@@ -39,6 +47,7 @@ class _Linework:
     part: Array
     role: Array
     kind: Array
+    unsure: Array
 
     def undecided(self, up_to: Role = Role.SOLID) -> Array:
         return (self.kind == "") & (self.role <= up_to)
@@ -62,11 +71,14 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
     part = np.repeat(np.arange(len(parts)), [len(own.lines) for own in parts])
     roles = np.array([role_of(own) for own in without_file_name(parts, scene.name)])
     lines = np.concatenate([own.lines for own in parts])
-    work = _Linework(lines, part, roles[part], np.full(len(part), "", "U9"))
+    kind, unsure = np.full(len(part), "", "U13"), np.zeros(len(part), bool)
+    work = _Linework(lines, part, roles[part], kind, unsure)
 
     swings = _swings(work, parts)
     has_markup = any(own.kind in _MARKUP for own in parts)
-    dashed = work.where(parts, lambda own: own.kind == "dashed" and not names_walls(own.layer))
+    # Among unbroken walls, a dashed one is overhead or to be pulled down.
+    unbroken = {own.layer for own in parts if own.kind != "dashed" or not names_walls(own.layer)}
+    dashed = work.where(parts, lambda own: own.kind == "dashed" and own.layer in unbroken)
     work.name("detail", lambda own: np.ones(len(own), bool), dashed & work.undecided(), 1.0)
     _name_border(work, parts, has_markup or bool(swings))
     swings = [swing for swing in swings if work.kind[swing.lines[0]] != "border"]
@@ -74,20 +86,96 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
     if swings or on_sheet:
         _name_light_lines(work, parts)
 
-    if settings.scale:
-        frame = Frame(settings.scale, "z")
-    else:
-        walls = lines[work.undecided(Role.GLASS)]
-        frame = find_scale(walls[without_strays(walls)] if len(walls) else walls, swings, scene)
-    scale = frame.metres_per_unit
-    doors = [swing for swing in swings if _DOOR_WIDTHS[0] < swing.width * scale < _DOOR_WIDTHS[1]]
-    # A drawing with no sign of anything but walls keeps every line.
-    if doors or on_sheet or has_markup:
-        work.kind[marked(len(lines), *(door.lines for door in doors))] = "swing"
-        work = _without_markup(work, parts, doors, scale)
+    is_bare = not (on_sheet or has_markup)
+    named = work.where(parts, _is_named_wall)
+
+    def frame_of(*readings: Array) -> Frame:
+        if settings.scale:
+            return Frame(settings.scale, "z")
+        return find_scale(lines, readings, swings, scene, settings)
+
+    # Walls tell the unit and the unit tells the walls, so the likeliest walls go first.
+    standing = work.undecided(Role.GLASS) & ~marked(len(lines), *(own.lines for own in swings))
+    frame = frame_of(*_likely_walls(work, parts, standing, named))
+    for is_last in (False, True):
+        scale = frame.metres_per_unit
+        tried, doors = _at_scale(work, scene, swings, scale, is_bare)
+        walls = standing & (tried.kind == "")
+        if is_last or not (tried.kind == CLUTTER).any():
+            break
+        if (frame := frame_of(walls)).metres_per_unit == scale:
+            break
+    work = _with_thresholds(tried, doors, scale)
+    if doors or not is_bare:
+        work.name("window", markup.find_windows, work.undecided(), scale)
+        unnamed = work.undecided() & ~work.where(parts, _is_named_wall)
+        work.name("window", markup.find_panes, unnamed, scale)
     _name_openings(work, parts, scale)
     work.kind[work.kind == _LIGHT] = "detail"
-    return _split(parts, work), frame
+    if scale == DEGREE and not settings.scale:
+        work.lines = work.lines * [np.cos(np.radians(lines[0, 0, 1])), 1]
+    work.kind[work.unsure & work.undecided()] = MAYBE_WALL
+    work.kind[work.unsure & (work.kind == CLUTTER)] = MAYBE_CLUTTER
+    parts = _split(parts, work)
+    return parts, with_clutter_told(frame, parts, settings)
+
+
+def _is_named_wall(part: Part) -> bool:
+    return names_walls(part.layer) or names_walls(part.name.split(" / ")[-1])
+
+
+def _groups(work: _Linework, parts: tuple[Part, ...]) -> Array:
+    """A number for each line's layer and pen. A layer's blocks are apart from its own lines."""
+    keys = [(p.layer, p.material, p.kind, p.name in (p.layer, p.material)) for p in parts]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return np.array([numbers[key] for key in keys])[work.part]
+
+
+def _likely_walls(
+    work: _Linework, parts: tuple[Part, ...], standing: Array, named: Array
+) -> list[Array]:
+    """Masks of the lines to measure: all, those named as walls, or those of a large layer."""
+    group, length = _groups(work, parts), lengths_of(work.lines) * standing
+    if (named & standing).sum() >= 20 and length[named].sum() > 0.05 * length.sum():
+        return [named & standing]
+    totals = np.bincount(group, length)
+    largest = [own for own in np.argsort(-totals)[:5] if 0.03 < totals[own] / totals.sum() < 0.97]
+    return [standing, *(standing & (group == own) for own in largest)]
+
+
+def _at_scale(
+    work: _Linework, scene: Scene, swings: list[Swing], scale: float, is_bare: bool
+) -> tuple[_Linework, list[Swing]]:
+    """A copy of `work` with its swings, markup and clutter named, and its doors."""
+    work, parts = replace(work, kind=work.kind.copy(), unsure=work.unsure.copy()), scene.parts
+    doors = [swing for swing in swings if _DOOR_WIDTHS[0] < swing.width * scale < _DOOR_WIDTHS[1]]
+    work.kind[marked(len(work.lines), *(door.lines for door in doors))] = "swing"
+    # A drawing with no sign of anything but walls keeps every line.
+    if doors or not is_bare:
+        _name_markup(work, parts, scale)
+    group, among = _groups(work, parts), work.undecided()
+    among &= ~work.where(parts, _is_named_opening)
+    if not among.any() or scene.is_footprints or (scene.is_picture and not np.ptp(group[among])):
+        return work, doors
+    origin, own = work.lines[among][0, 0], np.flatnonzero(among)
+    lines = (work.lines - origin) * scale
+    choice = choose_walls(
+        lines[own],
+        group[own],
+        work.where(parts, _is_named_wall)[own],
+        lines[work.undecided(Role.DOOR) & ~among],
+        (np.reshape([door.hinge for door in doors], (-1, 2)) - origin) * scale,
+        is_bare and not doors,
+    )
+    if choice.walls.any():
+        work.kind[own[~choice.walls]] = CLUTTER
+        work.kind[own[choice.openings]] = _OPENING
+        work.unsure[own] = choice.unsure
+    return work, doors
+
+
+def _is_named_opening(part: Part) -> bool:
+    return noun_of(part.layer, True) is Noun.OPENING
 
 
 def _swings(work: _Linework, parts: tuple[Part, ...]) -> list[Swing]:
@@ -117,11 +205,11 @@ def _name_light_lines(work: _Linework, parts: tuple[Part, ...]) -> None:
         work.kind[np.flatnonzero(among)[light & ~walls]] = _LIGHT
 
 
-def _without_markup(
-    work: _Linework, parts: tuple[Part, ...], doors: list[Swing], scale: float
-) -> _Linework:
+def _name_markup(work: _Linework, parts: tuple[Part, ...], scale: float) -> None:
+    named = work.where(parts, _is_named_wall)
+
     def unnamed() -> Array:
-        return work.undecided() & ~work.where(parts, lambda part: names_walls(part.layer))
+        return work.undecided() & ~named
 
     for index, part in enumerate(parts):
         if part.kind == "fill" and not is_inked_in(part.material):
@@ -129,26 +217,29 @@ def _without_markup(
     work.name("text", markup.find_lettering, unnamed(), scale)
     work.name("dimension", markup.find_dimensions, unnamed(), scale)
     work.name("hatch", markup.find_hatching, unnamed(), scale)
-    work = _with_thresholds(work, doors)
-    work.name("window", markup.find_windows, work.undecided(), scale)
-    work.name("window", markup.find_panes, unnamed(), scale)
-    return work
 
 
-def _with_thresholds(work: _Linework, doors: list[Swing]) -> _Linework:
-    among = work.undecided(Role.GLASS) | (work.kind == _LIGHT)
+def _with_thresholds(work: _Linework, doors: list[Swing], scale: float) -> _Linework:
+    leaves = find_leaves(
+        work.lines[(work.kind == "") & (work.role == Role.DOOR)] * scale,
+        work.lines[work.undecided()] * scale,
+        [door.scaled(scale) for door in doors],
+    )
+    doors = doors + [leaf.scaled(1 / scale) for leaf in leaves]
+    among = work.undecided(Role.GLASS) | np.isin(work.kind, (_LIGHT, _OPENING))
     pieces, source, crossing = across_doorways(work.lines[among], doors)
     source = np.concatenate([np.flatnonzero(among)[source], np.flatnonzero(~among)])
     kind = work.kind[source]
     kind[np.flatnonzero(crossing)] = "threshold"
     lines = np.concatenate([pieces, work.lines[~among]])
-    return _Linework(lines, work.part[source], work.role[source], kind)
+    return _Linework(lines, work.part[source], work.role[source], kind, work.unsure[source])
 
 
 def _name_openings(work: _Linework, parts: tuple[Part, ...], scale: float) -> None:
     """What fills a gap in an outer wall is a window, if drawn lightly or on an openings layer."""
-    named = work.where(parts, lambda part: noun_of(part.layer, True) is Noun.OPENING)
+    named = work.where(parts, _is_named_opening)
     named &= (work.role == Role.SOLID) & np.isin(work.kind, ("", "window"))
+    named |= work.kind == _OPENING
     walls = (work.undecided(Role.DOOR) | np.isin(work.kind, ("window", "threshold"))) & ~named
     lines = work.lines * scale
     light = np.flatnonzero((work.kind == _LIGHT) & (lengths_of(lines) > 0.3))

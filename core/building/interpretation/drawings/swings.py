@@ -31,6 +31,9 @@ class Swing(NamedTuple):
     def width(self) -> float:
         return float(np.hypot(*self.shut))
 
+    def scaled(self, ratio: float) -> "Swing":
+        return self._replace(hinge=self.hinge * ratio, shut=self.shut * ratio)
+
 
 def find_swings(lines: Array, part: Array) -> list[Swing]:
     """Whatever is shaped like a door's swing, at any size. `part` numbers each line's part."""
@@ -111,6 +114,37 @@ def _swing(
     if both and (leaves[0] | leaves[1]).all():
         return None
     return Swing(hinge, rays[1 - side], np.concatenate([arc, others[leaves[side]]]), has_leaf)
+
+
+def find_leaves(doors: Array, walls: Array, swings: list[Swing]) -> list[Swing]:
+    """Doorways where a line of `doors` with no swing lies in, or hangs on, an unbroken wall.
+    These lines are in metres."""
+    length = lengths_of(doors)
+    leaves = doors[(length > 0.55) & (length < 2.5)]
+    if swings:
+        hinges, widths = np.array([s.hinge for s in swings]), np.array([s.width for s in swings])
+        leaves = np.delete(leaves, near_pairs(hinges, leaves, 1.05 * widths)[1], axis=0)
+    leaf, wall = near_pairs(leaves, walls, 0.3)
+    found = []
+    for index in np.unique(leaf):
+        ends, near = leaves[index], walls[wall[leaf == index]]
+        width = float(lengths_of(ends[None])[0])
+        along, aside = seen_from(near, ends[0], ends[1] - ends[0])
+        spans = (along.min(axis=1) < 0.05) & (along.max(axis=1) > 0.95)
+        faces = aside[spans & (np.ptp(aside, axis=1) < 0.05 * np.ptp(along, axis=1)), 0] * width
+        if len(faces) and faces.min() < 0.03 and faces.max() > -0.03:
+            found.append(Swing(ends[0], ends[1] - ends[0], np.empty(0, int), False))
+            continue
+        end, met = near_pairs(ends, near, 0.03)
+        if len(end) == 1 and len(near_pairs(ends[1 - end], near, 0.2)[0]) == 0:
+            hinge, tip, heading = ends[end[0]], ends[1 - end[0]], directions_of(near[met])[0]
+            behind, ahead = (near[met[0]] - hinge) @ heading
+            # A leaf at right angles does not tell its side, so the longer side has the doorway.
+            lean = (tip - hinge) @ heading
+            side = np.sign(lean if abs(lean) > 0.1 * width else behind + ahead) or 1
+            if min(-behind, ahead) > 0.1 and (ahead if side > 0 else -behind) > width:
+                found.append(Swing(hinge, side * width * heading, np.empty(0, int), True))
+    return found
 
 
 def across_doorways(lines: Array, swings: list[Swing]) -> tuple[Array, Array, Array]:

@@ -1,0 +1,80 @@
+"""How wide a drawing's doors, walls and rooms are, in its own units."""
+
+import numpy as np
+import scipy
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building.interpretation.drawings.lines import (
+    cross,
+    directions_of,
+    gaps_beside,
+    lengths_of,
+    marked,
+    near_pairs,
+)
+from sightwalk.core.building.interpretation.drawings.swings import Swing
+
+Measures = dict[str, Array]
+"""Lengths found for "doors", "doorways", "walls", "rooms" and "size". Any may be missing."""
+
+_MOST_ENDS = 80
+
+
+def measures_of(lines: Array, swings: list[Swing]) -> Measures:
+    if not len(lines) or not (size := float(np.ptp(lines.reshape(-1, 2), axis=0).max())):
+        return {}
+    gaps = gaps_beside(lines, size)
+    room = float(np.quantile(gaps, 0.8)) if len(gaps) else size
+    widest = float(gaps.max()) if len(gaps) else size
+    doors = [swing for swing in swings if swing.has_leaf and room / 20 < swing.width < widest]
+    widths = np.array([door.width for door in doors])
+    if doors:
+        hung = near_pairs(np.array([door.hinge for door in doors]), lines, 0.3 * widths)[0]
+        widths = widths[np.unique(hung)]
+    found = {"doors": widths} if len(widths) else {"doorways": _doorways(lines, room, size)}
+    # The two sides of a traced stroke are closer than a wall's.
+    walls = (gaps < room / 7) & (gaps > room / 60)
+    if is_thick := walls.sum() > 0.2 * len(gaps):
+        found["walls"] = np.median(gaps[walls], keepdims=True)
+    if room < 0.5 * size or is_thick:
+        # Tiles and hatching make many narrow gaps, which are no rooms.
+        roomy = gaps > room / 4 if room > widest / 12 else gaps > 2 * room
+        found["rooms"] = np.median(gaps[roomy], keepdims=True)
+    return {name: own for name, own in found.items() if len(own)} | {"size": np.array([size])}
+
+
+def _doorways(lines: Array, room: float, size: float) -> Array:
+    """How far it is from where a wall stops to whatever stands next in its line."""
+    start, onward, thickness = _wall_ends(lines, room, 1e-5 * size)
+    widths = []
+    for end in np.unique(np.linspace(0, len(start) - 1, min(len(start), _MOST_ENDS)).astype(int)):
+        offsets = lines - start[end]
+        along, aside = offsets @ onward[end], cross(onward[end], offsets)
+        through = aside[:, 0] * aside[:, 1] < 0
+        share = aside[through, 0] / (aside[through, 0] - aside[through, 1])
+        met = along[through, 0] + share * (along[through, 1] - along[through, 0])
+        met = np.append(met, along[np.abs(aside) < 0.02 * along])
+        width = met[met > 1e-5 * size].min(initial=np.inf)
+        if max(1.5 * thickness[end], room / 20) < width < room:
+            widths.append(width)
+    return np.array(widths)
+
+
+def _wall_ends(lines: Array, room: float, touch: float) -> tuple[Array, Array, Array]:
+    """The place, heading and thickness of each jamb, and of each end that meets no line."""
+    length, heading = lengths_of(lines), directions_of(lines)
+    ends, outward = lines.reshape(-1, 2), np.stack([-heading, heading], axis=1).reshape(-1, 2)
+    this, that = scipy.spatial.KDTree(ends).query_pairs(touch, output_type="ndarray").T
+    this, that = np.append(this, that), np.append(that, this)
+    square = np.abs((outward[this] * outward[that]).sum(axis=1)) < 0.2
+    face = square & (length[that // 2] > 1.5 * length[this // 2])
+    onward = np.zeros_like(ends)
+    onward[this[face]] = outward[that[face]]
+    jamb = ((onward[::2] * onward[1::2]).sum(axis=1) > 0.95) & (length < room / 5)
+    free = np.flatnonzero(~marked(len(ends), this) & np.repeat(length > room / 20, 2))
+    free = free[np.bincount(near_pairs(ends[free], lines, touch)[0], minlength=len(free)) < 2]
+    return (
+        np.concatenate([lines[jamb].mean(axis=1), ends[free]]),
+        np.concatenate([onward[::2][jamb], outward[free]]),
+        np.concatenate([length[jamb], np.zeros(len(free))]),
+    )

@@ -31,7 +31,13 @@ from sightwalk.core.building.floors.outdoors import (
     with_open_ground,
 )
 from sightwalk.core.building.floors.raster import Raster, floor_raster
-from sightwalk.core.building.floors.regions import PLACE_RISE, WAYPOINT_RISE, Regions, find_regions
+from sightwalk.core.building.floors.regions import (
+    PLACE_RISE,
+    WAYPOINT_RISE,
+    Regions,
+    entered_on_each_storey,
+    find_regions,
+)
 from sightwalk.core.building.floors.stair_ends import joining_notes, with_stairs_joined
 from sightwalk.core.building.floors.standing_places import Ground
 from sightwalk.core.building.floors.storeys import Storey, nearest_storey, storey_names
@@ -164,6 +170,8 @@ class Building:
         if blocks := self._town.blocks:
             said = f"It is an urban plan, so the streets between its {blocks.count:,} blocks"
             return (*notes, f"{said} are mapped.")
+        if self._is_stacked and not self.settings.links:
+            return (*notes, "Drawn stairs join no storeys. Add a link to walk between them.")
         if self.scene.is_drawing:
             return notes
         notes += joining_notes(self._unlinked_surface)
@@ -194,7 +202,8 @@ class Building:
             doubts += self._once("doubts", lambda: tuple(floor_doubts(*whole)))
             floors = self.surface, self._unlimited, self.settings
             doubts += self.layout.doubts + self._once("links", lambda: tuple(link_doubts(*floors)))
-        return tuple(each for each in doubts if each.kind not in self.settings.checked)
+        known = self.settings.checked + ("unreached",) * self._is_stacked
+        return tuple(each for each in doubts if each.kind not in known)
 
     @property
     def _town(self) -> Town:
@@ -324,7 +333,13 @@ class Building:
         if self.scene.is_drawing:
             settings = replace(settings, floors=tuple(self.elevations.tolist()))
         doors = self.mesh.triangles[self.mesh.roles == Role.DOOR]
-        return find_regions(surface, self._own_ground.levels, doors, settings)
+        regions = find_regions(surface, self._own_ground.levels, doors, settings)
+        return entered_on_each_storey(surface, regions) if self._is_stacked else regions
+
+    @property
+    def _is_stacked(self) -> bool:
+        """Its storeys are plans of a sheet, which show stairs that nobody can climb."""
+        return len(self.reading.stack.elevations) > 1
 
     @property
     def elevations(self) -> Array:

@@ -4,8 +4,10 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.geometry.triangles import box_of
 from sightwalk.core.building.interpretation.drawings.lines import (
     boxes_of,
+    directions_of,
     groups_of,
     lengths_of,
     near_pairs,
@@ -13,7 +15,7 @@ from sightwalk.core.building.interpretation.drawings.lines import (
 
 _MARGIN = 0.1
 """The share of the sheet that may lie beyond a side of its frame."""
-_MOST_RULES = 3000
+_FEW_RULES, _MOST_RULES = 150, 3000
 
 
 def find_border(lines: Array, annotated: bool) -> Array:
@@ -22,7 +24,7 @@ def find_border(lines: Array, annotated: bool) -> Array:
     A hall with pillars or free-standing rooms is no sheet: it has no title block, and doors or
     notes do not make it one unless it has the shape of paper and one building fills it.
     """
-    nothing = np.zeros(len(lines), bool)
+    lines, nothing = _squared(lines), np.zeros(len(lines), bool)
     if (frame := _frame(lines)) is None:
         return nothing
     size = frame[1] - frame[0]
@@ -47,6 +49,8 @@ def find_border(lines: Array, annotated: bool) -> Array:
     drawn = shapely.contains_xy(field, lines.mean(axis=1)) & ~furniture
     if field.area < 0.55 * size.prod() or not drawn.any():
         return nothing
+    if furniture[long].sum() > max(_FEW_RULES, drawn[long].sum()):  # the plan touches the frame
+        return nothing
     main = np.bincount(group, length * drawn).argmax()
     has_plan = ((high - low)[main] > 0.15 * size).all() and (group == main).sum() > 4
     # The rows of a title block are too low to be rooms beside such a plan.
@@ -62,6 +66,51 @@ def find_border(lines: Array, annotated: bool) -> Array:
     if has_plan and (has_title or (annotated and is_paper and alone)):
         return ~drawn
     return nothing
+
+
+def find_cutting_border(lines: Array) -> Array:
+    """A mask of a frame that cuts a plan off. The closed rows and boxes in a corner tell it."""
+    lines, nothing = _squared(lines), np.zeros(len(lines), bool)
+    if (frame := _frame(lines)) is None:
+        return nothing
+    size = frame[1] - frame[0]
+    touch, reach = 1e-3 * size.max(), np.abs(lines[:, 1] - lines[:, 0])
+    margins = np.abs(box_of(lines) - frame)
+    is_wall = touch < margins.min() and margins.max() < 1.3 * margins.min()
+    ruled = (reach.min(axis=1) < 0.1 * touch) & (reach.max(axis=1) > 10 * touch)
+    if is_wall or ruled.sum() > _MOST_RULES or not 1.2 < size.max() / size.min() < 1.7:
+        return nothing
+    noded = shapely.union_all(shapely.linestrings(lines[ruled]), grid_size=0.2 * touch)
+    cells = shapely.get_parts(shapely.polygonize([noded]))
+    boxes = shapely.bounds(cells).reshape(-1, 2, 2)
+    areas = np.ptp(boxes, axis=1).prod(axis=1)
+    filled = shapely.area(shapely.polygons(shapely.get_exterior_ring(cells))) > 0.98 * areas
+    boxes, areas = boxes[filled], areas[filled]
+
+    def within(shapes: Array, box: Array, slack: float = touch) -> Array:
+        return ((shapes > box[0] - slack) & (shapes < box[1] + slack)).all(axis=(1, 2))
+
+    blocks = []
+    for across, up in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        for far in boxes[within(boxes, frame)][:, [1 - across, 1 - up], [0, 1]]:
+            block = np.sort([frame[[across, up], [0, 1]], far], axis=0)
+            area, own = np.ptp(block, axis=0).prod(), within(boxes, block)
+            if own.sum() > 4 and area < 0.25 * size.prod() and areas[own].sum() > 0.97 * area:
+                height, width = np.sort(np.ptp(boxes[own], axis=1), axis=1).T
+                rows = (height > 5 * touch) & (height < 0.04 * size.min()) & (width > 4 * height)
+                # The treads of a stair are all alike.
+                if rows.sum() > 1 and len(np.unique((height / (3 * touch)).round())) > 3:
+                    blocks.append((area, block))
+    if not blocks:
+        return nothing
+    block = max(blocks, key=lambda each: each[0])[1]
+    return within(lines, block) | ~within(lines.mean(axis=1, keepdims=True), frame, -touch)
+
+
+def _squared(lines: Array) -> Array:
+    """Turned so that the longest, which is a side of any frame, is level."""
+    x, y = directions_of(lines)[lengths_of(lines).argmax()]
+    return (lines - lines[0, 0]) @ np.array([[x, -y], [y, x]])
 
 
 def _frame(lines: Array) -> Array | None:

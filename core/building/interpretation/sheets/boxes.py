@@ -3,16 +3,25 @@
 import numpy as np
 import shapely
 
+from sightwalk.core.arrays import Array
 from sightwalk.core.building.interpretation.sheets.titles import rising
 from sightwalk.core.building.settings import PlanBox
 
 Plans = tuple[PlanBox, ...]
+_MARGIN = 0.3
 
 
 def names_of(plans: Plans) -> tuple[str, ...]:
     """The storeys, lowest first."""
     given = list(dict.fromkeys(plan[0] for plan in plans))
     return tuple(given[index] for index in rising(given))
+
+
+def box_round(name: str, bounds: Array, scale: float) -> PlanBox:
+    """From left, bottom, right and top in metres, with a margin and to about a centimetre."""
+    box = (bounds + np.array([-1, -1, 1, 1]) * _MARGIN) / scale
+    left, bottom, right, top = box.round(2 + int(np.ceil(np.log10(scale)))).tolist()
+    return name, left, bottom, right, top
 
 
 def with_box(plans: Plans, box: tuple[float, float, float, float]) -> Plans:

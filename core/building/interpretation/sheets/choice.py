@@ -10,8 +10,10 @@ import scipy
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.interpretation.drawings.lines import lengths_of
+from sightwalk.core.building.interpretation.drawings.lines import lengths_of, marked
 from sightwalk.core.building.interpretation.sheets.alignment import overlap_of
+from sightwalk.core.building.interpretation.sheets.boxes import box_round
+from sightwalk.core.building.interpretation.sheets.frames import find_frames
 from sightwalk.core.building.interpretation.sheets.stack import SheetLines
 from sightwalk.core.building.interpretation.sheets.titles import Title, title_of
 from sightwalk.core.building.interpretation.sheets.views import (
@@ -19,7 +21,6 @@ from sightwalk.core.building.interpretation.sheets.views import (
     SheetView,
     find_views,
     is_closed,
-    is_ruled,
 )
 from sightwalk.core.building.settings import PlanBox
 from sightwalk.core.formats.scene import Caption, Scene
@@ -28,7 +29,6 @@ from sightwalk.core.work import checkpoint
 _SAME_BUILDING, _PERHAPS = 0.55, 0.4
 """Shares of a plan's lines that lie on another's. Any two rectangles share a corner."""
 _MOST_VIEWS = 40
-_MARGIN = 0.3
 _WIDEST_PASSAGE = 3.0
 
 
@@ -96,14 +96,17 @@ def choose_plans(sheet: SheetLines, scene: Scene) -> SheetChoice:
 def _choice(
     sheet: SheetLines, scene: Scene, titles: _Titles, among: Array, gap: float
 ) -> SheetChoice:
-    views, frames = find_views(sheet.lines, among, sheet.is_door, gap)
+    spots = shapely.points(np.reshape([(c.x, c.y) for c, _ in titles], (-1, 2)) * sheet.scale)
+    frames = find_frames(sheet, np.flatnonzero(among), spots, scene.is_picture)
+    among = among & ~marked(len(among), *(frame.members for frame in frames))
+    views = find_views(sheet.lines, np.flatnonzero(among), gap)
     pages = shapely.box(*np.reshape(scene.pages, (-1, 4)).T * sheet.scale)
     everything = [_Candidate(view, sheet, _page_of(view.hull.centroid, pages)) for view in views]
     walled = [each for each in everything if len(each.walls)]
     large = [each for each in walled if _is_large(each.view, walled[0].view)]
     if not 0 < len(large) <= _MOST_VIEWS:
         return SheetChoice()
-    _give_titles(large, titles, pages)
+    _give_titles(large, titles, spots, pages)
     no_plans = [each for each in large if each.title and not each.title.is_plan]
     rest = [each for each in large if each not in no_plans]
     if not any(each.title or each.has_swings or each.has_rooms for each in rest):
@@ -159,7 +162,7 @@ def _choice(
             guesses.append("left_out")
         else:
             host.append(each)
-    has_border = any(is_ruled(sheet.lines[frame.members], frame.hull) for frame in frames)
+    has_border = any(frame.is_ruled for frame in frames)
     has_border &= main.has_rooms or main.has_swings or bool(main.title)
     if frames and scene.is_picture and main.has_rooms and not (has_border or is_sheet):
         has_border, guesses = True, [*guesses, "frame"]
@@ -206,11 +209,10 @@ def _is_projection(each: _Candidate, main: _Candidate) -> bool:
     return bool(main.has_swings and is_as_wide and is_closed(each.walls, each.view.hull))
 
 
-def _give_titles(views: list[_Candidate], found: _Titles, pages: Array) -> None:
+def _give_titles(views: list[_Candidate], found: _Titles, points: Array, pages: Array) -> None:
     """Each view gets at most one: near, in large letters, and best if it says a level."""
     if not found:
         return
-    points = shapely.points([np.multiply((c.x, c.y), views[0].sheet.scale) for c, _ in found])
     page = np.array([_page_of(point, pages) for point in points])
     heights = np.array([caption.height for caption, _ in found]) + 1e-12
     is_vague = np.array([title.is_plan and title.level is None for _, title in found])
@@ -276,8 +278,5 @@ def _boxes(storeys: list[list[_Candidate]], large: list[_Candidate]) -> tuple[Pl
         areas = [shapely.GeometryCollection([each.view.hull for each in own])]
         if any(areas[0].envelope.contains(e.view.hull.centroid) for e in large if e not in own):
             areas = [each.view.hull for each in own]
-        for box in shapely.bounds(areas) + np.array([-1, -1, 1, 1]) * _MARGIN:
-            digits = 2 + int(np.ceil(np.log10(scale := own[0].sheet.scale)))
-            left, bottom, right, top = (box / scale).round(digits).tolist()
-            plans.append((name, left, bottom, right, top))
+        plans += [box_round(name, box, own[0].sheet.scale) for box in shapely.bounds(areas)]
     return tuple(plans)

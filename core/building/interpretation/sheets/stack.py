@@ -44,6 +44,11 @@ class SheetLines:
         lines = np.concatenate([own.lines for own in parts]) * scale
         return cls(lines, part, stands[part], is_door[part], is_swing[part], is_markup[part], scale)
 
+    def without(self, dropped: Array) -> "SheetLines":
+        columns = self.lines, self.part, self.stands, self.is_door, self.is_swing, self.is_markup
+        lines, part, stands, is_door, is_swing, is_markup = (each[~dropped] for each in columns)
+        return SheetLines(lines, part, stands, is_door, is_swing, is_markup, self.scale)
+
 
 @dataclass(frozen=True, eq=False)
 class PlanStack:

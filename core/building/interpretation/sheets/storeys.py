@@ -7,7 +7,9 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Alternative, Doubt
-from sightwalk.core.building.interpretation.sheets.boxes import upside_down
+from sightwalk.core.building.geometry.triangles import box_of
+from sightwalk.core.building.interpretation.drawings.sheet import find_cutting_border
+from sightwalk.core.building.interpretation.sheets.boxes import box_round, upside_down
 from sightwalk.core.building.interpretation.sheets.choice import SheetChoice, choose_plans
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack, SheetLines, stack_plans
 from sightwalk.core.building.interpretation.sheets.titles import title_of
@@ -24,18 +26,25 @@ def find_storeys(
 ) -> tuple[PlanStack, tuple[str, ...], tuple[Doubt, ...]]:
     """The storeys, with notes and doubts. A crop alone picks a plan from the sheet as drawn."""
     sheet = SheetLines.of(parts, roles, scale)
-    if settings.plans and not settings.as_drawn:
-        return stack_plans(sheet, settings.plans), (), ()
+    as_drawn = PlanStack(names=_sole_name(scene), storeys=((sheet.lines, sheet.part),))
     is_map = scene.floor is not None or scene.is_all_walls or scene.is_footprints
-    is_chosen = settings.as_drawn or settings.crop
-    choice = SheetChoice()
-    if not (is_map or is_chosen):
-        # A picture's scale is judged again from its plans alone, and may be far out until then.
-        least = _SMALLEST_SHEET / np.ptp(sheet.lines, axis=(0, 1)).max() * scale
-        is_small = scene.is_picture and not settings.scale and scale < least < np.inf
-        choice = choose_plans(SheetLines.of(parts, roles, least) if is_small else sheet, scene)
-    stack = PlanStack(names=_sole_name(scene), storeys=((sheet.lines, sheet.part),))
-    stack = stack_plans(sheet, choice.plans) if choice.plans else stack
+    if settings.as_drawn or (not settings.plans and (is_map or settings.crop)):
+        return as_drawn, (), ()
+    border = np.zeros(len(sheet.lines), bool)
+    if scene.captions or sheet.is_swing.any():
+        border[sheet.stands] = find_cutting_border(sheet.lines[sheet.stands])
+    sheet = sheet.without(border)
+    if settings.plans:
+        return stack_plans(sheet, settings.plans), (), ()
+    # A picture's scale is judged again from its plans alone, and may be far out until then.
+    zoom = max(_SMALLEST_SHEET / (np.ptp(box_of(sheet.lines), axis=0).max() or 1), 1)
+    zoom = zoom if scene.is_picture and not settings.scale else 1
+    choice = choose_plans(replace(sheet, lines=sheet.lines * zoom, scale=scale * zoom), scene)
+    if border.any():
+        whole = box_round((*as_drawn.names, "Storey 0")[0], box_of(sheet.lines).ravel(), scale)
+        left_out = (*choice.left_out, "a frame")
+        choice = choice._replace(plans=choice.plans or (whole,), left_out=left_out)
+    stack = stack_plans(sheet, choice.plans) if choice.plans else as_drawn
     return stack, _notes(stack, choice), _doubts(stack, choice, settings)
 
 

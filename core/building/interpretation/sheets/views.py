@@ -14,7 +14,6 @@ GAP = 1.3
 """Lines nearer than this, in metres, belong to one view. So a doorway parts nothing."""
 _MOST_POINTS = 200_000
 _MOST_HULLS = 300
-_MOST_RULES = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,22 +46,21 @@ def clusters_of(lines: Array, gap: float = 0.0) -> Array:
     return label[which[np.searchsorted(line, np.arange(len(lines)))]]
 
 
-def find_views(
-    lines: Array, among: Array, is_door: Array, gap: float = GAP
-) -> tuple[list[SheetView], list[SheetView]]:
-    """The views `among` lines in metres, largest first, and the frames round any of them."""
-    own = np.flatnonzero(among)
-    pieces = _hulled(lines, own, clusters_of(lines[own]))
-    hulls = np.array([piece.hull for piece in pieces], object)
-    frames = [
-        piece
-        for piece in pieces[:40]
-        if not is_door[piece.members].any() and _is_frame(lines[piece.members], piece.hull, hulls)
-    ]
-    if frames:
-        own = np.setdiff1d(own, np.concatenate([frame.members for frame in frames]))
+def pieces_of(lines: Array, own: Array, gap: float = 0.0) -> list[SheetView]:
+    """The clusters of the lines at `own` that have an area, largest first."""
+    label = clusters_of(lines[own], gap)
+    order = np.argsort(label, kind="stable")
+    groups = np.split(own[order], np.flatnonzero(np.diff(label[order])) + 1)
+    longest = np.argsort(-np.bincount(label, lengths_of(lines[own])), kind="stable")[:_MOST_HULLS]
+    hulls = [shapely.linestrings(lines[groups[at]].reshape(-1, 2)).convex_hull for at in longest]
+    views = [SheetView(groups[at], hull) for at, hull in zip(longest, hulls, strict=True)]
+    return sorted((view for view in views if view.hull.area), key=lambda view: -view.hull.area)
+
+
+def find_views(lines: Array, own: Array, gap: float = GAP) -> list[SheetView]:
+    """The views among the lines at `own`, in metres. Each includes whatever stands within it."""
     views: list[SheetView] = []
-    for view in _hulled(lines, own, clusters_of(lines[own], gap)):
+    for view in pieces_of(lines, own, gap):
         shared = shapely.area(shapely.intersection(view.hull, [each.hull for each in views]))
         if len(views) and shared.max() > 0.4 * view.hull.area:
             host = views[shared.argmax()]
@@ -70,7 +68,7 @@ def find_views(
             views[shared.argmax()] = SheetView(np.r_[host.members, view.members], hull)
         else:
             views.append(view)
-    return views, frames
+    return views
 
 
 def is_closed(lines: Array, hull: shapely.Geometry) -> bool:
@@ -80,34 +78,3 @@ def is_closed(lines: Array, hull: shapely.Geometry) -> bool:
     stops = shapely.get_coordinates(shapely.segmentize(ring, step))
     tree = scipy.spatial.KDTree(points_along(lines, step)[0], balanced_tree=False)
     return bool(np.isfinite(tree.query(stops, distance_upper_bound=max(0.3, 4 * step))[0]).all())
-
-
-def is_ruled(lines: Array, hull: shapely.Geometry) -> bool:
-    """Whether a frame has a title block: closed cells that leave most of it clear."""
-    pen = hull.length / 1000
-    ink = shapely.union_all(shapely.buffer(shapely.linestrings(lines), pen, cap_style="square"))
-    cells = shapely.get_parts(hull.difference(ink))
-    areas = shapely.area(cells[~shapely.is_empty(shapely.buffer(cells, -2 * pen))])
-    return len(areas) > 1 and bool(areas.max() > 0.65 * hull.area)
-
-
-def _hulled(lines: Array, own: Array, label: Array) -> list[SheetView]:
-    order = np.argsort(label, kind="stable")
-    groups = np.split(own[order], np.flatnonzero(np.diff(label[order])) + 1)
-    longest = np.argsort(-np.bincount(label, lengths_of(lines[own])), kind="stable")[:_MOST_HULLS]
-    hulls = [shapely.linestrings(lines[groups[at]].reshape(-1, 2)).convex_hull for at in longest]
-    views = [SheetView(groups[at], hull) for at, hull in zip(longest, hulls, strict=True)]
-    return sorted((view for view in views if view.hull.area), key=lambda view: -view.hull.area)
-
-
-def _is_frame(lines: Array, hull: shapely.Geometry, hulls: Array) -> bool:
-    """A closed rectangle round something much larger than a pillar, which it does not touch."""
-    if len(lines) > _MOST_RULES or hull.area < 0.96 * hull.minimum_rotated_rectangle.area:
-        return False
-    held = shapely.area(hulls[shapely.contains_properly(hull, hulls)])
-    if held.max(initial=0) < 20 or held.sum() < 0.04 * hull.area or not is_closed(lines, hull):
-        return False
-    # Walls that divide a building run through its middle, where a frame has a few rules at most.
-    middle = hull.buffer(-0.2 * np.sqrt(hull.area))
-    crossing = shapely.intersection(shapely.linestrings(lines), middle)
-    return bool(shapely.length(crossing).sum() < 2.2 * middle.length / 2)

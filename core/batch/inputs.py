@@ -11,6 +11,7 @@ from pathlib import Path
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import own_inputs, read_bytes
 from sightwalk.core.formats import READERS, companions
+from sightwalk.core.formats.geojson import is_other_json
 from sightwalk.core.maze import MAZE_EXTENSIONS
 from sightwalk.core.study.file import is_study
 from sightwalk.core.study.source import is_file_source
@@ -35,7 +36,7 @@ def find_sources(
                 path
                 for path in paths
                 if (path.suffix.lower() in extensions or is_study(path))
-                and not (path.is_dir() or is_result(path))
+                and not (path.is_dir() or is_result(path) or is_other_json(path))
             ]
             descriptions = [path for path in paths if path.suffix.lower() in _YAML]
             pictures = {each for path in descriptions for each in companions(path).values()}

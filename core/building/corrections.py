@@ -122,7 +122,7 @@ def with_region_toggled(
     if kept != earlier:
         return replace(settings, **{undone: kept})  # type: ignore[arg-type]
     if is_mapped and len(building.regions) == 1:
-        raise InputError("This is the only region, so it stays. Use Limit to map less of it.")
+        raise InputError("This is the only region, so it stays. Drag a box to map less of it.")
     place = tuple(surface.points[node].round(3).tolist())
     return replace(settings, **{added: (*getattr(settings, added), place)})  # type: ignore[arg-type]
 

@@ -147,7 +147,7 @@ def _layer(tags: dict[str, Any], is_area: bool, has_buildings: bool) -> tuple[st
 
 
 def _georeference(lines: Array, crs: str) -> tuple[Georeference, str]:
-    x, y = np.median(lines[:, 0], axis=0).tolist()
+    x, y = np.quantile(lines[:, 0], 0.5, axis=0, method="lower").tolist()
     side = np.median(shapely.length(shapely.linestrings(lines)))
     is_small = np.ptp(lines.reshape(-1, 2), axis=0).max() < 0.5 or side < _LONGEST_SIDE
     if is_small and (np.abs(lines) <= (360, 90)).all():

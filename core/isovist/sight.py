@@ -71,7 +71,7 @@ class Sight(Viewable):
         building = self._building
 
         def build() -> Section:
-            return Section(building.section(level), building.hull, horizon_of(building))
+            return Section(building.section(level), building.confines, horizon_of(building))
 
         return self._cache.get(level, build)
 

@@ -122,7 +122,7 @@ def _link(corners: Array, triangles: Array, barriers: Array) -> tuple[Array, Arr
 
 def _buckets(corners: Array, edges: Array, links: Array) -> tuple[Array, Array]:
     """A grid over most of the corners, so that a stray line far away does not coarsen it."""
-    strays = len(corners) // 200
+    strays = len(corners) // 200 + 2 * (len(corners) > 8)  # the rim lies far out too
     low, high = np.sort(corners, axis=0)[[strays, -1 - strays]]
     span = np.maximum(high - low, 1e-3)
     count = len(edges) // 2

@@ -133,7 +133,7 @@ def _checked(building: Building, points: ArrayLike) -> Array:
     places = np.array(points, float, ndmin=2)
     if places.shape[1:] != (3,) or not np.isfinite(places).all():
         raise InputError("Give points as an (n, 3) array of finite coordinates.")
-    footprint = shapely.Polygon(building.hull).buffer(1e-3)
+    footprint = shapely.Polygon(building.confines)
     for row in np.flatnonzero(~shapely.contains_xy(footprint, places[:, :2])):
         raise InputError(
             f"Point {row + 1} lies outside the model. "

@@ -41,7 +41,7 @@ def arrival_map(
             f"Visitors would walk {len(grid.points):,} cells, and the limit is {MAX_CELLS:,}. "
             "Check the model's scale, or raise both the spacing and the stride."
         )
-    starts = Starts(grid, settings.seed, entrances)
+    starts = Starts(grid, settings.seed, entrances.on_mapped_floor(building))
     views = views_at(building, grid.points)
     tally = Tally(grid, output, starts.reached, len(entrances.places))
     for each in visits(grid.graph, views, starts, int(settings.visitors), memory, walk.stride):

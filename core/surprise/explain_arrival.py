@@ -54,7 +54,8 @@ def explain_arrival(
     if not np.isfinite(mean := float(cell_map.layers[layer][cell])):
         raise InputError("No visitor comes here, since no entrance leads here.")
     grid = building.grid(min(settings.spacing, walk.stride / 2))
-    starts, own = Starts(grid, settings.seed, entrances), _within(grid, cell_map.grid, cell)
+    starts = Starts(grid, settings.seed, entrances.on_mapped_floor(building))
+    own = _within(grid, cell_map.grid, cell)
 
     def ways_to(wanted: Array) -> list[Ways]:
         def of(visitor: int) -> Ways:

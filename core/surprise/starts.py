@@ -6,10 +6,13 @@ from typing import ClassVar, Self
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
-from sightwalk.core.building import Grid
+from sightwalk.core.building import Building, Grid
 from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.floors.outdoors import carried
 from sightwalk.core.building.floors.regions import ENTRANCE_REACH, WAYPOINT_RISE
+from sightwalk.core.building.floors.standing_places import BODY_RADIUS
 from sightwalk.core.building.interpretation.units import Frame
+from sightwalk.core.building.settings import Place
 from sightwalk.core.errors import InputError
 
 _OFF_LEVEL = 0.377  # m; heights are binned by the metre, and no usual floor lies on a bin's edge
@@ -23,6 +26,10 @@ class Entrances:
 
     def moved(self, before: Frame, after: Frame) -> Self:
         return replace(self, places=moved(self.places, before, after))
+
+    def on_mapped_floor(self, building: Building) -> Self:
+        """With each entrance out on open ground moved to where the way in reaches the map."""
+        return replace(self, places=tuple(_way_in(building, place) for place in self.places))
 
 
 ANYWHERE = Entrances()
@@ -61,6 +68,21 @@ class Starts:
         return np.array([_lowest_lot(pool, self._positions, self._seed, visitor) for pool in pools])
 
 
+def _way_in(building: Building, place: Place) -> Place:
+    point, surface, mapped = np.array([place], float), building.surface, building.layout.mapped
+    if point.shape != (1, 3) or not np.isfinite(point).all():
+        return place
+    if surface.nearest(point, 2 * BODY_RADIUS, WAYPOINT_RISE, mapped)[0] >= 0:
+        return place
+    ground, walkable = building.site_for(point)
+    if (start := ground.nearest(point, 2 * BODY_RADIUS, WAYPOINT_RISE, walkable))[0] < 0:
+        return place
+    order = ground.network.by_length().tree(start).order
+    reached = order[carried(surface, mapped, ground)[order]]
+    x, y, z = ground.points[reached[0]].tolist() if len(reached) else place
+    return x, y, z
+
+
 def _around(grid: Grid, number: int, place: tuple[float, float, float]) -> Array:
     """The cells within reach of an entrance, and not behind a wall."""
     point = np.array([place], float)
@@ -71,7 +93,7 @@ def _around(grid: Grid, number: int, place: tuple[float, float, float]) -> Array
         x, y, z = place
         raise InputError(
             f"Entrance {number} at ({x:.2f}, {y:.2f}, {z:.2f}) has no mapped floor within "
-            f"{ENTRANCE_REACH:g} m. Move it onto the floor, or remove it."
+            f"{ENTRANCE_REACH:g} m. Move it onto the floor or near a door, or remove it."
         )
     cells = grid.graph.by_length().tree(nearest, limit=ENTRANCE_REACH).order.astype(np.int64)
     near = np.linalg.norm(grid.points[cells, :2] - point[:, :2], axis=1) <= ENTRANCE_REACH

@@ -7,6 +7,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.floors.outdoors import Site
 from sightwalk.core.building.floors.surface import STEP
 from sightwalk.core.building.settings import Place
 from sightwalk.core.isovist import sight_of
@@ -28,9 +29,12 @@ class Pose(NamedTuple):
     pitch: float = 0.0
 
 
-def step(building: Building, place: Place, dx: float, dy: float) -> Place:
-    """Where a step of (dx, dy) metres ends. It slides along walls, and climbs ramps and stairs."""
-    surface, walkable = building.surface, building.layout.walkable
+def step(building: Building, place: Place, dx: float, dy: float, site: Site | None = None) -> Place:
+    """Where a step of (dx, dy) metres ends. It slides along walls, and climbs ramps and stairs.
+
+    With the building's `site`, it may lead out of doors.
+    """
+    surface, walkable = site or (building.surface, building.layout.walkable)
 
     def under(points: Array) -> Array:
         return surface.nearest(points, _REACH, among=walkable)

@@ -15,7 +15,7 @@ from sightwalk.core.isovist.sight import SectionCache
 class Funnel:
     """A building whose square room is as wide as the eye is high."""
 
-    hull = envelope = box(-10, -10, 10, 10)
+    confines = envelope = box(-10, -10, 10, 10)
     settings = ImportSettings()
 
     def __init__(self):
@@ -50,7 +50,7 @@ def test_no_points_give_no_rays():
 
 def test_the_cache_drops_what_was_used_longest_ago():
     building = Funnel()
-    size = Section(Funnel().section(2), building.hull).nbytes
+    size = Section(Funnel().section(2), building.confines).nbytes
     sight = Sight(building, SectionCache(max_bytes=int(2.5 * size)))
     for z in (0, 1, 0, 2, 0, 1):
         sight.isovist((0, 0, z))

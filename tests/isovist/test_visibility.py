@@ -191,7 +191,7 @@ def test_refusals_and_no_points():
     with pytest.raises(InputError, match="Choose a spacing of"):
         graph_map(drawn(3 * ROOM), 0.05)
     with pytest.raises(InputError, match=r"Point 2 .* outside"):
-        graph_measures(building, [(1, 1), (11, 1)])
+        graph_measures(building, [(1, 1), (110, 1)])
     with pytest.raises(InputError, match="no measure"):
         graph_measures(building, [(1, 1)], names=["depth"])
     with pytest.raises(InputError, match="need an origin"):

@@ -84,7 +84,7 @@ def test_range_and_field_of_view():
 
 def test_a_point_outside_is_refused():
     with pytest.raises(InputError, match="Point 2 lies outside"):
-        volume_measures(made.building(ROOM), [(1, 1, 0), (20, 1, 0)])
+        volume_measures(made.building(ROOM), [(1, 1, 0), (200, 1, 0)])
 
 
 def test_packets_meet_what_single_rays_meet():

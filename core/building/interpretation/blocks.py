@@ -1,14 +1,20 @@
 """Urban plans: closed, empty outlines the size of buildings, with streets between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.geometry.triangles import area_vectors, spans
+from sightwalk.core.building.geometry.triangles import area_vectors, box_of, spans
+from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
+from sightwalk.core.building.settings import ImportSettings
+from sightwalk.core.formats.scene import Part, Scene
 
-MOST_LINES = 200_000
+_MOST_LINES = 200_000
+_GRID = 1e-5
+"""Ends this near, as a share of the plan's size, meet."""
 _LOWEST_BUILDING = 2.0
 ROOM, ALLEY = 6.0, 2.0
 """In metres. A narrower outline is no building, and a narrower gap no street."""
@@ -44,27 +50,68 @@ class Blocks:
         return self.is_bare and wide and self.street * scale >= street
 
 
-def urban_scale(lines: Array, scales: list[float]) -> float | None:
-    """Which of `scales`, if any, makes a town of (n, 2, 2) lines. The first is the likeliest."""
-    blocks = find_blocks(lines) if 0 < len(lines) < MOST_LINES else None
-    if blocks is None or blocks.count < 3:
+def urban_frame(parts: Sequence[Part], scene: Scene, settings: ImportSettings) -> Frame | None:
+    """The unit and up axis that make a town of the solid `parts`, if any do."""
+    if settings.streets is False or scene.floor is not None or not parts:
         return None
+    if scene.is_drawing:
+        plans = {"z": (np.concatenate([part.lines for part in parts]), None)}
+    elif sum(len(part.triangles) for part in parts) > _MOST_LINES:
+        return None
+    else:
+        triangles, known = np.concatenate([p.triangles for p in parts]), settings.up or scene.up
+        turned = {up: Frame(1.0, up).to_metres(triangles) for up in known or "zy"}
+        plans = {up: (walls_in_plan(own, 0), np.ptp(own[..., 2])) for up, own in turned.items()}
+    towns = {up: blocks for up in plans if (blocks := bare_blocks(plans[up][0]))}
+    # Seen from the side, rows of blocks hide each other.
+    up = max(towns, key=lambda up: towns[up].count, default=None)
+    if up is None or (blocks := towns[up]).count < 4:
+        return None
+    height, notes = plans[up][1], []
+    scale = settings.scale or scene.metres_per_unit
+    if not scale and not scene.is_picture and not scene.paper_metres_per_unit:
+        scale = _likeliest_unit(blocks)
+        notes.append(f"The file names no unit; {unit_name(scale or 1)} fit its blocks and streets.")
+    if not (scale and blocks.fit(scale) and (height is None or 2.5 < height * scale < 1000)):
+        return None
+    if len(plans) > 1:
+        notes.append(f"The file does not say which way is up; its blocks stand with {up} up.")
+    return Frame(scale, up, tuple(notes))
+
+
+def _likeliest_unit(blocks: Blocks) -> float | None:
     if any(ROOM / 3 < blocks.width * scale < ROOM for scale in (1.0, 0.001)):
         return None  # rooms, in one of the two commonest units
     misfits = {
         scale: np.log(blocks.width * scale / _USUAL_BLOCK) ** 2
         + np.log(blocks.street * scale / _USUAL_STREET) ** 2
-        + 3.0 * (scale != scales[0])
-        for scale in scales
+        + 3.0 * (scale != 1)
+        for scale in UNITS.values()
         if blocks.fit(scale)
     }
     return min(misfits, key=misfits.__getitem__, default=None)
 
 
-def walls_in_plan(triangles: Array) -> Array:
+def bare_blocks(lines: Array) -> Blocks | None:
+    """`find_blocks` if they are bare. Most floor plans are turned down before that slow search."""
+    if not 0 < len(lines) < _MOST_LINES or not (size := np.ptp(box_of(lines), axis=0).max()):
+        return None
+    x, y = np.rint((lines - box_of(lines)[0]) / (size * _GRID)).astype(np.int64).T
+    corners, ends = np.unique((x << 32) + y, return_inverse=True)
+    pairs, first = np.unique(np.sort(ends.reshape(2, -1).T) @ (1, len(corners)), return_index=True)
+    ends = np.array(np.divmod(pairs, len(corners)))
+    lines = lines[first]
+    lengths = np.hypot(*(lines[:, 1] - lines[:, 0]).T)
+    if lengths[(np.bincount(ends.ravel())[ends] == 1).any(axis=0)].sum() > 0.3 * lengths.sum():
+        return None  # they have loose ends
+    blocks = find_blocks(lines)
+    return blocks if blocks and blocks.is_bare else None
+
+
+def walls_in_plan(triangles: Array, lowest: float = _LOWEST_BUILDING) -> Array:
     """The lines on which tall upright faces stand, at whatever height."""
     bottom, top = spans(triangles, 2)
-    tall = triangles[top - bottom > _LOWEST_BUILDING]
+    tall = triangles[top - bottom > lowest]
     normals = area_vectors(tall)
     corners = tall[np.abs(normals[:, 2]) < 0.02 * np.linalg.norm(normals, axis=1), :, :2]
     sides = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2)
@@ -76,7 +123,7 @@ def find_blocks(lines: Array) -> Blocks | None:
     """The separate closed outlines among (n, 2, 2) lines in any unit, if there are several."""
     if not len(lines) or not (size := np.ptp(lines.reshape(-1, 2), axis=0).max()):
         return None
-    origin, grid = lines[0, 0], size * 1e-5
+    origin, grid = lines[0, 0], size * _GRID
     noded = shapely.union_all(shapely.multilinestrings(lines - origin), grid_size=grid)
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.line_merge([noded]))))
     if len(faces) < 2:
@@ -100,6 +147,7 @@ def find_blocks(lines: Array) -> Blocks | None:
     closed = (edges.sum() + (streets.exterior if is_bounded else whole).length) / 2
     is_bare = thin < 0.2 * edges.sum() and closed > 0.9 * noded.length
     is_bare &= areas.sum() > 0.05 * (areas.sum() + streets.area)
+    is_bare &= np.median(areas / widths**2) < 15  # strips are walls or slabs
     placed = shapely.transform([shapely.multipolygons(outlines), streets], lambda xy: xy + origin)
     return Blocks(*shapely.make_valid(placed, method="structure"), is_bounded, width, bool(is_bare))
 

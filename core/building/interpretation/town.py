@@ -3,14 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from sightwalk.core.building.doubt import Alternative, Doubt
 from sightwalk.core.building.interpretation.blocks import (
     ALLEY,
-    MOST_LINES,
     ROOM,
     Blocks,
+    bare_blocks,
     find_blocks,
     walls_in_plan,
 )
@@ -34,10 +32,8 @@ def find_town(scene: Scene, mesh: Mesh, settings: ImportSettings) -> Town:
     has_rooms = scene.floor is not None or (mesh.roles == Role.DOOR).any()
     if settings.streets is False or (has_rooms and not settings.streets):
         return Town()
-    lines, is_footprints = walls_in_plan(mesh.obstacles), scene.is_footprints
-    is_told = bool(settings.streets) or is_footprints
-    is_large = len(lines) and np.ptp(lines.reshape(-1, 2), axis=0).max() > 2 * ROOM
-    blocks = find_blocks(lines) if is_told or (is_large and len(lines) < MOST_LINES) else None
+    lines = walls_in_plan(mesh.obstacles)
+    blocks = find_blocks(lines) if settings.streets or scene.is_footprints else bare_blocks(lines)
     if settings.streets:
         if blocks is None:
             raise InputError(
@@ -47,7 +43,7 @@ def find_town(scene: Scene, mesh: Mesh, settings: ImportSettings) -> Town:
         return Town(blocks)
     if blocks is None:
         return Town()
-    if is_footprints and blocks.fit(narrowest=ROOM / 2, street=ALLEY / 2):
+    if scene.is_footprints and blocks.fit(narrowest=ROOM / 2, street=ALLEY / 2):
         return Town(blocks)
     if not blocks.fit():
         return Town()

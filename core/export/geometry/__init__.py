@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 import shapely
@@ -43,8 +44,7 @@ def write_map(
             return
         if kind == ".geojson":
             shapes = data.cell_shapes(patches.patches_of(building, cell_map.grid, storey))
-            cells = data.features_of("cell", shapes, map_table(cell_map, storey))
-            data.write_geojson(stream, cells, record)
+            _write_geojson(stream, building, record, ("cell", shapes, map_table(cell_map, storey)))
             return
         painted = painting.paint(building, cell_map, layer, storey, style)
         record["map"] |= {"layer": layer, "colour_range": [*map(float, painted.scale.span)]}
@@ -75,10 +75,8 @@ def write_walk(
             data.write_npz(stream, table, provenance(building))
         elif kind == ".geojson":
             lines = [shapely.to_geojson(shapely.LineString(points))] if len(points) > 1 else []
-            steps = data.features_of("step", data.point_shapes(points), table)
-            data.write_geojson(
-                stream, chain(data.features_of("walk", lines, {}), steps), provenance(building)
-            )
+            steps = "step", data.point_shapes(points), table
+            _write_geojson(stream, building, provenance(building), ("walk", lines, {}), steps)
         else:
             from sightwalk.core.export.geometry.drawing import DxfDrawing
 
@@ -104,15 +102,26 @@ def write_points(
             data.write_npz(stream, table, provenance(building))
         elif kind == ".geojson":
             shapes = data.point_shapes(_points(path, table))
-            data.write_geojson(
-                stream, data.features_of("viewpoint", shapes, table), provenance(building)
-            )
+            _write_geojson(stream, building, provenance(building), ("viewpoint", shapes, table))
         else:
             from sightwalk.core.export.geometry.drawing import DxfDrawing
 
             drawing = DxfDrawing(building)
             drawing.add_isovists(_points(path, table), sight, table)
             stream.write(drawing.to_bytes(provenance(building)))
+
+
+def _write_geojson(
+    stream: BinaryIO,
+    building: Building,
+    record: dict[str, Any],
+    *groups: tuple[str, list[str], Table],
+) -> None:
+    features = chain.from_iterable(
+        data.features_of(kind, data.on_source_map(shapes, building), table)
+        for kind, shapes, table in groups
+    )
+    data.write_geojson(stream, features, record, building.scene.georeference)
 
 
 def _kind(path: str | Path, extensions: Sequence[str]) -> str:

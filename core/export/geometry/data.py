@@ -9,9 +9,11 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building
 from sightwalk.core.export.geometry.outlines import numerals, outlines_of
 from sightwalk.core.export.geometry.patches import STAGE, Patches, groups_of
 from sightwalk.core.export.geometry.wall_clipping import CORNERS
+from sightwalk.core.formats.scene import Georeference
 from sightwalk.core.work import checkpoint
 
 COORDINATES = "Local metres with z up, about the source file's origin. Not longitude and latitude."
@@ -33,8 +35,15 @@ def write_npz(stream: BinaryIO, table: Table, record: dict[str, Any]) -> None:
                 np.save(entry, values.astype(str) if values.dtype == object else values, False)
 
 
-def write_geojson(stream: BinaryIO, features: Iterable[bytes], record: dict[str, Any]) -> None:
-    head = {"type": "FeatureCollection", "crs": _LOCAL, "note": COORDINATES, "provenance": record}
+def write_geojson(
+    stream: BinaryIO, features: Iterable[bytes], record: dict[str, Any], place: Georeference | None
+) -> None:
+    frame: dict[str, Any] = {"crs": _LOCAL, "note": COORDINATES}
+    if place and (place.in_degrees or place.crs):
+        frame = {"note": "Shapes are in the source file's coordinates, and columns in metres."}
+        if place.crs:
+            frame["crs"] = {"type": "name", "properties": {"name": place.crs}}
+    head = {"type": "FeatureCollection", **frame, "provenance": record}
     stream.write(msgspec.json.encode(head)[:-1] + b',"features":[')
     for number, feature in enumerate(features):
         stream.write((b",\n" if number else b"\n") + feature)
@@ -55,6 +64,19 @@ def features_of(kind: str, shapes: Sequence[str], table: Table) -> Iterator[byte
         ]
         geometries = map(str.encode, shapes[rows])
         yield b",\n".join([form % row for row in zip(geometries, *columns, strict=True)])
+
+
+def on_source_map(shapes: list[str], building: Building) -> list[str]:
+    """Shapes in JSON, in the coordinates of the map that the building was read from, if any."""
+    if (place := building.scene.georeference) is None:
+        return shapes
+
+    def move(points: Array) -> Array:
+        return np.c_[place.to_map(points[:, :2] / building.metres_per_unit), points[:, 2:]]
+
+    local = shapely.from_geojson(np.array(shapes, object), on_invalid="ignore")
+    moved = shapely.transform(local, move, include_z=None)
+    return [each or "null" for each in shapely.to_geojson(moved)]
 
 
 def point_shapes(points: Array) -> list[str]:

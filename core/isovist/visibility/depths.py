@@ -79,12 +79,16 @@ def depth_map(building: Building, spacing: float, origin: Origin) -> CellMap:
     places = _places(origin)
     grid = graph_grid(building, spacing)
     cells = grid.nearest_cells(places, _REACH, WAYPOINT_RISE)
-    for x, y, z in places[cells < 0]:
+    surface, walkable = building.site_for(places[cells < 0])
+    is_off = (cells < 0) & (surface.nearest(places, 0.5, WAYPOINT_RISE, walkable) < 0)
+    for x, y, z in places[is_off]:
         raise InputError(
             f"The origin at ({x:.2f}, {y:.2f}, {z:.2f}) has no mapped floor within {_REACH:g} m. "
             "Move it onto the floor."
         )
-    snapped = Origin(tuple(map(tuple, grid.points[cells].tolist())))
+    # An origin in the street stays where it is.
+    places = np.where(cells[:, None] < 0, places, grid.points[cells])
+    snapped = Origin(tuple(map(tuple, places.tolist())))
     return CellMap(grid, depth_measures(building, grid.points, snapped))
 
 
@@ -98,8 +102,9 @@ def _places(origin: Origin) -> Array:
 
 
 def _walking_distances(building: Building, points: Array, places: Array) -> Array:
-    surface, both = building.surface, np.vstack([points, places])
-    nodes = _footholds(building, both)
+    both = np.vstack([points, places])
+    surface, walkable = building.site_for(both)
+    nodes = _footholds(building, surface, walkable, both)
     ends, starts = nodes[: len(points)], nodes[len(points) :]
     if (starts < 0).all():
         return np.full(len(points), np.nan)
@@ -110,15 +115,15 @@ def _walking_distances(building: Building, points: Array, places: Array) -> Arra
     return np.where((ends >= 0) & np.isfinite(distances), distances, np.nan)
 
 
-def _footholds(building: Building, points: Array) -> Array:
+def _footholds(building: Building, surface: Surface, walkable: Array, points: Array) -> Array:
     """A standing place near each point and not behind a wall from it, or -1."""
-    surface, centre = building.surface, points.mean(axis=0)
+    centre = points.mean(axis=0)
     obstacles = RayScene(building.mesh.obstacles - centre, quick=True)
     lift = (0, 0, _WAIST) - centre
     nodes, left = np.full(len(points), -1), np.arange(len(points))
     for dx, dy in 0.3 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]):
         aside = points[left] + (dx, dy, 0)
-        near = surface.nearest(aside, 0.5, WAYPOINT_RISE, building.layout.walkable)
+        near = surface.nearest(aside, 0.5, WAYPOINT_RISE, walkable)
         starts, ends = points[left] + lift, surface.points[near] + lift
         # Starting just short of the point lets one that is on a wall step off it.
         clear = (near >= 0) & (obstacles.between(starts + 1e-3 * (ends - starts), ends) < 0)

@@ -94,7 +94,7 @@ def checked_points(building: Building, given: ArrayLike) -> Array:
     if points.shape[1:] not in ((2,), (3,)):
         raise InputError(f"Give points as an (n, 2) or (n, 3) array, not {points.shape}.")
     check_size(len(points))
-    footprint = shapely.Polygon(building.hull).buffer(1e-7, join_style="mitre")
+    footprint = shapely.Polygon(building.confines)
     inside = shapely.contains_xy(footprint, points[:, :2]) & ~np.isinf(points).any(axis=1)
     for row in np.flatnonzero(~inside):
         where = ", ".join(f"{value:.10g}" for value in points[row])

@@ -40,7 +40,7 @@ def install(shell: Shell) -> None:
         "Pick": PartTool(workspace, roles.pick),
         "Measure": measure,
         "Crop": crop,
-        "Regions": RegionTool(workspace),
+        "Regions": (regions := RegionTool(workspace, shell)),
         "Link": link,
         "Plans": plans,
     }
@@ -56,7 +56,7 @@ def install(shell: Shell) -> None:
     layers = [
         Ignored(workspace, models.model.changed),
         ChosenParts(workspace, roles.lit),
-        MeasureAndCrop(workspace, measure.ends, crop.corners),
+        MeasureAndCrop(workspace, measure.ends, crop.corners, regions.corners),
     ]
     spare = Spare(workspace)
     actions["Regions"].toggled.connect(spare.visible.set)
@@ -153,7 +153,7 @@ def _tools(
         "Link": button("Remove All Links", lambda: models.adjust("Remove Links", links=())),
         "Regions": button(
             "Find Regions Automatically",
-            lambda: models.adjust("Reset Regions", include=(), exclude=()),
+            lambda: models.adjust("Reset Regions", include=(), exclude=(), within=None),
         ),
     }
     panel = column(row(*buttons.values()), *extras.values())
@@ -172,7 +172,7 @@ def _tools(
             extra.setVisible(actions[name].isChecked())
         extras["Crop"].setEnabled(settings.crop is not None)
         extras["Link"].setEnabled(bool(settings.links))
-        extras["Regions"].setEnabled(bool(settings.include or settings.exclude))
+        extras["Regions"].setEnabled(bool(settings.include or settings.exclude or settings.within))
         if not actions["Measure"].isChecked():
             measure.ends.set(())
 

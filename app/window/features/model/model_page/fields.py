@@ -1,4 +1,4 @@
-"""The Model page's typed settings: units, up axis, eye height and storeys."""
+"""The Model page's typed settings: units, up axis, eye height, storeys and what is mapped."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,13 @@ from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import UNITS, ImportSettings
 from sightwalk.core.building.corrections import parse_length, parse_numbers
 from sightwalk.core.errors import InputError
+
+_MAPPED = {
+    "Automatic": {"outdoors": False, "streets": None},
+    "Indoors": {"outdoors": False, "streets": False},
+    "Indoors and outdoors": {"outdoors": True, "streets": False},
+    "Streets": {"outdoors": False, "streets": True},
+}
 
 
 def text_field(workspace: Workspace, name: str, tip: str, use: Callable[[str], None]) -> QLineEdit:
@@ -67,7 +74,19 @@ def fields(workspace: Workspace) -> QWidget:
     floors.setFixedWidth(FIELD_WIDTH + 60)
     storeys = row(label("Storeys at"), floors)
 
+    mapped = QComboBox()
+    mapped.setObjectName("mapped")
+    mapped.setAccessibleName("What is mapped")
+    mapped.setToolTip("What is mapped. Automatic maps a building's indoors, and a town's streets.")
+    mapped.setFixedWidth(FIELD_WIDTH + 60)
+    mapped.addItems(list(_MAPPED))
+    mapped.textActivated.connect(lambda name: models.adjust("Choose the Floor", **_MAPPED[name]))
+
     def show() -> None:
+        settings = workspace.document.state.get(ImportSettings)
+        indoors = "Automatic" if settings.streets is None else "Indoors"
+        place = "Indoors and outdoors" if settings.outdoors else indoors
+        mapped.setCurrentText("Streets" if settings.streets else place)
         units.show_state()
         form.show_state()
         model, state = models.model.value, workspace.document.state
@@ -83,7 +102,9 @@ def fields(workspace: Workspace) -> QWidget:
             floors.setCursorPosition(0)
 
     follow(show, models.model, models.settled)
-    return column(units, row(label("One unit is"), unit), form, storeys, spacing=4)
+    return column(
+        units, row(label("One unit is"), unit), form, storeys, row(label("Map"), mapped), spacing=4
+    )
 
 
 def _units() -> Editor:

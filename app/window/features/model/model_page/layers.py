@@ -98,21 +98,24 @@ class Spare(StillLayer):
 
 
 class MeasureAndCrop(Layer):
-    """The measured line and the crop."""
+    """The measured line, the crop and the limit of the map."""
 
     z = 90
 
     def __init__(
-        self, workspace: Workspace, ends: Watched[Points], corners: Watched[Points]
+        self, workspace: Workspace, ends: Watched[Points], *dragged: Watched[Points]
     ) -> None:
-        super().__init__(workspace, ends, corners, workspace.document)
-        self._ends, self._corners = ends, corners
+        super().__init__(workspace, ends, *dragged, workspace.document)
+        self._ends, self._dragged = ends, dragged
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         colours = self.workspace.theme.colours
-        crop = self.workspace.document.state.get(ImportSettings).crop
-        if corners := self._corners.value or (crop and (crop[:2], crop[2:])):
-            dashes = pen(colours.accent, 1.5)
+        settings = self.workspace.document.state.get(ImportSettings)
+        boxes = (settings.crop, colours.accent), (settings.within, colours.goal)
+        for dragged, (kept, colour) in zip(self._dragged, boxes, strict=True):
+            if not (corners := dragged.value or (kept and (kept[:2], kept[2:]))):
+                continue
+            dashes = pen(colour, 1.5)
             dashes.setStyle(Qt.PenStyle.DashLine)
             painter.setPen(dashes)
             box = QRectF(camera.to_screen(*corners[0]), camera.to_screen(*corners[1])).normalized()

@@ -87,12 +87,22 @@ class CropTool(BoxTool):
             self._models.adjust("Crop", crop=(left, bottom, right, top), plans=plans)
 
 
-class RegionTool(Tool):
-    hint = "Click a region to leave it out, or dotted floor to map it."
+class RegionTool(BoxTool):
+    hint = "Click a region to leave it out, or dotted floor to map it. Drag a box to map only that."
     cursor = Qt.CursorShape.PointingHandCursor
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._models, self._storey = workspace.shared(Models), workspace.view.storey
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(workspace, parent)
+        self._storey = workspace.view.storey
+
+    def release(self, pixel: QPointF, camera: Camera) -> None:
+        moved = pixel - camera.to_screen(*self.corners.value[0])
+        super().release(pixel, camera)
+        if moved.manhattanLength() <= REACH:
+            self.click(pixel, camera)
+
+    def boxed(self, left: float, bottom: float, right: float, top: float) -> None:
+        self._models.adjust("Limit the Map", within=(left, bottom, right, top))
 
     def click(self, pixel: QPointF, camera: Camera) -> None:
         if building := self._models.building:

@@ -23,6 +23,7 @@ from sightwalk.app.window.features.views.first_person.key_motion import KEYS, Le
 from sightwalk.app.window.theme import LIGHT, translucent
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building
+from sightwalk.core.building.floors.outdoors import Site
 from sightwalk.core.views import Mark, Pose, field_of_view, renderer_of, step
 
 FRAME_SECONDS = 0.018
@@ -52,6 +53,8 @@ class EyeView(QWidget):
         self._legs = Legs()
         self._lag = 0.0
         """How far the eye is above its height over the feet, which smooths the treads of stairs."""
+        self._site: Site | None = None
+        """Where steps lead: from the first one the building's own floor, and soon all outside."""
         self._grip: QPointF | None = None
         self._clock = QElapsedTimer()
         self._frames = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
@@ -66,6 +69,8 @@ class EyeView(QWidget):
     def show_pose(self, building: Building | None, pose: Pose, marks: Sequence[Mark] = ()) -> None:
         if (building, pose, tuple(marks)) == (self.building, self.pose, self.marks):
             return
+        if building is not self.building:
+            self._site = None
         self.building, self.pose, self.marks = building, pose, tuple(marks)
         if building is None:
             self._workspace.jobs.cancel(self._slot)
@@ -171,9 +176,19 @@ class EyeView(QWidget):
         if self.picture is not None:
             before = self.pose.place
             heading, dx, dy = self._legs.advance(self.pose.heading, seconds)
-            place = step(self.building, before, dx, dy) if dx or dy else before
+            place = step(self.building, before, dx, dy, self._site) if dx or dy else before
+            if (dx or dy) and self._site is None:
+                self._seek_site(self.building)
             self._lag = (self._lag + before[2] - place[2]) * math.exp(-9 * seconds)
             self._move(Pose(place, heading, self.pose.pitch))
+
+    def _seek_site(self, building: Building) -> None:
+        def keep(site: Site) -> None:
+            if building is self.building:
+                self._site = site
+
+        self._site = Site(building.surface, building.layout.walkable)
+        self._workspace.jobs.submit(f"{self._slot} site", lambda: building.site, keep)
 
     def _draw(self, sharp: bool = False) -> None:
         building, marks, ((x, y, z), heading, pitch) = self.building, self.marks, self.pose

@@ -96,10 +96,8 @@ class Design:
         w, d = self.width, self.depth
         if shape in ("house", "hall") and self.has(0.35):
             ridge = z + min(d / 2 * self.random.uniform(0.3, 1), 5)
-            gable = made.prism(
-                [(-0.4, z - self.slab), (d + 0.4, z - self.slab), (d / 2, ridge)], 0, w
-            )
-            self.solids.append(gable[..., [2, 0, 1]])
+            gable = [(-0.4, z - self.slab), (d + 0.4, z - self.slab), (d / 2, ridge)]
+            self.solids.append(made.prism(gable, 0, w)[..., [2, 0, 1]])
         elif self.has(0.7):
             self.solids.append(box(0, w, 0, d, z - self.slab, z))
 

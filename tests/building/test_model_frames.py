@@ -109,10 +109,16 @@ def test_a_leaf_on_an_unbroken_wall_is_a_doorway(faces, degrees):
 
 
 @pytest.mark.parametrize(
-    ("faces", "name"), [((3.8, 3.84), "Door"), ((3.86, 3.9), "Mirror"), ((3.26, 3.3), "Door")]
+    ("faces", "name"), [((3.8, 3.84), "Door"), ((3.86, 3.9), "Mirror"), ((3.3, 3.9), "Door")]
 )
 def test_an_open_leaf_a_board_or_a_wardrobe_makes_no_hole(faces, name):
     assert len(Building(rooms_with(made.box(*faces, 1.5, 2.4, 0, 2.1), name)).regions) == 2
+
+
+def test_the_back_of_an_open_cupboard_makes_no_hole():
+    sides = [made.box(3.35, 3.9, y, y + 0.02, 0, 2) for y in (1.48, 2.3)]
+    cupboard = np.concatenate([made.box(3.88, 3.9, 1.5, 2.3, 0, 2), *sides])
+    assert len(Building(rooms_with(cupboard)).regions) == 2
 
 
 def test_a_leaf_folded_back_beside_its_doorway_makes_no_second_one():

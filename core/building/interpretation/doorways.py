@@ -14,6 +14,7 @@ from sightwalk.core.formats.scene import Part
 _TOUCH = 0.012
 """A leaf that stands open beside a wall is farther from it than this."""
 _THICKEST_WALL = 0.55
+_DEEPEST_CUPBOARD = 0.9
 _UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -23,15 +24,19 @@ def with_doorways(parts: tuple[Part, ...], roles: Array, frame: Frame) -> tuple[
     walls = np.flatnonzero(roles == Role.SOLID)
     if not doors or not len(walls):
         return parts
-    ends, bottom, top = _leaves(frame.to_metres(np.concatenate(doors)))
+    joinery = frame.to_metres(np.concatenate(doors))
+    ends, bottom, top = _leaves(joinery)
     if not len(ends):
         return parts
     solid = frame.to_metres(np.concatenate([parts[index].triangles for index in walls]))
     depths = _wall_behind(solid, ends, bottom, top)
+    depths[_is_back_panel(joinery, ends, bottom, np.nan_to_num(depths))] = np.nan
     if np.isnan(depths).all():
         return parts
     owner = np.repeat(walls, [len(parts[index].triangles) for index in walls])
-    solid, owner, pieces = _cut_out(solid, owner, ends, bottom, top, depths)
+    near = _near(solid, np.column_stack([ends.mean(axis=1), bottom + 1])[~np.isnan(depths[:, 0])])
+    stay, whose, pieces = _cut_out(solid[near], owner[near], ends, bottom, top, depths)
+    solid, owner = np.concatenate([solid[~near], stay]), np.concatenate([owner[~near], whose])
     to_file = np.linalg.inv(frame.to_metres(np.eye(3)))
     cut, thresholds = list(parts), []
     for index in sorted(pieces):
@@ -53,7 +58,16 @@ def _leaves(doors: Array) -> tuple[Array, Array, Array]:
     # A frame's slivers may span the doorway too, but half a leaf has half its area.
     is_leaf &= np.linalg.norm(vectors, axis=1) > 0.4 * width * (top - bottom)
     order = np.flatnonzero(is_leaf)[np.argsort(-width[is_leaf], kind="stable")]
-    return sides[order, lengths[order].argmax(axis=1)], bottom[order], top[order]
+    ends, bottom, top = sides[order, lengths[order].argmax(axis=1)], bottom[order], top[order]
+    # What is too thick for a leaf is taken at its middle. That lies in the wall if it is a door
+    # drawn right through, and clear of the wall if it is a cupboard named for its doors.
+    through = _axes(ends)[1]
+    middle = ends.mean(axis=1)
+    for way in (through, -through):
+        start = np.column_stack([middle + 0.1 * way, bottom + 1])
+        thickness = 0.1 + probe(doors, start, way)[:, 0, :1]
+        ends = ends + (np.where(thickness < _DEEPEST_CUPBOARD, thickness / 2, 0) * way)[:, None]
+    return ends, bottom, top
 
 
 def _axes(ends: Array) -> tuple[Array, Array]:
@@ -95,6 +109,24 @@ def _wall_behind(solid: Array, ends: Array, bottom: Array, top: Array) -> Array:
     for beside in (ends[:, 0] - 0.4 * along, ends[:, 1] + 0.4 * along):
         is_door &= has_face(beside, first, bottom + 0.3) | ~has_face(beside, first, top + 0.15)
     return np.where(is_door[:, None], np.column_stack([first, last]), np.nan)
+
+
+def _is_back_panel(doors: Array, ends: Array, bottom: Array, depths: Array) -> Array:
+    """Whether sides stand out from both its ends into the room, as an open cupboard's do."""
+    through = _axes(ends)[1]
+    before = ends.mean(axis=1) - 0.3 * np.sign(depths.sum(axis=1, keepdims=True)) * through
+    between = probe(doors, np.column_stack([before, bottom + 1]), through)[:, 1].sum(axis=1)
+    is_on_wall = np.abs(depths).min(axis=1) < 2 * _TOUCH
+    return is_on_wall & (between < np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) + 0.2)
+
+
+def _near(solid: Array, doors: Array) -> Array:
+    """A mask of the triangles that any doorway may cut, which spares copying all for each."""
+    low, high = np.array([spans(solid, axis) for axis in range(3)]).swapaxes(0, 1)
+    near = np.zeros(len(solid), bool)
+    for door in np.unique(np.round(doors), axis=0)[..., None]:
+        near |= ((low < door + 2.5) & (high > door - 2.5)).all(axis=0)
+    return near
 
 
 def _cut_out(

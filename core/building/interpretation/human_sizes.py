@@ -12,7 +12,7 @@ _SPACES = (
     (0.15, 3.7, 0.22, 10.0, 0.8),  # public rooms
     (0.14, 8.0, 0.4, 22.0, 0.55),  # halls
     (0.08, 8.0, 0.35, 8.0, 0.5),  # houses with no floors inside
-    (0.04, 18.0, 0.5, 25.0, 0.8),  # atria and arenas
+    (0.07, 22.0, 0.6, 30.0, 0.7),  # atria, arenas and the blocks of a town
     (0.05, 1.4, 0.8, 1.2, 1.1),  # cupboards, lofts and reveals
 )
 _ANY = 1e-3

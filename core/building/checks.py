@@ -8,8 +8,9 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Alternative, Doubt
+from sightwalk.core.building.floors.missing_links import SMALLEST_FLOOR
 from sightwalk.core.building.floors.regions import Regions
-from sightwalk.core.building.floors.standing_places import COVERED, LAID
+from sightwalk.core.building.floors.standing_places import COVERED, LAID, MAX_RISER
 from sightwalk.core.building.floors.storeys import nearest_storey
 from sightwalk.core.building.floors.surface import NODE_AREA, STEP, Surface
 from sightwalk.core.building.geometry.sections import HAIR, cut
@@ -39,7 +40,9 @@ def floor_doubts(
 ) -> Iterator[Doubt]:
     storey = nearest_storey(layout.elevations, surface.nodes.z)
     # A storey that nothing reaches lacks a stair, which is another doubt.
-    entered = np.bincount(storey, layout.mapped & ~layout.sealed)[storey] > 0
+    is_level = np.abs(surface.nodes.z - layout.elevations[storey]) < MAX_RISER
+    area = np.bincount(storey, layout.mapped & ~layout.sealed & is_level) * NODE_AREA
+    entered = (area >= min(SMALLEST_FLOOR, area.max()))[storey]
     sealed = layout.sealed & entered
     if _is_shell(surface, layout, mesh):
         text = (

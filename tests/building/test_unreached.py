@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from sightwalk.core.building import Building, ImportSettings
+from sightwalk.core.sources import open_building
 
 TURNS = [(0, (0, 0)), (33, (4e5, -7e3))]
 
@@ -44,6 +45,21 @@ def test_the_inside_of_the_earth_is_no_room(earth, datum, degrees, offset):
     assert building.elevations == pytest.approx([datum])
     assert building.regions == pytest.approx([7.6 * 3.6], rel=0.03)
     assert not building.doubts
+
+
+def test_a_hillside_that_thins_out_is_no_room_either():
+    hill = made.box(-9, 17, -9, 13, -4, -0.2)
+    toe = made.box(17, 30, -9, 13, -4, -0.2)
+    toe[(toe[..., 0] == 30) & (toe[..., 2] > -1), 2] = -3.9
+    apart = [solid[(solid[..., 0] != 17).any(axis=1)] for solid in (hill, toe)]
+    building = made.building(house() + apart)
+    assert building.elevations == pytest.approx([0])
+    assert not building.doubts
+
+
+def test_walls_may_stand_on_the_earth_itself():
+    building = made.building(raised(house()[1:] + raised(BLOCK, 0, 0, 0.2), 0, 0, 50))
+    assert building.elevations == pytest.approx([50])
 
 
 def test_a_basement_that_no_stair_reaches_is_no_earth():
@@ -102,8 +118,6 @@ def test_a_small_upper_floor_is_a_storey_and_the_roof_round_it_is_not():
 
 
 def test_the_institute_is_mapped_without_its_earth(shared):
-    from sightwalk.core.sources import open_building
-
     building = open_building(next((shared / "buildings" / "institute_ifc").glob("*.ifc")))
     assert building.elevations == pytest.approx([-3, 0, 3, 6, 9], abs=0.05)
     assert building.regions[0] == pytest.approx(1360, rel=0.02)

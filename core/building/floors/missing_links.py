@@ -8,15 +8,17 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Alternative, Doubt
 from sightwalk.core.building.floors.regions import Regions
-from sightwalk.core.building.floors.stair_ends import LARGEST_FURNITURE
 from sightwalk.core.building.floors.standing_places import MAX_RISER
 from sightwalk.core.building.floors.storeys import nearest_storey
-from sightwalk.core.building.floors.surface import Surface
+from sightwalk.core.building.floors.surface import NODE_AREA, Surface
 from sightwalk.core.building.settings import ImportSettings, Link
 
 _REACH, _RISE = 3.0, 2.4
 """How far a floor may be from the end of a stair that makes for it. A slab with no stairwell
 stops the stair a headroom short."""
+SMALLEST_FLOOR = 4.0  # m²; more than the top treads of a stair
+_NEARLY = 1.0
+"""Steps that end farther from a floor that has another way to it lead to a stage or a dais."""
 _WAY_ROUND = 8.0
 """A stair that is no longer a walk from its floor lands after all."""
 
@@ -26,11 +28,13 @@ def link_doubts(surface: Surface, layout: Regions, settings: ImportSettings) -> 
         return
     storey = nearest_storey(layout.elevations, surface.nodes.z)
     on_storey = np.abs(surface.nodes.z - layout.elevations[storey]) < MAX_RISER
-    floor = on_storey & layout.mapped & (layout.areas > LARGEST_FURNITURE)[layout.label]
+    count, floor = len(layout.elevations), on_storey & layout.mapped
+    key = surface.pieces * count + storey
+    is_floor = np.bincount(key, floor) * NODE_AREA > SMALLEST_FLOOR
+    floor &= is_floor[key]
     # Storeys that one can get between share a group.
-    group = np.arange(len(layout.elevations))
-    keys = np.flatnonzero(np.bincount(surface.pieces[floor] * len(group) + storey[floor]))
-    piece, served = np.divmod(keys, len(group))
+    group = np.arange(count)
+    piece, served = np.divmod(np.flatnonzero(is_floor), count)
     for each in np.unique(piece):
         _merge(group, served[piece == each])
 
@@ -100,7 +104,8 @@ def _short_stairs(
             continue
         here = floor & (storey == onward[beyond[onward].argmin()])
         (goal,) = surface.nearest(points[[end]], _REACH, np.inf, here)
-        if goal < 0:
+        is_reached = surface.pieces[goal] == surface.pieces[end]
+        if goal < 0 or (is_reached and abs(z[goal] - z[end]) > _NEARLY):
             continue
         walked = surface.network.by_length().tree(np.array([end]), limit=_WAY_ROUND).order
         if not here[walked].any():

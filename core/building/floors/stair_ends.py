@@ -59,9 +59,10 @@ def with_stairs_joined(surface: Surface) -> Surface:
             end for end, each in zip(ends, steps, strict=True) if not (end.lands or len(each))
         ]
         foot, head = (surface.nodes.z[end.nodes[0]] for end in ends)
+        runs_into_slab = (surface.traits[ends[1].nodes] & LOW).all() and ends[0].lands
         if not missing:  # steps that lead nowhere may be furniture
             joins += [each for each in steps if len(each)]
-        elif len(missing) == 1 and head - foot >= _STOREY_FLIGHT:
+        elif len(missing) == 1 and (head - foot >= _STOREY_FLIGHT or runs_into_slab):
             other = ends[missing[0] is ends[0]]
             loose.append([_middle(surface, end.nodes) for end in (missing[0], other)])
             joins += [each for each in steps if len(each) and missing[0] is ends[0]]
@@ -128,7 +129,7 @@ def _steps(surface: Surface, tread: Array, targets: Array, way: int, boxes: Arra
     a, b = points[pairs.T]
     low, high = np.minimum(a, b).min(axis=0), np.maximum(a, b).max(axis=0)
     margin = np.array([BODY_RADIUS + STEP, BODY_RADIUS + STEP, 2.0])
-    near = (boxes[:, 0].T < high + margin) & (boxes[:, 1].T > low - margin)
+    near = (high + margin > boxes[:, 0].T) & (low - margin < boxes[:, 1].T)
     obstacles = surface.obstacles[near.all(axis=1)]
     lattice = lattice_over(np.array([low[:2], high[:2]]), STEP)
     lines = (np.linspace(a, b, 12)[..., :2] - (lattice.x, lattice.y)) / STEP

@@ -14,6 +14,7 @@ from sightwalk.core.building.floors.standing_places import (
     HEADROOM,
     IN_SOLID,
     LAID,
+    LEVEL,
     LOW,
     cast_down,
 )
@@ -65,18 +66,23 @@ class Unreached:
     def earth(self) -> Array:
         """The bottoms of solid blocks on which the building stands."""
         lines, z = self._lines, self._surface.nodes.z[self._lines.node]
-        earth = self._lone & ~self._used & (self._walled > 0.9)
+        surface = self._surface
+        closed = share_of(
+            self._piece, surface.beside_wall | (surface.traits & LOW > 0), surface.rim
+        )
+        is_rough = self._covered & (share_of(self._piece, surface.traits & LEVEL > 0) < 0.5)
+        earth = (self._lone | is_rough) & ~self._used & (closed > 0.9)
         earth &= self._share(lines.is_lowest & lines.is_within) > 0.7
         others = ~earth[self._piece[lines.node]] & np.isfinite(lines.headroom)
         earth = self._apart_from(earth, z[others & lines.is_lowest])
         if not earth.any():
             return earth
-        beneath = earth[self._piece[lines.node]]
-        bottom, top = np.median(z[beneath]), np.median((z + lines.headroom)[beneath])
+        beneath = earth[self._piece[lines.node]] & np.isfinite(lines.headroom)
+        bottom, top = np.median(z[beneath]), np.quantile((z + lines.headroom)[beneath], 0.9)
         rooms = others & (bottom + 1 < z) & (z < top + 1.5)
         if rooms.sum() * _LINE_AREA < 4:
             return np.zeros_like(earth)
-        has_slabs = np.median(lines.thickness[rooms]) > 0.02
+        has_slabs = np.median(np.maximum(lines.thickness, lines.overhead)[rooms]) > 0.02
         is_site = lines.is_open_above[beneath].mean() > 0.2
         # Where floors are mere sheets, a blank storey looks the same. Then the datum decides.
         if not (has_slabs or (is_site and abs(top) < abs(bottom))):
@@ -86,9 +92,14 @@ class Unreached:
         return earth
 
     def voids(self, among: Array) -> Array:
-        """The tops of ceilings: too thin to carry anyone, between a room and a real slab."""
+        """The tops of ceilings: too thin to carry anyone, in a model that has real slabs."""
         lines, z = self._lines, self._surface.nodes.z[self._lines.node]
-        hung = (lines.thickness < _THINNEST_SLAB) & (lines.overhead >= _THINNEST_SLAB)
+        is_thin = lines.thickness < _THINNEST_SLAB
+        grounds = (
+            among[self._piece[lines.node]] & np.isfinite(lines.headroom) & ~lines.is_over_floor
+        )
+        has_slabs = 2 * (grounds & is_thin).sum() < grounds.sum()
+        hung = is_thin & (has_slabs | (lines.overhead >= _THINNEST_SLAB))
         voids = among & self._lone & ~self._used & (self._share(hung & lines.is_over_floor) > 0.6)
         others = ~voids[self._piece[lines.node]] & np.isfinite(lines.headroom)
         voids = self._apart_from(voids, z[others & ~(hung & self._lone[self._piece[lines.node]])])
@@ -102,20 +113,20 @@ class Unreached:
         surface, lines, piece = self._surface, self._lines, self._piece
         decks = among & self._lone & (self._area > LARGEST_FURNITURE) & self._is_tall()
         decks &= self._share(lines.is_over_floor) > 0.5
-        z = surface.nodes.z[lines.node]
-        lids = np.zeros_like(decks)
-        for deck in np.flatnonzero(decks):
-            rim, level = np.flatnonzero(surface.rim & (piece == deck)), self._level[deck]
-            under = (z < level - HEADROOM) & (z + lines.headroom > level + HEADROOM)
-            hall = np.zeros_like(mapped)
-            hall[lines.node[under & np.isfinite(lines.headroom)]] = True
-            edge = rim[surface.nearest(surface.points[rim], 0.9, np.inf, hall & mapped) >= 0]
-            is_wide = (hall & mapped).sum() * _LINE_AREA > LARGEST_FURNITURE  # unlike a hatch
-            decks[deck] = is_wide and len(edge) > 0.1 * len(rim)
-            # With no railing above its edge and a wall below, it may only roof a room in the hall.
-            if decks[deck]:
-                is_open = surface.beside_wall[edge] | _has_floor_below(surface, edge)
-                lids[deck] = is_open.mean() < 0.5
+        z, levels = surface.nodes.z[lines.node], self._level.round(1)
+        indoors = mapped[lines.node] & np.isfinite(lines.headroom)
+        rim, at_edge = np.flatnonzero(surface.rim & decks[piece]), np.zeros_like(mapped)
+        for level in np.unique(levels[decks]):
+            tall = indoors & (z < level - HEADROOM) & (z + lines.headroom > level + HEADROOM)
+            if tall.sum() * _LINE_AREA > LARGEST_FURNITURE:  # unlike the floor under a hatch
+                hall, here = np.zeros_like(mapped), rim[levels[piece[rim]] == level]
+                hall[lines.node[tall]] = True
+                at_edge[here] = surface.nearest(surface.points[here], 0.9, np.inf, hall) >= 0
+        decks &= share_of(piece, at_edge, surface.rim) > 0.1
+        # With no railing above its edge and a wall below, it may only roof a room in the hall.
+        is_open = surface.beside_wall.copy()
+        is_open[rim] |= _has_floor_below(surface, rim)
+        lids = decks & (share_of(piece, is_open, at_edge) < 0.5)
         self._close_call(lids, "the roof of a room within a hall")
         return decks & ~lids
 

@@ -26,7 +26,6 @@ def lay_streets(obstacles: Array, streets: shapely.Geometry, bounds: Array) -> G
         return Ground(obstacles, np.empty((0, 3, 3)))
     bottom, top = obstacles[..., 2].min(axis=1), obstacles[..., 2].max(axis=1)
     feet = bottom[top > bottom]
-    # Where blocks start at several heights, none may float above the eye.
     level = float(np.quantile(feet, 0.5, method="lower"))
     return Ground(obstacles, sheet(streets, level))
 

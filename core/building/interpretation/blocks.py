@@ -1,18 +1,21 @@
 """Urban plans: closed, empty outlines the size of buildings, with streets between them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # its submodules load on first use
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.floors.interior import _draw
 from sightwalk.core.building.geometry.triangles import area_vectors, box_of, spans
+from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
 from sightwalk.core.building.settings import ImportSettings
-from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.formats.scene import Scene
 
-_MOST_LINES = 200_000
+_FEW_LINES, _MOST_LINES = 500, 200_000
+_PIXELS = 1000
 _GRID = 1e-5
 """Ends this near, as a share of the plan's size, meet."""
 _LOWEST_BUILDING = 2.0
@@ -50,9 +53,10 @@ class Blocks:
         return self.is_bare and wide and self.street * scale >= street
 
 
-def urban_frame(parts: Sequence[Part], scene: Scene, settings: ImportSettings) -> Frame | None:
-    """The unit and up axis that make a town of the solid `parts`, if any do."""
-    if settings.streets is False or scene.floor is not None or not parts:
+def urban_frame(scene: Scene, roles: Array, settings: ImportSettings) -> Frame | None:
+    """The unit and up axis that make a town of a scene whose parts have these roles, if any do."""
+    parts = [part for part, role in zip(scene.parts, roles, strict=True) if role <= Role.GLASS]
+    if settings.streets is False or scene.floor is not None or Role.DOOR in roles or not parts:
         return None
     if scene.is_drawing:
         plans = {"z": (np.concatenate([part.lines for part in parts]), None)}
@@ -104,8 +108,22 @@ def bare_blocks(lines: Array) -> Blocks | None:
     lengths = np.hypot(*(lines[:, 1] - lines[:, 0]).T)
     if lengths[(np.bincount(ends.ravel())[ends] == 1).any(axis=0)].sum() > 0.3 * lengths.sum():
         return None  # they have loose ends
+    if len(lines) > _FEW_LINES and not _has_islands((lines - box_of(lines)[0]) / size):
+        return None
     blocks = find_blocks(lines)
     return blocks if blocks and blocks.is_bare else None
+
+
+def _has_islands(lines: Array) -> bool:
+    """Whether lines in the unit square enclose much, apart from the largest tangle of them."""
+    drawn = _draw(lines * _PIXELS + 1, (lines.max(axis=(0, 1)) * _PIXELS).astype(int) + 3)
+    tangles, _ = scipy.ndimage.label(drawn, np.ones((3, 3)))
+    islands = drawn & (tangles != np.bincount(tangles[drawn]).argmax())
+    spaces, _ = scipy.ndimage.label(~islands)
+    enclosed = (spaces > 1).sum()  # the first space lies round them all
+    return bool(
+        enclosed > max(0.02 * drawn.size, islands.sum()) and islands.sum() > 0.4 * drawn.sum()
+    )
 
 
 def walls_in_plan(triangles: Array, lowest: float = _LOWEST_BUILDING) -> Array:
@@ -135,7 +153,8 @@ def find_blocks(lines: Array) -> Blocks | None:
         outlines = shapely.polygons(shapely.get_rings(streets)[1:])
     else:
         whole = shapely.multipolygons(outlines)
-        streets = whole.convex_hull.difference(whole)
+        # Rounding leaves slivers where the hull runs along a block.
+        streets = whole.convex_hull.buffer(-2 * grid, join_style="mitre").difference(whole)
     if len(outlines) < 2 or not streets.area:
         return None
     areas = shapely.area(outlines)

@@ -6,6 +6,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Doubt
+from sightwalk.core.building.interpretation.blocks import urban_frame
 from sightwalk.core.building.interpretation.doorways import with_doorways
 from sightwalk.core.building.interpretation.drawings import sort_drawing
 from sightwalk.core.building.interpretation.frame_choice import find_frame
@@ -42,6 +43,12 @@ class Reading:
 
 
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
+    roles = overruled(scene.parts, by_label(scene.parts, scene.name), settings.roles)
+    if not (scene.is_all_walls or settings.plans) and (town := urban_frame(scene, roles, settings)):
+        # Its blocks are neither rooms to measure, nor plans on a sheet.
+        known = replace(settings, scale=town.metres_per_unit, up=town.up)
+        reading = interpret(replace(scene, is_all_walls=True), known)
+        return replace(reading, frame=town, notes=town.notes + reading.notes)
     if not scene.is_drawing:
         return _read_parts(scene, settings)
     reading = _read_parts(narrowed(scene, () if settings.as_drawn else settings.plans), settings)

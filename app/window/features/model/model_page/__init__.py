@@ -156,7 +156,8 @@ def _tools(
             lambda: models.adjust("Reset Regions", include=(), exclude=(), within=None),
         ),
     }
-    panel = column(row(*buttons.values()), *extras.values())
+    in_order = list(buttons.values())
+    panel = column(row(*in_order[:3]), row(*in_order[3:]), *extras.values())
     panel.setContentsMargins(0, 4, 0, 0)
 
     def show() -> None:

@@ -1,7 +1,9 @@
 """COLLADA. It is read directly, because libraries for it round coordinates to float32."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -11,7 +13,14 @@ from scipy.spatial.transform import Rotation
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.assembly import UNPAINTED, Assembly, Instance, Paint, assemble
+from sightwalk.core.formats.assembly import (
+    UNPAINTED,
+    Assembly,
+    Instance,
+    Paint,
+    assemble,
+    transformed,
+)
 from sightwalk.core.formats.model_files import STAGE, check_file, damaged, parsing, wrong_type
 from sightwalk.core.formats.polygons import triangulate, triangulate_loops, unroll
 from sightwalk.core.formats.scene import X_TO_Y, Part, Scene
@@ -20,19 +29,43 @@ from sightwalk.core.work import checkpoint
 _PRIMITIVES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _LUMINANCE = (0.212671, 0.715160, 0.072169)
 _UP_AXES = {"X_UP": "x", "Y_UP": "y", "Z_UP": "z"}
+_TO_Y_UP = {"x": X_TO_Y, "y": np.eye(4), "z": np.eye(4)[[0, 2, 1, 3]] * [[1], [1], [-1], [1]]}
 _TURNED = "The file has x up, so the model was given a quarter turn about z to put y up."
+
+
+class _Axes(NamedTuple):
+    """What an asset states. It holds for all within its parent, up to the next that does."""
+
+    metres: float | None = None
+    up: str | None = None
+
+    def within(self, element: Element) -> "_Axes":
+        axes = self
+        for asset in element.xpath("ancestor-or-self::*[parent::*]/asset"):
+            axes = axes.stated_by(asset)
+        return axes
+
+    def stated_by(self, asset: Element) -> "_Axes":
+        unit = asset.find("unit")
+        metres = 0.0 if unit is None else float(unit.get("meter", "1").replace(",", "."))
+        up = _UP_AXES.get(asset.findtext("up_axis", "").strip().upper(), self.up)
+        return _Axes(metres if 0 < metres < np.inf else self.metres, up)
+
+    def into(self, outer: "_Axes") -> Array:
+        matrix = _TO_Y_UP[outer.up or "y"].T @ _TO_Y_UP[self.up or "y"]
+        matrix[:3, :3] *= (self.metres or 1) / (outer.metres or 1)
+        return matrix
 
 
 def read(path: Path) -> Scene:
     root = _xml(path)
-    up = _UP_AXES.get(root.findtext("asset/up_axis", "").strip().upper())
     with parsing(path):
+        asset = root.find("asset")
+        metres, up = axes = _Axes() if asset is None else _Axes().stated_by(asset)
         document = _Collada(path, root)
-        whole = Instance(document.scene(), X_TO_Y if up == "x" else np.eye(4))
+        whole = document.scene(axes)
+        whole.matrix = X_TO_Y @ whole.matrix if up == "x" else whole.matrix
         parts = assemble(path, Assembly(instances=[whole]))
-        unit = root.find("asset/unit")
-        metres = None if unit is None else float(unit.get("meter", "1").replace(",", "."))
-    metres = metres if metres and 0 < metres < np.inf else None
     if up == "x":
         return Scene(path.stem, parts, metres, "y", (_TURNED,), had_x_up=True)
     return Scene(path.stem, parts, metres, up)
@@ -71,7 +104,8 @@ class _Collada:
     def __init__(self, path: Path, root: Element) -> None:
         self.path, self.root = path, root
         self.elements = {(e.tag, e.get("id")): e for e in root.iter() if "id" in e.attrib}
-        self.groups: dict[Element, Assembly] = {}
+        self.has_inner_axes = bool(root.xpath("*//asset[unit or up_axis]"))
+        self.groups: dict[tuple[Element, _Axes], Assembly] = {}
         self.meshes: dict[Element, list[tuple[str, Array]]] = {}
         self.points: dict[Element, Array] = {}
         self.paints: dict[str, Paint] = {}
@@ -88,29 +122,50 @@ class _Collada:
                 return self.elements[tag, spelling]
         raise damaged(self.path, f"the {tag} {url} is missing")
 
-    def scene(self) -> Assembly:
+    def scene(self, axes: _Axes) -> Instance:
         if (chosen := self.root.find("scene/instance_visual_scene")) is not None:
-            return self.group(self.find("visual_scene", chosen.attrib["url"]))
+            return self.instance(self.find("visual_scene", chosen.attrib["url"]), axes)
         if (first := self.root.find("*/visual_scene")) is not None:
-            return self.group(first)
-        return Assembly(parts=[p for g in self.root.iter("geometry") for p in self.parts(g, {})])
+            return self.instance(first, axes)
+        shapes = [self.shape(each, {}, axes, "") for each in self.root.iter("geometry")]
+        return Instance(Assembly(instances=shapes))
 
-    def group(self, node: Element) -> Assembly:
-        if node in self.groups:
-            return self.groups[node]
+    def instance(self, node: Element, outer: _Axes) -> Instance:
+        axes = outer.within(node) if self.has_inner_axes else outer
+        matrix = _matrix(node) if axes == outer else axes.into(outer) @ _matrix(node)
+        return Instance(self.group(node, axes), matrix, layer=node.get("layer", ""))
+
+    def shape(self, geometry: Element, bound: dict[str, str], outer: _Axes, name: str) -> Instance:
+        """It goes by its own name where its node has no `name`."""
+        group = Assembly("" if name else geometry.get("name", ""), self.parts(geometry, bound))
+        axes = outer.within(geometry) if self.has_inner_axes else outer
+        return Instance(group, axes.into(outer))
+
+    def group(self, node: Element, axes: _Axes) -> Assembly:
+        if (node, axes) in self.groups:
+            return self.groups[node, axes]
         checkpoint(STAGE, 1.0)
-        group = self.groups[node] = Assembly(node.get("name", "") if node.tag == "node" else "")
+        group = Assembly(node.get("name", "") if node.tag == "node" else "")
+        self.groups[node, axes] = group
         for child in node:
             if child.tag in ("node", "instance_node"):
                 inner = child if child.tag == "node" else self.find("node", child.attrib["url"])
-                layer = inner.get("layer", "")
-                group.instances.append(Instance(self.group(inner), _matrix(inner), layer=layer))
+                group.instances.append(self.instance(inner, axes))
             elif child.tag in ("instance_geometry", "instance_controller"):
                 bound = {
                     use.get("symbol", ""): use.get("target", "")
                     for use in child.iter("instance_material")
                 }
-                group.parts += self.parts(self.geometry(child), bound)
+                shape = self.shape(self.geometry(child), bound, axes, group.name)
+                if shape.group.name:
+                    group.instances.append(shape)
+                else:
+                    group.parts += [
+                        replace(part, triangles=transformed(part.triangles, shape.matrix))
+                        if self.has_inner_axes
+                        else part
+                        for part in shape.group.parts
+                    ]
         return group
 
     def geometry(self, use: Element) -> Element:
@@ -196,6 +251,10 @@ def _opacity(effect: Element) -> float:
     return float(np.clip(opacity, 0, 1))
 
 
+def _unit(vector: Array) -> Array:
+    return vector / (np.linalg.norm(vector) or 1)
+
+
 def _matrix(node: Element) -> Array:
     matrix = np.eye(4)
     for child in node:
@@ -208,8 +267,20 @@ def _matrix(node: Element) -> Array:
             step[:3, :3] *= _numbers(child)
         elif child.tag == "rotate":
             *axis, degrees = _numbers(child)
-            turn = np.array(axis) * np.radians(degrees) / (np.linalg.norm(axis) or 1)
+            turn = _unit(np.array(axis)) * np.radians(degrees)
             step[:3, :3] = Rotation.from_rotvec(turn).as_matrix()
+        elif child.tag == "lookat":
+            eye, interest, up = _numbers(child).reshape(3, 3)
+            back = _unit(eye - interest)
+            right = _unit(np.cross(up, back))
+            step[:3] = np.column_stack([right, np.cross(back, right), back, eye])
+        elif child.tag == "skew":
+            values = _numbers(child)
+            turned, along = values[1:4], _unit(values[4:7])
+            across = _unit(turned - (turned @ along) * along)
+            before = np.arctan2(turned @ along, turned @ across)
+            shear = np.tan(before + np.radians(values[0])) - np.tan(before)
+            step[:3, :3] += shear * np.outer(along, across)
         else:
             continue
         matrix = matrix @ step

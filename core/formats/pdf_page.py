@@ -26,6 +26,7 @@ class PageContents:
         self.pictures: list[shapely.Geometry] = []
         self.points = 0
         self._page, self._off, self._text = page, off, page.get_textpage()
+        self._line: tuple[str, Any, Array] | None = None
         self._pen_at = ctypes.c_float(), ctypes.c_float()
         self._visit(
             _listed(page, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject),
@@ -61,7 +62,7 @@ class PageContents:
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE and not hidden:
                 self.pictures.append(_bounds(thing, outer) & window)
             elif kind == pdfium.FPDF_PAGEOBJ_TEXT and not hidden:
-                self._write(thing, matrix, _bounds(thing, outer).centroid, window)
+                self._write(thing, matrix, _bounds(thing, outer), window)
 
     def _window(
         self, thing: Any, matrix: Array, known: dict[tuple[int, ...], shapely.Geometry]
@@ -113,20 +114,33 @@ class PageContents:
         is_bare, even_odd = bool(fill and not stroke), rule.value == pdfium.FPDF_FILLMODE_ALTERNATE
         segments = _listed(path, pdfium.FPDFPath_CountSegments, pdfium.FPDFPath_GetPathSegment)
         points = self._outline(segments, matrix, is_bare)
-        if len(points) and (cut := clipped(points, window)) is not points:
+        if is_bare and len(points) and clipped(points, window) is not points:
             # A wall may be a sheet of paint, cut to its shape by the clip.
-            area = shapely.get_parts(_filled(points, even_odd) & window) if is_bare else None
-            points = cut if area is None else packed_lines(shapely.get_rings(area))
-            even_odd |= is_bare
-        thickness = width.value * zoom(matrix)
-        return Paint(points, fill, stroke, thickness, (cover if fill else ink) > 229, even_odd)
+            area = shapely.get_parts(_filled(points, even_odd) & window)
+            points, even_odd = packed_lines(shapely.get_rings(area)), True
+        thickness, is_opaque = width.value * zoom(matrix), (cover if fill else ink) > 229
+        return Paint(
+            points, fill, stroke, thickness, is_opaque, even_odd, None if is_bare else window
+        )
 
-    def _write(self, text: Any, matrix: Array, at: Any, window: shapely.Geometry) -> None:
+    def _write(self, text: Any, matrix: Array, box: Any, window: shapely.Geometry) -> None:
         size = ctypes.c_float()
         pdfium.FPDFTextObj_GetFontSize(text, size)
         words = _wide_text(lambda *room: pdfium.FPDFTextObj_GetText(text, self._text, *room))
-        if words and window.covers(at):
-            self.captions.append(Caption(words, at.x, at.y, 0.7 * abs(size.value) * zoom(matrix)))
+        if not (words.strip() and window.covers(box.centroid)):
+            return
+        height = 0.7 * abs(size.value) * zoom(matrix)
+        # Some programs write a line word by word, or letter by letter.
+        if self._line is not None:
+            said, before, start = self._line
+            (x, y), (along_x, along_y) = matrix[:2, 2] - start[:2, 2], start[:2, 0]
+            is_level = abs(x * along_y - y * along_x) < 0.2 * height * np.hypot(along_x, along_y)
+            if is_level and (gap := before.distance(box)) < 0.9 * height:
+                self.captions.pop()
+                words = said + " " * (gap > 0.55 * height) + words
+                box = shapely.envelope(before | box)
+        self._line = words, box, matrix
+        self.captions.append(Caption(" ".join(words.split()), *box.centroid.coords[0], height))
 
     def _comments(self, matrix: Array) -> None:
         """AutoCAD draws its own fonts as lines, and puts the words in a comment over them."""
@@ -186,4 +200,4 @@ def _entry(note: Any, key: bytes) -> str:
 def _wide_text(get: Callable[..., int]) -> str:
     room = (ctypes.c_ushort * (get(None, 0) // 2 + 1))()
     get(room, ctypes.sizeof(room))
-    return " ".join(bytes(room).decode("utf-16-le", "replace").strip("\0").split())
+    return bytes(room).decode("utf-16-le", "replace").strip("\0")

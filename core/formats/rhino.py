@@ -19,7 +19,7 @@ from sightwalk.core.work import checkpoint
 
 _MESH_THEM = "In Rhino, shade the model and save it with Save Small off, or export it as OBJ."
 _EMBED = "Embed linked blocks with BlockManager, and save again."
-_CURVE, _DASHED, _HATCH, _TEXT = "curve", "dashed", "hatch", "text"
+_CURVE, _TEXT = "curve", "text"
 """Kinds of lines. Until they are placed, each segment is a triangle with two corners alike."""
 
 
@@ -145,10 +145,14 @@ class _RhinoModel:
 
         match geometry.ObjectType.name if geometry is not None else "Mesh":
             case "Curve":
-                kind, pieces = _DASHED if is_dashed else _CURVE, [_strokes(polyline(geometry))]
+                kind, pieces = "dashed" if is_dashed else _CURVE, [_strokes(polyline(geometry))]
             case "Hatch":
                 faces = () if (patch := geometry.ToBrep()) is None else patch.Faces
-                kind, pieces = _HATCH, [_strokes(ring) for face in faces for ring in loops(face)]
+                pattern = self.file.HatchPatterns.FindIndex(geometry.PatternIndex)
+                kind = (
+                    "hatch" if pattern is not None and pattern.FillType.name == "Lines" else "fill"
+                )
+                pieces = [_strokes(ring) for face in faces for ring in loops(face)]
             case "TextDot":
                 return _caption(geometry.Text, geometry.Point, 0)
             case "Annotation" if geometry.AnnotationType.name == "Text":

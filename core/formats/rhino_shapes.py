@@ -12,9 +12,8 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.formats.linework import ARC_STEP
 from sightwalk.core.formats.polygons import triangulate, triangulate_loops
 
-_STEPS_A_SPAN = 6
-_MOST_STEPS = 48
-"""Across a curved face, each way."""
+_STEPS = 24
+"""Across a curved face, each way that it bends."""
 
 
 def surfaces(geometry: Any) -> list[Array | None]:
@@ -103,5 +102,5 @@ def _curved_face(face: Any) -> Array:
 def _grid(face: Any, direction: int) -> Array:
     knots = np.array(face.GetSpanVector(direction))
     spans = len(knots) - 1
-    steps = min(spans * (1 if face.Degree(direction) == 1 else _STEPS_A_SPAN), _MOST_STEPS)
-    return np.interp(np.linspace(0, spans, max(steps, spans) + 1), np.arange(spans + 1), knots)
+    steps = spans * (1 if face.Degree(direction) == 1 else math.ceil(_STEPS / spans))
+    return np.interp(np.linspace(0, spans, steps + 1), np.arange(spans + 1), knots)

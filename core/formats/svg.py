@@ -14,7 +14,6 @@ from sightwalk.core.formats import svg_shapes as shapes
 from sightwalk.core.formats.linework import (
     check_points,
     check_size,
-    clipped,
     polylines_of,
 )
 from sightwalk.core.formats.paint import Paint
@@ -242,15 +241,14 @@ class _SvgLines:
         stroke = paint(style, "stroke")
         fill = "" if tag_of(element) == "line" else paint(style, "fill")
         points = self._outline(element, context.matrix, context.viewport, bool(fill and not stroke))
-        if context.window is not None and len(points):
-            points = clipped(points, context.window)
         pattern = self._target(fill) if fill.startswith("url") else None
         if fill.startswith("url"):
             fill = "pattern" if pattern is not None and tag_of(pattern) == "pattern" else "gradient"
         opacity = context.opacity * opacity_of(style, "fill" if fill else "stroke")
+        is_opaque, even_odd = opacity > 0.9, style["fill-rule"] == "evenodd"
         self.shapes.append(
             PaintedShape(
-                Paint(points, fill, stroke, width, opacity > 0.9, style["fill-rule"] == "evenodd"),
+                Paint(points, fill, stroke, width, is_opaque, even_odd, context.window),
                 context.layer,
                 context.name or attribute(element, "label") or element.get("class", ""),
                 any((shapes.numbers(style["stroke-dasharray"]) * 2)[1::2]),

@@ -27,7 +27,7 @@ def parts_of(shapes: Sequence[PaintedShape]) -> tuple[Part, ...]:
     lines = defaultdict(list)
     for shape in shapes:
         paint = shape.paint
-        points, kind = next(showing) if _covers(shape) else (paint.points, "")
+        points, kind = next(showing) if _covers(shape) else what_shows([paint])[0]
         pens = [
             paint.stroke and f"stroke {paint.stroke} {paint.width:.3g}",
             paint.fill and f"fill {paint.fill}",

@@ -14,6 +14,7 @@ _MOST_PIXELS = 6_000_000
 _BALLS = (0.3, 0.7, 1.4, 2.8)
 """Radii of the balls that roll in from outside. The largest stops at a double garage's door."""
 _HALF_DOORWAY = 0.25
+_HALF_TILE = 0.8
 _WIDEST_MOUTH = 0.2
 """A pocket that is open along more of its edge is a yard or an outer corner, and not a room."""
 
@@ -31,6 +32,13 @@ def inside_of(walls: Array) -> shapely.Geometry:
         outside = scipy.ndimage.distance_transform_edt(centres != centres[0, 0]) * pixel <= radius
         inside |= _closed_pockets(~outside & ~drawn & ~inside, outside & ~drawn, room > 0.4)
     return outline_of(scipy.ndimage.binary_dilation(inside, np.ones((3, 3), bool)), low, pixel)
+
+
+def paved_by(pattern: Array) -> shapely.Geometry:
+    """The area that (n, 2, 2) lines cover with tiles. A pool, left blank, is no part of it."""
+    room, low, pixel = _clearances(pattern, pattern[0])
+    paved = scipy.ndimage.distance_transform_edt(room <= _HALF_TILE) * pixel > _HALF_TILE
+    return outline_of(scipy.ndimage.binary_opening(paved, iterations=3), low, pixel)
 
 
 def is_outside(walls: Array, floor: Array, points: Array) -> Array:

@@ -6,17 +6,18 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.floors.interior import inside_of
+from sightwalk.core.building.floors.interior import inside_of, paved_by
 from sightwalk.core.building.floors.standing_places import Ground, cast_down
 from sightwalk.core.building.geometry.lattice import lattice_over
 from sightwalk.core.building.geometry.sections import cut
 from sightwalk.core.building.geometry.triangles import area_vectors, cropped, spans
+from sightwalk.core.building.interpretation.drawings.lines import lengths_of
 from sightwalk.core.building.interpretation.mesh import Mesh, build_mesh
 from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.formats.scene import Scene
-from sightwalk.core.outlines import sheet
+from sightwalk.core.outlines import polygons_of, sheet
 
 _LOWEST_WALL = 1.8
 _STOREY = 2.0
@@ -56,9 +57,32 @@ def _drawing_floor(
     inside = inside_of(_lines(whole, reading, level)).intersection(hull)
     if not inside.area:
         inside = inside_of(_lines(mesh, reading, level)).intersection(hull)
+    if not settings.as_drawn and (paving := _paving(inside, whole, reading, level)):
+        inside = polygons_of(inside.union(paving).intersection(hull))
     places = [place for place in settings.include if not is_stacked or abs(place[2] - level) < 1]
     outside = [not inside.intersects(shapely.Point(place[:2])) for place in places]
     return sheet(hull if any(outside) or inside.area < 0.02 * hull.area else inside, level)
+
+
+def _paving(
+    inside: shapely.Geometry, mesh: Mesh, reading: Reading, level: float
+) -> shapely.Geometry | None:
+    """A pattern that floors separate rooms and runs on between them is their common floor."""
+    rooms = shapely.get_parts(inside)
+    if len(rooms := rooms[shapely.area(rooms) > _SMALLEST_FLOOR]) < 2:
+        return None
+    layers = np.unique([part.layer for part in reading.parts], return_inverse=True)[1][mesh.part]
+    for layer in np.unique(layers[mesh.roles == Role.IGNORED]):
+        pattern = cut(mesh.triangles, (mesh.roles == Role.IGNORED) & (layers == layer), level + 1.0)
+        near = shapely.contains_xy(inside.envelope.buffer(30), pattern).all(axis=1)
+        pattern = pattern[near & (lengths_of(pattern) > 0.5)]
+        if lengths_of(pattern).sum() < inside.area:
+            continue
+        for paving in shapely.get_parts(paved_by(pattern)):
+            shares = shapely.area(shapely.intersection(rooms, paving)) / shapely.area(rooms)
+            if (shares > 0.5).sum() > 1:
+                return paving
+    return None
 
 
 def _lines(mesh: Mesh, reading: Reading, level: float) -> Array:

@@ -20,7 +20,7 @@ from sightwalk.core.building.interpretation.roles import (
 )
 from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack
-from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed
+from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed, on_storeys
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
@@ -56,10 +56,10 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     stack, notes, doubts = find_storeys(scene, reading.parts, reading.roles, scale, settings)
     if not settings.plans and narrowed(scene, stack.plans) is not scene:
         reading = interpret(scene, replace(settings, plans=stack.plans))
-        stack = reading.stack
-    return replace(
-        reading, stack=stack, notes=reading.notes + notes, doubts=reading.doubts + doubts
-    )
+    else:
+        moved = tuple(on_storeys(reading.doubts, stack, scale))
+        reading = replace(reading, stack=stack, doubts=moved)
+    return replace(reading, notes=reading.notes + notes, doubts=doubts + reading.doubts)
 
 
 def _read_parts(scene: Scene, settings: ImportSettings) -> Reading:

@@ -10,7 +10,7 @@ import scipy
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.interpretation.drawings.lines import lengths_of, marked
+from sightwalk.core.building.interpretation.drawings.lines import groups_of, lengths_of, marked
 from sightwalk.core.building.interpretation.sheets.alignment import overlap_of
 from sightwalk.core.building.interpretation.sheets.boxes import box_round
 from sightwalk.core.building.interpretation.sheets.frames import find_frames
@@ -103,11 +103,12 @@ def _choice(
     pages = shapely.box(*np.reshape(scene.pages, (-1, 4)).T * sheet.scale)
     everything = [_Candidate(view, sheet, _page_of(view.hull.centroid, pages)) for view in views]
     walled = [each for each in everything if len(each.walls)]
-    large = [each for each in walled if _is_large(each.view, walled[0].view)]
+    large = [each for each in everything if walled and _is_large(each.view, walled[0].view)]
     if not 0 < len(large) <= _MOST_VIEWS:
         return SheetChoice()
     _give_titles(large, titles, spots, pages)
     no_plans = [each for each in large if each.title and not each.title.is_plan]
+    large = [each for each in large if len(each.walls) or each in no_plans]
     rest = [each for each in large if each not in no_plans]
     if not any(each.title or each.has_swings or each.has_rooms for each in rest):
         # A section's mark beside the only plan does not make a section of it.
@@ -122,16 +123,18 @@ def _choice(
         key=lambda each: (each.has_swings, each.has_rooms, each.view.hull.area),
     )
     storeys = storeys or [[main]]
+    is_ruled = any(frame.is_ruled for frame in frames)
     left_out, apart, alike = no_plans + copies, [], []
     spare = [each for each in rest if each not in copies and not any(each in s for s in storeys)]
+    wings = _beside(main, walled)
     for each in spare:
         is_plan = each.has_swings or each.has_rooms
-        is_wing = each.view.hull.distance(main.view.hull) < _WIDEST_PASSAGE and not each.title
-        is_apart = not is_wing or (gap and (frames or (each.has_swings and main.has_swings)))
+        is_wing = each in wings and not each.title
+        is_apart = not is_wing or (gap and (is_ruled or (each.has_swings and main.has_swings)))
         likeness = (
             each.likeness(main) if is_plan and is_apart and (main.has_rooms or main.title) else 0.0
         )
-        likeness = min(likeness, _PERHAPS) if is_wing and not frames else likeness
+        likeness = min(likeness, _PERHAPS) if is_wing and not is_ruled else likeness
         is_paged = each.page != main.page and each.view.hull.area > 0.2 * main.view.hull.area
         if likeness < _SAME_BUILDING and not (is_paged and is_plan and not main.title):
             apart.append(each)
@@ -162,8 +165,7 @@ def _choice(
             guesses.append("left_out")
         else:
             host.append(each)
-    has_border = any(frame.is_ruled for frame in frames)
-    has_border &= main.has_rooms or main.has_swings or bool(main.title)
+    has_border = is_ruled and (main.has_rooms or main.has_swings or bool(main.title))
     if frames and scene.is_picture and main.has_rooms and not (has_border or is_sheet):
         has_border, guesses = True, [*guesses, "frame"]
     if len(storeys) == 1 and not left_out and len(pages) < 2 and not has_border:
@@ -187,6 +189,13 @@ def _choice(
 
 def _page_of(point: shapely.Geometry, pages: Array) -> int:
     return int(shapely.distance(pages, point).argmin()) if len(pages) else 0
+
+
+def _beside(main: _Candidate, views: list[_Candidate]) -> list[_Candidate]:
+    """Those that no more than passages part from `main`."""
+    hulls = [each.view.hull for each in views]
+    group = groups_of(len(views), *shapely.STRtree(hulls).query(hulls, "dwithin", _WIDEST_PASSAGE))
+    return [views[at] for at in np.flatnonzero(group == group[views.index(main)])]
 
 
 def _is_large(view: SheetView, largest: SheetView) -> bool:

@@ -6,11 +6,14 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.interpretation.drawings.lines import lengths_of
 from sightwalk.core.building.interpretation.sheets.stack import SheetLines
 from sightwalk.core.building.interpretation.sheets.views import pieces_of
 
 _MOST_RULES = 3000
 _MOST_TRIED = 40
+_MOST_INK = 4.0
+"""The length of a frame's rules, in times its perimeter."""
 _SMALLEST_PLAN = 20.0
 _THICKEST_WALL = 0.6
 
@@ -34,6 +37,8 @@ def find_frames(sheet: SheetLines, own: Array, titles: Array, is_traced: bool) -
             continue
         if not (_SMALLEST_PLAN < held[-1] < 0.8 * hull.area and held.sum() > 0.04 * hull.area):
             continue
+        if lengths_of(sheet.lines[members]).sum() > (1 + is_traced) * _MOST_INK * hull.length:
+            continue
         lines = shapely.linestrings(sheet.lines[members])
         if (cells := _cells(lines, hull)) is None:
             continue
@@ -56,7 +61,7 @@ def _cells(lines: Array, hull: shapely.Geometry) -> Array | None:
         return None
     if shapely.length(shapely.intersection(lines, middle)).sum() > 1.1 * middle.length:
         return None
-    pen = hull.length / 1000
+    pen = min(hull.length / 1000, 0.2)  # too thin to close a doorway
     ink = shapely.union_all(shapely.buffer(lines, pen, cap_style="square"))
     rings = [ring for part in shapely.get_parts(ink) for ring in part.interiors]
     cells = [cell for cell in map(shapely.Polygon, rings) if cell.area > pen * cell.length]

@@ -120,7 +120,10 @@ def _boxed(sheet: SheetLines, cluster: Array, plans: list[PlanBox]) -> tuple[Arr
         length = lengths_of(lines)
         held = np.bincount(cluster + 1, length)
         if not held[1:].any():
-            raise InputError(f'The box for "{name}" holds no walls. Draw it round a plan.')
+            raise InputError(
+                f'The box for "{name}" holds no walls. Draw it round a plan, or give its lines '
+                "the role solid."
+            )
         belongs = (held > 0.6 * whole) | (held > 0.3 * held[1:].sum())
         kept = np.flatnonzero(free & (length > 0) & (belongs[cluster + 1] | (cluster < 0)))
         free[kept[(lines[kept] == sheet.lines[kept]).all(axis=(1, 2))]] = False

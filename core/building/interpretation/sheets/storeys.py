@@ -1,5 +1,6 @@
 """A drawing's storeys, as the user boxed them or as they are found, and what to say of them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -32,7 +33,8 @@ def find_storeys(
         return as_drawn, (), ()
     border = np.zeros(len(sheet.lines), bool)
     if scene.captions or sheet.is_swing.any():
-        border[sheet.stands] = find_cutting_border(sheet.lines[sheet.stands])
+        border[~sheet.is_markup] = find_cutting_border(sheet.lines[~sheet.is_markup])
+    border &= (sheet.stands & border).any() & (sheet.stands & ~border).any()
     sheet = sheet.without(border)
     if settings.plans:
         return stack_plans(sheet, settings.plans), (), ()
@@ -41,7 +43,9 @@ def find_storeys(
     zoom = zoom if scene.is_picture and not settings.scale else 1
     choice = choose_plans(replace(sheet, lines=sheet.lines * zoom, scale=scale * zoom), scene)
     if border.any():
-        whole = box_round((*as_drawn.names, "Storey 0")[0], box_of(sheet.lines).ravel(), scale)
+        whole = box_round(
+            (*as_drawn.names, "Storey 0")[0], box_of(sheet.lines[sheet.stands]).ravel(), scale
+        )
         left_out = (*choice.left_out, "a frame")
         choice = choice._replace(plans=choice.plans or (whole,), left_out=left_out)
     stack = stack_plans(sheet, choice.plans) if choice.plans else as_drawn
@@ -68,6 +72,16 @@ def narrowed(scene: Scene, plans: tuple[PlanBox, ...]) -> Scene:
         return scene
     spots = np.reshape([(each.x, each.y) for each in scene.captions], (-1, 1, 2))
     return replace(scene, parts=parts, captions=tuple(compress(scene.captions, kept(spots))))
+
+
+def on_storeys(doubts: tuple[Doubt, ...], stack: PlanStack, scale: float) -> Iterator[Doubt]:
+    """Doubts about the sheet, each moved with its plan. One about what is left out is dropped."""
+    for doubt in doubts:
+        if not (doubt.place and stack.plans):
+            yield doubt
+        elif (storey := stack.storey_under(np.array([doubt.place[:2]]), scale)[0]) >= 0:
+            x, y = np.add(doubt.place[:2], stack.shifts[storey]).tolist()
+            yield replace(doubt, place=(x, y, float(stack.elevations[storey])))
 
 
 def _sole_name(scene: Scene) -> tuple[str, ...]:

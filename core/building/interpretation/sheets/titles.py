@@ -8,7 +8,7 @@ from typing import NamedTuple
 _FLOOR = (
     r"floors?|fl|flr|level|lvl|stor(?:e?y)|plantas?|pisos?|pis|nivel|nivell|niveau|etage|piano"
     r"|livello|andar|pavimento|\w*geschoss|stock|og|verdieping|etasje|etaz|pietro|patro|vaning|sal"
-    r"|kerros|kat|этаж|поверх|층|階|层|層|楼"
+    r"|kerros|kat|этаж\w*|поверх|층|階|层|層|楼"
 )
 _PLAN = r"plan|plano|planol|pianta|grundriss|plattegrond|rzut|план"
 _NO_PLAN = re.compile(

@@ -92,9 +92,9 @@ _FLAGS = (
         "for each storey, lowest first.",
     ),
     click.option(
-        "--sheet",
-        type=click.Choice(["storeys", "as-drawn"], case_sensitive=False),
-        help="Whether a drawing's plans become storeys, or stay as drawn. [default: storeys]",
+        "--as-drawn/--no-as-drawn",
+        default=None,
+        help="Leave a drawing as one storey, with every view of its sheet where it is.",
     ),
     parsed_option(
         "--crop",
@@ -155,10 +155,9 @@ def import_options(command: Command) -> Command:
         }
         chosen = {name: value for name, value in {**given, "scale": measure}.items() if value}
         chosen["checked"] = importing.checked + flags.pop("checked")
-        if (plans := flags.pop("plans")) or flags["sheet"]:
-            chosen |= {"plans": plans or importing.plans, "as_drawn": flags["sheet"] == "as-drawn"}
-        del flags["sheet"]
-        for name in ("outdoors", "streets", "plain_floors"):
+        if plans := flags.pop("plans"):
+            chosen |= {"plans": plans, "as_drawn": False}
+        for name in ("outdoors", "streets", "plain_floors", "as_drawn"):
             if (switch := flags.pop(name)) is not None:
                 chosen[name] = switch
         for name in chosen.keys() & {"roles", "include", "exclude", "links"}:

@@ -185,7 +185,6 @@ def as_flags(settings: ImportSettings) -> list[str]:
         *(("role", f"{pattern}={role}") for pattern, role in settings.roles),
         ("floors", numbers(*settings.floors)),
         *(("plan", f"{name}={numbers(*box)}") for name, *box in settings.plans),
-        ("sheet", settings.as_drawn and "as-drawn"),
         ("crop", numbers(*settings.crop or ())),
         ("within", numbers(*settings.within or ())),
         *(("include", numbers(*place)) for place in settings.include),
@@ -193,6 +192,7 @@ def as_flags(settings: ImportSettings) -> list[str]:
         *(("link", f"{numbers(*a)}:{numbers(*b)}") for a, b in settings.links),
     ]
     switches = {
+        "--as-drawn": settings.as_drawn,
         "--outdoors": settings.outdoors,
         "--plain-floors": settings.plain_floors,
         "--streets": settings.streets,

@@ -38,7 +38,7 @@ def points_along(lines: Array, step: float) -> tuple[Array, Array]:
 def clusters_of(lines: Array, gap: float = 0.0) -> Array:
     """A label for each line, the same for those that touch or come within about `gap`."""
     cell = max(_CELL, gap / 3, lengths_of(lines).sum() / _MOST_POINTS)
-    points, line = points_along(lines - lines[0, 0], cell)
+    points, line = points_along(lines - lines[0, 0], 0.9 * cell)
     cells, which = np.unique(np.floor(points / cell).view(complex).ravel(), return_inverse=True)
     tree = scipy.spatial.KDTree(cells.view(float).reshape(-1, 2))
     pairs = tree.query_pairs(max(1.5, gap / cell), output_type="ndarray")

@@ -20,7 +20,7 @@ from sightwalk.app.cli.walk_flags import PATH_FILES, Places, origin_option, with
 from sightwalk.core import export
 from sightwalk.core.analyses import ANALYSES, PRESETS, Analysis, analysis_of, every_layer
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building import Building, CellMap, ImportSettings
 from sightwalk.core.export.designs import marks_of
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist import SightSettings
@@ -209,7 +209,8 @@ def _at_points(
 
 def _note_gaps(table: Table, study: Study) -> None:
     reach, is_whole = table.get("node_count", np.empty(0)), not study.get(GraphSettings).radius
-    if is_whole and len(reach) and reach.min() < max(reach.max(), len(reach)):
+    nodes = len(reach) - len(study.get(ImportSettings).links)  # a link's ends count as one
+    if is_whole and len(reach) and reach.min() < max(reach.max(), nodes):
         note("Some points cannot be reached from others by sight. Each part is measured by itself.")
     for name, reason in _UNDEFINED.items():
         if count := np.isnan(table.get(name, ())).sum():

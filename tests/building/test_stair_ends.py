@@ -25,12 +25,13 @@ def stair(top=0.2, gap=0.0, first=0.2, missing=None):
 
 @pytest.mark.parametrize(("degrees", "offset"), TURNS)
 @pytest.mark.parametrize(
-    "fault", [{"top": 0.45}, {"gap": 0.55}, {"top": 0.38, "gap": 0.4}, {"first": 0.45}]
+    "fault",
+    [{"top": 0.45}, {"gap": 0.55}, {"top": 0.38, "gap": 0.4}, {"first": 0.45}, {"missing": (6,)}],
 )
 def test_a_stair_that_nearly_lands_is_joined_with_a_note(fault, degrees, offset):
     building = made.building(stair(**fault), degrees, offset)
     assert len(building.regions) == 1
-    assert any("is joined" in note for note in building.notes)
+    assert any(note.endswith("is joined.") for note in building.notes)
     assert not building.doubts
     assert not building.grid(0.5).graph.components().any()
     route = building.route(made.moved([[1, 3, 0], [8, 3, 3]], degrees, offset))

@@ -37,7 +37,8 @@ class _End(NamedTuple):
 def with_stairs_joined(surface: Surface) -> Surface:
     if (surface.traits & LAID).all():
         return surface
-    platform = surface.graph.components(heights=surface.nodes.z, rise=_LEAST_RISER)
+    z = surface.nodes.z
+    platform = surface.graph.components(heights=z, rise=_LEAST_RISER)
     is_floor = (np.bincount(platform) * NODE_AREA > LARGEST_FURNITURE)[platform]
     flights = [
         ends for ends in _flights(surface, platform, is_floor) if not all(e.lands for e in ends)
@@ -58,11 +59,11 @@ def with_stairs_joined(surface: Surface) -> Surface:
         missing = [
             end for end, each in zip(ends, steps, strict=True) if not (end.lands or len(each))
         ]
-        foot, head = (surface.nodes.z[end.nodes[0]] for end in ends)
+        bottom, top = (z[end.nodes[0]] for end in ends)
         runs_into_slab = (surface.traits[ends[1].nodes] & LOW).all() and ends[0].lands
         if not missing:  # steps that lead nowhere may be furniture
             joins += [each for each in steps if len(each)]
-        elif len(missing) == 1 and (head - foot >= _STOREY_FLIGHT or runs_into_slab):
+        elif len(missing) == 1 and (top - bottom >= _STOREY_FLIGHT or runs_into_slab):
             other = ends[missing[0] is ends[0]]
             loose.append([_middle(surface, end.nodes) for end in (missing[0], other)])
             joins += [each for each in steps if len(each) and missing[0] is ends[0]]
@@ -71,7 +72,9 @@ def with_stairs_joined(surface: Surface) -> Surface:
         return surface
     pairs = np.unique(np.sort(np.concatenate(joins), axis=1), axis=0)
     length = np.linalg.norm(np.subtract(*surface.points[pairs.T]), axis=1)
-    joined = np.array([_middle(surface, each[:, 0]) for each in joins])
+    # A gap between two flights is joined from both sides, and counts once.
+    counted = (each for each in joins if is_floor[each[0, 1]] or np.diff(z[each[0]])[0] > 0)
+    joined = np.array([_middle(surface, each[:, 0]) for each in counted], int)
     return replace(
         surface, graph=surface.graph.adding(pairs, length, surface.weight), joined=joined
     )

@@ -52,8 +52,12 @@ def visibility_graph(building: Building, points: ArrayLike) -> VisibilityGraph:
     """
     points = checked_points(building, points)
     eyes = points + np.array([0, 0, building.settings.eye_height])
+    # A sheet's storeys have no slabs to stop a ray, so each is joined by its own section alone.
+    is_stacked = building.scene.is_drawing and len(building.elevations) > 1
+    if is_stacked:
+        eyes[:, 2] += building.elevations[building.storey_of(points[:, 2])] - points[:, 2]
     heights, level, counts = np.unique(eyes[:, 2].round(4), return_inverse=True, return_counts=True)
-    has_section = (counts >= _WORTH_A_SECTION) | (len(heights) == 1)
+    has_section = (counts >= _WORTH_A_SECTION) | (len(heights) == 1) | is_stacked
     # The rest go last, a storey at a time.
     rest = len(heights) + np.floor(eyes[:, 2] / 3).astype(int) - int(eyes[:, 2].min(initial=0) // 3)
     group = np.where(has_section[level], level, rest)
@@ -68,7 +72,7 @@ def visibility_graph(building: Building, points: ArrayLike) -> VisibilityGraph:
         first, stop = np.searchsorted(group, [each, each + 1])
         joined_from[first:stop] = first
         join_level(building, float(heights[each]), eyes[first:stop, :2], int(first), bits)
-    if joined_from.any():
+    if joined_from.any() and not is_stacked:
         join_across(building, eyes, joined_from, bits)
     in_chunks("Joining the points", lambda part: _mirror(bits, part.start, part.stop), blocks, 32)
     return VisibilityGraph(bits, order, _degrees(bits)[: len(eyes)])

@@ -29,7 +29,8 @@ def pair_of(building: Building, second: SecondDesign) -> tuple[Design, Design]:
     """A and B: the building and the second design, or else the building before and after edits."""
     if second.scene is not None:
         own = building.settings
-        settings = replace(second.settings, eye_height=own.eye_height, horizon=own.horizon)
+        shared = ("eye_height", "horizon", "outdoors", "within")
+        settings = replace(second.settings, **{name: getattr(own, name) for name in shared})
         other = Building(second.scene, settings, second.edits)
         return Design.of(building), Design.of(other, second.name)
     if not building.edits.steps:

@@ -109,9 +109,6 @@ _FLAGS = (
         help="Map only this box of the plan. The rest still blocks sight. [m]",
     ),
     click.option(
-        "--outdoors/--no-outdoors", default=None, help="Map the open ground round the building too."
-    ),
-    click.option(
         "--streets/--no-streets",
         default=None,
         help="Map the streets between closed outlines, and not their insides. Found from the "
@@ -157,7 +154,7 @@ def import_options(command: Command) -> Command:
         chosen["checked"] = importing.checked + flags.pop("checked")
         if plans := flags.pop("plans"):
             chosen |= {"plans": plans, "as_drawn": False}
-        for name in ("outdoors", "streets", "plain_floors", "as_drawn"):
+        for name in ("streets", "plain_floors", "as_drawn"):
             if (switch := flags.pop(name)) is not None:
                 chosen[name] = switch
         for name in chosen.keys() & {"roles", "include", "exclude", "links"}:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import click
+import numpy as np
 
 from sightwalk.app.cli.buildings import doubt_text, flags_for, model_options, read_building
 from sightwalk.app.cli.console import note, progress_bar
@@ -72,7 +73,7 @@ def _facts_of(building: Building, entrances: Entrances) -> dict[str, Any]:
 
 
 def _report_of(building: Building, facts: dict[str, Any]) -> str:
-    width, depth = building.bounds[1] - building.bounds[0]
+    width, depth = np.ptp(building.mesh.hull, axis=0)
     lines = [
         building.name,
         f"Unit:      {unit_name(building.metres_per_unit)}",

@@ -78,6 +78,9 @@ def study_options(*groups: type[Settings]) -> Decorator:
 
 
 def setting_option(name: str, spec: Spec, default: Any) -> Decorator:
+    if spec.kind is bool:
+        word = name.replace("_", "-")
+        return click.option(f"--{word}/--no-{word}", name, default=None, help=spec.help)
     kind: Any = click.Choice(spec.choices, case_sensitive=False) if spec.choices else spec.kind
     metavar = None
     if spec.kind is tuple:

@@ -1,6 +1,6 @@
 """How a file is turned into a building."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -53,11 +53,10 @@ class ImportSettings(Settings):
     include: tuple[Place, ...] = ()
     """Places whose connected floor is mapped, whatever it seems to be."""
     exclude: tuple[Place, ...] = ()
-    outdoors: bool = field(default=False, kw_only=True)
-    """Map the open ground round the building too."""
-    streets: bool | None = field(default=None, kw_only=True)
+    outdoors: bool = setting(False, "Outdoors", "Map the open ground round the building too.")
+    streets: bool | None = None
     """Map the streets between closed outlines, and not their insides."""
-    within: tuple[float, float, float, float] | None = field(default=None, kw_only=True)
+    within: tuple[float, float, float, float] | None = None
     """Left, bottom, right and top of the part to map, in metres. The rest still blocks sight."""
     horizon: float = setting(
         8.0,

@@ -1,21 +1,26 @@
 """Standing outside, mapping open ground, and limiting what is mapped."""
 
+import json
 from dataclasses import replace
 
 import made
 import numpy as np
 import pytest
 import shapely
+from click.testing import CliRunner
 from pytest import approx
 
 import sightwalk as sw
+from sightwalk.app.cli import main
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.cell_lookup import viewpoint_near
 from sightwalk.core.building.corrections import as_flags
 from sightwalk.core.building.edits import WALL, Edit
 from sightwalk.core.building.interpretation.scenes import scene_from_geometry
+from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import sight_of
+from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.views.walking import step
 
 PLAIN = ImportSettings(1.0, "z")
@@ -155,6 +160,19 @@ def test_a_limit_must_hold_floor():
         ImportSettings(within=(3, 0, 1, 1))
 
 
-def test_the_flags_say_it_all():
-    settings = ImportSettings(outdoors=True, streets=False, within=(0, 0, 3, 2))
-    assert as_flags(settings) == ["--within", "0,0,3,2", "--outdoors", "--no-streets"]
+def test_the_flags_reach_commands_batches_and_both_designs(tmp_path):
+    path = str(made.write_obj(tmp_path / "house.obj", house()))
+    flags = as_flags(replace(PLAIN, outdoors=True, streets=False, within=(0, -5, 8, -1)))
+    facts = json.loads(CliRunner().invoke(main, ["info", path, "--json", *flags]).stdout)
+    assert facts["regions"] == approx([32])
+
+    quick = ["--layer", "area", "--spacing", "1", "--scale", "1", "--up", "z"]
+    CliRunner().invoke(
+        main, ["batch", "map", path, "--outdoors", *quick, "-o", str(tmp_path / "b")]
+    )
+    (cells,) = [each for each in (tmp_path / "b").rglob("*.csv") if each.stem != "summary"]
+    assert len(cells.read_text().splitlines()) == approx(28 * 24, abs=20)
+
+    first = Building(drawn(), ImportSettings(outdoors=True, within=(0, -5, 8, -1)))
+    _, second = pair_of(first, SecondDesign("B", made.scene(house()), PLAIN))
+    assert second.building.regions == approx([32])

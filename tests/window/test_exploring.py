@@ -81,7 +81,7 @@ def test_pins_are_made_moved_and_removed_and_all_of_it_is_undone(explorer):
 def test_dragging_the_floor_pans_and_a_pin_stays_on_the_floor(explorer):
     explorer.shell.plan.zoom(0.5)
     explorer.click_plan(2, 1)
-    drag(explorer, (2, 1), (-2.5, 1))
+    drag(explorer, (2, 1), (-35, 1))
     assert "nowhere to stand" in explorer.message
     x = explorer.shell.plan.camera.x
     drag(explorer, (6, 1), (5, 1))

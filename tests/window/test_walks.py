@@ -69,7 +69,7 @@ def test_a_drag_off_the_floor_or_with_escape_changes_nothing(rooms, qtbot):
     let_go(rooms, (6, 1))
     hold(rooms, (7, 3), (7, 9))
     let_go(rooms, (7, 9))
-    assert "nowhere to stand" in rooms.message
+    assert "outside, and no door" in rooms.message
     assert rooms.state is before
 
 

@@ -65,11 +65,11 @@ def _clearances(walls: Array, places: Array) -> tuple[Array, Array, float]:
     low, size = corners.min(axis=0) - margin, np.ptp(corners, axis=0) + 2 * margin
     fine = np.clip(np.sqrt(size.prod() / _QUICK_PIXELS), *_PIXEL)
     pixel = float(max(fine, np.sqrt(size.prod() / _MOST_PIXELS)))
-    drawn = _draw((walls - low) / pixel, (size / pixel).astype(int) + 1)
+    drawn = drawn_pixels((walls - low) / pixel, (size / pixel).astype(int) + 1)
     return scipy.ndimage.distance_transform_edt(~drawn) * pixel, low, pixel
 
 
-def _draw(lines: Array, shape: Array) -> Array:
+def drawn_pixels(lines: Array, shape: Array) -> Array:
     """The pixels, (y, x), that lines given in pixels pass through."""
     counts = (2 * np.abs(lines[:, 1] - lines[:, 0]).max(axis=1)).astype(int) + 2
     line = np.repeat(np.arange(len(lines)), counts)

@@ -9,7 +9,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.floors.raster import outline_of
-from sightwalk.core.building.floors.regions import Regions, _chosen, label_by_size
+from sightwalk.core.building.floors.regions import Regions, label_by_size, with_choices
 from sightwalk.core.building.floors.standing_places import COVERED, LAID, MAX_RISER, Ground
 from sightwalk.core.building.floors.surface import NODE_AREA, STEP, Surface
 from sightwalk.core.building.floors.unreached import share_of
@@ -42,6 +42,8 @@ class Outside:
     """Where it has none."""
     level: float
     """The height at which that is laid."""
+    storey: float
+    """The elevation of the ground floor."""
 
     def heights(self, points: Array) -> Array:
         """The ground's height at each (n, 3) point, or NaN if the point is not out on it."""
@@ -50,7 +52,9 @@ class Outside:
         laid = np.where(shapely.contains_xy(self.bare, points[:, :2]), self.level, np.nan)
         z = np.where(lawn >= 0, surface.nodes.z[lawn], laid)
         is_out = surface.nearest(points, _ON_FLOOR, _HALF_STOREY, walkable) < 0
-        return np.where(is_out & (np.abs(z - points[:, 2]) < 2 * _HALF_STOREY - 0.8), z, np.nan)
+        # A point may be given at the ground's height, or at the ground floor's.
+        off = np.minimum(np.abs(points[:, 2] - z), np.abs(points[:, 2] - self.storey))
+        return np.where(is_out & (off < _HALF_STOREY), z, np.nan)
 
     def added_to(self, ground: Ground, within: shapely.Geometry | None = None) -> Ground:
         bare = polygons_of(self.bare if within is None else self.bare.intersection(within))
@@ -106,12 +110,12 @@ def find_outside(surface: Surface, layout: Regions, site: shapely.Geometry) -> O
 
     # The ground meets the lowest edge that one could step off: a lawn's, a doorstep or a sill.
     edge = trodden & ~surface.beside_wall & ~taken.ravel()[column]
-    edge &= np.abs(z - storey) < _HALF_STOREY
+    edge &= low & ((z > storey - _HALF_STOREY) | (surface.traits & (COVERED | LAID) == 0))
     corner = np.array([lattice.x, lattice.y]) - STEP / 2
     bare = site.difference(shapely.make_valid(outline_of(taken, corner, STEP), method="structure"))
     shapely.prepare(bare)
     level = float(z[edge].min() if edge.any() else storey)
-    return Outside(Site(surface, layout.walkable), lawn, bare, level)
+    return Outside(Site(surface, layout.walkable), lawn, bare, level, float(storey))
 
 
 def with_open_ground(
@@ -123,7 +127,7 @@ def with_open_ground(
         for nodes in (indoors.mapped, indoors.sealed, indoors.spare)
     )
     is_open = outside.open_pieces(surface)
-    label = label_by_size(surface, _chosen(surface, mapped | is_open, settings))
+    label = label_by_size(surface, with_choices(surface, mapped | is_open, settings))
     return replace(
         indoors,
         walkable=_joined(surface, label >= 0),

@@ -70,7 +70,7 @@ def find_regions(
     is_plain = settings.plain_floors or (surface.traits & LAID).all()
     unreached = None if is_plain else Unreached(surface, roomy, doors)
     mapped = _rooms(surface, piece, roomy, np.array(levels), unreached)
-    mapped = _chosen(surface, _with_linked(surface, mapped), settings)
+    mapped = with_choices(surface, _with_linked(surface, mapped), settings)
     elevations = np.unique(settings.floors) if settings.floors else _elevations(surface, mapped)
     if unreached and not settings.floors:
         elevations = _with_small_storeys(surface, mapped, elevations)
@@ -192,7 +192,7 @@ def _elevations(surface: Surface, among: Array) -> Array:
     return find_elevations(surface.nodes.z[among], surface.traits[among] & LEVEL > 0)
 
 
-def _chosen(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
+def with_choices(surface: Surface, mapped: Array, settings: ImportSettings) -> Array:
     """`mapped`, after the regions that users have put in or left out."""
 
     def patches(places: tuple[Place, ...], within: Array) -> Array:

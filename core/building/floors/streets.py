@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.floors.regions import Regions, _chosen, label_by_size
+from sightwalk.core.building.floors.regions import Regions, label_by_size, with_choices
 from sightwalk.core.building.floors.standing_places import COVERED, Ground, cast_down
 from sightwalk.core.building.floors.surface import Surface
 from sightwalk.core.building.floors.unreached import share_of
@@ -39,7 +39,7 @@ def find_streets(surface: Surface, streets: shapely.Geometry, settings: ImportSe
     if not size.any():
         raise InputError("There is no street with room to stand. Check the scale and the limit.")
     is_street = (size > _POCKET * size.max())[piece]
-    mapped = _chosen(surface, is_street & (between | settings.outdoors), settings)
+    mapped = with_choices(surface, is_street & (between | settings.outdoors), settings)
     label = label_by_size(surface, mapped)
     elevations = np.unique(settings.floors or np.median(surface.nodes.z[mapped]))
     walkable = (np.bincount(piece, mapped) > 0)[piece]

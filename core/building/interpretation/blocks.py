@@ -7,7 +7,7 @@ import scipy  # its submodules load on first use
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.floors.interior import _draw
+from sightwalk.core.building.floors.interior import drawn_pixels
 from sightwalk.core.building.geometry.triangles import area_vectors, box_of, spans
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
@@ -116,14 +116,12 @@ def bare_blocks(lines: Array) -> Blocks | None:
 
 def _has_islands(lines: Array) -> bool:
     """Whether lines in the unit square enclose much, apart from the largest tangle of them."""
-    drawn = _draw(lines * _PIXELS + 1, (lines.max(axis=(0, 1)) * _PIXELS).astype(int) + 3)
+    drawn = drawn_pixels(lines * _PIXELS + 1, (lines.max(axis=(0, 1)) * _PIXELS).astype(int) + 3)
     tangles, _ = scipy.ndimage.label(drawn, np.ones((3, 3)))
     islands = drawn & (tangles != np.bincount(tangles[drawn]).argmax())
     spaces, _ = scipy.ndimage.label(~islands)
     enclosed = (spaces > 1).sum()  # the first space lies round them all
-    return bool(
-        enclosed > max(0.02 * drawn.size, islands.sum()) and islands.sum() > 0.4 * drawn.sum()
-    )
+    return bool(enclosed > 0.02 * drawn.size and enclosed > islands.sum() > 0.4 * drawn.sum())
 
 
 def walls_in_plan(triangles: Array, lowest: float = _LOWEST_BUILDING) -> Array:

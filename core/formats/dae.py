@@ -33,25 +33,25 @@ _TO_Y_UP = {"x": X_TO_Y, "y": np.eye(4), "z": np.eye(4)[[0, 2, 1, 3]] * [[1], [1
 _TURNED = "The file has x up, so the model was given a quarter turn about z to put y up."
 
 
-class _Axes(NamedTuple):
+class _Asset(NamedTuple):
     """What an asset states. It holds for all within its parent, up to the next that does."""
 
     metres: float | None = None
     up: str | None = None
 
-    def within(self, element: Element) -> "_Axes":
+    def within(self, element: Element) -> "_Asset":
         axes = self
         for asset in element.xpath("ancestor-or-self::*[parent::*]/asset"):
             axes = axes.stated_by(asset)
         return axes
 
-    def stated_by(self, asset: Element) -> "_Axes":
+    def stated_by(self, asset: Element) -> "_Asset":
         unit = asset.find("unit")
         metres = 0.0 if unit is None else float(unit.get("meter", "1").replace(",", "."))
         up = _UP_AXES.get(asset.findtext("up_axis", "").strip().upper(), self.up)
-        return _Axes(metres if 0 < metres < np.inf else self.metres, up)
+        return _Asset(metres if 0 < metres < np.inf else self.metres, up)
 
-    def into(self, outer: "_Axes") -> Array:
+    def into(self, outer: "_Asset") -> Array:
         matrix = _TO_Y_UP[outer.up or "y"].T @ _TO_Y_UP[self.up or "y"]
         matrix[:3, :3] *= (self.metres or 1) / (outer.metres or 1)
         return matrix
@@ -61,7 +61,7 @@ def read(path: Path) -> Scene:
     root = _xml(path)
     with parsing(path):
         asset = root.find("asset")
-        metres, up = axes = _Axes() if asset is None else _Axes().stated_by(asset)
+        metres, up = axes = _Asset() if asset is None else _Asset().stated_by(asset)
         document = _Collada(path, root)
         whole = document.scene(axes)
         whole.matrix = X_TO_Y @ whole.matrix if up == "x" else whole.matrix
@@ -105,7 +105,7 @@ class _Collada:
         self.path, self.root = path, root
         self.elements = {(e.tag, e.get("id")): e for e in root.iter() if "id" in e.attrib}
         self.has_inner_axes = bool(root.xpath("*//asset[unit or up_axis]"))
-        self.groups: dict[tuple[Element, _Axes], Assembly] = {}
+        self.groups: dict[tuple[Element, _Asset], Assembly] = {}
         self.meshes: dict[Element, list[tuple[str, Array]]] = {}
         self.points: dict[Element, Array] = {}
         self.paints: dict[str, Paint] = {}
@@ -122,7 +122,7 @@ class _Collada:
                 return self.elements[tag, spelling]
         raise damaged(self.path, f"the {tag} {url} is missing")
 
-    def scene(self, axes: _Axes) -> Instance:
+    def scene(self, axes: _Asset) -> Instance:
         if (chosen := self.root.find("scene/instance_visual_scene")) is not None:
             return self.instance(self.find("visual_scene", chosen.attrib["url"]), axes)
         if (first := self.root.find("*/visual_scene")) is not None:
@@ -130,18 +130,18 @@ class _Collada:
         shapes = [self.shape(each, {}, axes, "") for each in self.root.iter("geometry")]
         return Instance(Assembly(instances=shapes))
 
-    def instance(self, node: Element, outer: _Axes) -> Instance:
+    def instance(self, node: Element, outer: _Asset) -> Instance:
         axes = outer.within(node) if self.has_inner_axes else outer
         matrix = _matrix(node) if axes == outer else axes.into(outer) @ _matrix(node)
         return Instance(self.group(node, axes), matrix, layer=node.get("layer", ""))
 
-    def shape(self, geometry: Element, bound: dict[str, str], outer: _Axes, name: str) -> Instance:
+    def shape(self, geometry: Element, bound: dict[str, str], outer: _Asset, name: str) -> Instance:
         """It goes by its own name where its node has no `name`."""
         group = Assembly("" if name else geometry.get("name", ""), self.parts(geometry, bound))
         axes = outer.within(geometry) if self.has_inner_axes else outer
         return Instance(group, axes.into(outer))
 
-    def group(self, node: Element, axes: _Axes) -> Assembly:
+    def group(self, node: Element, axes: _Asset) -> Assembly:
         if (node, axes) in self.groups:
             return self.groups[node, axes]
         checkpoint(STAGE, 1.0)

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ from sightwalk.core.formats.dxf_blocks import (
 )
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.linework import check_size, packed_lines, polylines_of, segments_of
+from sightwalk.core.formats.printed_scale import paper_unit
 from sightwalk.core.formats.scene import Caption, Part, Scene
 from sightwalk.core.formats.text import KEEP_BYTES, encoding_of
 from sightwalk.core.work import Cancelled, checkpoint
@@ -98,8 +100,11 @@ def scene_of(path: Path, groups: Groups, unread: Counter[str], metres: float | N
     if not parts:
         advice = " ".join(notes) or "If the plan is on a layout, move it to model space."
         raise InputError(f"{path.name} has no lines or faces in model space. {advice}")
-    up = "z" if is_model else None
-    return Scene(path.stem, tuple(parts), metres, up, notes, captions=_captions(groups))
+    scene = Scene(path.stem, tuple(parts), metres, None, notes, captions=_captions(groups))
+    if is_model:
+        return replace(scene, up="z")
+    corners = np.concatenate([part.lines for part in parts]).reshape(-1, 2)
+    return replace(scene, paper_metres_per_unit=paper_unit(corners))
 
 
 def read_marks(path: Path) -> DrawnMarks:

@@ -16,6 +16,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.files import read_bytes
 from sightwalk.core.formats.isolated import read_isolated
 from sightwalk.core.formats.linework import check_points, check_size, segments_of
+from sightwalk.core.formats.printed_scale import printed_scale
 from sightwalk.core.formats.scene import Caption, Part, Scene
 from sightwalk.core.work import checkpoint
 
@@ -46,28 +47,26 @@ def parse(path: Path) -> Scene:
     data = read_bytes(path)
     document = _document(path.name, data)
     off = _layers_off(data) if b"/OC" in data or b"/ObjStm" in data else set()
-    parts: list[Part] = []
-    captions: list[Caption] = []
-    pages, scanned, with_pictures, left, points = [], [], [], 0.0, 0
+    pages, scanned, with_pictures, points = [], [], [], 0
     for number, page in enumerate(document, 1):
         checkpoint("Reading the drawing", (number - 1) / len(document))
         width, height = (side * _MILLIMETRES for side in page.get_size())
-        pages.append(sheet := (left, 0.0, left + width, height))
+        sheet = 0.0, 0.0, width, height
         try:
-            contents = PageContents(page, _placement(page, left), shapely.box(*sheet), off)
+            contents = PageContents(page, _placement(page), shapely.box(*sheet), off)
             check_points(points := points + contents.points)
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from None
-        captions += contents.captions
         scan = _scan(contents, sheet)
         traced = [] if scan is None else list(_traced(path, page, sheet, scan))
-        parts += traced or parts_of(contents.shapes)
         if traced:
             scanned.append(number)
         elif sum(picture.area for picture in contents.pictures) > 0.05 * width * height:
             with_pictures.append(number)
-        left += (1 + _GAP) * width
-    if not parts:
+        drawn, captions = tuple(traced) or parts_of(contents.shapes), tuple(contents.captions)
+        pages.append(Scene(path.stem, drawn, captions=captions, pages=(sheet,)))
+    scene = _side_by_side(pages)
+    if not scene.parts:
         raise InputError(
             f"{path.name} shows no plan: it has no lines, and no picture with clear walls. "
             "Export the plan as PDF or DXF from the program that drew it."
@@ -80,14 +79,33 @@ def parse(path: Path) -> Scene:
         )
         if numbers
     ]
+    return replace(scene, notes=(*scene.notes, *notes))
+
+
+def _side_by_side(pages: list[Scene]) -> Scene:
+    """Pages that state another scale than the first to state one are resized to it."""
+    scales = [printed_scale(page.captions, 0.001) if page.parts else None for page in pages]
+    first = next(filter(None, scales), None)
+    parts, captions, sheets, left = [], [], [], 0.0
+    for page, scale in zip(pages, scales, strict=True):
+        zoom = scale.metres_per_unit / first.metres_per_unit if scale and first else 1.0
+        parts += [replace(part, lines=part.lines * zoom + [left, 0]) for part in page.parts]
+        captions += [
+            Caption(each.text, each.x * zoom + left, each.y * zoom, each.height * zoom)
+            for each in page.captions
+        ]
+        _, _, width, height = page.pages[0]
+        sheets.append((left, 0.0, left + width * zoom, height * zoom))
+        left += (1 + _GAP) * width * zoom
     return Scene(
-        path.stem,
+        pages[0].name,
         _merged(parts),
-        notes=tuple(notes),
+        first.metres_per_unit if first else None,
+        notes=(f"The scale is taken from {first.source} on the sheet.",) if first else (),
         paper_metres_per_unit=0.001,
         is_picture=True,
         captions=tuple(captions),
-        pages=tuple(pages),
+        pages=tuple(sheets),
     )
 
 
@@ -130,12 +148,12 @@ def _layers_off(data: bytes) -> set[str]:
         return set()
 
 
-def _placement(page: Any, left: float) -> Array:
+def _placement(page: Any) -> Array:
     """From the page's own coordinates to millimetres, as a viewer shows it."""
     x0, y0, x1, y1 = page.get_bbox()
     turn = (-1j) ** (page.get_rotation() // 90) * _MILLIMETRES
     corners = np.array([complex(x0, y0), complex(x1, y1)]) * turn
-    x, y = left - corners.real.min(), -corners.imag.min()
+    x, y = -corners.real.min(), -corners.imag.min()
     return np.array([[turn.real, -turn.imag, x], [turn.imag, turn.real, y], [0, 0, 1]])
 
 

@@ -1,7 +1,7 @@
 """What one page of a PDF paints and says."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -25,8 +25,8 @@ class PageContents:
         self.captions: list[Caption] = []
         self.pictures: list[shapely.Geometry] = []
         self.points = 0
-        self._page, self._off, self._text = page, off, page.get_textpage()
-        self._line: tuple[str, Any, Array] | None = None
+        self._page, self._off = page, off
+        self._texts: dict[int, tuple[complex, float, shapely.Geometry]] = {}
         self._pen_at = ctypes.c_float(), ctypes.c_float()
         self._visit(
             _listed(page, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject),
@@ -34,6 +34,7 @@ class PageContents:
             sheet,
             (),
         )
+        self._words(matrix)
         self._comments(matrix)
 
     def _visit(
@@ -62,7 +63,10 @@ class PageContents:
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE and not hidden:
                 self.pictures.append(_bounds(thing, outer) & window)
             elif kind == pdfium.FPDF_PAGEOBJ_TEXT and not hidden:
-                self._write(thing, matrix, _bounds(thing, outer), window)
+                size, along = ctypes.c_float(), complex(*matrix[:2, 0]) or 1
+                pdfium.FPDFTextObj_GetFontSize(thing, size)
+                height = 0.7 * abs(size.value) * zoom(matrix)
+                self._texts[_address(thing)] = along / abs(along), height, window
 
     def _window(
         self, thing: Any, matrix: Array, known: dict[tuple[int, ...], shapely.Geometry]
@@ -71,7 +75,7 @@ class PageContents:
         paths = range(pdfium.FPDFClipPath_CountPaths(clip))
         # Objects under one clip share its points.
         firsts = (pdfium.FPDFClipPath_GetPathSegment(clip, path, 0) for path in paths)
-        key = tuple(ctypes.cast(first, ctypes.c_void_p).value or 0 for first in firsts)
+        key = tuple(map(_address, firsts))
         if key not in known:
             window = known[()]
             for path in paths:
@@ -123,24 +127,32 @@ class PageContents:
             points, fill, stroke, thickness, is_opaque, even_odd, None if is_bare else window
         )
 
-    def _write(self, text: Any, matrix: Array, box: Any, window: shapely.Geometry) -> None:
-        size = ctypes.c_float()
-        pdfium.FPDFTextObj_GetFontSize(text, size)
-        words = _wide_text(lambda *room: pdfium.FPDFTextObj_GetText(text, self._text, *room))
-        if not (words.strip() and window.covers(box.centroid)):
-            return
-        height = 0.7 * abs(size.value) * zoom(matrix)
-        # Some programs write a line word by word, or letter by letter.
-        if self._line is not None:
-            said, before, start = self._line
-            (x, y), (along_x, along_y) = matrix[:2, 2] - start[:2, 2], start[:2, 0]
-            is_level = abs(x * along_y - y * along_x) < 0.2 * height * np.hypot(along_x, along_y)
-            if is_level and (gap := before.distance(box)) < 0.9 * height:
-                self.captions.pop()
-                words = said + " " * (gap > 0.55 * height) + words
-                box = shapely.envelope(before | box)
-        self._line = words, box, matrix
-        self.captions.append(Caption(" ".join(words.split()), *box.centroid.coords[0], height))
+    def _words(self, placement: Array) -> None:
+        """A caption for each run of letters, since an object may hold a letter or a table."""
+        letters, box, runs, space = self._page.get_textpage(), pdfium.FS_RECTF(), [], ""
+        end = 0j
+        for index in range(letters.count_chars()):
+            text = self._texts.get(_address(pdfium.FPDFText_GetTextObject(letters, index)))
+            letter = chr(min(pdfium.FPDFText_GetUnicode(letters, index), 0x10FFFF))
+            if text is None or not letter.strip() or not letter.isprintable():
+                space = " "
+                continue
+            pdfium.FPDFText_GetLooseCharBox(letters, index, box)
+            corners = moved(np.array([[box.left, box.bottom], [box.right, box.top]]), placement)
+            (along, height, window), (low, high) = text, corners @ (1, 1j)
+            half = abs(((high - low) / along).real) / 2 * along
+            start = (low + high) / 2 - half
+            gap = (start - end) / along
+            if runs and abs(gap.real) < 0.9 * height and abs(gap.imag) < 0.4 * height:
+                runs[-1][0] += space + letter
+            else:
+                runs.append([letter, start, 0j, height, window])
+            runs[-1][2] = end = start + 2 * half
+            space = ""
+        for words, start, end, height, window in runs:
+            middle = complex(start + end) / 2
+            if shapely.contains_xy(window, middle.real, middle.imag):
+                self.captions.append(Caption(words, middle.real, middle.imag, height))
 
     def _comments(self, matrix: Array) -> None:
         """AutoCAD draws its own fonts as lines, and puts the words in a comment over them."""
@@ -155,6 +167,10 @@ class PageContents:
 
 def _listed(holder: Any, count: Any, get: Any) -> Iterator[Any]:
     return (get(holder, index) for index in range(count(holder)))
+
+
+def _address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
 def _bounds(thing: Any, matrix: Array) -> shapely.Geometry:
@@ -186,18 +202,10 @@ def _layers(thing: Any) -> Iterator[str]:
     for mark in _listed(thing, pdfium.FPDFPageObj_CountMarks, pdfium.FPDFPageObj_GetMark):
         name, size = (ctypes.c_ubyte * 1024)(), ctypes.c_ulong()
         if pdfium.FPDFPageObjMark_GetParamBlobValue(mark, b"Name", name, len(name), size):
-            yield layer_name(bytes(name)[: size.value])
-
-
-def layer_name(written: bytes) -> str:
-    return str(create_string_object(written))
+            yield str(create_string_object(bytes(name)[: size.value]))
 
 
 def _entry(note: Any, key: bytes) -> str:
-    return _wide_text(lambda *room: pdfium.FPDFAnnot_GetStringValue(note, key, *room))
-
-
-def _wide_text(get: Callable[..., int]) -> str:
-    room = (ctypes.c_ushort * (get(None, 0) // 2 + 1))()
-    get(room, ctypes.sizeof(room))
+    room = (ctypes.c_ushort * (pdfium.FPDFAnnot_GetStringValue(note, key, None, 0) // 2 + 1))()
+    pdfium.FPDFAnnot_GetStringValue(note, key, room, ctypes.sizeof(room))
     return bytes(room).decode("utf-16-le", "replace").strip("\0")

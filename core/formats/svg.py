@@ -17,13 +17,13 @@ from sightwalk.core.formats.linework import (
     polylines_of,
 )
 from sightwalk.core.formats.paint import Paint
+from sightwalk.core.formats.printed_scale import printed_scale
 from sightwalk.core.formats.scene import Caption, Scene
 from sightwalk.core.formats.svg_shapes import length
 from sightwalk.core.formats.svg_sheet import (
     attribute,
     paper_scale,
     parse_tree,
-    stated_scale,
     tag_of,
 )
 from sightwalk.core.formats.svg_styles import INHERITED, Style, Styles, opacity_of, paint
@@ -76,10 +76,10 @@ def read(path: Path) -> Scene:
     if not parts:
         raise InputError(f"{path.name} has no lines. {pictures or 'Export the plan again.'}")
     notes = [f"Left out: embedded pictures ({drawing.pictures})."] if pictures else []
-    paper, ratio = paper_scale(root), stated_scale(root)
-    if paper and ratio:
-        notes.append(f"The scale is taken from the text 1:{ratio} on the sheet.")
-    metres = paper * ratio if paper and ratio else None
+    paper = paper_scale(root)
+    if printed := printed_scale(drawing.captions, paper):
+        notes.append(f"The scale is taken from {printed.source} on the sheet.")
+    metres = printed.metres_per_unit if printed else None
     return Scene(
         path.stem,
         parts,

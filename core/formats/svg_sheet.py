@@ -1,6 +1,5 @@
 """An SVG file as a tree of elements, and what it says of its paper and scale."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,6 @@ from sightwalk.core.files import read_bytes
 from sightwalk.core.formats import svg_shapes as shapes
 from sightwalk.core.formats.svg_shapes import length
 
-_SCALE = re.compile(
-    r"(?:^(?=1\s*:\s*(?:50|75|[1-9]\d?00|125|250|1250)$)"
-    r"|\b(?:scale|scala|escala|[ée]chelle|ma(?:ß|ss)stab|schaal|skala|m)\b\W*)1\s*[:/]\s*([1-9]\d*)",
-    re.I,
-)
-"""A bare ratio counts only if plans are drawn to it: 1:12 is a ramp."""
 _MOST_LOGGED = 100
 """After so many errors, lxml's build for Windows logs no more, not even fatal ones."""
 
@@ -76,9 +69,3 @@ def paper_scale(root: Any) -> float | None:
     return float(
         f"{shapes.fit(root, (length(sides[0]), length(sides[1])))[0, 0] * 0.0254 / 96:.12g}"
     )
-
-
-def stated_scale(root: Any) -> int | None:
-    texts = (" ".join(" ".join(text.itertext()).split()) for text in root.iter("{*}text"))
-    ratios = {int(ratio) for text in texts for ratio in _SCALE.findall(text)}
-    return ratios.pop() if len(ratios) == 1 else None

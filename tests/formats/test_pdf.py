@@ -126,6 +126,14 @@ def test_text_written_in_pieces_is_one_caption_a_line(tmp_path):
     assert [c.text for c in pdf.parse(write(tmp_path, page)).captions] == ["Scale 1:50", "Hall"]
 
 
+def test_pages_are_brought_to_one_scale_by_their_bar_or_ratio(tmp_path):
+    bar = "BT /F 4 Tf 20 80 Td [(0) -4444 (2) -4444 (4)] TJ 46 0 Td (m) Tj ET"  # 20 mm apart
+    ratio = "BT /F 4 Tf 20 80 Td (Scale 1:50) Tj ET"
+    scene = pdf.parse(write(tmp_path, f"9 9 m 59 9 l S {bar}", f"9 9 m 109 9 l S {ratio}"))
+    metres = [length(line[None]) * scene.metres_per_unit for line in lines(scene)]
+    assert metres == pytest.approx([5, 5], rel=1e-3)
+
+
 def test_only_later_paint_opens_a_wall(tmp_path):
     wall, white = "0 g 10 50 100 2 re f", "1 g 50 49 9 4 re f"
     for page, expected in (f"{wall} {white}", 2 * 91 + 8), (f"{white} {wall}", 204):

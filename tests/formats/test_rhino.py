@@ -1,4 +1,4 @@
-"""Rhino files. The library stores no render meshes, so these are all as "Save Small" leaves them."""
+"""Rhino files. The library stores no render meshes, so these are as "Save Small" leaves them."""
 
 import numpy as np
 import pytest

@@ -27,7 +27,7 @@ _ANY_SCALE = 0.03
 _SCALES = np.geomspace(1e-6, 1e4, 241)
 _SAME = 1.35
 """Scales within this ratio make much the same building."""
-_SURE = 6.0
+_SURE = 8.0
 """The odds on a reading, against all the others, at which it raises no doubt."""
 
 
@@ -95,9 +95,12 @@ def _unit_odds(stated: float | None) -> dict[float, float]:
 
 def _fitted(survey: Survey, up: str, belief: float) -> list[_Candidate]:
     """The scales at which the score peaks, each with the odds of all the scales about it."""
-    scores = likeness(survey, _SCALES)
+    height = survey.size[2] * _SCALES
+    is_building = (height > 1.5) & (height < 600)
+    scores = np.full(len(_SCALES), -np.inf)
+    scores[is_building] = likeness(survey, _SCALES[is_building])
     found = []
-    for _ in range(3):
+    while len(found) < 3 and np.isfinite(scores).any():
         scale = float(f"{_SCALES[scores.argmax()]:.2g}")
         near = np.abs(np.log(_SCALES / scale)) < 2 * np.log(_SAME)
         total = np.logaddexp.reduce(scores[near]) + np.log(_ANY_SCALE / len(_SCALES))

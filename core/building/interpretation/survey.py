@@ -3,22 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building.geometry.probes import probe
 from sightwalk.core.building.geometry.triangles import area_vectors, box_of, spans
 
 _PROBES = 200
 _MOST_FACES = 4000
-"""Doorways and steps are sought among this many of the largest faces."""
+"""Steps are sought among this many of the largest faces, and lintels among five times as many."""
 
 
 class Survey(NamedTuple):
     """What a model would be with z up. Rooms and walls are sampled by their area of wall."""
 
     size: Array
-    """The length, breadth and height of all that is upright, or of everything if nothing is."""
+    """The length of all that is upright, the whole model's breadth, and the former's height."""
     counts: Array
     """How much each room counts. The inside of a slab or a cupboard counts for little."""
     heights: Array
@@ -49,13 +48,12 @@ def survey_of(triangles: Array) -> Survey:
     slope = np.abs(vectors[:, 2]) / areas
     weights = _capped(areas)
     upright = np.flatnonzero((slope < 0.05) & (areas > 1e-12 * areas.max() + 1e-300))
-    standing = triangles[upright] if len(upright) else triangles
-    low, high = box_of(standing)
+    low, high = box_of(triangles[upright] if len(upright) else triangles)
     turns = np.linspace(0, np.pi, 12, endpoint=False)
-    plan = standing[:: len(standing) // _MOST_FACES + 1, :, :2].reshape(-1, 2)
+    plan = triangles[_largest(np.arange(len(areas)), areas), :, :2].reshape(-1, 2)
     breadth = np.ptp(plan @ np.array([np.cos(turns), np.sin(turns)]), axis=0).min()
     size = np.array([(high - low)[:2].max(), breadth, high[2] - low[2]])
-    walls = _Walls(triangles, upright, vectors, weights, low[2], high[2])
+    walls = _WallFaces(triangles, upright, vectors, weights, low[2], high[2])
     counts, heights, widths, thicknesses, unenclosed, floorless = walls.rooms()
     level = _largest(np.flatnonzero(slope > 0.999), areas)
     return Survey(
@@ -80,11 +78,11 @@ def _capped(areas: Array) -> Array:
     return np.minimum(areas, np.partition(areas, -rank)[-rank])
 
 
-def _largest(faces: Array, areas: Array) -> Array:
-    return faces[np.argsort(-areas[faces], kind="stable")[:_MOST_FACES]]
+def _largest(faces: Array, areas: Array, most: int = _MOST_FACES) -> Array:
+    return faces[np.argsort(-areas[faces], kind="stable")[:most]]
 
 
-class _Walls:
+class _WallFaces:
     def __init__(
         self, triangles: Array, faces: Array, vectors: Array, weights: Array, low: float, top: float
     ) -> None:
@@ -136,6 +134,10 @@ class _Walls:
         )
         widths = seen[:, :2].sum(axis=2).min(axis=1)
         least = np.minimum(heights[:, 1], widths)
+        # A space beneath most walls, and far wider than all that stands on it, is solid ground.
+        base = np.median(corners[..., 2].min(axis=1))
+        built = np.ptp(on_face[on_face[:, 2] >= base, :2], axis=0).min()
+        least[(z + above < base + least / 4) & (widths > 1.5 * built)] = 0
         counts = np.minimum(least, np.quantile(least, 0.75)) ** 2 + 1e-300
         counts /= counts.sum()
         return (
@@ -149,13 +151,19 @@ class _Walls:
 
     def openings(self) -> tuple[Array, Array]:
         """A wall face that ends below in a level edge, with nothing under it, is a lintel."""
-        faces = _largest(self.faces, np.linalg.norm(self.vectors, axis=1))
+        faces = _largest(self.faces, np.linalg.norm(self.vectors, axis=1), 5 * _MOST_FACES)
         corners = self.triangles[faces]
         corners = np.take_along_axis(corners, np.argsort(corners[..., 2:], axis=1), axis=1)
         start, end, apex = corners.swapaxes(0, 1)
         width = np.linalg.norm(end - start, axis=1)
         is_lintel = (end[:, 2] - start[:, 2] < 1e-3 * width) & (apex[:, 2] - end[:, 2] > width / 20)
-        chosen = np.flatnonzero(is_lintel & (start[:, 2] - self.low > width / 2))[: 2 * _PROBES]
+        chosen = np.flatnonzero(is_lintel & (start[:, 2] - self.low > width / 2))
+        # A few of each size will do, or the feet of a tower's walls would use up every probe.
+        sizes = np.round(10 * np.log([width[chosen], (apex - end)[chosen, 2]]))
+        _, kind = np.unique(sizes[0] + 1j * sizes[1], return_inverse=True)
+        by_kind = np.lexsort((self.random.random(len(kind)), kind))
+        rank = np.arange(len(kind)) - np.searchsorted(kind[by_kind], kind[by_kind])
+        chosen = chosen[np.sort(by_kind[rank < 8])[: 2 * _PROBES]]
         width, under = width[chosen], (start + end)[chosen] / 2
         under[:, 2] -= width / 50
         _, _, seen = self.either_side(faces[chosen], under, width / 200)
@@ -173,15 +181,39 @@ def _risers(level: Array) -> Array:
     rows = np.arange(len(level))
     # The middle of a triangle's longest side is that of the rectangle which it halves.
     middles = np.unique((level[rows, longest] + level[rows, longest - 1]) / 2, axis=0)
-    if len(middles) < 5:
-        return np.empty(0)
-    tree = KDTree(middles)
-    steps = middles[tree.query(middles, min(7, len(middles)))[1]] - middles[:, None]
-    going = np.linalg.norm(steps[..., :2], axis=2)
-    start, which = np.nonzero((steps[..., 2] > 0.4 * going) & (steps[..., 2] < 0.95 * going))
-    steps = steps[start, which]
-    onward = middles[start] + np.arange(2, 5)[:, None, None] * steps
-    return steps[(tree.query(onward)[0] < 0.1 * steps[:, 2]).all(axis=0), 2]
+    rises = _flights(middles[np.argsort(middles[:, 2])])
+    return rises[rises > 0]
+
+
+@kernel
+def _flights(treads: Array) -> Array:
+    """Each tread's rise, or 0. They are sorted by height."""
+    rises, heights = np.zeros(len(treads)), treads[:, 2].copy()
+    for low in range(len(treads)):
+        nearest = np.inf
+        for high in range(np.searchsorted(heights, heights[low], "right"), len(treads)):
+            rise = heights[high] - heights[low]
+            if rise > 2 * nearest or rises[low]:
+                break
+            x, y = treads[high, 0] - treads[low, 0], treads[high, 1] - treads[low, 1]
+            if 0.4**2 * (x * x + y * y) < rise**2 < 0.95**2 * (x * x + y * y) < (7 * nearest) ** 2:
+                nearest = min(nearest, rise)
+                rises[low] = rise * _goes_on(treads, heights, low, x, y, rise)
+    return rises
+
+
+@kernel
+def _goes_on(treads: Array, heights: Array, low: int, x: float, y: float, rise: float) -> bool:
+    slack = 0.1 * rise
+    for count in range(2, 5):
+        z = heights[low] + count * rise
+        for at in range(np.searchsorted(heights, z - slack), np.searchsorted(heights, z + slack)):
+            off_x = treads[at, 0] - treads[low, 0] - count * x
+            if abs(off_x) < slack and abs(treads[at, 1] - treads[low, 1] - count * y) < slack:
+                break
+        else:
+            return False
+    return True
 
 
 def _levels(heights: Array, weights: Array) -> Array:

@@ -1,6 +1,7 @@
 """What the commands on a building share: naming it, and opening it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import click
 
@@ -28,10 +29,14 @@ def read_building(model: str, study: Study) -> Building:
 
 def flags_for(building: Building, choice: Alternative) -> list[str]:
     """The flags to add, so that the file is read this way."""
-    now, wanted = (as_flags(each) for each in (building.settings, choice.settings))
-    given = set(zip(now[::2], now[1::2], strict=True))
-    pairs = zip(wanted[::2], wanted[1::2], strict=True)
-    return [word for pair in pairs if pair not in given for word in pair]
+    now, wanted = (_with_values(as_flags(each)) for each in (building.settings, choice.settings))
+    return [word for flag in wanted if flag not in now for word in flag]
+
+
+def _with_values(words: list[str]) -> list[list[str]]:
+    """Each flag with its value. A switch has none."""
+    starts = [index for index, word in enumerate(words) if word.startswith("--")]
+    return [words[start:end] for start, end in pairwise([*starts, len(words)])]
 
 
 def doubt_text(building: Building, doubt: Doubt) -> str:

@@ -1,6 +1,7 @@
 """A study named on the command line. Its settings become the command's defaults."""
 
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -36,7 +37,8 @@ def named_study() -> Study:
 def with_import(study: Study, wanted: ImportSettings) -> Study:
     """The study's places follow a change of scale. Those that flags give are taken as they are."""
     own = study.get(ImportSettings)
-    if study.scene is None or (own.scale, own.up) == (wanted.scale, wanted.up):
+    framing = attrgetter("scale", "up", "plans", "as_drawn")
+    if study.scene is None or framing(own) == framing(wanted):
         return study.having(wanted)
     before, after = (lenient_reading(study.scene, each).frame for each in (own, wanted))
     carried = carried_over(own, before, after)

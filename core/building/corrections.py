@@ -20,6 +20,7 @@ from sightwalk.core.building.floors.regions import (
     PLACE_RISE,
     WAYPOINT_RISE,
 )
+from sightwalk.core.building.interpretation.sheets.carrying import carried
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError
@@ -61,8 +62,8 @@ def moved(places: tuple[Place, ...], old: Frame, new: Frame) -> tuple[Place, ...
     """Places scale with the model. Under another up axis they are on no floor."""
     if old.up != new.up:
         return ()
-    ratio = new.metres_per_unit / old.metres_per_unit
-    return tuple((x * ratio, y * ratio, z * ratio) for x, y, z in places)
+    points = carried(np.reshape(places, (-1, 3)).astype(float), old, new)
+    return tuple((x, y, z) for x, y, z in points.tolist())
 
 
 def has_places(settings: ImportSettings) -> bool:

@@ -12,7 +12,7 @@ from made_sheets import box, elevation, house, path, sheet_of, two_storeys, writ
 import sightwalk as sw
 from sightwalk.app.cli import main
 from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.corrections import as_flags
+from sightwalk.core.building.corrections import as_flags, moved
 from sightwalk.core.building.floors.storeys import storey_names
 from sightwalk.core.building.interpretation.sheets.titles import level_of, title_of
 from sightwalk.core.errors import InputError
@@ -23,6 +23,7 @@ from sightwalk.core.formats import Part
 from sightwalk.core.isovist import sight_of
 from sightwalk.core.isovist.volume import volume_measures
 from sightwalk.core.study.places import viewpoints
+from sightwalk.core.study.state import Study
 
 
 def doubts(building):
@@ -226,6 +227,28 @@ def test_exports_land_on_each_plan_and_points_come_back_from_it(tmp_path):
         assert viewpoints(table, building) == pytest.approx(places)
     lower, upper = (Overlay.of(building, at, FigureSettings(overlay=100)).extent for at in (0, 1))
     assert np.subtract(upper, lower) == pytest.approx([20, 1, 20, 1])
+
+
+def test_places_stay_on_their_plans_when_the_reading_changes():
+    def frame(**settings):
+        return Building(two_storeys(), ImportSettings(**settings)).frame
+
+    places, found = ((1, 6, 0), (2, 5, 3)), frame()
+    swapped = frame(plans=(("Basement", -1, -1, 13, 9), ("Ground floor", 19, 0, 33, 10)))
+    for after, expected in (
+        (frame(scale=2), [(2, 12, 0), (4, 10, 3)]),
+        (frame(as_drawn=True), [(1, 6, 0), (22, 6, 0)]),
+        (swapped, [(21, 7, -3), (22, 6, 0)]),
+    ):
+        assert np.array(moved(places, found, after)) == pytest.approx(np.array(expected))
+
+
+def test_a_study_keeps_its_boxes(tmp_path):
+    file = write_dxf(tmp_path / "sheet.dxf", two_storeys())
+    settings = ImportSettings(plans=(("Cellar", 19, 0, 33, 10), ("Hall", -1, -1, 13, 9)))
+    study = Study(str(file), two_storeys()).having(settings)
+    sw.save_study(tmp_path / "sheet.sightwalk", study)
+    assert sw.open_building(tmp_path / "sheet.sightwalk").storey_names == ("Cellar", "Hall")
 
 
 def test_a_storey_takes_the_nearest_stated_name():

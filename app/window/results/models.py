@@ -144,6 +144,8 @@ class Models(QObject):
                 state = replace(state, groups=kept).having(ImportSettings())
             verb = "Reload" if keep_view else "Open"
             self._adopt(f"{verb} {state.subject and state.subject.name}", state, model)
+            if model.reading.stack.plans and not keep_view:
+                view.storey.set(self.storey_at(0.0) if model.storeys else 0)
             if before.subject is None:
                 self._document.history.clear()
             done(state)

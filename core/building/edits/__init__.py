@@ -7,6 +7,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+import numpy as np
+
+from sightwalk.core.building.interpretation.sheets.carrying import carried
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 
@@ -53,10 +56,11 @@ class Edit:
     def clears(self) -> bool:
         return self.kind in (ERASE, OPENING)
 
-    def scaled(self, ratio: float) -> Edit:
-        (ax, ay), (bx, by) = self.start, self.end
-        start, end = (ax * ratio, ay * ratio), (bx * ratio, by * ratio)
-        return Edit(self.kind, start, end, self.thickness * ratio, self.level * ratio)
+    def moved(self, before: Frame, after: Frame) -> Edit:
+        ends = np.array([(*self.start, self.level), (*self.end, self.level)], float)
+        (ax, ay, level), (bx, by, _) = carried(ends, before, after).tolist()
+        thickness = self.thickness * (after.metres_per_unit / before.metres_per_unit)
+        return Edit(self.kind, (ax, ay), (bx, by), thickness, level)
 
 
 @dataclass(frozen=True)
@@ -98,8 +102,7 @@ class Edits:
         """Edits scale with the model. Under another up axis they are in no plan."""
         if before.up != after.up:
             return Edits()
-        ratio = after.metres_per_unit / before.metres_per_unit
-        return replace(self, steps=tuple(step.scaled(ratio) for step in self.steps))
+        return replace(self, steps=tuple(step.moved(before, after) for step in self.steps))
 
 
 NO_EDITS = Edits()

@@ -1,6 +1,6 @@
 """What a file means: its unit and up axis, and the role of each part."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from sightwalk.core.building.interpretation.roles import (
     without_file_name,
 )
 from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
+from sightwalk.core.building.interpretation.sheets.carrying import DrawnFrame
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack
 from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed, on_storeys
 from sightwalk.core.building.interpretation.units import Frame
@@ -38,8 +39,11 @@ class Reading:
     roles: Array
     notes: tuple[str, ...]
     doubts: tuple[Doubt, ...] = ()
-    stack: PlanStack = field(default_factory=PlanStack)
-    """A drawing's storeys."""
+
+    @property
+    def stack(self) -> PlanStack:
+        """A drawing's storeys."""
+        return self.frame.stack if isinstance(self.frame, DrawnFrame) else PlanStack()
 
 
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
@@ -48,7 +52,8 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
         # Its blocks are neither rooms to measure, nor plans on a sheet.
         known = replace(settings, scale=town.metres_per_unit, up=town.up)
         reading = interpret(replace(scene, is_all_walls=True), known)
-        return replace(reading, frame=town, notes=town.notes + reading.notes)
+        frame = replace(reading.frame, notes=town.notes)
+        return replace(reading, frame=frame, notes=town.notes + reading.notes)
     if not scene.is_drawing:
         return _read_parts(scene, settings)
     reading = _read_parts(narrowed(scene, () if settings.as_drawn else settings.plans), settings)
@@ -58,7 +63,8 @@ def interpret(scene: Scene, settings: ImportSettings) -> Reading:
         reading = interpret(scene, replace(settings, plans=stack.plans))
     else:
         moved = tuple(on_storeys(reading.doubts, stack, scale))
-        reading = replace(reading, stack=stack, doubts=moved)
+        frame = DrawnFrame(**vars(reading.frame), stack=stack)
+        reading = replace(reading, frame=frame, doubts=moved)
     return replace(reading, notes=reading.notes + notes, doubts=doubts + reading.doubts)
 
 

@@ -57,6 +57,8 @@ class DoubtBar(QFrame):
             buttons += [
                 button("Measure a Length", self._shell.commands["Measure the Scale"].trigger)
             ]
+        if doubt.kind == "storeys":
+            buttons += [button("Box the Plans", self._shell.commands["Box Plans"].trigger)]
         if doubt.place:
             buttons += [button("Show Where", lambda: self._go_to(doubt))]
         buttons += [button("It Is Right", lambda: self._accept(doubt), "Ask no more about this")]

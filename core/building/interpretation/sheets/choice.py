@@ -49,7 +49,7 @@ _Titles = list[tuple[Caption, Title]]
 
 
 @dataclass(eq=False)
-class _Candidate:
+class _JudgedView:
     view: SheetView
     sheet: SheetLines
     page: int
@@ -74,7 +74,7 @@ class _Candidate:
     def level(self) -> float | None:
         return self.title.level if self.title else None
 
-    def likeness(self, other: "_Candidate") -> float:
+    def likeness(self, other: "_JudgedView") -> float:
         """How much two views look like plans of one building, from 0 to 1."""
         checkpoint("Comparing the plans")
         shift, share = overlap_of(self.walls, other.walls)
@@ -101,7 +101,7 @@ def _choice(
     among = among & ~marked(len(among), *(frame.members for frame in frames))
     views = find_views(sheet.lines, np.flatnonzero(among), gap)
     pages = shapely.box(*np.reshape(scene.pages, (-1, 4)).T * sheet.scale)
-    everything = [_Candidate(view, sheet, _page_of(view.hull.centroid, pages)) for view in views]
+    everything = [_JudgedView(view, sheet, _page_of(view.hull.centroid, pages)) for view in views]
     walled = [each for each in everything if len(each.walls)]
     large = [each for each in everything if walled and _is_large(each.view, walled[0].view)]
     if not 0 < len(large) <= _MOST_VIEWS:
@@ -191,7 +191,7 @@ def _page_of(point: shapely.Geometry, pages: Array) -> int:
     return int(shapely.distance(pages, point).argmin()) if len(pages) else 0
 
 
-def _beside(main: _Candidate, views: list[_Candidate]) -> list[_Candidate]:
+def _beside(main: _JudgedView, views: list[_JudgedView]) -> list[_JudgedView]:
     """Those that no more than passages part from `main`."""
     hulls = [each.view.hull for each in views]
     group = groups_of(len(views), *shapely.STRtree(hulls).query(hulls, "dwithin", _WIDEST_PASSAGE))
@@ -203,12 +203,12 @@ def _is_large(view: SheetView, largest: SheetView) -> bool:
     return area > max(6, 0.02 * largest.hull.area) and area > 0.5 * view.hull.length
 
 
-def _is_building(each: _Candidate, main: _Candidate) -> bool:
+def _is_building(each: _JudgedView, main: _JudgedView) -> bool:
     is_like = each.has_swings if main.has_swings else each.has_rooms
     return is_like and each.view.hull.area > 0.25 * main.view.hull.area
 
 
-def _is_projection(each: _Candidate, main: _Candidate) -> bool:
+def _is_projection(each: _JudgedView, main: _JudgedView) -> bool:
     """A shape with no way in, as wide as a side of the plan: an elevation."""
     sides, own = (
         np.linalg.norm(np.diff(shapely.get_coordinates(box)[:3], axis=0), axis=1)
@@ -218,7 +218,7 @@ def _is_projection(each: _Candidate, main: _Candidate) -> bool:
     return bool(main.has_swings and is_as_wide and is_closed(each.walls, each.view.hull))
 
 
-def _give_titles(views: list[_Candidate], found: _Titles, points: Array, pages: Array) -> None:
+def _give_titles(views: list[_JudgedView], found: _Titles, points: Array, pages: Array) -> None:
     """Each view gets at most one: near, in large letters, and best if it says a level."""
     if not found:
         return
@@ -241,12 +241,12 @@ def _give_titles(views: list[_Candidate], found: _Titles, points: Array, pages: 
             views[view].title = found[caption][1]
 
 
-def _titled_storeys(views: list[_Candidate]) -> tuple[list[list[_Candidate]], list[_Candidate]]:
+def _titled_storeys(views: list[_JudgedView]) -> tuple[list[list[_JudgedView]], list[_JudgedView]]:
     """The views of each level that a title says, and those that show one of them again."""
     titled = [each for each in views if each.level is not None]
     # Plans on one page share a scale, so the page with most levels goes first.
     levels_on = Counter(page for page, _ in {(each.page, each.level) for each in titled})
-    levels: dict[float | None, list[_Candidate]] = {}
+    levels: dict[float | None, list[_JudgedView]] = {}
     copies = []
     for each in sorted(titled, key=lambda each: (-levels_on[each.page], not each.has_swings)):
         own = levels.setdefault(each.level, [])
@@ -257,7 +257,7 @@ def _titled_storeys(views: list[_Candidate]) -> tuple[list[list[_Candidate]], li
     return list(levels.values()), copies
 
 
-def _in_order(storeys: list[list[_Candidate]]) -> tuple[list[list[_Candidate]], bool]:
+def _in_order(storeys: list[list[_JudgedView]]) -> tuple[list[list[_JudgedView]], bool]:
     """Lowest first, and whether their titles leave no doubt of that."""
     size = min(own[0].view.size for own in storeys)
     centres = shapely.get_coordinates([own[0].view.hull.centroid for own in storeys])
@@ -276,7 +276,7 @@ def _in_order(storeys: list[list[_Candidate]]) -> tuple[list[list[_Candidate]], 
     return storeys, len(storeys) in (1, len(known)) or is_in_turn
 
 
-def _boxes(storeys: list[list[_Candidate]], large: list[_Candidate]) -> tuple[PlanBox, ...]:
+def _boxes(storeys: list[list[_JudgedView]], large: list[_JudgedView]) -> tuple[PlanBox, ...]:
     plans: list[PlanBox] = []
     is_named = any(own[0].level is not None for own in storeys)
     for number, own in enumerate(storeys):

@@ -49,7 +49,7 @@ def find_frames(sheet: SheetLines, own: Array, titles: Array, is_traced: bool) -
         if is_double and not is_traced and not (is_ruled and is_titled):
             continue
         holds_more = inside[list(frames)].any() or (held > 0.2 * held[-1]).sum() > 1
-        if is_ruled or is_titled or holds_more or (is_traced and inside.mean() > 0.4):
+        if is_titled or holds_more or (is_traced and (is_ruled or inside.mean() > 0.4)):
             frames[index] = SheetFrame(members, bool(is_ruled))
     return list(frames.values())
 

@@ -84,7 +84,9 @@ def parse(path: Path) -> Scene:
 
 def _side_by_side(pages: list[Scene]) -> Scene:
     """Pages that state another scale than the first to state one are resized to it."""
-    scales = [printed_scale(page.captions, 0.001) if page.parts else None for page in pages]
+    scales = [
+        printed_scale(page.captions, 0.001, page.parts) if page.parts else None for page in pages
+    ]
     first = next(filter(None, scales), None)
     parts, captions, sheets, left = [], [], [], 0.0
     for page, scale in zip(pages, scales, strict=True):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.formats.scene import Caption
+from sightwalk.core.formats.scene import Caption, Part
 from sightwalk.core.formats.units import metres_per
 
 _RATIO = re.compile(
@@ -30,9 +30,11 @@ class PrintedScale(NamedTuple):
     source: str
 
 
-def printed_scale(captions: Sequence[Caption], paper: float | None) -> PrintedScale | None:
+def printed_scale(
+    captions: Sequence[Caption], paper: float | None, parts: Sequence[Part] = ()
+) -> PrintedScale | None:
     """None unless it names just one. A bar comes first: it stays true on paper of another size."""
-    if bars := list(_bars(captions)):
+    if bars := list(_bars(captions, parts)):
         is_one = max(bars) < 1.03 * min(bars)
         return PrintedScale(float(f"{bars[0]:.3g}"), "the scale bar") if is_one else None
     ratios = {float(ratio) for each in captions for ratio in _RATIO.findall(each.text)}
@@ -53,13 +55,13 @@ def paper_unit(corners: Array) -> float | None:
     return None
 
 
-def _bars(captions: Sequence[Caption]) -> Iterator[float]:
+def _bars(captions: Sequence[Caption], parts: Sequence[Part]) -> Iterator[float]:
     """The metres a unit of each row of numbers from 0, spaced by their values, with a unit."""
     ticks = [(each, found) for each in captions if (found := _TICK.fullmatch(each.text))]
     words = [each for each in captions if metres_per(each.text)]
     for zero in (each for each, found in ticks if found[1] == "0" and each.height):
         level = [tick for tick in ticks if abs(tick[0].y - zero.y) < 0.5 * zero.height]
-        row: list[tuple[float, float, str]] = []
+        row: list[tuple[float, float]] = []
         unit = ""
         for each, found in sorted(level, key=lambda tick: tick[0].x):
             reach, value = each.x - zero.x, float(found[1].replace(",", "."))
@@ -67,11 +69,11 @@ def _bars(captions: Sequence[Caption]) -> Iterator[float]:
                 continue
             if not value or (row and abs(reach - value * row[-1][0] / row[-1][1]) > 0.08 * reach):
                 break
-            row.append((reach, value, each.text))
+            row.append((reach, value))
             unit = found[2].replace("'", "ft") or unit
         if len(row) < 2:
             continue
-        reach = row[-1][0]
+        reach, value = row[-1]
         near = 4 * zero.height
         units = [
             each.text
@@ -79,7 +81,14 @@ def _bars(captions: Sequence[Caption]) -> Iterator[float]:
             if abs(each.y - zero.y) < near and -near < each.x - zero.x < reach + 2 * near
         ]
         if metres := metres_per(unit or "".join(units[:1])):
-            # A label as long as the zero lies as far from its tick, however they are aligned.
-            alike = [tick for tick in row if len(tick[2]) == len(zero.text) and tick[0] > reach / 3]
-            reach, value, _ = (alike or row)[-1]
+            ends = [_tick_at(zero.x + offset, zero, parts) for offset in (0, reach)]
+            reach = ends[1] - ends[0] if ends[1] - ends[0] > 0.8 * reach else reach
             yield value * metres / reach
+
+
+def _tick_at(x: float, zero: Caption, parts: Sequence[Part]) -> float:
+    """Labels lie only roughly over their ticks, so take the nearest corner that is drawn."""
+    corners = np.concatenate([np.empty((0, 2, 2)), *(part.lines for part in parts)]).reshape(-1, 2)
+    offsets = np.abs(corners - (x, zero.y)) / zero.height
+    near = corners[(offsets < (1, 2.5)).all(axis=1), 0]
+    return float(near[np.abs(near - x).argmin()]) if len(near) else x

@@ -77,7 +77,7 @@ def read(path: Path) -> Scene:
         raise InputError(f"{path.name} has no lines. {pictures or 'Export the plan again.'}")
     notes = [f"Left out: embedded pictures ({drawing.pictures})."] if pictures else []
     paper = paper_scale(root)
-    if printed := printed_scale(drawing.captions, paper):
+    if printed := printed_scale(drawing.captions, paper, parts):
         notes.append(f"The scale is taken from {printed.source} on the sheet.")
     metres = printed.metres_per_unit if printed else None
     return Scene(

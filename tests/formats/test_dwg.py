@@ -1,6 +1,5 @@
 """A DWG reads as the same drawing does from DXF."""
 
-import ezdwg
 import ezdxf
 import numpy as np
 import pytest
@@ -8,6 +7,9 @@ import shapely
 
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import dwg, read_scene
+
+# It needs bcryptprimitives.dll, which Windows has and Wine 8 lacks.
+ezdwg = pytest.importorskip("ezdwg", exc_type=ImportError)
 
 
 def draw(document):

@@ -152,6 +152,16 @@ def test_a_scanned_page_is_traced_at_its_size_on_paper(tmp_path):
     assert "scan on page 1" in scene.notes[0]
 
 
+def test_a_real_plans_bar_gives_the_size_printed_in_its_basement(shared):
+    scene = pdf.parse(shared / "buildings/asheville_pdf/floorplan.pdf")
+    walls = np.concatenate([p.lines for p in scene.parts if p.material == "fill #000000"])
+    left, _, right, _ = scene.pages[3]
+    across = np.abs(walls[:, 1, 0] - walls[:, 0, 0])[
+        (walls[:, 0, 0] > left) & (walls[:, 0, 0] < right)
+    ]
+    assert across.max() * scene.metres_per_unit == pytest.approx(45 * 0.3048, rel=0.04)
+
+
 def test_bad_files_say_what_is_wrong(tmp_path):
     whole = write(tmp_path, "10 20 m 50 20 l S")
     locked = PdfWriter(clone_from=whole)

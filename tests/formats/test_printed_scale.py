@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sightwalk.core.formats.printed_scale import paper_unit, printed_scale
-from sightwalk.core.formats.scene import Caption
+from sightwalk.core.formats.scene import Caption, Part
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,12 @@ from sightwalk.core.formats.scene import Caption
 def test_a_bar_or_a_single_ratio_gives_the_scale(texts, metres):
     found = printed_scale([Caption(text, x, 0, 2) for x, text in texts.items()], 0.001)
     assert (found and found.metres_per_unit) == pytest.approx(metres)
+
+
+def test_a_bar_is_measured_between_its_ticks_not_its_labels():
+    labels = [Caption(text, x, 2, 2) for x, text in ((0.5, "0"), (10.5, "5"), (21.5, "10 m"))]
+    bar = Part("", lines=np.array([[(0, 0), (20, 0)]], float))
+    assert printed_scale(labels, None, [bar]).metres_per_unit == 0.5
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,31 @@ def test_the_unit_of_a_town_is_found(unit):
         assert not town.reading.doubts
 
 
+def layered(stated, **layers):
+    lines = {name: scene_from_geometry(own).parts[0].lines for name, own in layers.items()}
+    parts = tuple(Part(name, lines=own, layer=name) for name, own in lines.items())
+    return Building(Scene("Plan", parts, stated))
+
+
+def test_a_stated_unit_that_makes_no_town_is_overruled():
+    assert layered(0.001, x=blocks()).regions == approx([street_area(blocks())], rel=0.02)
+
+
+def test_roads_between_a_layer_of_blocks_are_no_walls():
+    roads = shapely.linestrings([[(0, 13), (54, 13)], [(17, 0), (17, 26)], [(37, 0), (37, 26)]])
+    town = layered(1.0, Roofs=blocks(), x=roads)
+    assert town.regions == approx([street_area(blocks())], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "walls", [[each.buffer(0.1).exterior for each in blocks()], [shapely.box(-3, -3, 57, 29)]]
+)
+def test_walls_along_or_round_the_outlines_stay_walls(walls):
+    partitions = [shapely.LineString([(x, -3), (x, 9)]) for x in (5, 9, 25, 29, 45, 49)]
+    building = layered(1.0, x=blocks(), Walls=walls + partitions)
+    assert not [note for note in building.notes if "blocks" in note]
+
+
 FLOOR_PLANS = {
     "rooms that share walls": blocks(3, 2, 8, 7, 0),
     "rooms a wall apart": blocks(3, 2, 8, 7, 0.2),

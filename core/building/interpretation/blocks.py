@@ -9,12 +9,8 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.floors.interior import drawn_pixels
 from sightwalk.core.building.geometry.triangles import area_vectors, box_of, spans
-from sightwalk.core.building.interpretation.roles import Role
-from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
-from sightwalk.core.building.settings import ImportSettings
-from sightwalk.core.formats.scene import Scene
 
-_FEW_LINES, _MOST_LINES = 500, 200_000
+_FEW_LINES, MOST_LINES = 500, 200_000
 _PIXELS = 1000
 _GRID = 1e-5
 """Ends this near, as a share of the plan's size, meet."""
@@ -22,7 +18,6 @@ _LOWEST_BUILDING = 2.0
 ROOM, ALLEY = 6.0, 2.0
 """In metres. A narrower outline is no building, and a narrower gap no street."""
 _WIDEST_BLOCK = 400.0
-_USUAL_BLOCK, _USUAL_STREET = 25.0, 14.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,52 +48,9 @@ class Blocks:
         return self.is_bare and wide and self.street * scale >= street
 
 
-def urban_frame(scene: Scene, roles: Array, settings: ImportSettings) -> Frame | None:
-    """The unit and up axis that make a town of a scene whose parts have these roles, if any do."""
-    parts = [part for part, role in zip(scene.parts, roles, strict=True) if role <= Role.GLASS]
-    if settings.streets is False or scene.floor is not None or Role.DOOR in roles or not parts:
-        return None
-    if scene.is_drawing:
-        plans = {"z": (np.concatenate([part.lines for part in parts]), None)}
-    elif sum(len(part.triangles) for part in parts) > _MOST_LINES:
-        return None
-    else:
-        triangles, known = np.concatenate([p.triangles for p in parts]), settings.up or scene.up
-        turned = {up: Frame(1.0, up).to_metres(triangles) for up in known or "zy"}
-        plans = {up: (walls_in_plan(own, 0), np.ptp(own[..., 2])) for up, own in turned.items()}
-    towns = {up: blocks for up in plans if (blocks := bare_blocks(plans[up][0]))}
-    # Seen from the side, rows of blocks hide each other.
-    up = max(towns, key=lambda up: towns[up].count, default=None)
-    if up is None or (blocks := towns[up]).count < 4:
-        return None
-    height, notes = plans[up][1], []
-    scale = settings.scale or scene.metres_per_unit
-    if not scale and not scene.is_picture and not scene.paper_metres_per_unit:
-        scale = _likeliest_unit(blocks)
-        notes.append(f"The file names no unit; {unit_name(scale or 1)} fit its blocks and streets.")
-    if not (scale and blocks.fit(scale) and (height is None or 2.5 < height * scale < 1000)):
-        return None
-    if len(plans) > 1:
-        notes.append(f"The file does not say which way is up; its blocks stand with {up} up.")
-    return Frame(scale, up, tuple(notes))
-
-
-def _likeliest_unit(blocks: Blocks) -> float | None:
-    if any(ROOM / 3 < blocks.width * scale < ROOM for scale in (1.0, 0.001)):
-        return None  # rooms, in one of the two commonest units
-    misfits = {
-        scale: np.log(blocks.width * scale / _USUAL_BLOCK) ** 2
-        + np.log(blocks.street * scale / _USUAL_STREET) ** 2
-        + 3.0 * (scale != 1)
-        for scale in UNITS.values()
-        if blocks.fit(scale)
-    }
-    return min(misfits, key=misfits.__getitem__, default=None)
-
-
 def bare_blocks(lines: Array) -> Blocks | None:
     """`find_blocks` if they are bare. Most floor plans are turned down before that slow search."""
-    if not 0 < len(lines) < _MOST_LINES or not (size := np.ptp(box_of(lines), axis=0).max()):
+    if not 0 < len(lines) < MOST_LINES or not (size := np.ptp(box_of(lines), axis=0).max()):
         return None
     x, y = np.rint((lines - box_of(lines)[0]) / (size * _GRID)).astype(np.int64).T
     corners, ends = np.unique((x << 32) + y, return_inverse=True)

@@ -6,7 +6,6 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Doubt
-from sightwalk.core.building.interpretation.blocks import urban_frame
 from sightwalk.core.building.interpretation.doorways import with_doorways
 from sightwalk.core.building.interpretation.drawings import sort_drawing
 from sightwalk.core.building.interpretation.frame_choice import find_frame
@@ -22,6 +21,7 @@ from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
 from sightwalk.core.building.interpretation.sheets.carrying import DrawnFrame
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack
 from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed, on_storeys
+from sightwalk.core.building.interpretation.town_frame import find_town_frame
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
@@ -48,12 +48,13 @@ class Reading:
 
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     roles = overruled(scene.parts, by_label(scene.parts, scene.name), settings.roles)
-    if not (scene.is_all_walls or settings.plans) and (town := urban_frame(scene, roles, settings)):
-        # Its blocks are neither rooms to measure, nor plans on a sheet.
-        known = replace(settings, scale=town.metres_per_unit, up=town.up)
+    town = None if scene.is_all_walls or settings.plans else find_town_frame(scene, roles, settings)
+    if town:  # its blocks are neither rooms to measure, nor plans on a sheet
+        frame, rules = town.frame, town.rules + settings.roles
+        known = replace(settings, scale=frame.metres_per_unit, up=frame.up, roles=rules)
         reading = interpret(replace(scene, is_all_walls=True), known)
-        frame = replace(reading.frame, notes=town.notes)
-        return replace(reading, frame=frame, notes=town.notes + reading.notes)
+        suggested = overruled(reading.parts, reading.suggested, town.rules)
+        return replace(reading, suggested=suggested, notes=frame.notes + reading.notes)
     if not scene.is_drawing:
         return _read_parts(scene, settings)
     reading = _read_parts(narrowed(scene, () if settings.as_drawn else settings.plans), settings)

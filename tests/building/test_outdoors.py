@@ -176,3 +176,8 @@ def test_the_flags_reach_commands_batches_and_both_designs(tmp_path):
     first = Building(drawn(), ImportSettings(outdoors=True, within=(0, -5, 8, -1)))
     _, second = pair_of(first, SecondDesign("B", made.scene(house()), PLAIN))
     assert second.building.regions == approx([32])
+
+
+def test_the_ground_lies_at_the_foot_of_a_tall_flight():
+    flight = [made.box(0.5, 2.5, -0.5 - 0.3 * k, -0.2 - 0.3 * k, -3, -0.2 * k) for k in range(11)]
+    assert made.building(house() + flight).route([(6, -9), (6, 2)])[0, 2] == approx(-2)

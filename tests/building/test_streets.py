@@ -80,9 +80,10 @@ def test_a_stated_unit_that_makes_no_town_is_overruled():
     assert layered(0.001, x=blocks()).regions == approx([street_area(blocks())], rel=0.02)
 
 
-def test_roads_between_a_layer_of_blocks_are_no_walls():
+@pytest.mark.parametrize("stated", [1.0, None])
+def test_roads_between_a_layer_of_blocks_are_no_walls(stated):
     roads = shapely.linestrings([[(0, 13), (54, 13)], [(17, 0), (17, 26)], [(37, 0), (37, 26)]])
-    town = layered(1.0, Roofs=blocks(), x=roads)
+    town = layered(stated, Roofs=blocks(), x=roads)
     assert town.regions == approx([street_area(blocks())], rel=0.02)
 
 

@@ -23,8 +23,6 @@ _FEWEST_BLOCKS = 4
 _MOST_LAYERS = 12
 _SMALLEST_ROOM = 2.5
 _USUAL_BLOCK, _USUAL_STREET = 25.0, 14.0
-_SURVEY_GRID = 1e5
-"""Coordinates this large, round a plan far smaller, are those of a national grid."""
 
 
 class TownFrame(NamedTuple):
@@ -70,16 +68,15 @@ def _layer_of_blocks(solid: list[Part], scene: Scene, settings: ImportSettings) 
             layers.setdefault(part.layer, []).append(part)
     for layer, own in layers.items() if len(layers) <= _MOST_LAYERS else ():
         rest, lines = [part for part in solid if part.layer != layer], _lines(own)
-        # Under a guessed unit, the desks of an office would pass for blocks.
-        is_surveyed = len(lines) and np.abs(lines).max() > _SURVEY_GRID > 10 * np.ptp(lines[..., 0])
-        if rest and not (is_surveyed or settings.scale or scene.metres_per_unit):
-            continue
         blocks, others = bare_blocks(lines), sorted({part.layer for part in rest})
         said = f'The blocks are on the layer "{layer}", so no other is taken for walls.'
         if not (blocks and (frame := _frame(blocks, "z", scene, settings, said))):
             continue
-        unit = settings.scale or scene.metres_per_unit or 1.0
-        if not rest or (frame.metres_per_unit == unit and _run_between(_lines(rest), blocks)):
+        # In a guessed unit, the scattered desks of an office would pass for blocks.
+        is_sure = frame.metres_per_unit == (settings.scale or scene.metres_per_unit) or (
+            frame.metres_per_unit == 1 and blocks.outlines.area > blocks.streets.area / 2
+        )
+        if not rest or (is_sure and _run_between(_lines(rest), blocks)):
             roles = {layer: "solid"} | dict.fromkeys(others, "ignored")
             rules = ((f"layer:{glob.escape(name)}", role) for name, role in roles.items())
             return TownFrame(frame, tuple(rules))
@@ -92,7 +89,7 @@ def _run_between(lines: Array, blocks: Blocks) -> bool:
     points = lines[:, 0] + shares * (lines[:, 1] - lines[:, 0])
     lengths = np.hypot(*(lines[:, 1] - lines[:, 0]).T)
     between, along = (
-        shapely.contains_xy(area, points).mean(axis=0) @ lengths
+        shapely.contains_xy(area, points[..., 0], points[..., 1]).mean(axis=0) @ lengths
         for area in (blocks.streets, blocks.outlines.buffer(blocks.street / 12, quad_segs=1))
     )
     return bool(between > 0.5 * lengths.sum() and along < 0.25 * lengths.sum())

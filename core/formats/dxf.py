@@ -182,7 +182,7 @@ def _part(group: EntityLabel, **geometry: Any) -> Part:
 
 def _captions(groups: Groups) -> tuple[Caption, ...]:
     return tuple(
-        Caption(" ".join(group.text.split()), *foot, math.dist(foot, top))
+        Caption(" ".join(group.text.split()), foot[0], foot[1], math.dist(foot, top))
         for group, points in groups.items()
         if group.text.strip() and not group.hidden
         for foot, top in segments_of(points).tolist()

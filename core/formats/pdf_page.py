@@ -129,8 +129,8 @@ class PageContents:
 
     def _words(self, placement: Array) -> None:
         """A caption for each run of letters, since an object may hold a letter or a table."""
-        letters, box, runs, space = self._page.get_textpage(), pdfium.FS_RECTF(), [], ""
-        end = 0j
+        letters, box, space, end = self._page.get_textpage(), pdfium.FS_RECTF(), "", 0j
+        runs: list[list[Any]] = []
         for index in range(letters.count_chars()):
             text = self._texts.get(_address(pdfium.FPDFText_GetTextObject(letters, index)))
             letter = chr(min(pdfium.FPDFText_GetUnicode(letters, index), 0x10FFFF))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from math import dist
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +61,10 @@ def _sorted_out(scene: Scene) -> Scene:
     captions = []
     for part in scene.parts:
         if part.kind == _TEXT:
-            foot, top, _ = part.triangles[0]
-            height = float(np.linalg.norm(top - foot))
-            captions += [] if part.hidden else [Caption(part.material, *foot[:2].tolist(), height)]
+            foot, top, _ = part.triangles[0].tolist()
+            captions += (
+                [] if part.hidden else [Caption(part.material, foot[0], foot[1], dist(foot, top))]
+            )
         elif part.kind:
             name, kind = part.layer if part.is_unnamed else part.name, part.kind
             lines[name, part.layer, kind, part.hidden].append(part.triangles[:, :2, :2])
@@ -113,7 +115,7 @@ class _RhinoModel:
         self._done += 1
         checkpoint(checks.STAGE, self._done / len(self._objects))
         given, geometry = item.Attributes, item.Geometry
-        layer = self._layers.get(given.LayerIndex)
+        layer: Any = self._layers.get(given.LayerIndex)
         hidden = not given.Visible or given.LayerIndex in self._off
         # On the first layer, a block's contents say less than the layer of its instance.
         is_plain = layer is None or (in_block and given.LayerIndex == 0)

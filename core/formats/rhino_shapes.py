@@ -31,7 +31,8 @@ def surfaces(geometry: Any) -> list[Array | None]:
         geometry = rhino3dm.Brep.CreateFromSurface(geometry)
     if not isinstance(geometry, rhino3dm.Brep):
         return [None]
-    return [_face(face) for face in geometry.Faces]
+    faces: Any = geometry.Faces  # the library's types omit that it can be iterated
+    return [_face(face) for face in faces]
 
 
 def polyline(curve: Any) -> Array:

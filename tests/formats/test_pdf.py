@@ -156,10 +156,9 @@ def test_a_real_plans_bar_gives_the_size_printed_in_its_basement(shared):
     scene = pdf.parse(shared / "buildings/asheville_pdf/floorplan.pdf")
     walls = np.concatenate([p.lines for p in scene.parts if p.material == "fill #000000"])
     left, _, right, _ = scene.pages[3]
-    across = np.abs(walls[:, 1, 0] - walls[:, 0, 0])[
-        (walls[:, 0, 0] > left) & (walls[:, 0, 0] < right)
-    ]
-    assert across.max() * scene.metres_per_unit == pytest.approx(45 * 0.3048, rel=0.04)
+    walls = walls[(walls[:, 0, 0] > left) & (walls[:, 0, 0] < right)]
+    depths = np.abs(walls[:, 1, 1] - walls[:, 0, 1]) * scene.metres_per_unit
+    assert np.isclose(depths, (35 * 12 + 1) * 0.0254, rtol=0.005).sum() >= 2
 
 
 def test_bad_files_say_what_is_wrong(tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.doubt import Alternative, Doubt
 from sightwalk.core.building.geometry.triangles import box_of
-from sightwalk.core.building.interpretation.human_sizes import likeness, roundness
+from sightwalk.core.building.interpretation.human_sizes import likeness, roundness, uprightness
 from sightwalk.core.building.interpretation.survey import Survey, survey_of
 from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
 from sightwalk.core.building.settings import ImportSettings
@@ -23,6 +23,8 @@ _STATED_UNIT = 200.0
 _STATED_UP = 3000.0
 _USUAL_UP = 3.0
 _ANY_SCALE = 0.03
+_NO_BUILDING = -18.0
+"""A stated unit scores at least this, since the model may be no building in any unit."""
 
 _SCALES = np.geomspace(1e-6, 1e4, 241)
 _SAME = 1.35
@@ -72,7 +74,12 @@ def _ranked(
     for up in ups:
         survey = survey_of(Frame(1.0, up).to_metres(triangles))
         belief = np.log(_STATED_UP if up == scene.up else _USUAL_UP if up == scene.usual_up else 1)
-        scores = belief + np.log(list(odds.values())) + likeness(survey, np.array(list(odds)))
+        belief += uprightness(survey)
+        scales = np.array(list(odds))
+        scores = likeness(survey, scales)
+        stated = scales == scene.metres_per_unit
+        scores[stated] = np.maximum(scores[stated], _NO_BUILDING)
+        scores += belief + np.log(list(odds.values()))
         found += [
             _Candidate(score + roundness(survey, scale), scale, up)
             for score, scale in zip(scores.tolist(), odds, strict=True)
@@ -104,6 +111,9 @@ def _fitted(survey: Survey, up: str, belief: float) -> list[_Candidate]:
         scale = float(f"{_SCALES[scores.argmax()]:.2g}")
         near = np.abs(np.log(_SCALES / scale)) < 2 * np.log(_SAME)
         total = np.logaddexp.reduce(scores[near]) + np.log(_ANY_SCALE / len(_SCALES))
+        power = 10.0 ** round(np.log10(scale))
+        if abs(np.log(scale / power)) < 0.15 and power not in UNITS.values():
+            scale, total = power, total + roundness(survey, power)
         found.append(_Candidate(belief + total, scale, up, is_fitted=True))
         scores[near] = -np.inf
     return found

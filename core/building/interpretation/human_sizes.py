@@ -47,7 +47,7 @@ def likeness(survey: Survey, scales: Array) -> Array:
     steps = _usual(survey.risers * column, 0.175, 0.14)
     heads = _usual(survey.heads * column, 2.15, 0.12)
     score += _found(doors, 1, 4.5) + _found(steps, 2, 4.5) + _found(heads, 4, 2.5)
-    return score + _uprightness(survey)
+    return score
 
 
 def _rooms(survey: Survey, column: Array) -> Array:
@@ -70,7 +70,7 @@ def _found(matches: Array, enough: float, most: float) -> Array:
     return most * count / (count + enough + 0.03 * matches.shape[1])
 
 
-def _uprightness(survey: Survey) -> float:
+def uprightness(survey: Survey) -> float:
     """Walls stand upright and enclose, floors lie under ceilings, corners share few heights."""
     faults = 5 * survey.leaning + 4 * survey.unenclosed + 2 * survey.floorless
     slenderness = survey.size[2] / (survey.size[1] + 1e-300)

@@ -12,7 +12,9 @@ from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.building.interpretation.roles import ROLE_NAMES, matching
 from sightwalk.core.building.interpretation.units import Frame
-from sightwalk.core.formats.scene import Part
+from sightwalk.core.building.settings import PlanBox
+from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.study.designs import SecondDesign
 from sightwalk.core.study.state import Study
 
 _TAG = " (saved as {})"
@@ -27,6 +29,8 @@ class Resolved:
     """One for each part."""
     pieces: tuple[Part, ...] | None = None
     """A drawing's parts, if they were split to give walls and door swings their own roles."""
+    plans: tuple[PlanBox, ...] | None = None
+    """Those of a sheet that became storeys. None in a study from 0.1, which sought none."""
 
 
 def resolved_from(study: Study, reading: Reading | None = None) -> Resolved | None:
@@ -38,6 +42,7 @@ def resolved_from(study: Study, reading: Reading | None = None) -> Resolved | No
         "y" if reading.frame.up == "y" else "z",
         tuple(ROLE_NAMES[role] for role in reading.roles.tolist()),
         None if reading.parts is study.scene.parts else reading.parts,
+        reading.stack.plans,
     )
 
 
@@ -48,7 +53,16 @@ def held_to(study: Study, saved: Resolved) -> Study:
     parts = saved.pieces or scene.parts
     if len(parts) != len(saved.roles):
         raise ValueError("its roles do not match its parts")
+    if saved.plans is None:
+        settings = _as_first_read(scene, settings)
+        if (second := study.get(SecondDesign)).scene:
+            study = study.having(
+                replace(second, settings=_as_first_read(second.scene, second.settings))
+            )
     now = lenient_reading(scene, settings)
+    if saved.plans is not None and now.stack.plans != saved.plans:
+        settings = replace(settings, plans=saved.plans, as_drawn=not saved.plans)
+        now = lenient_reading(scene, settings)
     if now.frame.up != saved.up or now.frame.metres_per_unit != saved.metres_per_unit:
         settings = replace(settings, scale=saved.metres_per_unit, up=saved.up)
         now = lenient_reading(scene, settings)
@@ -67,6 +81,12 @@ def held_to(study: Study, saved: Resolved) -> Study:
         )
         settings, scene = replace(settings, up=saved.up), replace(scene, parts=parts)
     return replace(study, scene=scene).having(settings)
+
+
+def _as_first_read(scene: Scene, settings: ImportSettings) -> ImportSettings:
+    """Without the guesses about sheets, streets and floors, of which 0.1 kept no record."""
+    is_drawing = scene.is_drawing
+    return replace(settings, streets=False, as_drawn=is_drawing, plain_floors=not is_drawing)
 
 
 def released(study: Study) -> Study:

@@ -8,12 +8,13 @@ from pathlib import Path
 import made
 import model_writers
 import numpy as np
+import pytest
 import study_maker
 from study_maker import members, write_members
 
 import sightwalk.app
 from sightwalk.core.analyses import ANALYSES
-from sightwalk.core.building import ImportSettings, Role
+from sightwalk.core.building import Building, ImportSettings, Role
 from sightwalk.core.building.interpretation import reading
 from sightwalk.core.building.interpretation.drawings import sorting
 from sightwalk.core.building.interpretation.units import Frame
@@ -47,10 +48,9 @@ def test_a_building_comes_back_whole(tmp_path):
 def test_the_first_format_opens_whole(tmp_path):
     """The two files are never written again: they stand for the studies that users have."""
     rooms = open_study(HERE / "format1-rooms.sightwalk")
-    assert (rooms.study.walks, rooms.study.groups) == (
-        study_maker.WALKS,
-        study_maker.BUILDING_GROUPS,
-    )
+    saved = study_maker.rooms_study()
+    saved = saved.having(replace(saved.get(ImportSettings), streets=False, plain_floors=True))
+    assert (rooms.study.walks, rooms.study.groups) == (saved.walks, saved.groups)
     assert_same_scene(rooms.study.scene, study_maker.rooms_study().scene)
     building, (record,) = building_of(rooms.study), rooms.maps
     assert (building.metres_per_unit, building.up) == (1, "z")
@@ -59,6 +59,22 @@ def test_the_first_format_opens_whole(tmp_path):
     maze, fit = open_study(HERE / "format1-maze.sightwalk"), study_maker.maze_study().fits["all"]
     assert maze.study == Study("LRL", maze=turn_maze("LRL"), groups=study_maker.MAZE_GROUPS)
     np.testing.assert_equal(vars(maze.fits["all"]), vars(fit))
+
+
+def as_released(path):
+    document, arrays = members(path)
+    del document["resolved"]["plans"]
+    return write_members(path, document, arrays)
+
+
+@pytest.mark.parametrize("name", ["sheet.dxf", "urban_blocks.dxf", "tall_top_riser.ifc"])
+def test_a_study_from_the_first_release_gets_none_of_the_later_guesses(shared, tmp_path, name):
+    study = Study(scene=open_scene(shared / "cases" / name))
+    save_study(path := tmp_path / "a.sightwalk", study)
+    assert open_building(path).regions == building_of(study).regions
+    then = Building(study.scene, ImportSettings(streets=False, as_drawn=True, plain_floors=True))
+    save_study(path, study, then.reading)
+    assert open_building(as_released(path)).regions == then.regions != building_of(study).regions
 
 
 def test_a_study_remembers_that_its_file_had_x_up(tmp_path):
@@ -91,7 +107,9 @@ def test_groups_and_fields_that_a_file_lacks_take_their_defaults(tmp_path):
     document, arrays = members(HERE / "format1-rooms.sightwalk")
     del document["groups"]["pins"], document["groups"]["import"]["eye_height"], document["fits"]
     study = open_study(write_members(tmp_path / "old.sightwalk", document, arrays)).study
-    assert study.get(ImportSettings) == ImportSettings(roles=(("name:pane", "solid"),))
+    assert study.get(ImportSettings) == ImportSettings(
+        roles=(("name:pane", "solid"),), streets=False, plain_floors=True
+    )
     assert not study.get(GROUPS["pins"]).places
 
 

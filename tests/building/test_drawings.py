@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import shapely
+from made_lines import DOOR, HOUSE, SHELL, arc, box, door, length, length_of, path
 
 from sightwalk.core.building.building import Building
 from sightwalk.core.building.interpretation.roles import Role
@@ -9,42 +10,10 @@ from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.formats import Part, Scene, read_scene
 
 
-def path(*points):
-    points = np.array(points, float)
-    return np.stack([points[:-1], points[1:]], axis=1)
-
-
-def box(left, bottom, right, top):
-    return path((left, bottom), (right, bottom), (right, top), (left, top), (left, bottom))
-
-
-def arc(x, y, radius, start, end, pieces=12):
-    angles = np.radians(np.linspace(start, end, pieces + 1))
-    return path(*np.column_stack([x + radius * np.cos(angles), y + radius * np.sin(angles)]))
-
-
-def door(x, y, shut, ajar, width=0.85):
-    swing = arc(x, y, width, shut, ajar)
-    return np.concatenate([swing, path(swing[-1, 1], (x, y))])
-
-
-SHELL = np.concatenate([box(0, 0, 10, 6), box(-0.2, -0.2, 10.2, 6.2)])
-HOUSE = np.concatenate([SHELL, box(5, 0, 5.15, 2), box(5, 2.85, 5.15, 6)])
-DOOR = door(5.15, 2, 90, 0)
-
-
 def building(*lines, unit=1.0, stated=1.0, paper=None, parts=(), **settings):
     drawn = Part("0", lines=np.concatenate(lines) / unit, layer="0")
     scene = Scene("plan", (drawn, *parts), stated, paper_metres_per_unit=paper)
     return Building(scene, ImportSettings(**settings))
-
-
-def length(lines):
-    return np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1).sum()
-
-
-def length_of(plan, role):
-    return length(plan.section(1.6, role))
 
 
 def assert_is_the_house(plan):

@@ -70,7 +70,7 @@ def shapes_of(lines: Array, group: Array, openings: Array) -> tuple[Shapes, Arra
 
     is_ring = share(~marked(len(ends), this, that).reshape(-1, 2).all(axis=1)) == 0
     compact = (size > 0.1) & (size < 1.5) & (total > 2.2 * size) & (total < 4.5 * size)
-    compact &= marked(len(total), figure[is_ring & ((thickness == 0) | ~thick)])
+    compact &= marked(len(total), figure[is_ring & (loose | ~thick)])
     # Chairs stand closer together than columns do.
     own = np.flatnonzero(compact)
     places = np.column_stack([centre, 10 * np.bincount(figure, group) / np.bincount(figure)])[own]
@@ -78,15 +78,17 @@ def shapes_of(lines: Array, group: Array, openings: Array) -> tuple[Shapes, Arra
     crowded = np.linalg.norm(places[first] - places[second], axis=1) > 0.2
     compact[own[first[crowded]]] = compact[own[second[crowded]]] = False
 
-    thin = large & ~thick
+    pillar, lone = compact[figure], (np.bincount(figure)[figure] == 1) & (length > 1)
     pattern = np.zeros(len(lines), bool)
-    pattern[thin] = crossings(lines[thin], lines[large & thick], bent[thin]) > 0
-    mesh = crossings(lines[thin], lines[thin], bent[thin])
-    pattern[thin] |= (mesh > 1) & (length[thin] < _WIDEST_TILE * (mesh + 1))
-    pattern = share(pattern) > np.where(share(bent) > 0.5, 0, 0.3)
-    shapes = Shapes(
-        outline, thick, large, loose, compact[figure], thin & (share(bent) > 0.5), pattern
-    )
+    pattern[lone] = _is_ruled(lines[lone], lines, thick[lone])
+    crossroads = np.bincount(figure, _crossroads(lines, groups_of(len(ends), this, that)))
+    pattern |= ((crossroads > 3) & (total < 3 * _WIDEST_TILE * crossroads))[figure]
+    thick &= ~pillar & ~pattern
+    thin = large & ~thick
+    pattern[thin] |= crossings(lines[thin], lines[large & thick], bent[thin]) > 0
+    curved = thin & (share(bent) > 0.5)
+    pattern = share(pattern) > np.where(curved, 0, 0.3)
+    shapes = Shapes(outline, thick, large, loose, pillar, curved, pattern)
     return shapes, figure, thickness
 
 
@@ -103,6 +105,24 @@ def crossings(lines: Array, others: Array, bent: Array | bool = False) -> Array:
     past |= np.broadcast_to(bent, len(lines))[this]
     past &= np.minimum(across, lengths_of(others)[that] - across) > 0.15
     return np.bincount(this[steep & past], minlength=len(lines))
+
+
+def _is_ruled(lone: Array, lines: Array, is_paired: Array) -> Array:
+    """Whether single lines make a close mesh, or cross others and end in the air, as axes do."""
+    mesh = crossings(lone, lone)
+    # A wall of one line may end at a doorway, but the face of a thick wall ends at a corner.
+    ends, reach = lone.reshape(-1, 2), np.repeat(np.where(is_paired, 0.3, 1.3), 2)
+    touches = np.bincount(near_pairs(ends, lines, reach)[0], minlength=len(ends))
+    is_axis = (touches.reshape(-1, 2) < 2).all(axis=1) & (crossings(lone, lines) > 1)
+    return is_axis | ((mesh > 1) & (lengths_of(lone) < _WIDEST_TILE * (mesh + 1)))
+
+
+def _crossroads(lines: Array, node: Array) -> Array:
+    """Each line's share of the nodes, one for each end, from which lines leave four ways."""
+    heading = directions_of(lines) @ [1, 1j]
+    way = np.round(np.angle(np.c_[heading, -heading].ravel()) / np.pi * 6 + 0.13).astype(int) % 12
+    ways = np.bincount(np.unique(12 * node + way) // 12)
+    return ((ways > 3) / np.bincount(node))[node].reshape(-1, 2).sum(axis=1)
 
 
 def _bent(lines: Array) -> Array:

@@ -79,7 +79,9 @@ def find_lettering(lines: Array) -> Array:
 def find_dimensions(lines: Array) -> Array:
     """Lines with a tick or an arrowhead at two places, and the lines that lead out to those."""
     length, heading = lengths_of(lines), directions_of(lines)
-    short = np.flatnonzero((length < _LONGEST_TICK) & (length > 0.03))
+    stroke = strokes_of(lines)
+    is_curve = np.bincount(stroke, length < _LONGEST_TICK)[stroke] > 12
+    short = np.flatnonzero((length < _LONGEST_TICK) & (length > 0.03) & ~is_curve)
     tick, line = near_pairs(lines[short], lines, _TOUCH)
     tick = short[tick]
     slant = np.abs(cross(heading[tick], heading[line]))

@@ -20,20 +20,21 @@ Measures = dict[str, Array]
 _MOST_ENDS = 80
 
 
-def measures_of(lines: Array, swings: list[Swing]) -> Measures:
+def measures_of(lines: Array, swings: list[Swing], is_picture: bool) -> Measures:
     if not len(lines) or not (size := float(np.ptp(lines.reshape(-1, 2), axis=0).max())):
         return {}
     gaps = gaps_beside(lines, size)
     room = float(np.quantile(gaps, 0.8)) if len(gaps) else size
     widest = float(gaps.max()) if len(gaps) else size
-    doors = [swing for swing in swings if swing.has_leaf and room / 20 < swing.width < widest]
+    # In a hall, doors and walls are tiny beside the room. In a picture, what is tiny is noise.
+    least = room / (20 if is_picture else 80)
+    doors = [swing for swing in swings if swing.has_leaf and least < swing.width < widest]
     widths = np.array([door.width for door in doors])
     if doors:
         hung = near_pairs(np.array([door.hinge for door in doors]), lines, 0.3 * widths)[0]
         widths = widths[np.unique(hung)]
-    found = {"doors": widths} if len(widths) else {"doorways": _doorways(lines, room, size)}
-    # The two sides of a traced stroke are closer than a wall's.
-    walls = (gaps < room / 7) & (gaps > room / 60)
+    found = {"doors": widths} if len(widths) else {"doorways": _doorways(lines, least, room, size)}
+    walls = (gaps < room / 7) & (gaps > least / (3 if is_picture else 5))
     if is_thick := walls.sum() > 0.2 * len(gaps):
         found["walls"] = np.median(gaps[walls], keepdims=True)
     if room < 0.5 * size or is_thick:
@@ -43,9 +44,9 @@ def measures_of(lines: Array, swings: list[Swing]) -> Measures:
     return {name: own for name, own in found.items() if len(own)} | {"size": np.array([size])}
 
 
-def _doorways(lines: Array, room: float, size: float) -> Array:
+def _doorways(lines: Array, least: float, room: float, size: float) -> Array:
     """How far it is from where a wall stops to whatever stands next in its line."""
-    start, onward, thickness = _wall_ends(lines, room, 1e-5 * size)
+    start, onward, thickness = _wall_ends(lines, least, room, 1e-5 * size)
     widths = []
     for end in np.unique(np.linspace(0, len(start) - 1, min(len(start), _MOST_ENDS)).astype(int)):
         offsets = lines - start[end]
@@ -55,12 +56,12 @@ def _doorways(lines: Array, room: float, size: float) -> Array:
         met = along[through, 0] + share * (along[through, 1] - along[through, 0])
         met = np.append(met, along[np.abs(aside) < 0.02 * along])
         width = met[met > 1e-5 * size].min(initial=np.inf)
-        if max(1.5 * thickness[end], room / 20) < width < room:
+        if max(1.5 * thickness[end], least) < width < room:
             widths.append(width)
     return np.array(widths)
 
 
-def _wall_ends(lines: Array, room: float, touch: float) -> tuple[Array, Array, Array]:
+def _wall_ends(lines: Array, least: float, room: float, touch: float) -> tuple[Array, Array, Array]:
     """The place, heading and thickness of each jamb, and of each end that meets no line."""
     length, heading = lengths_of(lines), directions_of(lines)
     ends, outward = lines.reshape(-1, 2), np.stack([-heading, heading], axis=1).reshape(-1, 2)
@@ -71,7 +72,7 @@ def _wall_ends(lines: Array, room: float, touch: float) -> tuple[Array, Array, A
     onward = np.zeros_like(ends)
     onward[this[face]] = outward[that[face]]
     jamb = ((onward[::2] * onward[1::2]).sum(axis=1) > 0.95) & (length < room / 5)
-    free = np.flatnonzero(~marked(len(ends), this) & np.repeat(length > room / 20, 2))
+    free = np.flatnonzero(~marked(len(ends), this) & np.repeat(length > least, 2))
     free = free[np.bincount(near_pairs(ends[free], lines, touch)[0], minlength=len(free)) < 2]
     return (
         np.concatenate([lines[jamb].mean(axis=1), ends[free]]),

@@ -56,7 +56,9 @@ def find_scale(
     """The frame of a drawing, from whichever mask of its lines measures most like a building."""
     stated = scene.metres_per_unit
     walls = [lines[mask][without_strays(lines[mask])] for mask in readings if mask.any()]
-    measured = [(own, found) for own in walls if (found := measures_of(own, swings))]
+    measured = [
+        (own, found) for own in walls if (found := measures_of(own, swings, scene.is_picture))
+    ]
     if not measured:
         return Frame(stated or 1.0, "z")
     lines, measures = max(measured, key=lambda each: _scored(*each, scene)[1].max())
@@ -121,11 +123,13 @@ def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dic
         if abs(np.log(nearest / free)) < (0.2 if has_doors else 0.4):
             odds[nearest] = 0.0
     if not scene.is_picture:
-        odd = [sheet * ratio for sheet in (0.001, stated or 0.001) for ratio in _RATIOS]
+        odd = [sheet * ratio for sheet in (0.001, 1.0, stated or 1.0) for ratio in _RATIOS]
         # Exporters convert to millimetres what already was in a small unit.
         odd += [unit / 1000 for unit in UNITS.values()]
         odds |= {round(own, 12): _ODD for own in odd if abs(np.log(own / free)) < 0.25}
         odds |= {unit: _IMPERIAL * (name in ("feet", "inches")) for name, unit in UNITS.items()}
+        if sheet := _paper_unit(scene):
+            odds |= {own: 0.0 for ratio in _RATIOS if (own := round(sheet * ratio, 12)) in odds}
         place, size = np.abs(lines[0, 0]), np.ptp(lines.reshape(-1, 2), axis=0).max()
         if (place < (180, 85)).all() and size < 0.1 and place.max() > 100 * size:
             odds[DEGREE] = _STATED
@@ -134,13 +138,24 @@ def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dic
     return odds
 
 
+def _paper_unit(scene: Scene) -> float | None:
+    """Millimetres or metres, if in those the whole drawing is exactly a sheet from A0 to A4."""
+    shown = np.concatenate([part.lines for part in scene.parts if not part.hidden])
+    size = np.sort(np.ptp(shown.reshape(-1, 2), axis=0))
+    sheets = np.array([0.841, 1.189]) * 0.5 ** (np.arange(5)[:, None] / 2)
+    fits = (unit for unit in (0.001, 1.0) if np.isclose(size * unit, sheets, 0.01).all(1).any())
+    return next(fits, None)
+
+
 def _name(scale: float, scene: Scene) -> str:
     if scale == DEGREE:
         return "degrees of longitude and latitude"
-    sheet = scene.paper_metres_per_unit or scene.metres_per_unit or 0.001
-    is_unit = not scene.is_picture and scale in UNITS.values()
-    if not is_unit and np.isclose(scale / sheet, _RATIOS).any():
-        return f"1:{scale / sheet:.0f}"
+    sheets = [scene.paper_metres_per_unit]
+    if not scene.is_picture and scale not in UNITS.values():
+        sheets += [scene.metres_per_unit, 0.001, 1.0]
+    for sheet in filter(None, sheets):
+        if np.isclose(scale / sheet, _RATIOS).any():
+            return f"1:{scale / sheet:.0f}"
     return unit_name(scale)
 
 

@@ -163,6 +163,7 @@ def _at_scale(
         lines[own],
         group[own],
         work.where(parts, _is_named_wall)[own],
+        np.bincount(group, lengths_of(lines) * (work.kind == "hatch")),
         lines[work.undecided(Role.DOOR) & ~among],
         (np.reshape([door.hinge for door in doors], (-1, 2)) - origin) * scale,
         is_bare and not doors,
@@ -191,7 +192,12 @@ def _name_border(work: _Linework, parts: tuple[Part, ...], annotated: bool) -> N
 
     def unless_walls(lines: Array) -> Array:
         border = find_border(lines, annotated)
-        return border & ~walls[border].any()
+        if not border.any() or walls[border].any():
+            return np.zeros(len(lines), bool)
+        # The outer face of a wall has the inner face along all of it.
+        reach = 0.02 * lengths_of(lines[border]).max()
+        faced = near_pairs(lines[border].mean(axis=1), lines[~border], reach)[0]
+        return border & (len(np.unique(faced)) < border.sum())
 
     work.name("border", unless_walls, among, 1.0)
 
@@ -216,7 +222,9 @@ def _name_markup(work: _Linework, parts: tuple[Part, ...], scale: float) -> None
             work.name("hatch", markup.find_floor_fill, unnamed() & (work.part == index), scale)
     work.name("text", markup.find_lettering, unnamed(), scale)
     work.name("dimension", markup.find_dimensions, unnamed(), scale)
-    work.name("hatch", markup.find_hatching, unnamed(), scale)
+    group, among = _groups(work, parts), unnamed()
+    for own in np.flatnonzero(np.bincount(group, among) >= 6):
+        work.name("hatch", markup.find_hatching, among & (group == own), scale)
 
 
 def _with_thresholds(work: _Linework, doors: list[Swing], scale: float) -> _Linework:

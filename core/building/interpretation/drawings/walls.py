@@ -5,7 +5,7 @@ as walls, or else from the one that makes the best building alone. Each other bu
 and kept if its shape and what it does to the building give it the odds of a wall.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ _CLOSE = 0.7
 """Odds, as a logarithm, that are too near to even to be trusted."""
 _MOST_STARTS = 6
 _MOST_TRIALS = 40
-_THICKEST_LEAF = 0.065
+_THICKEST_LEAF, _USUAL_WALL = 0.065, 0.42
 
 
 class Choice(NamedTuple):
@@ -45,14 +45,24 @@ class _Bundle:
     lines: Array
     group: int
     shape: Shapes
-    length: float
+
+    @property
+    def length(self) -> float:
+        return float(lengths_of(self.lines).sum())
 
 
 def choose_walls(
-    lines: Array, group: Array, named: Array, openings: Array, hinges: Array, is_bare: bool
+    lines: Array,
+    group: Array,
+    named: Array,
+    hatched: Array,
+    openings: Array,
+    hinges: Array,
+    is_bare: bool,
 ) -> Choice:
-    """`group` numbers each line's layer and pen, and `named` marks those called walls. `openings`
-    are the lines of doors and windows. A drawing that `is_bare` shows no sign of clutter."""
+    """`group` numbers each line's layer and pen. `named` marks the lines that are called walls, and
+    `hatched` is the length of each group's hatching. `openings` are the lines of doors and windows.
+    A drawing that `is_bare` shows no sign of clutter."""
     nothing = np.zeros(len(lines), bool)
     if named.all():
         return Choice(named, nothing, nothing)
@@ -60,36 +70,39 @@ def choose_walls(
     if is_bare and not np.ptp(group):
         return Choice(~shapes.outline, nothing, nothing)
     bundles = _bundles(lines, group, shapes, ~named & ~shapes.outline)
-    reading = _Reading(lines, group, shapes, figure, thickness, openings, hinges)
+    reading = _Reading(lines, group, shapes, figure, thickness, hatched, openings, hinges)
+    rivals = []
     if named.any():
         reading.keep(np.flatnonzero(named))
     elif bundles:
         likeliest = sorted(bundles, key=lambda own: -own.length * _promise(own.shape))
-        bundles.remove(start := max(likeliest[:_MOST_STARTS], key=reading.merit))
+        merits = {own: reading.merit(own) for own in likeliest[:_MOST_STARTS]}
+        bundles.remove(start := max(merits, key=merits.__getitem__))
+        rivals = [own for own in merits if merits[own] > 0.5 * merits[start]]
         reading.keep(start.members)
     fills, unsure = nothing.copy(), nothing.copy()
     bundles.sort(key=lambda own: (-_promise(own.shape), -own.length))
     tried = sorted(bundles, key=lambda own: -own.length * _promise(own.shape))[:_MOST_TRIALS]
-    for bundle in bundles:
+    for whole in bundles:
         checkpoint("Understanding the drawing")
-        if reading.fills_gaps(bundle):
-            fills[bundle.members] = True
-            continue
-        odds, matters = reading.odds(bundle, bundle in tried)
-        unsure[bundle.members] = matters and abs(odds) < _CLOSE
-        if odds > 0:
-            reading.keep(bundle.members)
+        for bundle in reading.near_and_far(whole):
+            if reading.fills_gaps(bundle):
+                fills[bundle.members] = True
+                continue
+            odds, matters = reading.odds(bundle, whole in tried)
+            is_close = abs(odds) < _CLOSE or (odds < 0 and whole in rivals)
+            unsure[bundle.members] = matters and is_close
+            if odds > 0:
+                reading.keep(bundle.members)
     return Choice(reading.kept, fills, unsure)
 
 
 def _bundles(lines: Array, group: Array, shapes: Shapes, among: Array) -> list[_Bundle]:
-    # Thick walls are walls whether or not they touch others.
-    shapes = shapes._replace(loose=shapes.loose & ~(shapes.thick & shapes.large) & ~shapes.pillar)
     key = (group << len(shapes)) + np.column_stack(shapes) @ (1 << np.arange(len(shapes)))
     bundles = []
     for own in (np.flatnonzero(among & (key == each)) for each in np.unique(key[among])):
         shape = Shapes(*(flags[own[0]] for flags in shapes))
-        bundles.append(_Bundle(own, lines[own], group[own[0]], shape, lengths_of(lines[own]).sum()))
+        bundles.append(_Bundle(own, lines[own], group[own[0]], shape))
     return bundles
 
 
@@ -108,11 +121,20 @@ class _Reading:
         shapes: Shapes,
         figure: Array,
         thickness: Array,
+        hatched: Array,
         openings: Array,
         hinges: Array,
     ) -> None:
         self.lines, self.group, self.shapes, self.figure = lines, group, shapes, figure
         self.thickness, self.length, self.hinges = thickness, lengths_of(lines), hinges
+        # A layer mostly holds one kind of thing, so each bundle shares in the look of the rest.
+        is_mark = shapes.pattern | shapes.outline | shapes.curved
+        is_mark |= shapes.loose & ~shapes.large & ~shapes.pillar
+        is_slim = ((thickness > 0) & (thickness < _USUAL_WALL) | shapes.pillar) & ~is_mark
+        whole, marks, slim = (
+            np.bincount(group, self.length * mask, len(hatched)) for mask in (1, is_mark, is_slim)
+        )
+        self.marks, self.slim = np.array([marks + hatched, slim]) / (whole + hatched + 1e-9)
         firm = shapes.large & ~shapes.pattern & ~shapes.curved
         frame = lines[firm] if firm.any() else lines
         self.trial = Trial(frame[without_strays(frame)])
@@ -145,9 +167,24 @@ class _Reading:
         points, weight, _ = trial.along(bundle.lines)
         at = trial.pixels(points)
         inner = ~trial.grown(~floor.inside, 1.0)[at]
-        useful = weight @ (0.05 + floor.near[at] * (0.4 + inner))
+        # A thin ring that nothing touches is more often a plot's edge than a building's.
+        edge = 0.1 if shape.loose and not shape.thick else 0.4
+        useful = weight @ (0.05 + floor.near[at] * (edge + inner))
         doors = self._hung(bundle.lines).mean() if len(self.hinges) else 0
+        useful *= 1.2 - self.marks[bundle.group]
         return useful * _promise(shape) * (0.2 + trial.connected(floor)) * (0.2 + doors)
+
+    def near_and_far(self, bundle: _Bundle) -> list[_Bundle]:
+        """Its figures that reach the building, and those that stand apart from it."""
+        points, _, line = self.trial.along(bundle.lines)
+        figure = self.figure[bundle.members]
+        reaches = (self.floor.inside | self.beside)[self.trial.pixels(points)]
+        near = np.isin(figure, figure[line[reaches]])
+        return [
+            replace(bundle, members=bundle.members[own], lines=bundle.lines[own])
+            for own in (near, ~near)
+            if own.any()
+        ]
 
     def fills_gaps(self, bundle: _Bundle) -> bool:
         """Whether it is thin lines across gaps in the walls, as doors and windows are."""
@@ -185,47 +222,54 @@ class _Reading:
         )
         outside = weight @ ~(self.floor.inside | self.beside)[at]
         # Where walls are single lines, so are all other things, and thinness says nothing.
-        odds = (-1.2 if self.is_thick else 0.3) + (4 if with_walls else self.built[layer].any())
+        odds = (-1.2 if self.is_thick else 0.3) + (
+            4 if with_walls else (1 + 1.5 * shape.thick) * self.built[layer].any()
+        )
+        if (shape.large or shape.thick or shape.pillar) and not shape.pattern:
+            odds += 4 * np.sqrt((self._hung(lines) & ~self.hung).sum() / max(len(self.hinges), 1))
         if shape.pillar:
-            is_alone = self._share(self.shapes.pillar, layer) > 0.6
+            is_alone = self._share(self.shapes.pillar | self.kept, layer) > 0.6
             return odds + (2.5 if is_alone else -1) - 2 * outside, False
+        if not with_walls:
+            odds -= 3 * (0.8 - self.slim[bundle.group] if shape.thick else self.marks[bundle.group])
         if shape.large:
-            odds += 3.0 * shape.thick + is_joined - 1.5 * shape.curved - 5 * shape.pattern
+            odds += 3.0 * shape.thick + is_joined - 2.0 * shape.curved - 5 * shape.pattern
         else:
-            odds += (2.0 * is_joined - 2 if shape.thick else -1) - (
+            odds += (3.5 * is_joined - 2 if shape.thick else -1) - (
                 0.5 if shape.thick else 2.5
             ) * shape.loose
         if not shape.thick and not shape.pattern:
-            odds -= 2.5 * outside
+            odds -= (2.5 + 0.6 * shape.loose) * outside
             if shape.large and not with_walls:
                 odds -= 5 * of_figures(crossings(lines, self.walls, shape.curved) > 0)
                 odds -= 2 * (weight @ (crossings(lines, lines) > 1)[line])
-        if shape.large or shape.thick:
-            hung = (self._hung(lines) & ~self.hung).sum() / max(len(self.hinges), 1)
-            odds += 4 * np.sqrt(hung) * (not shape.pattern)
         sample = np.unique(np.searchsorted(np.cumsum(weight), np.linspace(0.005, 0.995, 100)))
         hugs = len(np.unique(near_pairs(points[sample], self.walls, 0.06)[0])) / len(sample)
         odds -= 2.5 * hugs * (not with_walls)
-        if not with_trial or odds < -6 or odds > 6 or (shape.loose and not shape.large):
+        if not with_trial or abs(odds) > 7 or (shape.loose and not shape.large):
             return odds, False
-        change, area = self._change(bundle, at, weight, hugs)
+        change, area = self._change(bundle, at, weight, hugs, is_joined > 0.5)
         is_much = bundle.length * (1 - hugs) > 0.25 * self.length[self.kept].sum()
         return odds + change, bool(shape.large and (is_much or area > 0.15))
 
     def _change(
-        self, bundle: _Bundle, at: tuple[Array, ...], weight: Array, hugs: float
+        self, bundle: _Bundle, at: tuple[Array, ...], weight: Array, hugs: float, is_joined: bool
     ) -> tuple[float, float]:
         """What a bundle would do to the building: as odds, and as a share of its floor."""
         trial, before, shape = self.trial, self.floor, bundle.shape
         image = trial.drawn(bundle.lines)
         after = trial.floor(self.image | image, self.openings)
         area = max(trial.area(before.piece), 1.0)
+        gained = trial.area(after.inside & ~before.inside)
         lost, scraps = trial.cut_off(before, image)
         # Walls that had no floor beside them now have.
         closes = (after.near & ~before.near)[self.image].mean() * (not shape.pattern)
         odds = 8 * closes - 12 * scraps / area - min(lost / area * 5, 1) * (1 + 6 * hugs**2)
-        odds -= 4 * shape.thick * (weight @ ~(after.near | before.inside)[at])
+        if shape.thick:
+            beyond = weight * ~trial.grown(before.inside, 0.2)[at]
+            is_wing = is_joined or gained > max(0.15 * area, 20)
+            odds += beyond @ np.where(after.near[at] & is_wing, 2, -4)
         is_shell = (self.image & ~trial.grown(~before.inside, 1.0)).sum() < 0.05 * self.image.sum()
-        if is_shell and shape.large and not shape.loose and hugs < 0.3:
+        if is_shell and shape.large and not (shape.loose or shape.pattern) and hugs < 0.3:
             odds += 2 * (weight @ before.inside[at])
-        return odds, max(lost, trial.area(after.inside & ~before.inside)) / area
+        return odds, max(lost, gained) / area

@@ -118,33 +118,24 @@ def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dic
     """The scales that people draw in, each with its odds before the drawing is measured."""
     stated, paper = scene.metres_per_unit, scene.paper_metres_per_unit
     odds = {}
-    if paper:
-        nearest = min((paper * ratio for ratio in _RATIOS), key=lambda own: abs(np.log(own / free)))
-        if abs(np.log(nearest / free)) < (0.2 if has_doors else 0.4):
-            odds[nearest] = 0.0
     if not scene.is_picture:
         odd = [sheet * ratio for sheet in (0.001, 1.0, stated or 1.0) for ratio in _RATIOS]
         # Exporters convert to millimetres what already was in a small unit.
         odd += [unit / 1000 for unit in UNITS.values()]
         odds |= {round(own, 12): _ODD for own in odd if abs(np.log(own / free)) < 0.25}
         odds |= {unit: _IMPERIAL * (name in ("feet", "inches")) for name, unit in UNITS.items()}
-        if sheet := _paper_unit(scene):
-            odds |= {own: 0.0 for ratio in _RATIOS if (own := round(sheet * ratio, 12)) in odds}
         place, size = np.abs(lines[0, 0]), np.ptp(lines.reshape(-1, 2), axis=0).max()
         if (place < (180, 85)).all() and size < 0.1 and place.max() > 100 * size:
             odds[DEGREE] = _STATED
+    if paper:
+        nearest = min(
+            (round(paper * ratio, 12) for ratio in _RATIOS), key=lambda own: abs(np.log(own / free))
+        )
+        if abs(np.log(nearest / free)) < (0.2 if has_doors else 0.4):
+            odds[nearest] = 0.0
     if stated:
         odds[stated] = _STATED + 10 * scene.is_picture
     return odds
-
-
-def _paper_unit(scene: Scene) -> float | None:
-    """Millimetres or metres, if in those the whole drawing is exactly a sheet from A0 to A4."""
-    shown = np.concatenate([part.lines for part in scene.parts if not part.hidden])
-    size = np.sort(np.ptp(shown.reshape(-1, 2), axis=0))
-    sheets = np.array([0.841, 1.189]) * 0.5 ** (np.arange(5)[:, None] / 2)
-    fits = (unit for unit in (0.001, 1.0) if np.isclose(size * unit, sheets, 0.01).all(1).any())
-    return next(fits, None)
 
 
 def _name(scale: float, scene: Scene) -> str:

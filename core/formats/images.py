@@ -4,12 +4,14 @@ import math
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageChops
+import shapely
+from PIL import Image, ImageChops, ImageOps
 from scipy import ndimage
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import occupancy
+from sightwalk.core.formats.gaps import doors_and_windows
 from sightwalk.core.formats.pictures import open_picture
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.formats.strokes import sort_strokes
@@ -22,6 +24,8 @@ _TRACED_PIXELS = 12_000_000
 _INK = 0.32
 """The share of the darkest ink from which a pixel is drawn, so that grey walls count."""
 _FAINTEST = 0.12
+_FAINT_LINE = 0.15
+_SMALL = 600
 _MOST_EDGE = 0.2
 """The share of pixels at an edge of ink beyond which a picture is no drawing."""
 
@@ -40,25 +44,35 @@ def traced(picture: Image.Image, path: Path) -> Scene:
     ink = darkness > _INK
     if np.count_nonzero(ink[1:] != ink[:-1]) > _MOST_EDGE * ink.size:
         raise InputError(f"{path.name} does not look like a plan. Choose a line drawing of walls.")
+    # In a small picture, a wall and a door's line may differ by less than a pixel.
+    zoom = 2 if max(ink.shape) < _SMALL else 1
+    if zoom > 1:
+        darkness = np.asarray(ImageOps.scale(Image.fromarray(darkness), zoom))
+        ink = darkness > _INK
     checkpoint("Finding the walls", 0.3)
-    strokes = sort_strokes(ink)
+    strokes = sort_strokes(ink, darkness)
 
-    def outline(mask: Array) -> Array:
+    def shapes(mask: Array) -> shapely.Geometry:
         checkpoint("Tracing the plan", 0.6)
-        if not mask.any():
-            return np.empty((0, 2, 2))
         # A finite contrast keeps the outline near the pixels' edge where the ink is not smoothed.
-        field = np.where(ink & ~mask, np.float32(0), np.minimum(darkness, 2.05 * _INK))
-        return outline_segments(trace(field, _INK))
+        field = np.where(ink, np.minimum(darkness, 2.05 * _INK), 2.05 * _INK * mask)
+        field = np.where(mask, field, np.where(ink, 0, darkness))
+        return trace(field, _INK, zoom)
 
     def placed(lines: Array) -> Array:
-        return lines * factor + [0, height - factor * len(ink)]
+        return (lines / zoom) * factor + [0, height - factor * len(ink) / zoom]
 
+    walls = shapes(strokes.walls)
+    doors = windows = np.empty((0, 2, 2))
+    if strokes.has_openings:
+        doors, windows = doors_and_windows(walls, strokes.walls, darkness > _FAINT_LINE)
+    thin, text = outline_segments(shapes(strokes.thin)), outline_segments(shapes(strokes.text))
     parts = (
-        Part("walls", lines=placed(outline(strokes.walls)), layer="walls", material="ink"),
-        Part("windows", lines=placed(strokes.windows), layer="windows"),
-        Part("thin lines", lines=placed(outline(strokes.thin)), layer="thin lines", hidden=True),
-        Part("text", lines=placed(outline(strokes.text)), layer="text", kind="text"),
+        Part("walls", lines=placed(outline_segments(walls)), layer="walls", material="ink"),
+        Part("windows", lines=placed(windows), layer="windows"),
+        Part("doors", lines=placed(doors), layer="doors", kind="threshold"),
+        Part("thin lines", lines=placed(thin), layer="thin lines", hidden=True),
+        Part("text", lines=placed(text), layer="text", kind="text"),
     )
     if not len(parts[0].lines):
         raise InputError(f"{path.name} shows no walls. Choose a plan with clear lines.")

@@ -17,7 +17,7 @@ from sightwalk.core.work import checkpoint
 
 _CONTRAST = 0.25
 """How much lighter than a wall paint must be to break it, where white is 1."""
-_LIGHT = 0.55
+_LIGHT, _PAPER = 0.55, 0.85
 _WIDEST_OPENING = 0.4
 """A share of the wall's extent."""
 
@@ -70,7 +70,8 @@ def _unclipped(shapes: Sequence[Paint]) -> list[tuple[Array, str]]:
         kinds |= canvas.openings(patches, list(left.values()))
         doorways = [cut for cover, cut in patches.items() if kinds[cover] == "threshold"]
         for index, clear in canvas.floors_under(doorways):
-            shown[index] = _packed(_lines(shown[index][0]) - clear), ""
+            if index not in patches:
+                shown[index] = _packed(_lines(shown[index][0]) - clear), ""
     for index, kind in kinds.items():
         shown[index] = shown[index][0], kind
     return shown
@@ -127,6 +128,9 @@ class _Canvas:
         # A light line may part the floor's tiles, but only a broad one breaks a wall.
         width = np.array([shape.width if shape.stroke else 0 for shape in self._shapes])
         hides &= filled[over] | (width[over] >= 0.8 * width[under])
+        # Grey on thin lines is a wall's own fill.
+        is_broad = width[under] > 0.1 * self._sizes[over].min(axis=1)
+        hides &= (light[over] > _PAPER) | is_broad | (self._fill[under] < 1 - _CONTRAST)
         found = defaultdict(list)
         for index, cover in zip(under[hides].tolist(), over[hides].tolist(), strict=True):
             found[index].append(cover)
@@ -156,15 +160,26 @@ class _Canvas:
                 pieces = shapely.get_parts(shapely.line_merge(whole & area))
                 core = area.buffer(-max(0.4 * shape.width, 1e-3 * area.area / area.length))
                 cut = shapely.multilinestrings(pieces[shapely.intersects(pieces, core)])
-                is_across = cut.length > 0.7 * _extent(area)
+                is_across = _is_along(area, cut, shape.width)
                 cut = cut.buffer(max(shape.width / 2, 1e-3 * cut.length), cap_style="flat")
             if cut.area:
                 is_across &= _extent(cut) < _WIDEST_OPENING * self._sizes[index].max() or (
                     area.area < 6 * cut.area and _extent(cut) < self._sizes[index].max() * 0.9
                 )
+                if is_across and self._is_painted_out(cover, cut):
+                    continue
                 cuts.append((cover, cut if is_solid or is_across else cut.boundary, is_across))
                 hidden.append(area if is_solid else cut)
         return whole - shapely.union_all(hidden), cuts
+
+    def _is_painted_out(self, cover: int, cut: shapely.Geometry) -> bool:
+        return any(
+            (self._area(index) & cut).area > 0.9 * cut.area
+            for index in self._tree.query(cut).tolist()
+            if index > cover
+            and self._fill[index] < _LIGHT
+            and not _is_tinted(self._shapes[index].fill)
+        )
 
     def openings(
         self, patches: dict[int, shapely.Geometry], walls: list[shapely.Geometry]
@@ -218,6 +233,16 @@ class _Canvas:
 def _is_across(cut: shapely.Geometry, faces: shapely.Geometry) -> bool:
     """Whether paint takes away both faces of a wall, which is then most of the cut's edge."""
     return bool(cut.area and 0.55 * cut.length < faces.length < 0.99 * cut.length)
+
+
+def _is_along(paint: shapely.Geometry, cut: shapely.Geometry, width: float) -> bool:
+    """Whether paint is a plain strip along a stroke, as a column on a grid line is not."""
+    extent = _extent(paint)
+    breadth = paint.area / extent
+    is_strip = paint.convex_hull.area < 1.05 * paint.area and breadth < max(
+        0.42 * extent, 4 * width
+    )
+    return bool(is_strip and cut.length > 0.7 * extent)
 
 
 def _extent(shape: shapely.Geometry) -> float:

@@ -1,21 +1,19 @@
-"""Which ink of a pictured plan is wall, window, text or other linework, by its width and shape."""
+"""Which ink of a pictured plan is wall, text or other linework."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.formats.masks import chosen, coarse, counts_in, grown, pieces_of, stout
+from sightwalk.core.formats.wall_strokes import Pen, best_pen, enclosed_by
 from sightwalk.core.work import checkpoint
 
-_AROUND = np.ones((3, 3), bool)
 _LARGEST_LETTER = 0.04
 _LARGEST_SPECK = 0.004
-_SHORTEST_PARTITION = 0.25
+_LARGEST_SYMBOL = 0.12
 """These three are shares of the plan's longer side."""
-_MOST_CONTACTS = 40
 
 
 class Strokes(NamedTuple):
@@ -23,64 +21,45 @@ class Strokes(NamedTuple):
     thin: Array
     text: Array
     """These three are masks of pixels."""
-    windows: Array
-    """(n, 2, 2) lines."""
+    has_openings: bool
+    """Walls stand out from other lines, so that a line across a gap in one is no wall."""
 
 
-def sort_strokes(ink: Array) -> Strokes:
-    no_windows = np.empty((0, 2, 2))
+def sort_strokes(ink: Array, darkness: Array) -> Strokes:
     if not ink.any():
-        return Strokes(ink, ink, ink, no_windows)
-    size = int(np.ptp(_box(ink), axis=0).max())
-    lines, text = _lines_and_text(ink, size)
-    checkpoint("Finding the walls", 0.4)
-    lengths = _lengths_by_width(lines, max(4, size // 250) + 1)
-    width = _wall_width(lengths, size)
-    if width is None:
-        return Strokes(lines, np.zeros_like(ink), text, no_windows)
-    thick = ndimage.grey_opening(lines, size=width)
-    # Where thin lines cross, or end in an arrow, they leave a blob.
-    label, _ = ndimage.label(thick, _AROUND)
-    thick &= (np.bincount(label[thick], minlength=1) > 4 * width**2)[label]
-    if not thick.any():
-        return Strokes(lines, thick, text, no_windows)
+        return Strokes(ink, ink, ink, False)
+    label, boxes = pieces_of(ink)
+    count, size = len(boxes), int(np.ptp(boxes.reshape(-1, 2), axis=0).max())
+    is_line, is_text = _lines_and_text(boxes, size)
+    areas = counts_in(label, count, ink)
+    is_frame = _frames(label, boxes, areas)
+    lines = chosen(label, is_line)
+    pen = best_pen(chosen(label, is_line & ~is_frame), darkness)
     checkpoint("Finding the walls", 0.5)
-    thickness = thick.sum() / lengths[width]
-    # Marks in a row that are as stout as the walls are piers, and not letters.
-    label, count = ndimage.label(text, _AROUND)
-    stout = ndimage.minimum_filter(text, max(int(0.8 * thickness), width), mode="constant")
-    piers = (np.bincount(label[stout], minlength=count + 1) > 0)[label]
-    thick, text = thick | piers, text & ~piers
-    beside = ndimage.maximum_filter(thick, 3)
-    label, _ = ndimage.label(lines & ~beside, _AROUND)
-    windows = _windows(label, lines, beside, thickness)
-    box = _box(thick)
-    if lengths[width] < 2.1 * np.ptp(box, axis=0).sum():
-        # Only the outer wall or the sheet's border is thick, so long thin lines divide the rooms.
-        boxes = _boxes(label)
-        within = ((boxes[:, 0] >= box[0]) & (boxes[:, 1] <= box[1])).all(axis=1)
-        long = np.ptp(boxes, axis=1).max(axis=1) > _SHORTEST_PARTITION * size
-        thick |= lines & ndimage.maximum_filter(np.append(False, within & long)[label], 3)
-    thin = lines & ndimage.maximum_filter((label > 0) & ~thick, 3) & ~thick
-    return Strokes(thick, thin, text, windows)
+    walls = pen.walls(lines, darkness)
+    is_left_out = is_frame & (counts_in(label, count, walls) < 0.5 * areas)
+    is_left_out |= _symbols(label, boxes, is_line & ~is_frame, size)
+    if is_left_out.any():
+        walls = pen.walls(chosen(label, is_line & ~is_left_out), darkness)
+    if pen != Pen() and walls.any():
+        thickness = 2 * np.count_nonzero(walls) / np.count_nonzero(_edge(walls))
+        # Where thin lines cross, or end in an arrow, they leave a blob.
+        blobs, places = pieces_of(walls)
+        least = min(4 * pen.width**2, 2 * thickness**2)
+        walls = chosen(blobs, counts_in(blobs, len(places), walls) > least)
+        # Marks in a row that are as stout as the walls are piers, and not letters.
+        solid = stout(ink & (darkness > pen.tone), max(int(0.8 * thickness), pen.width, 3))
+        is_pier = is_text & (counts_in(label, count, solid) > 0.85 * areas)
+        walls, is_text = walls | chosen(label, is_pier), is_text & ~is_pier
+    # The soft edge of a wall, and the tip of its corner, belong to it.
+    thin = lines & ~walls & grown(lines & ~grown(walls, 2), 2)
+    walls = walls | (lines & ~thin)
+    return Strokes(walls, thin, chosen(label, is_text), pen != Pen())
 
 
-def _box(mask: Array) -> Array:
-    return _boxes(mask.view(np.uint8))[0]
-
-
-def _boxes(label: Array) -> Array:
-    """(n, 2, 2): the low and the high corner, as (row, column), of each label from 1."""
-    slices = ndimage.find_objects(label)
-    return np.array([(y.start, x.start, y.stop, x.stop) for y, x in slices], int).reshape(-1, 2, 2)
-
-
-def _lines_and_text(ink: Array, size: int) -> tuple[Array, Array]:
+def _lines_and_text(boxes: Array, size: int) -> tuple[Array, Array]:
     """Small marks in a row are text, one alone may be a column, and dust is neither."""
-    label, _ = ndimage.label(ink, _AROUND)
-    boxes = _boxes(label)
-    sides = np.ptp(boxes, axis=1)
-    extent = sides.max(axis=1)
+    extent = np.ptp(boxes, axis=1).max(axis=1)
     speck = extent <= max(2, _LARGEST_SPECK * size)
     small = np.flatnonzero((extent < _LARGEST_LETTER * size) & ~speck)
     text = np.zeros(len(boxes), bool)
@@ -91,72 +70,36 @@ def _lines_and_text(ink: Array, size: int) -> tuple[Array, Array]:
         lesser, greater = np.minimum(own, other), np.maximum(own, other)
         in_row = (distance > 0.25 * lesser) & (distance < 1.3 * greater) & (own < 3 * other)
         text[small] = in_row.any(axis=1)
-    return np.append(False, ~text & ~speck)[label], np.append(False, text)[label]
+    return ~text & ~speck, text
 
 
-def _lengths_by_width(ink: Array, widest: int) -> Array:
-    """[w] is about the length of the strokes that are at least w pixels wide."""
-    areas = [0, np.count_nonzero(ink)]
-    for _ in range(widest):
-        ink = ink[1:] & ink[:-1]
-        ink = ink[:, 1:] & ink[:, :-1]
-        areas.append(np.count_nonzero(ink))
-    return -np.diff(np.array(areas))
+def _frames(label: Array, boxes: Array, areas: Array) -> Array:
+    """The pieces that run round the sheet, and stand clear of a large one within."""
+    sides, sheet = np.ptp(boxes, axis=1), np.ptp(boxes.reshape(-1, 2), axis=0)
+    is_round = (sides > 0.85 * sheet).all(axis=1)
+    is_large = ~is_round & (sides > 0.1 * sheet).all(axis=1) & (sides > 0.3 * sheet).any(axis=1)
+    if not is_large.any():
+        return is_large
+    (top, left), (bottom, right) = box = boxes[(areas * is_large).argmax()]
+    is_round &= ((boxes[:, 0] < box[0]) & (boxes[:, 1] > box[1])).all(axis=1)
+    within = label[top:bottom, left:right]
+    return is_round & (counts_in(within, len(boxes), within > 0) == 0)
 
 
-def _wall_width(lengths: Array, size: int) -> int | None:
-    """A width that parts thin lines from walls: few strokes have it, and many are wider."""
-    for width in range(max(3, size // 600), len(lengths) - 1):
-        plenty = lengths[width] > max(1.5 * size, 0.12 * lengths[1])
-        if plenty and lengths[width + 1] > 0.9 * lengths[width]:
-            return width
-    return None
+def _symbols(label: Array, boxes: Array, among: Array, size: int) -> Array:
+    """Small, intricate pieces outside the building: titles, trees and north points."""
+    sides = np.ptp(boxes, axis=1)
+    is_small = sides.max(axis=1) < _LARGEST_SYMBOL * size
+    edges = counts_in(label, len(boxes), _edge(label > 0))
+    is_symbol = among & is_small & (edges > 3 * sides.sum(axis=1))
+    if not is_symbol.any() or edges[among & ~is_small].sum() < edges[is_symbol].sum():
+        return np.zeros_like(among)
+    step = max(size // 200, 1)
+    inside = enclosed_by(
+        coarse(chosen(label, among & ~is_small), step), _LARGEST_SYMBOL * size / step
+    )
+    return is_symbol & ~inside[tuple((boxes.sum(axis=1) // (2 * step)).T)]
 
 
-def _windows(thin: Array, ink: Array, walls: Array, thickness: float) -> Array:
-    """Straight lines, among the labelled `thin` ones, that carry a wall on across a gap."""
-    touching = (thin > 0) & ndimage.maximum_filter(walls, 3)
-    contact = ndimage.label(touching, _AROUND)[0][touching] - 1
-    rows, columns = np.nonzero(touching)
-    sums = np.column_stack([np.bincount(contact, at) for at in (columns, rows)])
-    places = sums / np.bincount(contact)[:, None] + 0.5
-    owner = np.zeros(len(places), int)
-    owner[contact] = thin[touching]
-    near_ink = ndimage.maximum_filter(ink, 3)
-    windows = []
-    for line in np.flatnonzero(np.bincount(owner) > 1):
-        checkpoint("Finding the walls", 0.55)
-        ends = places[owner == line]
-        for a, b in combinations(ends if len(ends) <= _MOST_CONTACTS else (), 2):
-            length = np.linalg.norm(b - a)
-            if length < 1.5 * thickness:
-                continue
-            along, gap = (b - a) / length, np.linspace(a, b, 40)
-            if _share(near_ink, gap) < 0.95 or _share(walls, gap) > 0.3:
-                continue
-            beyond = np.linspace(2, 2 + 2.5 * thickness, 10)[:, None] * along
-            in_wall = max(_share(walls, a - beyond), _share(walls, b + beyond)) > 0.85
-            if in_wall and not _has_swing(near_ink, a, b):
-                windows.append((a - 3 * along, b + 3 * along))
-    return np.reshape(windows, (-1, 2, 2))
-
-
-def _has_swing(ink: Array, a: Array, b: Array) -> bool:
-    """Whether an arc about one end starts from the other, which makes the line a door's sill."""
-    turns = np.exp(1j * np.radians(np.linspace(20, 70, 12)))
-    for hinge, tip in ((a, b), (b, a)):
-        for turn in (turns, turns.conj()):
-            arcs = complex(*(tip - hinge)) * turn[:, None] * np.linspace(0.85, 1.2, 30)
-            inked = _at(ink, hinge + np.stack([arcs.real, arcs.imag], axis=-1))
-            if inked.any(axis=1).all() and inked.mean() < 0.6:
-                return True
-    return False
-
-
-def _share(mask: Array, points: Array) -> float:
-    return float(_at(mask, points).mean())
-
-
-def _at(mask: Array, points: Array) -> Array:
-    pixels = np.clip(points.astype(int), 0, np.array(mask.shape[::-1]) - 1)
-    return mask[pixels[..., 1], pixels[..., 0]] & (pixels == np.floor(points)).all(axis=-1)
+def _edge(mask: Array) -> Array:
+    return mask & grown(~mask, 1)

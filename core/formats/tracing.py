@@ -12,13 +12,16 @@ _CHAMFER = 2.5
 """A side shorter than this, between two long ones, is a corner that the pixels have blunted."""
 
 
-def trace(field: Array, level: float) -> shapely.Geometry:
-    """The polygons where a (y, x) `field` passes `level`. Pixel (0, 0) spans 0 to 1."""
+def trace(field: Array, level: float, zoom: int = 1) -> shapely.Geometry:
+    """The polygons where a (y, x) `field` passes `level`. Pixel (0, 0) spans 0 to 1.
+
+    `zoom` says how many times the field has been enlarged, and its flaws with it.
+    """
     contours = contour_generator(z=np.pad(field, 1), fill_type="ChunkCombinedOffsetOffset")
     (points,), (starts,), (shells,) = contours.filled(level, np.inf)  # type: ignore[misc]
     if points is None:
         return shapely.MultiPolygon()
-    points = np.asarray(points) - 0.5
+    points = (np.asarray(points) - 0.5) / zoom
     # Each point's number rides along as its height, to tell which ones a side stands for.
     numbered = np.column_stack([points, np.arange(len(points))])
     offsets = np.asarray(starts, np.int64), np.asarray(shells, np.int64)
@@ -26,8 +29,8 @@ def trace(field: Array, level: float) -> shapely.Geometry:
     kept, ring = shapely.get_coordinates(
         shapely.simplify(rings, _TOLERANCE), include_z=True, return_index=True
     )
-    corners, ring = _fitted_corners(points, kept[:, 2].astype(int), ring)
-    rings = shapely.linearrings(corners, indices=ring)
+    corners, ring = _fitted_corners(points, kept[:, 2].astype(int), ring, zoom)
+    rings = shapely.linearrings(corners * zoom, indices=ring)
     polygons = shapely.polygons(rings, indices=_owners(offsets[1]))
     return shapely.multipolygons(polygons)
 
@@ -36,7 +39,7 @@ def _owners(starts: Array) -> Array:
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
 
-def _fitted_corners(points: Array, kept: Array, ring: Array) -> tuple[Array, Array]:
+def _fitted_corners(points: Array, kept: Array, ring: Array, zoom: int) -> tuple[Array, Array]:
     """Fit a line to the points between each two `kept`, and return where the lines meet."""
     joined = ring[:-1] == ring[1:]
     first, last, ring = kept[:-1][joined], kept[1:][joined], ring[1:][joined]
@@ -49,7 +52,7 @@ def _fitted_corners(points: Array, kept: Array, ring: Array) -> tuple[Array, Arr
     blunt &= np.abs(_cross(chord[before], chord[after])) > 0.5 * length[before] * length[after]
     first, last, ring = first[~blunt], last[~blunt], ring[~blunt]
 
-    centre, along = _fit_lines(points, first, last)
+    centre, along = _fit_lines(points, first, last, zoom)
     before = _previous(ring)
     rough = (points[first] + points[last[before]]) / 2
     sine = _cross(along, along[before])
@@ -73,9 +76,9 @@ def _previous(ring: Array) -> Array:
     return before
 
 
-def _fit_lines(points: Array, first: Array, last: Array) -> tuple[Array, Array]:
+def _fit_lines(points: Array, first: Array, last: Array, zoom: int) -> tuple[Array, Array]:
     """A point and a direction for each run of points, less its ends, which round the corners."""
-    trim = np.minimum((last - first) // 4, 2)
+    trim = np.minimum((last - first) // 4, 2 * zoom)
     sizes = last - first - 2 * trim + 1
     starts = np.cumsum(sizes) - sizes
     run = points[np.arange(sizes.sum()) + np.repeat(first + trim - starts, sizes)]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import shapely
+from pictured_plans import FLAWS, pictured, shares_right
 from PIL import Image, ImageDraw, ImageOps
 
 from sightwalk.core.errors import InputError
@@ -129,3 +130,45 @@ def test_a_row_of_piers_is_not_text(tmp_path):
     for left in range(480, 680, 28):
         ImageDraw.Draw(image).rectangle((left, 250, left + 22, 261), "black")
     assert crosses(read(image, tmp_path / "a.png")["walls"], (545, 320), (545, 370))
+
+
+@pytest.mark.parametrize("lines", [(403,), (400, 407)])
+def test_a_line_across_an_inner_opening_is_a_door(tmp_path, lines):
+    image = house()
+    for x in lines:
+        ImageDraw.Draw(image).line((x, 400, x, 460), "black")
+    parts = read(image, tmp_path / "a.png")
+    way = (380, 165), (430, 165)
+    assert crosses(parts["doors"], *way)
+    assert not crosses(parts["walls"], *way)
+    assert not crosses(parts["windows"], *way)
+
+
+def test_a_window_onto_a_yard_is_no_door(tmp_path):
+    image = Image.new("L", (800, 600), 255)
+    draw = ImageDraw.Draw(image)
+    for box in (50, 50, 750, 550), (250, 200, 550, 400):
+        draw.rectangle(box, outline=0, width=12)
+    for window in (150, 50, 270, 61), (340, 200, 460, 211):
+        draw.rectangle(window, 255, 0)
+    draw.rectangle((380, 389, 425, 400), 255)
+    draw.line((380, 395, 425, 395), 0)
+    draw.rectangle((50, 296, 250, 303), 0)
+    parts = read(image, tmp_path / "a.png")
+    assert crosses(parts["windows"], (400, 380), (400, 420))
+    assert crosses(parts["doors"], (400, 180), (400, 220))
+
+
+def test_random_houses_are_read_right(tmp_path):
+    shares = []
+    for seed in range(15):
+        plan = pictured(seed, ("solid", "grey", "thin inside")[seed % 3], FLAWS[seed % 5])
+        plan.image.save(path := tmp_path / "a.png", compress_level=1)
+        shares.append(list(shares_right(plan, read_scene(path)).values()))
+    assert np.mean(shares, axis=0).min() > 0.95
+
+
+def test_hollow_walls_are_told_from_doors_and_furniture_in_the_same_pen(tmp_path):
+    plan = pictured(2, "hollow", "none")
+    plan.image.save(path := tmp_path / "a.png")
+    assert set(shares_right(plan, read_scene(path)).values()) == {1}

@@ -99,12 +99,21 @@ def find_cutting_border(lines: Array) -> Array:
                 height, width = np.sort(np.ptp(boxes[own], axis=1), axis=1).T
                 rows = (height > 5 * touch) & (height < 0.04 * size.min()) & (width > 4 * height)
                 # The treads of a stair are all alike.
-                if rows.sum() > 1 and len(np.unique((height / (3 * touch)).round())) > 3:
+                is_varied = len(np.unique((height / (3 * touch)).round())) > 3
+                if rows.sum() > 1 and is_varied and not _are_tiles(boxes, own, touch):
                     blocks.append((area, block))
     if not blocks:
         return nothing
     block = max(blocks, key=lambda each: each[0])[1]
     return within(lines, block) | ~within(lines.mean(axis=1, keepdims=True), frame, -touch)
+
+
+def _are_tiles(boxes: Array, own: Array, touch: float) -> bool:
+    """Whether one of the `own` boxes is repeated many times among the rest."""
+    sizes = np.ptp(boxes, axis=1)
+    return bool(
+        ((np.abs(sizes[own, None] - sizes[~own]) < touch).all(axis=2).sum(axis=1) > 5).any()
+    )
 
 
 def _squared(lines: Array) -> Array:

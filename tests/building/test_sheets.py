@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import ezdxf
 import numpy as np
@@ -139,6 +140,12 @@ def test_a_copy_of_a_storey_is_left_out():
     assert len(building.elevations) == 1 and size(building) == [12.4, 8.4]
 
 
+def test_a_wing_without_doors_stays_with_its_storey():
+    views = (house(6), (0, 0), "Level 0"), (house(4, 8), (0, 16), "Level 1")
+    building = Building(sheet_of(*views, (house(width=5, depth=4), (14.5, 0))))
+    assert len(building.elevations) == 2 and size(building) == [19.9, 8.4]
+
+
 ROOMS = house(3, 6, 9, swings=False, depth=5)
 
 
@@ -254,3 +261,23 @@ def test_a_study_keeps_its_boxes(tmp_path):
 def test_a_storey_takes_the_nearest_stated_name():
     stated = [(-1.0, "Footings"), (0.0, "Ground"), (6.6, " Roof  deck"), (9.5, "Parapet")]
     assert storey_names(np.array([0.15, 3.45, 6.75]), stated) == ("Ground", "Storey 1", "Roof deck")
+
+
+@pytest.mark.parametrize(
+    ("name", "storeys", "across"),
+    [
+        (
+            "escaldes_dxf",
+            ("School yard floor", "Ground floor", "1st floor", "2nd floor", "Top floor"),
+            79,
+        ),
+        ("asheville_pdf", ("Basement", "Main Floor", "2nd Floor"), 12),
+        ("pabellon_dxf", ("Storey 0",), 52),
+    ],
+)
+def test_real_sheets(name, storeys, across):
+    if not (folder := Path(__file__).parents[3] / "shared" / "buildings" / name).exists():
+        pytest.skip("The real files are absent.")
+    building = sw.open_building(next(folder.iterdir()))
+    assert building.storey_names == storeys
+    assert np.ptp(building.bounds[:, 0]) == pytest.approx(across, rel=0.12)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +72,10 @@ class _JudgedView:
         return bool(lengths_of(self.walls[deep]).sum() > 0.3 * self.view.size)
 
     @property
+    def is_plan(self) -> bool:
+        return self.has_swings or self.has_rooms
+
+    @property
     def level(self) -> float | None:
         return self.title.level if self.title else None
 
@@ -88,9 +93,14 @@ def choose_plans(sheet: SheetLines, scene: Scene) -> SheetChoice:
     masks = [~sheet.is_markup] + [sheet.stands] * bool((~sheet.is_markup & ~sheet.stands).any())
     titles = [(each, title) for each in scene.captions if (title := title_of(each.text))]
     # Only their titles can part plans that nearly touch.
-    gaps = [GAP] + [0.0] * (len({title.level for _, title in titles} - {None}) > 1)
-    choices = [_choice(sheet, scene, titles, among, gap) for gap in gaps for among in masks]
-    return max(choices, key=lambda choice: choice.merit)
+    levels = {title.level for _, title in titles} - {None}
+    gaps = [GAP] + [0.0] * (len(levels) > 1)
+    best = SheetChoice()
+    for gap, among in product(gaps, masks):
+        best = max(best, _choice(sheet, scene, titles, among, gap), key=lambda each: each.merit)
+        if best.merit[:2] == (len(levels), -1) and len(levels) > 1:
+            break
+    return best
 
 
 def _choice(
@@ -109,82 +119,100 @@ def _choice(
     _give_titles(large, titles, spots, pages)
     no_plans = [each for each in large if each.title and not each.title.is_plan]
     large = [each for each in large if len(each.walls) or each in no_plans]
-    rest = [each for each in large if each not in no_plans]
-    if not any(each.title or each.has_swings or each.has_rooms for each in rest):
+    if not any(each.title or each.is_plan for each in large if each not in no_plans):
         # A section's mark beside the only plan does not make a section of it.
         no_plans = [each for each in no_plans if not each.has_swings]
-        rest = [each for each in large if each not in no_plans]
-    if not rest:
+    if len(no_plans) == len(large):
         return SheetChoice()
-    storeys, copies = _titled_storeys(rest)
-    guesses = ["left_out"] * any(copy.page == storeys[0][0].page for copy in copies)
-    main = max(
-        [own[0] for own in storeys] or rest,
-        key=lambda each: (each.has_swings, each.has_rooms, each.view.hull.area),
-    )
-    storeys = storeys or [[main]]
-    is_ruled = any(frame.is_ruled for frame in frames)
-    left_out, apart, alike = no_plans + copies, [], []
-    spare = [each for each in rest if each not in copies and not any(each in s for s in storeys)]
-    wings = _beside(main, walled)
-    for each in spare:
-        is_plan = each.has_swings or each.has_rooms
-        is_wing = each in wings and not each.title
-        is_apart = not is_wing or (gap and (is_ruled or (each.has_swings and main.has_swings)))
-        likeness = (
-            each.likeness(main) if is_plan and is_apart and (main.has_rooms or main.title) else 0.0
-        )
-        likeness = min(likeness, _PERHAPS) if is_wing and not is_ruled else likeness
-        is_paged = each.page != main.page and each.view.hull.area > 0.2 * main.view.hull.area
-        if likeness < _SAME_BUILDING and not (is_paged and is_plan and not main.title):
-            apart.append(each)
-            alike += [each] * (likeness >= _PERHAPS)
-        elif main.has_swings and not each.has_swings and not each.title:
-            left_out.append(each)  # the same outline with no doors: its roof
-            guesses.append("left_out")
-        else:
-            storeys.append([each])
-    is_named = any(own[0].level is not None for own in storeys)
-    if not is_named and len(pages) < 2 and any(_is_building(each, main) for each in apart):
-        # Like houses among unlike ones are a site.
-        apart += [own[0] for own in storeys if own[0] is not main]
-        alike += [own[0] for own in storeys if own[0] is not main]
-        storeys = [[main]]
-    is_sheet = len(storeys) > 1 or bool(left_out)
-    for each in apart:
-        host = min(storeys, key=lambda own: own[0].view.hull.distance(each.view.hull))
-        is_near = host[0].view.hull.distance(each.view.hull) < host[0].view.size
-        is_lived_in = each.has_swings or (not main.has_swings and each.has_rooms)
-        if each.page != host[0].page:
-            left_out.append(each)
-        elif not is_lived_in and (is_sheet or _is_projection(each, main)):
-            left_out.append(each)
-            guesses += ["left_out"] * (not is_named or not main.has_swings)
-        elif len(storeys) > 1 and not is_near:
-            left_out.append(each)
-            guesses.append("left_out")
-        else:
-            host.append(each)
-    has_border = is_ruled and (main.has_rooms or main.has_swings or bool(main.title))
-    if frames and scene.is_picture and main.has_rooms and not (has_border or is_sheet):
-        has_border, guesses = True, [*guesses, "frame"]
-    if len(storeys) == 1 and not left_out and len(pages) < 2 and not has_border:
-        if not alike:
-            return SheetChoice()
-        others = _boxes(_in_order([[each] for each in (main, *alike)])[0], large)
+    piles = _Piles([each for each in large if each not in no_plans], no_plans)
+    main, is_ruled = piles.main, any(frame.is_ruled for frame in frames)
+    piles.add_alike([] if is_ruled else _beside(main, walled), is_paged=len(pages) > 1)
+    piles.settle_rest(is_framed=bool(frames))
+    is_sheet = len(piles.storeys) > 1 or bool(piles.left_out) or len(pages) > 1
+    is_sheet |= is_ruled and (main.is_plan or bool(main.title))
+    if not is_sheet and frames and scene.is_picture and main.has_rooms:
+        piles.guesses.append("frame")
+    elif not is_sheet and piles.alike:
+        others = _boxes(_in_order([[each] for each in (main, *piles.alike)])[0], large)
         return SheetChoice(guesses=("site",), others=others, merit=(0, 0, 1))
+    elif not is_sheet:
+        return SheetChoice()
     for each in everything:  # porches, piers and garden walls
-        host = min(storeys, key=lambda own: own[0].view.hull.distance(each.view.hull))
-        if each not in large and host[0].view.hull.distance(each.view.hull) < 3:
-            host += [each] * (each.page == host[0].page and not frames)
-    storeys, is_sure = _in_order(storeys)
-    names = [each.title.name if each.title else "" for each in left_out] + ["a frame"] * bool(
-        frames
-    )
-    guesses += ["order"] * (not is_sure)
+        host, distance = piles.nearest(each)
+        if each not in large and distance < _WIDEST_PASSAGE and not frames:
+            host += [each] * (each.page == host[0].page)
+    storeys, is_sure = _in_order(piles.storeys)
+    names = [each.title.name if each.title else "" for each in piles.left_out]
+    names += ["a frame"] * bool(frames)
+    guesses = piles.guesses + ["order"] * (not is_sure)
     titled = sum(own[0].level is not None for own in storeys)
     merit = titled, -len({own[0].page for own in storeys}) * bool(titled), len(storeys)
     return SheetChoice(_boxes(storeys, large), tuple(names), tuple(guesses), merit=merit)
+
+
+class _Piles:
+    """Sorts the views that may be plans: first by title, then by likeness, then by distance."""
+
+    def __init__(self, views: list[_JudgedView], no_plans: list[_JudgedView]) -> None:
+        titled, copies = _titled_storeys(views)
+        self.is_named = bool(titled)
+        self.main = max(
+            [own[0] for own in titled] or views,
+            key=lambda each: (each.has_swings, each.has_rooms, each.view.hull.area),
+        )
+        self.storeys, self.left_out = titled or [[self.main]], no_plans + copies
+        self.guesses = ["left_out"] * any(copy.page == titled[0][0].page for copy in copies)
+        self.alike: list[_JudgedView] = []
+        """Those that are not taken for storeys, but might be."""
+        self._rest = [each for each in views if each not in [*copies, *chain(*self.storeys)]]
+
+    def add_alike(self, wings: list[_JudgedView], is_paged: bool) -> None:
+        main, found = self.main, []
+        for each in [each for each in self._rest if each.is_plan]:
+            likeness, is_wing = 0.0, each in wings and not each.title
+            if is_wing and each.has_swings and main.has_swings:
+                likeness = min(each.likeness(main), _PERHAPS)
+            elif not is_wing and (main.has_rooms or main.title):
+                likeness = each.likeness(main)
+            has_page = each.page != main.page and each.view.hull.area > 0.2 * main.view.hull.area
+            if likeness < _SAME_BUILDING and (main.title or not has_page):
+                self.alike += [each] * (likeness >= _PERHAPS)
+            elif main.has_swings and not each.has_swings and not each.title:
+                self._rest.remove(each)
+                self._leave_out(each, is_guess=True)  # the same outline with no doors: its roof
+            else:
+                found.append(each)
+        rest = [each for each in self._rest if each not in found]
+        if self.is_named or is_paged or not any(_is_building(each, main) for each in rest):
+            self.storeys += [[each] for each in found]
+            self._rest = rest
+        else:  # like houses among unlike ones are a site
+            self.alike += found
+
+    def settle_rest(self, is_framed: bool) -> None:
+        main, is_sheet = self.main, len(self.storeys) > 1 or bool(self.left_out)
+        for each in self._rest:
+            host, distance = self.nearest(each)
+            is_projection = _is_projection(each, main)
+            is_wing = distance < _WIDEST_PASSAGE and not (is_framed or is_projection)
+            is_markup = (is_sheet and not is_wing) or (main.has_swings and is_projection)
+            if each.page != host[0].page:
+                self._leave_out(each, is_guess=False)
+            elif is_markup and not _is_lived_in(each, main):
+                self._leave_out(each, is_guess=not (self.is_named and main.has_swings))
+            elif len(self.storeys) > 1 and distance > host[0].view.size:
+                self._leave_out(each, is_guess=True)
+            else:
+                host.append(each)
+
+    def nearest(self, each: _JudgedView) -> tuple[list[_JudgedView], float]:
+        """The views of the nearest storey, and how far off it is."""
+        distances = shapely.distance(each.view.hull, [own[0].view.hull for own in self.storeys])
+        return self.storeys[distances.argmin()], float(distances.min())
+
+    def _leave_out(self, each: _JudgedView, is_guess: bool) -> None:
+        self.left_out.append(each)
+        self.guesses += ["left_out"] * is_guess
 
 
 def _page_of(point: shapely.Geometry, pages: Array) -> int:
@@ -204,8 +232,13 @@ def _is_large(view: SheetView, largest: SheetView) -> bool:
 
 
 def _is_building(each: _JudgedView, main: _JudgedView) -> bool:
-    is_like = each.has_swings if main.has_swings else each.has_rooms
-    return is_like and each.view.hull.area > 0.25 * main.view.hull.area
+    return _is_lived_in(each, main) and each.view.hull.area > 0.25 * main.view.hull.area
+
+
+def _is_lived_in(each: _JudgedView, main: _JudgedView) -> bool:
+    if each.has_swings or main.has_swings:
+        return each.has_swings
+    return each.has_rooms and not _is_projection(each, main)
 
 
 def _is_projection(each: _JudgedView, main: _JudgedView) -> bool:
@@ -215,7 +248,7 @@ def _is_projection(each: _JudgedView, main: _JudgedView) -> bool:
         for box in shapely.oriented_envelope([main.view.hull, each.view.hull])
     )
     is_as_wide = (np.abs(own.max() / sides - 1) < 0.1).any()
-    return bool(main.has_swings and is_as_wide and is_closed(each.walls, each.view.hull))
+    return bool(is_as_wide and is_closed(each.walls, each.view.hull))
 
 
 def _give_titles(views: list[_JudgedView], found: _Titles, points: Array, pages: Array) -> None:
@@ -236,7 +269,10 @@ def _give_titles(views: list[_JudgedView], found: _Titles, points: Array, pages:
         smallness = np.log(heights.max() / heights).clip(0, 2)
         own = apart.clip(0, 1) + 0.5 * smallness + 0.3 * is_vague + 0.2 * (apart == 0)
         row[fits] = (own + 0.6 * (each.has_swings & ~is_plan))[fits] - 4
-    for view, caption in zip(*scipy.optimize.linear_sum_assignment(cost), strict=True):
+    pairs = scipy.sparse.csgraph.min_weight_full_bipartite_matching(
+        scipy.sparse.csr_array(cost + 5)
+    )
+    for view, caption in zip(*pairs, strict=True):
         if cost[view, caption] < 0:
             views[view].title = found[caption][1]
 
@@ -267,7 +303,7 @@ def _in_order(storeys: list[list[_JudgedView]]) -> tuple[list[list[_JudgedView]]
     # Pages and rows are read like text, but a single column rises like the building.
     is_single = len(set(row.tolist())) == len(row)
     row = row * (np.ptp(centres[:, 0]) < size / 2) if is_single else -row
-    order = np.lexsort((centres[:, 0], row, [own[0].page for own in storeys]))
+    order = np.lexsort((centres[:, 0], row, np.array([own[0].page for own in storeys])))
     storeys = [storeys[index] for index in order]
     known = [own[0].level for own in storeys if own[0].level is not None]
     if len(known) > 1 and known == sorted(known, reverse=True):

@@ -143,4 +143,5 @@ def _clipped(lines: Array, box: Array) -> Array:
     first = crossings.min(axis=0).max(axis=1).clip(0, 1)
     last = crossings.max(axis=0).min(axis=1).clip(first, 1)
     stretch = start[:, None] + np.stack([first, last], axis=1)[..., None] * along[:, None]
-    return np.where(_within(lines, box).all(axis=1)[:, None, None], lines, stretch)
+    is_whole = _within(lines[:, 0], box) & _within(lines[:, 1], box)
+    return np.where(is_whole[:, None, None], lines, stretch)

@@ -61,7 +61,7 @@ def narrowed(scene: Scene, plans: tuple[PlanBox, ...]) -> Scene:
     if not scene.is_picture:
         pages = np.reshape(scene.pages, (-1, 1, 2, 2))
         used = ((pages[..., 0, :] < boxes[:, 1]) & (boxes[:, 0] < pages[..., 1, :])).all(axis=2)
-        boxes = pages[used.any(axis=1), 0]
+        boxes = pages[:, 0][np.any(used, axis=1)]
 
     def kept(lines: Array) -> Array:
         low, high = lines.min(axis=1)[:, None], lines.max(axis=1)[:, None]

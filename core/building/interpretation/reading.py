@@ -21,6 +21,7 @@ from sightwalk.core.building.interpretation.roles_by_shape import roles_by_shape
 from sightwalk.core.building.interpretation.sheets.carrying import DrawnFrame
 from sightwalk.core.building.interpretation.sheets.stack import PlanStack
 from sightwalk.core.building.interpretation.sheets.storeys import find_storeys, narrowed, on_storeys
+from sightwalk.core.building.interpretation.survey import survey_of
 from sightwalk.core.building.interpretation.town_frame import find_town_frame
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import ImportSettings
@@ -49,6 +50,9 @@ class Reading:
 def interpret(scene: Scene, settings: ImportSettings) -> Reading:
     roles = overruled(scene.parts, by_label(scene.parts, scene.name), settings.roles)
     town = None if scene.is_all_walls or settings.plans else find_town_frame(scene, roles, settings)
+    if town and not scene.is_drawing:  # furniture and trees make blocks too, at some scale
+        solid = town.frame.to_metres(_matter(scene.parts, roles))
+        town = None if survey_of(solid).has_interior else town
     if town:  # its blocks are neither rooms to measure, nor plans on a sheet
         frame, rules = town.frame, town.rules + settings.roles
         known = replace(settings, scale=frame.metres_per_unit, up=frame.up, roles=rules)
@@ -77,9 +81,7 @@ def _read_parts(scene: Scene, settings: ImportSettings) -> Reading:
     else:
         parts, suggested = scene.parts, by_label(scene.parts, scene.name)
         first_roles = _checked(parts, overruled(parts, suggested, settings.roles))
-        triangles = np.concatenate(
-            [parts[index].triangles for index in np.flatnonzero(first_roles <= Role.GLASS)]
-        )
+        triangles = _matter(parts, first_roles)
         frame = find_frame(triangles[without_strays(triangles)], scene, settings)
         parts = with_doorways(parts, first_roles, frame)
         thresholds = np.full(len(parts) - len(suggested), Role.DOOR, suggested.dtype)
@@ -91,6 +93,10 @@ def _read_parts(scene: Scene, settings: ImportSettings) -> Reading:
     if 2 * hidden > len(parts):
         notes.append("Most of this model is hidden in the file. Hidden parts start as ignored.")
     return Reading(frame, parts, suggested, roles, (*frame.notes, *notes), frame.doubts)
+
+
+def _matter(parts: tuple[Part, ...], roles: Array) -> Array:
+    return np.concatenate([parts[index].triangles for index in np.flatnonzero(roles <= Role.GLASS)])
 
 
 def by_label(parts: tuple[Part, ...], file_name: str) -> Array:

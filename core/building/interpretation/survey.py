@@ -40,6 +40,14 @@ class Survey(NamedTuple):
     scatter: float
     """The entropy of the corners' heights, in nats."""
 
+    @property
+    def has_interior(self) -> bool:
+        """Whether it has thin walls or lintels, as the bare blocks of a town have not."""
+        if not len(self.heights):
+            return False
+        thin = self.thicknesses < 0.17 * (self.counts @ self.heights[:, 1])
+        return bool(thin.sum() > _PROBES / 5 or len(self.heads) >= 4)
+
 
 def survey_of(triangles: Array) -> Survey:
     triangles = np.ascontiguousarray(triangles - triangles[0, 0])

@@ -9,6 +9,7 @@ import sightwalk as sw
 from sightwalk.core.batch.inputs import find_sources
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import geojson, read_scene
+from sightwalk.core.study.state import Study
 
 AT_45_NORTH = np.array([78_847, 111_132])
 """Metres in a degree of longitude and of latitude, from published tables."""
@@ -138,3 +139,9 @@ def test_a_batch_takes_no_other_json_for_a_plan(tmp_path):
     written(tmp_path, {"theme": "dark"}, "settings.json")
     sw.export(tmp_path / "map.geojson", sw.map_of(sw.open_building(town), "area", spacing=2))
     assert find_sources([tmp_path], False, lambda _: False) == [str(town)]
+
+
+def test_a_study_keeps_its_place_on_the_map(tmp_path):
+    scene = read_scene(written(tmp_path, collection(BLOCKS, degrees)))
+    sw.save_study(tmp_path / "town.sightwalk", Study("town.geojson", scene))
+    assert sw.open_building(tmp_path / "town.sightwalk").scene.georeference == scene.georeference

@@ -150,7 +150,7 @@ def test_bad_requests_are_named(asked, cause):
 class TwoStoreys:
     """A soup of walls below, and an empty room above."""
 
-    hull = envelope = ROOM
+    hull = confines = envelope = ROOM
     settings = ImportSettings(horizon=2)
 
     def __init__(self, walls):

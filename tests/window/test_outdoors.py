@@ -1,10 +1,13 @@
 """Choosing what is mapped on the Model page, and walking in from the street."""
 
 import pytest
+from PySide6.QtCore import Qt
 
 from sightwalk.app.window.features.model.model_page import PAGE
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.core.building import ImportSettings
+from sightwalk.core.study.state import Walk
 
 
 @pytest.fixture
@@ -40,3 +43,14 @@ def test_a_walk_starts_in_the_street(at_house):
     at_house.lay_out((6, -5), (6, 2))
     assert [y for _, y, _ in at_house.state.walks[-1].waypoints] == pytest.approx([-5, 2], abs=0.1)
     assert "reached" not in at_house.message
+
+
+def test_the_eye_walks_out_of_the_door(at_house, qtbot):
+    at_house.workspace.shared(Walks).add(Walk(waypoints=((1.5, 1.0, 0.0), (1.5, 0.5, 0.0))))
+    at_house.wait()
+    at_house.shell.views.setCurrentWidget(eye := at_house.find("Eye"))
+    qtbot.waitUntil(lambda: eye.picture is not None, timeout=120_000)
+    qtbot.keyPress(eye, Qt.Key.Key_Up)
+    qtbot.waitUntil(lambda: eye.pose.place[1] < -1, timeout=30_000)
+    qtbot.keyRelease(eye, Qt.Key.Key_Up)
+    assert eye.pose.place[0] == pytest.approx(1.5, abs=0.5)

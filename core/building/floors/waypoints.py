@@ -57,6 +57,6 @@ def _check(waypoints: Array, is_off: Array) -> None:
         )
 
 
-def _name(waypoints: Array, index: int) -> str:
+def _name(waypoints: Array, index: int | np.integer) -> str:
     x, y, z = waypoints[index]
     return f"Waypoint {index + 1} at ({x:.2f}, {y:.2f}, {z:.2f})"

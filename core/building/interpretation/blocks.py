@@ -118,7 +118,8 @@ def find_blocks(lines: Array) -> Blocks | None:
     is_bare &= areas.sum() > 0.05 * (areas.sum() + streets.area)
     is_bare &= np.median(areas / widths**2) < 15  # strips are walls or slabs
     placed = shapely.transform([shapely.multipolygons(outlines), streets], lambda xy: xy + origin)
-    return Blocks(*shapely.make_valid(placed, method="structure"), is_bounded, width, bool(is_bare))
+    outlines, streets = shapely.make_valid(placed, method="structure")
+    return Blocks(outlines, streets, is_bounded, width, bool(is_bare))
 
 
 def _filled(area: shapely.Geometry) -> Array:

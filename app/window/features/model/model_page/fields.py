@@ -12,7 +12,7 @@ from sightwalk.core.building import UNITS, ImportSettings
 from sightwalk.core.building.corrections import parse_length, parse_numbers
 from sightwalk.core.errors import InputError
 
-_MAPPED = {
+_MAPPED: dict[str, dict[str, bool | None]] = {
     "Automatic": {"outdoors": False, "streets": None},
     "Indoors": {"outdoors": False, "streets": False},
     "Indoors and outdoors": {"outdoors": True, "streets": False},

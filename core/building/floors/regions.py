@@ -142,7 +142,7 @@ def _rooms(
 
 
 def _loft(surface: Surface, mapped: Array, piece: Array, elevations: Array) -> Array:
-    """A small top storey that nothing leads to. It may be a lantern, a tank room or a hollow roof."""
+    """A small top storey that nothing leads to. It may be a lantern or a hollow roof."""
     storey = nearest_storey(elevations, surface.nodes.z)
     top = mapped & (storey == len(elevations) - 1)
     joined = np.bincount(piece, mapped & ~top)[piece[top]].any()
@@ -181,8 +181,8 @@ def _left_out(
     places = tuple(map(tuple, surface.points[nodes[first]].round(3).tolist()))
     x, y, z = places[0]
     text = (
-        f"{len(nodes) * NODE_AREA:,.0f} m² of floor at {z:.2f} m, as at ({x:.1f}, {y:.1f}), is left "
-        f"out. Nothing leads to it, and it looks like {call.seems}."
+        f"{len(nodes) * NODE_AREA:,.0f} m² of floor at {z:.2f} m, as at ({x:.1f}, {y:.1f}), is "
+        f"left out. Nothing leads to it, and it looks like {call.seems}."
     )
     included = replace(settings, include=settings.include + places)
     return Doubt("left_out", text, places[0], (Alternative("Map that floor", included),))

@@ -83,9 +83,8 @@ class Surface:
         """(n, 2): each of `nodes`, with each node within `reach` in plan and `rise` in height."""
         first, z = self.nodes
         span = int(reach / STEP)
-        shifts = (
-            np.mgrid[-span : span + 1, -span : span + 1].T @ (1, self.lattice.columns)
-        ).ravel()
+        steps = np.arange(-span, span + 1)
+        shifts = np.add.outer(steps * self.lattice.columns, steps).ravel()
         columns = np.searchsorted(first, nodes, side="right")[:, None] - 1 + shifts
         columns = columns.ravel().clip(0, self.lattice.size - 1)
         there = ranges(first[columns], first[columns + 1])

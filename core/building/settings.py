@@ -27,7 +27,7 @@ class ImportSettings(Settings):
         float,
         unit="m per unit",
         low=1e-6,
-        high=1e4,
+        high=1e6,
     )
     up: str | None = setting(
         None,

@@ -48,8 +48,8 @@ def pictured(seed, style, flaw):
     def line(points, ink=0, width=pen):
         draw.line(((np.array(points) + 2.5) * per_metre * _FINE).ravel().tolist(), ink, width)
 
-    def probe(kind, axis, place, along):
-        probes[kind].append([_point(axis, place + side, along) for side in (-0.3, 0.3)])
+    def probe(kind, axis, place, along, reach=0.3):
+        probes[kind].append([_point(axis, place + side, along) for side in (-reach, reach)])
 
     def stretch(axis, place, start, end, depth):
         ends = [_point(axis, place, along) for along in (start, end)]
@@ -73,7 +73,7 @@ def pictured(seed, style, flaw):
         if doors in ("swing", "both"):
             turn = np.linspace(0, np.pi / 2, 20)
             line([*(hinge + 0.84 * _point(axis, np.sin(turn), np.cos(turn)).T), hinge])
-            probe("clutter", 1 - axis, door - 0.42, place + 0.6)
+            probe("clutter", 1 - axis, door - 0.42, place + 0.6, 0.15)
     for room in rooms:
         low, high = np.array(room[:2]), np.array(room[2:])
         middle = (low + high) / 2

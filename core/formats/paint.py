@@ -62,7 +62,7 @@ def _unclipped(shapes: Sequence[Paint]) -> list[tuple[Array, str]]:
         for cover, cut, is_across in cuts:
             if is_across:
                 patches[cover] = cut | patches.get(cover, cut)
-            elif not shapes[cover].stroke and cut.area:
+            elif not shapes[cover].stroke and cut.area > 0.8 * canvas.area_of(cover).area:
                 kinds[cover] = "detail"
         if cuts:
             shown[index] = _packed(left[index]), ""
@@ -97,13 +97,13 @@ class _Canvas:
         """Whether all lies on a dark shape that mostly stays in view, as a footprint does not."""
         if not (self._fill[0] < _LIGHT and self._sizes[0].prod() > 0):
             return False
-        paper = self._area(0)
+        paper = self.area_of(0)
         if not shapely.covers(paper, self._boxes[shapely.is_geometry(self._boxes)]).all():
             return False
         light = np.flatnonzero(self._fill > _LIGHT).tolist()
-        return bool(sum(self._area(index).area for index in light) < 0.5 * paper.area)
+        return bool(sum(self.area_of(index).area for index in light) < 0.5 * paper.area)
 
-    def _area(self, index: int) -> shapely.Geometry:
+    def area_of(self, index: int) -> shapely.Geometry:
         """What a shape's fill covers or, if it has none, its stroke."""
         if index not in self._areas:
             shape = self._shapes[index]
@@ -129,8 +129,11 @@ class _Canvas:
         width = np.array([shape.width if shape.stroke else 0 for shape in self._shapes])
         hides &= filled[over] | (width[over] >= 0.8 * width[under])
         # Grey on thin lines is a wall's own fill.
-        is_broad = width[under] > 0.1 * self._sizes[over].min(axis=1)
-        hides &= (light[over] > _PAPER) | is_broad | (self._fill[under] < 1 - _CONTRAST)
+        is_broad = width[under] > 0.5 * self._sizes[over].min(axis=1)
+        is_solid = (self._fill[under] < 1 - _CONTRAST) & filled[under]
+        hides &= (light[over] > _PAPER) | is_broad | is_solid
+        # What is tiny beside the paint on it is a letter or a symbol, and no wall.
+        hides &= ~is_solid | (self._sizes[under].max(axis=1) > 0.2 * self._sizes[over].max(axis=1))
         found = defaultdict(list)
         for index, cover in zip(under[hides].tolist(), over[hides].tolist(), strict=True):
             found[index].append(cover)
@@ -142,11 +145,11 @@ class _Canvas:
         """What is left of a shape; and of each cover, what it hides and if it is an opening."""
         shape = self._shapes[index]
         is_solid = self._fill[index] < 1 - _CONTRAST and self._sizes[index].all()
-        whole = self._area(index) if is_solid else _lines(shape.points)
+        whole = self.area_of(index) if is_solid else _lines(shape.points)
         shapely.prepare(whole)
         cuts, hidden = [], []
         for cover in covers:
-            if not whole.intersects(area := self._area(cover)):
+            if not whole.intersects(area := self.area_of(cover)):
                 continue
             if is_solid:
                 if self._fill[cover] - self._fill[index] < _CONTRAST:
@@ -163,9 +166,7 @@ class _Canvas:
                 is_across = _is_along(area, cut, shape.width)
                 cut = cut.buffer(max(shape.width / 2, 1e-3 * cut.length), cap_style="flat")
             if cut.area:
-                is_across &= _extent(cut) < _WIDEST_OPENING * self._sizes[index].max() or (
-                    area.area < 6 * cut.area and _extent(cut) < self._sizes[index].max() * 0.9
-                )
+                is_across &= _is_patch(area, cut, self._sizes[index].max())
                 if is_across and self._is_painted_out(cover, cut):
                     continue
                 cuts.append((cover, cut if is_solid or is_across else cut.boundary, is_across))
@@ -174,7 +175,7 @@ class _Canvas:
 
     def _is_painted_out(self, cover: int, cut: shapely.Geometry) -> bool:
         return any(
-            (self._area(index) & cut).area > 0.9 * cut.area
+            (self.area_of(index) & cut).area > 0.9 * cut.area
             for index in self._tree.query(cut).tolist()
             if index > cover
             and self._fill[index] < _LIGHT
@@ -233,6 +234,12 @@ class _Canvas:
 def _is_across(cut: shapely.Geometry, faces: shapely.Geometry) -> bool:
     """Whether paint takes away both faces of a wall, which is then most of the cut's edge."""
     return bool(cut.area and 0.55 * cut.length < faces.length < 0.99 * cut.length)
+
+
+def _is_patch(paint: shapely.Geometry, cut: shapely.Geometry, wall: float) -> bool:
+    """Whether paint is little longer than what it cuts from a wall of that extent."""
+    share = 0.9 if paint.area < 6 * cut.area else _WIDEST_OPENING
+    return _extent(paint) < 2 * _extent(cut) < 2 * share * wall
 
 
 def _is_along(paint: shapely.Geometry, cut: shapely.Geometry, width: float) -> bool:

@@ -17,7 +17,7 @@ _CAVITIES = (1 / 210, 1 / 100, 1 / 62, 1 / 42)
 _OPEN_GAP, _DRAWN_GAP = 1 / 6, 1 / 2
 _HALF_DOORWAYS = (1 / 70, 1 / 42, 1 / 20, 1 / 10)
 """These are shares of the plan's longer side."""
-_TIE = 0.02
+_TIE, _CLOSE = 0.02, 0.1
 _WALLED = 0.6
 """The share of a building's edge that is wall, at least. The rest is windows and doors."""
 _HOPELESS = 0.5
@@ -47,30 +47,43 @@ def best_pen(lines: Array, darkness: Array) -> Pen:
     size = max(lines.shape)
     step = max(round(size / _CELLS), 1)
     drawn = enclosed_by(coarse(lines, step), _OPEN_GAP * size / step)
+    weight = ndimage.uniform_filter(darkness, 5)
     scores: dict[bytes, float] = {}
     best, most = Pen(), -np.inf
     for pens in _pens(size):
+        series: dict[Pen, float] = {}
         before = -np.inf
         for pen in pens:
             checkpoint("Finding the walls", 0.4)
             walls = pen.walls(lines, darkness)
             cells = coarse(walls, step)
-            if np.count_nonzero(cells) < size / step:
-                break
-            # Walls that are solid already would only lose their windows.
-            if pen.cavity and np.count_nonzero(stout(lines, pen.width)) > 0.4 * np.count_nonzero(
-                walls
+            if np.count_nonzero(cells) < size / step or (
+                pen.cavity and _is_solid(lines, walls, pen)
             ):
                 break
+            if pen != Pen() and pen.width < 4 and not _stands_out(walls, lines, weight):
+                continue
             if (key := cells.tobytes()) not in scores:
                 scores[key] = _score(cells, drawn) - 0.6 * np.log(20 + _crumbs(walls, step // 2))
-            score = scores[key] - 0.15 * bool(pen.cavity)
-            if score > most + _TIE:
-                best, most = pen, score
-            if pen.width > 3 and score < min(before, most - _HOPELESS):
+            score = series[pen] = scores[key] - 0.15 * bool(pen.cavity)
+            if pen.width > 3 and score < min(before, max(most, *series.values()) - _HOPELESS):
                 break
             before = score
+        if (top := max(series.values(), default=-np.inf)) > most + _TIE:
+            # A wider pen saves line by gnawing at the thinnest walls, so it must win clearly.
+            best, most = next(pen for pen in series if series[pen] >= top - _CLOSE), top
     return best
+
+
+def _stands_out(walls: Array, lines: Array, weight: Array) -> bool:
+    """Strokes of one pen differ by how they fall on the pixels, but hold equal ink."""
+    others = weight[lines & ~grown(walls, 2)]
+    return bool(len(others) and weight[walls].mean() > 1.4 * others.mean())
+
+
+def _is_solid(lines: Array, walls: Array, pen: Pen) -> bool:
+    """Walls that need no filling would only lose their windows by it."""
+    return bool(np.count_nonzero(stout(lines, pen.width)) > 0.4 * np.count_nonzero(walls))
 
 
 def _pens(size: int) -> Iterator[list[Pen]]:

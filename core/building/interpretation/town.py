@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from sightwalk.core.building.doubt import Alternative, Doubt
 from sightwalk.core.building.interpretation.blocks import (
     ALLEY,
@@ -29,7 +31,7 @@ class Town(NamedTuple):
 
 
 def find_town(scene: Scene, mesh: Mesh, settings: ImportSettings) -> Town:
-    has_rooms = scene.floor is not None or (mesh.roles == Role.DOOR).any()
+    has_rooms = scene.floor is not None or np.isin(mesh.roles, (Role.DOOR, Role.GLASS)).any()
     if settings.streets is False or (has_rooms and not settings.streets):
         return Town()
     lines = walls_in_plan(mesh.obstacles)

@@ -33,9 +33,10 @@ class TownFrame(NamedTuple):
 
 def find_town_frame(scene: Scene, roles: Array, settings: ImportSettings) -> TownFrame | None:
     """The reading that makes a town of a scene whose parts have these roles, if any does."""
-    if settings.streets is False or scene.floor is not None or Role.DOOR in roles:
+    has_rooms = scene.floor is not None or Role.DOOR in roles or Role.GLASS in roles
+    if settings.streets is False or has_rooms:
         return None
-    solid = [part for part, role in zip(scene.parts, roles, strict=True) if role <= Role.GLASS]
+    solid = [part for part, role in zip(scene.parts, roles, strict=True) if role == Role.SOLID]
     if not scene.is_drawing:
         return _massing(solid, scene, settings)
     if solid and (frame := _frame(bare_blocks(_lines(solid)), "z", scene, settings)):

@@ -113,7 +113,8 @@ def check_extent(bounds: Array) -> None:
     if width * depth > MAX_AREA or max(width, depth) > MAX_AREA / 10:
         raise InputError(
             f"The model measures {width:,.0f} × {depth:,.0f} m, past the limit of "
-            f"{MAX_AREA:,} m² in plan. Check its scale, or crop it."
+            f"{MAX_AREA:,} m² in plan. Check its scale, or crop it. Of a town, "
+            "you can also map one box with --within, or by dragging it with Regions."
         )
 
 

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from scipy.sparse.csgraph import shortest_path
 
 from sightwalk.app.cli import main
-from sightwalk.core.building import Building, ImportSettings
-from sightwalk.core.building.corrections import as_flags
+from sightwalk.core.building import Building, ImportSettings, scene_from_segments
+from sightwalk.core.building.corrections import as_flags, carried_over
 from sightwalk.core.building.edits import WALL, Edit
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.visibility import (
@@ -21,6 +21,8 @@ from sightwalk.core.isovist.visibility import (
     graph_measures,
     visibility_graph,
 )
+from sightwalk.core.study.file import open_study, save_study
+from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import Entrances, MapSettings, arrival_map, random_tour, steps_along
 from sightwalk.core.surprise.starts import Starts
 from sightwalk.core.surprise.tours import room_tour
@@ -132,6 +134,22 @@ def test_links_hold_under_edits(lifted):
         edited.route([(1, 1, 0), (1, 1, 3)])
 
 
+def test_links_join_the_plans_of_a_sheet_at_any_scale():
+    corners = np.array([(0, 0), (10, 0), (10, 6), (0, 6), (0, 0)])
+    room = np.stack([corners[:-1], corners[1:]], axis=1)
+    scene = scene_from_segments(np.concatenate([room, room + np.array([20, 0])]))
+    plans = (("Ground floor", -1, -1, 11, 7), ("First floor", 19, -1, 31, 7))
+    building = Building(scene, ImportSettings(1, plans=plans, links=(LIFT,)))
+    assert len(building.regions) == 1
+    assert len(steps_along(building.route([(6.25, 2.25, 0), (4.25, 3.25, 3)]), 0.3)) == 24
+    cells = graph_map(building, 0.5).layers
+    assert (cells["connectivity"] == 20 * 12 - 1).all()
+    assert np.median(cells["mean_depth"]) == pytest.approx(1.5)
+    frame = Building(scene, ImportSettings(2, plans=plans)).frame
+    larger = carried_over(replace(building.settings, scale=2), building.frame, frame)
+    assert Building(scene, larger).regions == pytest.approx([2 * 19.6 * 11.6], rel=0.01)
+
+
 def test_a_link_maps_the_roof_that_it_leads_to():
     building = linked(made.shell(10, 6), ((2, 2, 0), (2, 2, 3.2)))
     assert building.elevations == pytest.approx([0, 3.2])
@@ -148,6 +166,11 @@ def test_an_end_off_the_floor_is_named(end):
 def test_a_link_is_two_whole_places(links):
     with pytest.raises(InputError, match="two places"):
         ImportSettings(links=links)
+
+
+def test_a_study_keeps_its_links(lifted, tmp_path):
+    save_study(tmp_path / "lift.sightwalk", Study(scene=lifted.scene).having(lifted.settings))
+    assert open_study(tmp_path / "lift.sightwalk").study.get(ImportSettings).links == (LIFT,)
 
 
 def test_the_flag_repeats(tmp_path):

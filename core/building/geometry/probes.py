@@ -19,7 +19,7 @@ def probe(triangles: Array, points: Array, facing: Array) -> Array:
 @kernel
 def _between(values: Array, a: float, b: float, c: float) -> tuple[int, int]:
     """The range of rising `values` that three numbers span."""
-    return np.searchsorted(values, min(a, b, c)), np.searchsorted(values, max(a, b, c))
+    return int(np.searchsorted(values, min(a, b, c))), int(np.searchsorted(values, max(a, b, c)))
 
 
 @kernel

@@ -106,7 +106,7 @@ def _fitted(survey: Survey, up: str, belief: float) -> list[_Candidate]:
     is_building = (height > 1.5) & (height < 600)
     scores = np.full(len(_SCALES), -np.inf)
     scores[is_building] = likeness(survey, _SCALES[is_building])
-    found = []
+    found: list[_Candidate] = []
     while len(found) < 3 and np.isfinite(scores).any():
         scale = float(f"{_SCALES[scores.argmax()]:.2g}")
         near = np.abs(np.log(_SCALES / scale)) < 2 * np.log(_SAME)
@@ -121,7 +121,8 @@ def _fitted(survey: Survey, up: str, belief: float) -> list[_Candidate]:
 
 def _doubts(ranked: list[_Candidate], span: Array, settings: ImportSettings) -> tuple[Doubt, ...]:
     """A doubt about the first of `ranked`, unless it is a known unit and far the likeliest."""
-    best, rivals = ranked[0], []
+    best = ranked[0]
+    rivals: list[_Candidate] = []
     for each in ranked[1:]:
         is_alike = any(
             each.up == other.up and abs(np.log(each.scale / other.scale)) < np.log(_SAME)

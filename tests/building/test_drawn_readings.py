@@ -152,3 +152,10 @@ def test_real_drawings_with_clutter(shared, folder, scale, area, joined):
     assert (plan.metres_per_unit, plan.doubts) == (scale, ())
     assert sum(plan.regions) == pytest.approx(area, rel=0.05)
     assert plan.regions[0] >= joined * sum(plan.regions)
+
+
+@pytest.mark.parametrize("unit", [1, 0.01, 0.3048])
+def test_columns_tell_the_unit_of_a_bare_hall(unit):
+    columns = [arc(x, y, 0.25, 0, 360, 12) for x in range(6, 70, 6) for y in range(6, 50, 6)]
+    drawn = scene({"0": np.concatenate([box(0, 0, 72, 54), *columns])}, None, unit)
+    assert sort_drawing(drawn, ImportSettings())[1].metres_per_unit == unit

@@ -29,7 +29,6 @@ class Shapes(NamedTuple):
     """For each line, what its figure is like."""
 
     outline: Array
-    """A ring that runs along a room's walls and across its doorways."""
     thick: Array
     """Drawn as two faces, as walls and panes are."""
     large: Array
@@ -43,7 +42,7 @@ class Shapes(NamedTuple):
 
 def shapes_of(lines: Array, group: Array, openings: Array) -> tuple[Shapes, Array, Array]:
     """The shapes, each line's figure, and the thickness that it has with the lines beside it."""
-    outline = _outlines(lines)
+    outline = find_outlines(lines)
     group = 2 * group + outline
     ends = np.column_stack([lines.reshape(-1, 2), np.repeat(group, 2)])
     this, that = scipy.spatial.KDTree(ends).query_pairs(0.002, output_type="ndarray").T
@@ -154,7 +153,8 @@ def _thickness(lines: Array, group: Array, bent: Array, among: Array) -> Array:
     return band * ((band > 0.004) & (band < _THICKEST_WALL) & is_slender)
 
 
-def _outlines(lines: Array) -> Array:
+def find_outlines(lines: Array) -> Array:
+    """Rings that run along a room's walls and across its doorways."""
     stroke = strokes_of(lines)
     first = np.flatnonzero(np.diff(stroke, prepend=-1))
     last = np.append(first[1:], len(lines)) - 1

@@ -5,17 +5,19 @@ import scipy
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.interpretation.drawings.lines import (
+    boxes_of,
     cross,
     directions_of,
     gaps_beside,
     lengths_of,
     marked,
     near_pairs,
+    strokes_of,
 )
 from sightwalk.core.building.interpretation.drawings.swings import Swing
 
 Measures = dict[str, Array]
-"""Lengths found for "doors", "doorways", "walls", "rooms" and "size". Any may be missing."""
+"""The lengths found for "doors", "walls", "rooms" and the like. Only "size" is always there."""
 
 _MOST_ENDS = 80
 
@@ -40,8 +42,27 @@ def measures_of(lines: Array, swings: list[Swing], is_picture: bool) -> Measures
     if room < 0.5 * size or is_thick:
         # Tiles and hatching make many narrow gaps, which are no rooms.
         roomy = gaps > room / 4 if room > widest / 12 else gaps > 2 * room
+        if is_thick and not is_picture:
+            roomy = gaps > min(6 * found["walls"], 0.9 * room)
         found["rooms"] = np.median(gaps[roomy], keepdims=True)
+    if columns := _columns(lines, size):
+        found = {name: own for name, own in found.items() if name.startswith("door")} | columns
     return {name: own for name, own in found.items() if len(own)} | {"size": np.array([size])}
+
+
+def _columns(lines: Array, size: float) -> Measures:
+    """Their width and spacing, in a hall where they are much of what is drawn."""
+    stroke = strokes_of(lines)
+    low, high = boxes_of(lines, stroke)
+    length = np.bincount(stroke, lengths_of(lines))
+    small = (length < size / 8) & (length > 2.6 * (high - low).max(axis=1))
+    if small.sum() < 6 or length[small].sum() < 0.2 * length.sum():
+        return {}
+    centres = (low + high)[small] / 2
+    bays = scipy.spatial.KDTree(centres).query(centres, [2])[0]
+    width, (near, bay) = np.median(length[small]) / 3.5, np.quantile(bays, [0.2, 0.5])
+    is_hall = near > 0.8 * bay and bay > 4 * width
+    return {"columns": np.array([width]), "bays": np.array([bay])} if is_hall else {}
 
 
 def _doorways(lines: Array, least: float, room: float, size: float) -> Array:

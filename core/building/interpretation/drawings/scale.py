@@ -16,7 +16,13 @@ from sightwalk.core.formats.scene import Scene
 
 DEGREE = 111_195.0
 """The metres in a degree of latitude."""
-_USUAL = {"walls": (0.17, 0.6), "rooms": (3.8, 0.65), "size": (22.0, 1.0)}
+_USUAL = {
+    "walls": (0.17, 0.6),
+    "rooms": (3.8, 0.65),
+    "columns": (0.45, 0.45),
+    "bays": (6.0, 0.4),
+    "size": (25.0, 1.0),
+}
 """The usual measure in metres, and the spread of its logarithm."""
 _OPENINGS = {
     "doors": (1.5, (0.83, 0.13), (0.85, 0.35)),
@@ -70,10 +76,12 @@ def find_scale(
     odds, scores = _scored(lines, measures, scene)
     order = np.argsort(-scores, kind="stable")
     scale, *others = np.array(list(odds))[order].tolist()
+    # Gaps in walls come in all widths, so they leave more room for doubt than swings do.
+    close = _CLOSE + ("doorways" in measures and scale != stated)
     rivals = [
         other
         for other, score in zip(others, scores[order[1:]], strict=True)
-        if score > scores.max() - _CLOSE and abs(np.log(other / scale)) > 0.15
+        if score > scores.max() - close and abs(np.log(other / scale)) > 0.15
     ]
     is_free = odds[scale] == _FREE
     doubt = ""
@@ -82,6 +90,7 @@ def find_scale(
         if "doors" not in measures:
             doubt = "No door swing confirms the scale, which may be out by half or more"
     elif scale == DEGREE:
+        rivals = others[:1]
         doubt = "This drawing seems to be in degrees, so it is narrowed to suit its latitude"
     elif is_free:
         rivals, doubt = others[:2], "No usual unit makes a building of this drawing"
@@ -100,7 +109,7 @@ def find_scale(
             replace(settings, scale=other),
         )
         for other in rivals[:3]
-        if 1e-6 <= other <= 1e4
+        if 1e-6 <= other <= 1e6
     )
     text = f"{doubt}. It is read as {size * scale:,.1f} m across: check a length that you know."
     return Frame(scale, "z", notes, (Doubt("unit", text, None, alternatives),))
@@ -122,7 +131,9 @@ def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dic
         odd = [sheet * ratio for sheet in (0.001, 1.0, stated or 1.0) for ratio in _RATIOS]
         # Exporters convert to millimetres what already was in a small unit.
         odd += [unit / 1000 for unit in UNITS.values()]
-        odds |= {round(own, 12): _ODD for own in odd if abs(np.log(own / free)) < 0.25}
+        odds |= {
+            round(own, 12): _ODD - (not has_doors) for own in odd if abs(np.log(own / free)) < 0.25
+        }
         odds |= {unit: _IMPERIAL * (name in ("feet", "inches")) for name, unit in UNITS.items()}
         place, size = np.abs(lines[0, 0]), np.ptp(lines.reshape(-1, 2), axis=0).max()
         if (place < (180, 85)).all() and size < 0.1 and place.max() > 100 * size:

@@ -11,7 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.interpretation.drawings.figures import Shapes, crossings, shapes_of
+from sightwalk.core.building.interpretation.drawings.figures import (
+    Shapes,
+    crossings,
+    find_outlines,
+    shapes_of,
+)
 from sightwalk.core.building.interpretation.drawings.lines import (
     PARALLEL,
     cross,
@@ -66,9 +71,9 @@ def choose_walls(
     nothing = np.zeros(len(lines), bool)
     if named.all():
         return Choice(named, nothing, nothing)
-    shapes, figure, thickness = shapes_of(lines, group, openings)
     if is_bare and not np.ptp(group):
-        return Choice(~shapes.outline, nothing, nothing)
+        return Choice(~find_outlines(lines), nothing, nothing)
+    shapes, figure, thickness = shapes_of(lines, group, openings)
     bundles = _bundles(lines, group, shapes, ~named & ~shapes.outline)
     reading = _Reading(lines, group, shapes, figure, thickness, hatched, openings, hinges)
     rivals = []
@@ -93,7 +98,7 @@ def choose_walls(
             is_close = abs(odds) < _CLOSE or (odds < 0 and whole in rivals)
             unsure[bundle.members] = matters and is_close
             if odds > 0:
-                reading.keep(bundle.members)
+                reading.keep(bundle.members, odds > _CLOSE)
     return Choice(reading.kept, fills, unsure)
 
 
@@ -141,12 +146,12 @@ class _Reading:
         self.openings = self.trial.drawn(openings)
         self.kept, self.beside = np.zeros(len(lines), bool), np.zeros_like(self.openings)
         self.built = np.zeros(len(lines))
-        """The length of wall that each line has added, where there was none."""
+        """The length of wall that each line has surely added, where there was none."""
 
-    def keep(self, members: Array) -> None:
+    def keep(self, members: Array, is_sure: bool = True) -> None:
         self.kept[members] = True
         is_new = ~self.beside[self.trial.pixels(self.lines[members].mean(axis=1))]
-        self.built[members] = self.length[members] * is_new
+        self.built[members] = self.length[members] * is_new * is_sure
         self.walls = self.lines[self.kept]
         self.image = self.trial.drawn(self.walls)
         self.floor = self.trial.floor(self.image, self.openings)
@@ -231,7 +236,9 @@ class _Reading:
             is_alone = self._share(self.shapes.pillar | self.kept, layer) > 0.6
             return odds + (2.5 if is_alone else -1) - 2 * outside, False
         if not with_walls:
-            odds -= 3 * (0.8 - self.slim[bundle.group] if shape.thick else self.marks[bundle.group])
+            odds -= (
+                4 * (0.8 - self.slim[bundle.group]) if shape.thick else 3 * self.marks[bundle.group]
+            )
         if shape.large:
             odds += 3.0 * shape.thick + is_joined - 2.0 * shape.curved - 5 * shape.pattern
         else:

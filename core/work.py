@@ -3,12 +3,12 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -123,3 +123,24 @@ def _pooled(work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[
     finally:
         abandoned.set()
         wait(queued)
+
+
+class Memo:
+    """Values that are each built once, by whichever thread asks first."""
+
+    def __init__(self) -> None:
+        self._built: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._built
+
+    def lock(self, key: Hashable) -> threading.Lock:
+        return self._locks.setdefault(key, threading.Lock())
+
+    def __call__(self, key: Hashable, build: Callable[[], Result]) -> Result:
+        if key not in self._built:
+            with self.lock(key):
+                if key not in self._built:
+                    self._built[key] = build()
+        return cast(Result, self._built[key])

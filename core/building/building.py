@@ -1,66 +1,45 @@
 """The one kind of building that models, drawings and mazes all become."""
 
 import threading
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.checks import floor_doubts
 from sightwalk.core.building.doubt import UNSURE, Doubt
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.edits.edited_mesh import Levels, remodel
 from sightwalk.core.building.edits.edited_plan import patched_floor, patched_walls
-from sightwalk.core.building.edits.edited_regions import Annex, find_annexes, inherit_regions
 from sightwalk.core.building.floors.grid import Grid, build_grid
-from sightwalk.core.building.floors.links import linked, polyline
-from sightwalk.core.building.floors.missing_links import link_doubts
+from sightwalk.core.building.floors.links import polyline
 from sightwalk.core.building.floors.outdoors import (
-    Outside,
     Site,
-    find_outside,
-    limited,
     site_of,
-    with_grounds,
-    with_open_ground,
 )
 from sightwalk.core.building.floors.raster import Raster, floor_raster
 from sightwalk.core.building.floors.regions import (
     PLACE_RISE,
-    WAYPOINT_RISE,
     Regions,
-    entered_on_each_storey,
-    find_regions,
 )
-from sightwalk.core.building.floors.stair_ends import joining_notes, with_stairs_joined
 from sightwalk.core.building.floors.standing_places import Ground
 from sightwalk.core.building.floors.storeys import Storey, nearest_storey, storey_names
-from sightwalk.core.building.floors.streets import find_streets, lay_streets
-from sightwalk.core.building.floors.surface import NODE_AREA, Surface, build_surface, check_extent
+from sightwalk.core.building.floors.surface import NODE_AREA, Surface
 from sightwalk.core.building.floors.waypoints import SNAP, legs_between
 from sightwalk.core.building.geometry.sections import HAIR, cut, sight_levels
 from sightwalk.core.building.geometry.triangles import box_of, convex_hull, spans
-from sightwalk.core.building.interpretation.blocks import walls_in_plan
 from sightwalk.core.building.interpretation.envelope import envelope_of
 from sightwalk.core.building.interpretation.mesh import ADDED, Mesh, build_mesh
-from sightwalk.core.building.interpretation.missing_floors import lay_ground
 from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
-from sightwalk.core.building.interpretation.town import Town, find_town
 from sightwalk.core.building.plans.plan import LOW_CUT, Plan, wall_fill, with_flights
 from sightwalk.core.building.plans.stairs import flight_faces
+from sightwalk.core.building.premises import EditedPremises, Premises
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
-from sightwalk.core.outlines import sheet
-
-Value = TypeVar("Value")
+from sightwalk.core.work import Memo
 
 _SURROUNDS = 2.5
 _GRIDS_KEPT = 3
@@ -85,26 +64,30 @@ class Building:
         self.name = scene.name
         self.settings = settings or ImportSettings()
         self._original: Building | None = None
-        self._built: dict[Hashable, Any] = {}
-        self._locks: dict[Hashable, threading.Lock] = {}
+        self._once = Memo()
         if edits.steps:
             original = _originals.get((scene, self.settings)) or Building(scene, self.settings)
             self._original = original
             self.reading: Reading = original.reading
             self.mesh: Mesh
-            self.mesh, self._thresholds = remodel(
+            self.mesh, thresholds = remodel(
                 original.mesh, edits, original._levels_beside, original._is_trodden
             )
-            self.hull: Array = self._with_new_walls(original.hull)
+            self._premises: Premises = EditedPremises(
+                original._premises,
+                self.mesh,
+                self._with_new_walls(original.hull),
+                thresholds,
+                lambda: [original.on_storey(edits, n) for n in range(len(original.elevations))],
+                original.plan,
+            )
         else:
             self.reading = interpret(scene, self.settings)
             self.mesh = build_mesh(scene, self.reading, self.settings)
-            self.hull = self.mesh.hull
-            if self.settings.outdoors and not self._town.blocks:
-                self.hull = convex_hull(with_grounds(self.hull, walls_in_plan(self.mesh.obstacles)))
+            self._premises = Premises(scene, self.reading, self.mesh, self.settings)
+        self.hull, self.bounds = self._premises.hull, self._premises.bounds
         self.frame = self.reading.frame
         self.metres_per_unit, self.up = self.frame.metres_per_unit, self.frame.up
-        self.bounds = np.array([self.hull.min(axis=0), self.hull.max(axis=0)])
         self._grids: dict[float, Grid] = {}
         self._grids_lock = threading.Lock()
         if not edits.steps:
@@ -137,11 +120,13 @@ class Building:
         """(m, 2) corners of the convex hull of the mapped floor and the walls round it."""
 
         def find() -> Array:
-            if self.scene.is_drawing or self._town.blocks:  # all of it stands at eye height
+            if (
+                self.scene.is_drawing or self._premises.town.blocks
+            ):  # all of it stands at eye height
                 return self.hull
             if self._original:
                 return self._with_new_walls(self._original.envelope)
-            floor = self.surface.points[self._unlimited.mapped, :2]
+            floor = self.surface.points[self._premises.unlimited.mapped, :2]
             return envelope_of(self.mesh, floor, self.elevations + self.settings.eye_height)
 
         return self._once("envelope", find)
@@ -154,31 +139,10 @@ class Building:
     def on_storey(self, edits: Edits, storey: int) -> list[Edit]:
         return [step for step in edits.steps if self.storey_of(np.array(step.level)) == storey]
 
-    def _once(self, key: Hashable, build: Callable[[], Value]) -> Value:
-        if key not in self._built:
-            with self._locks.setdefault(key, threading.Lock()):
-                if key not in self._built:
-                    self._built[key] = build()
-        return self._built[key]
-
     @property
     def notes(self) -> tuple[str, ...]:
         """What was assumed about the file."""
-        if self._original:
-            return self._original.notes
-        notes = self.scene.notes + self.reading.notes + self.mesh.notes
-        if blocks := self._town.blocks:
-            said = f"It is an urban plan, so the streets between its {blocks.count:,} blocks"
-            return (*notes, f"{said} are mapped.")
-        if self._is_stacked and not self.settings.links:
-            return (*notes, "Drawn stairs join no storeys. Add a link to walk between them.")
-        if self.scene.is_drawing:
-            return notes
-        notes += joining_notes(self._unlinked_surface)
-        if not len(levels := np.unique(self._own_ground.laid[:, 0, 2])):
-            return notes
-        heights = ", ".join(f"{level:.2f}" for level in levels)
-        return (*notes, f"The walls stand on nothing, so a floor is laid at {heights} m.")
+        return self.original._premises.notes
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -194,152 +158,27 @@ class Building:
     @property
     def known_doubts(self) -> tuple[Doubt, ...]:
         """The `doubts`, without building the floor for them."""
-        if self._original:
-            return self._original.known_doubts
-        doubts = self.reading.doubts + self._town.doubts
-        if "layout" in self._built and not self._town.blocks:
-            whole = self.surface, self._unlimited, self.mesh, self.reading, self.settings
-            doubts += self._once("doubts", lambda: tuple(floor_doubts(*whole)))
-            floors = self.surface, self._unlimited, self.settings
-            doubts += self.layout.doubts + self._once("links", lambda: tuple(link_doubts(*floors)))
-        known = self.settings.checked + ("unreached",) * self._is_stacked
-        return tuple(each for each in doubts if each.kind not in known)
-
-    @property
-    def _town(self) -> Town:
-        if self._original:
-            return self._original._town
-        return self._once("town", lambda: find_town(self.scene, self.mesh, self.settings))
-
-    @property
-    def _extent(self) -> Array:
-        """The corners of the walkable surface. Of a town, only the part to map need fit it."""
-        if not (self.settings.within and self._town.blocks):
-            return self.bounds
-        return np.clip(site_of(np.reshape(self.settings.within, (2, 2))), *self.bounds)
+        return self.original._premises.doubts
 
     @property
     def ground(self) -> Ground:
-        def lay() -> Ground:
-            check_extent(self._extent)
-            if self._original:
-                _, laid, levels = self._original.ground
-                annexes = [sheet(area, level) for level, area in self._annexes]
-                new = [self._thresholds, *annexes]
-                # New floors are obstacles too, so that they replace a lawn just beneath them.
-                obstacles = np.concatenate([self.mesh.obstacles, *new])
-                return Ground(obstacles, np.concatenate([laid, *new]), levels)
-            if blocks := self._town.blocks:
-                return lay_streets(self.mesh.obstacles, blocks.streets, self._extent)
-            if self.settings.outdoors:
-                return self._indoors[0].added_to(self._own_ground, shapely.Polygon(self.hull))
-            return self._own_ground
-
-        return self._once("ground", lay)
-
-    @property
-    def _own_ground(self) -> Ground:
-        check_extent(self.bounds)
-        whole = self.scene, self.reading, self.mesh, self.settings
-        return self._once("own ground", lambda: lay_ground(*whole))
-
-    @property
-    def _indoors(self) -> tuple[Outside, Regions]:
-        """What lies outside, and what would be mapped without it."""
-
-        def find() -> tuple[Outside, Regions]:
-            surface = self._surface_on(self._own_ground, box_of(self.mesh.hull))
-            with suppress(InputError):  # a link may end outside
-                surface = linked(surface, self.settings.links)
-            layout = self._regions_on(surface, replace(self.settings, exclude=()))
-            return self._outside_of(surface, layout), layout
-
-        return self._once("indoors", find)
-
-    def _outside_of(self, surface: Surface, layout: Regions) -> Outside:
-        site = shapely.box(*site_of(self._extent).ravel())
-        if self.scene.floor is not None:  # beyond it, a robot's map knows nothing
-            site = shapely.Polygon()
-        elif blocks := self._town.blocks:
-            site = site.difference(blocks.outlines)
-        return find_outside(surface, layout, site)
-
-    @property
-    def _outside(self) -> Outside:
-        return self._once("outside", lambda: self._outside_of(self.surface, self._unlimited))
-
-    @property
-    def site(self) -> Site:
-        """The walkable surface with the ground round it, which only a walk outside needs."""
-
-        def build() -> Site:
-            wider = self._surface_on(self._outside.added_to(self.ground), site_of(self._extent))
-            return self._outside.site_on(linked(wider, self.settings.links))
-
-        return self._once("site", build)
-
-    def site_for(self, points: Array) -> Site:
-        """The `site` if any of the (n, 3) points is outside, or else the building's own floor."""
-        is_out = np.isfinite(self._heights_outside(points)).any()
-        return self.site if is_out else Site(self.surface, self.layout.walkable)
-
-    def _heights_outside(self, points: Array) -> Array:
-        if (self.surface.nearest(points, 0.1, WAYPOINT_RISE, self.layout.walkable) >= 0).all():
-            return np.full(len(points), np.nan)
-        return self._outside.heights(points)
-
-    @property
-    def _annexes(self) -> list[Annex]:
-        def find() -> list[Annex]:
-            old = self.original
-            edits = [self.on_storey(self.edits, storey) for storey in range(len(old.elevations))]
-            return find_annexes(edits, self.hull, old.surface, old.layout, old.plan)
-
-        return self._once("annexes", find)
+        return self._premises.ground
 
     @property
     def surface(self) -> Surface:
-        return self._once("surface", lambda: linked(self._unlinked_surface, self.settings.links))
-
-    @property
-    def _unlinked_surface(self) -> Surface:
-        return self._once("unlinked surface", lambda: self._surface_on(self.ground, self._extent))
-
-    def _surface_on(self, ground: Ground, bounds: Array) -> Surface:
-        surface = build_surface(ground, bounds)
-        return surface if self.settings.plain_floors else with_stairs_joined(surface)
+        return self._premises.surface
 
     @property
     def layout(self) -> Regions:
-        box = self.settings.within
-        return self._once("layout", lambda: limited(self.surface, self._unlimited, box))
+        return self._premises.layout
 
     @property
-    def _unlimited(self) -> Regions:
-        def find() -> Regions:
-            if old := self._original:
-                return inherit_regions(
-                    self.surface, self._annexes, old.surface, old._unlimited, old.plan
-                )
-            if blocks := self._town.blocks:
-                return find_streets(self.surface, blocks.streets, self.settings)
-            if self.settings.outdoors:
-                return with_open_ground(self.surface, *self._indoors, self.settings)
-            return self._regions_on(self.surface, self.settings)
+    def site(self) -> Site:
+        return self._premises.site
 
-        return self._once("unlimited", find)
-
-    def _regions_on(self, surface: Surface, settings: ImportSettings) -> Regions:
-        if self.scene.is_drawing:
-            settings = replace(settings, floors=tuple(self.elevations.tolist()))
-        doors = self.mesh.triangles[self.mesh.roles == Role.DOOR]
-        regions = find_regions(surface, self._own_ground.levels, doors, settings)
-        return entered_on_each_storey(surface, regions) if self._is_stacked else regions
-
-    @property
-    def _is_stacked(self) -> bool:
-        """Its storeys are plans of a sheet, which show stairs that nobody can climb."""
-        return len(self.reading.stack.elevations) > 1
+    def site_for(self, points: Array) -> Site:
+        """The floor, with the ground round it if any of the (n, 3) points is outside."""
+        return self._premises.site_for(points)
 
     @property
     def elevations(self) -> Array:
@@ -420,7 +259,7 @@ class Building:
         else:
             floor = raster.outline()
             walls = wall_fill(lines, floor)
-            if (blocks := self._town.blocks) and not steps:
+            if (blocks := self._premises.town.blocks) and not steps:
                 walls = blocks.outlines
         below, here, above = [-np.inf, *self.elevations, np.inf][storey : storey + 3]
         doors = self.section(here + eye_height, Role.DOOR)
@@ -485,7 +324,7 @@ class Building:
 
     def place(self, x: float, y: float, storey: int = 0) -> Array:
         """The standing place nearest a point of a storey's plan."""
-        (z,) = self._heights_outside(np.array([[x, y, self.elevation(storey)]], float))
+        (z,) = self._premises.heights_outside(np.array([[x, y, self.elevation(storey)]], float))
         node = self._nodes_on(np.array([[x, y]]), storey)[0]
         is_on_floor = node >= 0 and np.hypot(*self.surface.points[node, :2] - (x, y)) < 0.1
         if np.isfinite(z) and not is_on_floor:
@@ -509,7 +348,7 @@ class Building:
             original = self.original
             nodes = original._nodes_on(points[missing, :2], storey)
             points[missing[nodes >= 0], 2] = original.surface.nodes.z[nodes[nodes >= 0]]
-            z = original._heights_outside(points[missing])
+            z = original._premises.heights_outside(points[missing])
             points[missing[np.isfinite(z)], 2] = z[np.isfinite(z)]
         return points
 
@@ -536,13 +375,13 @@ class Building:
 
     def _legs(self, waypoints: Array, storey: int) -> list[Array]:
         waypoints = self.stand(waypoints, storey)
-        own = Site(self.surface, self.layout.walkable)
-        return legs_between(waypoints, self._heights_outside(waypoints), own, lambda: self.site)
+        own, whole = Site(self.surface, self.layout.walkable), self._premises
+        return legs_between(waypoints, whole.heights_outside(waypoints), own, lambda: whole.site)
 
     def grid(self, spacing: float) -> Grid:
         """The mapped cells of every storey."""
         # Each spacing has its own lock, so that a slow grid holds up no other.
-        with self._locks.setdefault(("grid", spacing), threading.Lock()):
+        with self._once.lock(("grid", spacing)):
             grid = self._grids.get(spacing) or build_grid(
                 self.ground, self.surface, self.layout, spacing, self.floor_raster
             )

@@ -18,6 +18,7 @@ _WIDEST_DOOR = 16
 """In thicknesses of the usual wall."""
 _MOST_SIDES = 3000
 _SQUARE = np.radians(12)
+_LANES = np.array([-0.3, 0, 0.3])[:, None, None]
 _LEAF_ANGLES = np.radians(np.arange(80, 101, 2))
 _ALONG_LEAF = np.linspace(0.3, 0.75, 10)
 _ARC_ANGLES = np.radians(np.linspace(15, 75, 12))
@@ -115,9 +116,7 @@ def _gaps(walls: shapely.Geometry, mask: Array, ink: Array) -> list[_Gap]:
         checkpoint("Finding doors and windows", 0.7)
         aside = np.array([-along[1], along[0]])
         way = start + np.arange(-2, longest)[:, None] * along
-        blocked = at(mask, way + np.array([-0.3, 0, 0.3])[:, None, None] * depth * aside).any(
-            axis=0
-        )
+        blocked = np.logical_or.reduce(at(mask, way + _LANES * depth * aside))
         first = int(blocked.argmin())
         last = first + int(blocked[first:].argmax())
         if first > depth + 4 or last - first < max(1.5 * thickness, 8):
@@ -191,7 +190,7 @@ def _has_swing(ink: Array, a: Array, b: Array) -> bool:
     sides = np.array([[1, -1], [-1, 1]])
     turns = np.exp(1j * sides[..., None, None] * _LEAF_ANGLES[:, None])
     leaves = hinges[:, None, None] + shut[..., None, None] * turns * _ALONG_LEAF
-    found = _inked(ink, leaves).all(axis=4).any(axis=3)
+    found = np.count_nonzero(_inked(ink, leaves).all(axis=4), axis=3) > 0
     for count, side, end in np.argwhere(found):
         found[count, side, end] = _is_arc(ink, hinges[end], shut[count, 0, end], sides[side, end])
     return bool(found[0].any() or found[1].all(axis=1).any())

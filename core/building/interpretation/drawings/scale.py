@@ -27,6 +27,7 @@ _USUAL = {
 _OPENINGS = {
     "doors": (1.5, (0.83, 0.13), (0.85, 0.35)),
     "doorways": (0.8, (0.95, 0.2), (1.4, 0.45)),
+    "openings": (1.5, (0.81, 0.12), (1.2, 0.45)),
 }
 """How much one of them counts, and the measure and spread of most of them and of the rest."""
 _RATIOS = (20, 50, 100, 200, 500, 1000)
@@ -65,6 +66,10 @@ def find_scale(
     measured = [
         (own, found) for own in walls if (found := measures_of(own, swings, scene.is_picture))
     ]
+    if len(openings := _openings(scene)):
+        for _, found in measured:
+            found.pop("doorways", None)
+            found["openings"] = openings
     if not measured:
         return Frame(stated or 1.0, "z")
     lines, measures = max(measured, key=lambda each: _scored(*each, scene)[1].max())
@@ -87,7 +92,9 @@ def find_scale(
     doubt = ""
     if scene.is_picture and scale != stated:
         rivals = []
-        if "doors" not in measures:
+        if "openings" in measures:
+            doubt = "A picture states no scale, so it is guessed from the width of its doors"
+        elif "doors" not in measures:
             doubt = "No door swing confirms the scale, which may be out by half or more"
     elif scale == DEGREE:
         rivals = others[:1]
@@ -113,6 +120,16 @@ def find_scale(
     )
     text = f"{doubt}. It is read as {size * scale:,.1f} m across: check a length that you know."
     return Frame(scale, "z", notes, (Doubt("unit", text, None, alternatives),))
+
+
+def _openings(scene: Scene) -> Array:
+    """The widths of the doors that were traced from a picture, each as a line between jambs."""
+    traced = [
+        part.lines for part in scene.parts if (part.name, part.kind) == ("doors", "threshold")
+    ]
+    return np.linalg.norm(
+        np.diff(np.concatenate([np.empty((0, 2, 2)), *traced]), axis=1)[:, 0], axis=1
+    )
 
 
 def _scored(lines: Array, measures: Measures, scene: Scene) -> tuple[dict[float, float], Array]:

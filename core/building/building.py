@@ -165,6 +165,10 @@ class Building:
         return self._premises.ground
 
     @property
+    def ceilings(self) -> Array:
+        return self._premises.ceilings
+
+    @property
     def surface(self) -> Surface:
         return self._premises.surface
 

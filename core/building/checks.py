@@ -128,5 +128,6 @@ def _is_shell(surface: Surface, layout: Regions, mesh: Mesh) -> bool:
         return False
     rim = np.flatnonzero(mapped & surface.rim)
     rim = rim[np.argsort(layout.label[rim], kind="stable")]
-    hulls = shapely.convex_hull(shapely.multipoints(surface.points[rim, :2], layout.label[rim]))
+    region = np.unique(layout.label[rim], return_inverse=True)[1]
+    hulls = shapely.convex_hull(shapely.multipoints(surface.points[rim, :2], indices=region))
     return bool(len(rim) * STEP < 1.3 * shapely.length(hulls).sum())

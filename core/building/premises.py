@@ -35,7 +35,7 @@ from sightwalk.core.building.floors.streets import find_streets, lay_streets
 from sightwalk.core.building.floors.surface import Surface, build_surface, check_extent
 from sightwalk.core.building.geometry.triangles import box_of, convex_hull
 from sightwalk.core.building.interpretation.blocks import walls_in_plan
-from sightwalk.core.building.interpretation.mesh import Mesh
+from sightwalk.core.building.interpretation.mesh import DRAWN_WALL_HEIGHT, Mesh
 from sightwalk.core.building.interpretation.missing_floors import lay_ground
 from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.building.interpretation.roles import Role
@@ -120,6 +120,14 @@ class Premises:
         if self.settings.outdoors:
             return self._indoors[0].added_to(self._own_ground, shapely.Polygon(self.hull))
         return self._own_ground
+
+    @property
+    def ceilings(self) -> Array:
+        """Triangles over a drawing's rooms. Its streets and grounds are open to the sky."""
+        if not self.scene.is_drawing or self.town.blocks:
+            return np.empty((0, 3, 3))
+        rooms = self._own_ground if self.settings.outdoors else self.ground
+        return rooms.laid + np.array([0, 0, DRAWN_WALL_HEIGHT])
 
     @property
     def _own_ground(self) -> Ground:

@@ -60,9 +60,8 @@ class _Space:
 
     def __init__(self, building: Building) -> None:
         mesh, laid = building.mesh, building.ground.laid
-        ceiling = laid + np.array([0, 0, DRAWN_WALL_HEIGHT])
-        faces = [mesh.triangles[mesh.roles == Role.SOLID], laid]
-        triangles = np.concatenate([*faces, ceiling] if building.scene.is_drawing else faces)
+        solid = mesh.triangles[mesh.roles == Role.SOLID]
+        triangles = np.concatenate([solid, laid, building.ceilings])
         self.origin = np.array([*building.envelope.mean(axis=0), building.elevations[0]])
         corners = np.concatenate([mesh.obstacles, laid]).reshape(-1, 3)
         own = horizon_of(building).holds(corners[:, :2])

@@ -72,6 +72,14 @@ def test_a_drawing_has_a_floor_and_a_ceiling():
     assert look(plan) == approx(expected, rel=5e-3, abs=1e-3)
 
 
+def test_the_mapped_ground_round_a_drawing_has_no_ceiling():
+    walls = scene_from_segments([(0, 0, 8, 0), (8, 0, 8, 4), (8, 4, 0, 4), (0, 4, 0, 0)])
+    plan = Building(walls, ImportSettings(outdoors=True))
+    assert look(plan)["sky_share"] == approx(0, abs=1e-3)
+    away = look(plan, (-3, 2, 0), field_of_view=180, facing=180)
+    assert away["sky_share"] == approx(0.5, abs=1e-3)
+
+
 def test_range_and_field_of_view():
     box = made.building(ROOM)
     assert look(box, sight_range=1) == approx(

@@ -201,7 +201,7 @@ def _share_on(lines, others, reach):
 
 
 def outcome(seed):
-    """Whether a drawing is read right, and whether its unit or walls are doubted.
+    """Whether a drawing is read right, and whether the reading raises a doubt.
 
     Right is the true unit, with 97% of the walls solid and 97% of what blocks a wall.
     """
@@ -210,20 +210,11 @@ def outcome(seed):
         building = Building(made.scene)
     except InputError:
         return False, True
-    reading, reach = building.reading, 0.02 / made.metres_per_unit
-
-    def lines_up_to(role):
-        own = [
-            part.lines
-            for part, has in zip(reading.parts, reading.roles, strict=True)
-            if has <= role
-        ]
-        return np.concatenate([np.empty((0, 2, 2)), *own])
-
-    is_asked = any(doubt.kind in ("unit", "walls") for doubt in reading.doubts)
+    walls = made.walls * made.metres_per_unit
+    solid, glass = (building.section(1.6, role) for role in (Role.SOLID, Role.GLASS))
     is_right = (
         building.metres_per_unit == made.metres_per_unit
-        and _share_on(made.walls, lines_up_to(Role.SOLID), reach) > 0.97
-        and _share_on(lines_up_to(Role.GLASS), made.walls, reach) > 0.97
+        and _share_on(walls, solid, 0.02) > 0.97
+        and _share_on(np.concatenate([solid, glass]), walls, 0.02) > 0.97
     )
-    return bool(is_right), is_asked
+    return bool(is_right), bool(building.reading.doubts)

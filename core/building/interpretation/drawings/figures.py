@@ -110,7 +110,7 @@ def _is_ruled(lone: Array, lines: Array, is_paired: Array) -> Array:
     """Whether single lines make a close mesh, or cross others and end in the air, as axes do."""
     mesh = crossings(lone, lone)
     # A wall of one line may end at a doorway, but the face of a thick wall ends at a corner.
-    ends, reach = lone.reshape(-1, 2), np.repeat(np.where(is_paired, 0.3, 1.3), 2)
+    ends, reach = lone.reshape(-1, 2), np.repeat(np.where(is_paired, _TOUCH, 1.3), 2)
     touches = np.bincount(near_pairs(ends, lines, reach)[0], minlength=len(ends))
     is_axis = (touches.reshape(-1, 2) < 2).all(axis=1) & (crossings(lone, lines) > 1)
     return is_axis | ((mesh > 1) & (lengths_of(lone) < _WIDEST_TILE * (mesh + 1)))

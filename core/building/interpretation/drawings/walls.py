@@ -96,7 +96,8 @@ def choose_walls(
                 continue
             odds, matters = reading.odds(bundle, whole in tried)
             is_close = abs(odds) < _CLOSE or (odds < 0 and whole in rivals)
-            unsure[bundle.members] = matters and is_close
+            is_unsure = (matters and is_close) or (odds > 0 and reading.may_be_left_over(bundle))
+            unsure[bundle.members] = is_unsure
             if odds > 0:
                 reading.keep(bundle.members, odds > _CLOSE)
     return Choice(reading.kept, fills, unsure)
@@ -209,6 +210,12 @@ class _Reading:
         fills &= marked(len(own), end[runs_on] // 2)
         fills &= ~marked(len(own), near_pairs(lines.mean(axis=1), self.walls, 0.2)[0])
         return self.length[own] @ fills > 0.6 * bundle.length
+
+    def may_be_left_over(self, bundle: _Bundle) -> bool:
+        """Whether it is many single lines among thick walls, on a layer with much clutter."""
+        is_thin = self.is_thick and not (bundle.shape.thick or bundle.shape.pillar)
+        is_much = bundle.length > 0.04 * self.length[self.kept].sum()
+        return is_thin and is_much and self.marks[bundle.group] > 0.15
 
     def odds(self, bundle: _Bundle, with_trial: bool) -> tuple[float, bool]:
         """The logarithm of the odds that a bundle is walls, and whether a mistake would show."""

@@ -13,6 +13,7 @@ from sightwalk.core.building.interpretation.survey import Survey, survey_of
 from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.formats.scene import Scene
+from sightwalk.core.work import in_parallel
 
 # What is believed before the model is seen, as odds.
 _UNIT_ODDS = {"metres": 0.5, "centimetres": 0.13, "millimetres": 0.2, "inches": 0.1, "feet": 0.07}
@@ -71,8 +72,10 @@ def _ranked(
 ) -> list[_Candidate]:
     odds = {settings.scale: 1.0} if settings.scale else _unit_odds(scene.metres_per_unit)
     found = []
-    for up in ups:
-        survey = survey_of(Frame(1.0, up).to_metres(triangles))
+    surveys = in_parallel(
+        "Understanding the model", lambda up: survey_of(Frame(1.0, up).to_metres(triangles)), ups
+    )
+    for up, survey in zip(ups, surveys, strict=True):
         belief = np.log(_STATED_UP if up == scene.up else _USUAL_UP if up == scene.usual_up else 1)
         belief += uprightness(survey)
         scales = np.array(list(odds))

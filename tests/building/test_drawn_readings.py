@@ -159,3 +159,8 @@ def test_columns_tell_the_unit_of_a_bare_hall(unit):
     columns = [arc(x, y, 0.25, 0, 360, 12) for x in range(6, 70, 6) for y in range(6, 50, 6)]
     drawn = scene({"0": np.concatenate([box(0, 0, 72, 54), *columns])}, None, unit)
     assert sort_drawing(drawn, ImportSettings())[1].metres_per_unit == unit
+
+
+def test_a_house_among_trees_is_no_town():
+    trees = [arc(x, y, 4, 0, 360, 32) for x in (-9, 19) for y in (-9, 3, 15)]
+    assert_blocks_only(Building(scene({"K7": HOUSE, "Q2": np.concatenate(trees)})), HOUSE)

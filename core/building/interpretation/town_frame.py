@@ -14,6 +14,7 @@ from sightwalk.core.building.interpretation.blocks import (
     bare_blocks,
     walls_in_plan,
 )
+from sightwalk.core.building.interpretation.drawings.measures import measures_of
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.interpretation.units import UNITS, Frame, unit_name
 from sightwalk.core.building.settings import ImportSettings
@@ -39,9 +40,20 @@ def find_town_frame(scene: Scene, roles: Array, settings: ImportSettings) -> Tow
     solid = [part for part, role in zip(scene.parts, roles, strict=True) if role == Role.SOLID]
     if not scene.is_drawing:
         return _massing(solid, scene, settings)
-    if solid and (frame := _frame(bare_blocks(_lines(solid)), "z", scene, settings)):
-        return TownFrame(frame)
-    return _layer_of_blocks(solid, scene, settings)
+    frame = _frame(bare_blocks(_lines(solid)), "z", scene, settings) if solid else None
+    town = TownFrame(frame) if frame else _layer_of_blocks(solid, scene, settings)
+    return None if town and _has_doorways(solid, town.frame.metres_per_unit) else town
+
+
+def _has_doorways(solid: list[Part], scale: float) -> bool:
+    """Whether a layer is a floor plan, beside which trees or desks would pass for blocks."""
+    for layer in {part.layer for part in solid}:
+        found = measures_of(_lines([part for part in solid if part.layer == layer]), [], False)
+        if len(widths := found.get("doorways", np.empty(0))) > 1:
+            width = np.quantile(widths, 0.3)
+            if 0.6 < width * scale < 1.3 or 2.5 < width / found.get("walls", np.inf) < 12:
+                return True
+    return False
 
 
 def _massing(solid: list[Part], scene: Scene, settings: ImportSettings) -> TownFrame | None:

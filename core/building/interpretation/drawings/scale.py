@@ -72,7 +72,7 @@ def find_scale(
             found["openings"] = openings
     if not measured:
         return Frame(stated or 1.0, "z")
-    lines, measures = max(measured, key=lambda each: _scored(*each, scene)[1].max())
+    lines, measures = max(measured, key=lambda each: _scored(each[0], each[1], scene)[1].max())
     size = float(measures["size"][0])
     # A few lines say too little to overrule the file, unless they are a speck.
     is_sketch = len(lines) < _FEW_LINES and "doors" not in measures
@@ -143,7 +143,7 @@ def _scored(lines: Array, measures: Measures, scene: Scene) -> tuple[dict[float,
 def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dict[float, float]:
     """The scales that people draw in, each with its odds before the drawing is measured."""
     stated, paper = scene.metres_per_unit, scene.paper_metres_per_unit
-    odds = {}
+    odds: dict[float, float] = {}
     if not scene.is_picture:
         odd = [sheet * ratio for sheet in (0.001, 1.0, stated or 1.0) for ratio in _RATIOS]
         # Exporters convert to millimetres what already was in a small unit.

@@ -1,6 +1,7 @@
 """The doors and windows of a pictured plan: what is drawn where a wall stops and goes on again."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -24,7 +25,8 @@ _ALONG_LEAF = np.linspace(0.3, 0.75, 10)
 _ARC_ANGLES = np.radians(np.linspace(15, 75, 12))
 
 
-class _Gap(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Gap:
     ends: Array
     depth: float
     """The thickness of its wall."""
@@ -34,7 +36,7 @@ class _Gap(NamedTuple):
     """How many run along it. A broad one counts as two."""
     has_swing: bool
 
-    @property
+    @cached_property
     def width(self) -> float:
         return float(np.linalg.norm(self.ends[1] - self.ends[0]))
 
@@ -43,6 +45,7 @@ class _Gap(NamedTuple):
             self.ends + np.array([[-overlap], [overlap]]) * np.diff(self.ends, axis=0) / self.width
         )
 
+    @cached_property
     def shape(self) -> shapely.Geometry:
         return shapely.LineString(self.line(3)).buffer(self.depth / 2, cap_style="flat")
 
@@ -60,7 +63,7 @@ def doors_and_windows(walls: shapely.Geometry, mask: Array, ink: Array) -> tuple
             tighter = _outline(likely, walls)
             if tighter.padded.area > 0.7 * outline.padded.area:
                 gaps, outline = likely, tighter
-        sides = outline.sides_within(np.array([gap.shape() for gap in gaps]))
+        sides = outline.sides_within(np.array([gap.shape for gap in gaps]))
         for gap, within in zip(gaps, sides, strict=True):
             if within != 1 and not (gap.in_wall or gap.has_swing):
                 continue
@@ -78,7 +81,7 @@ def doors_and_windows(walls: shapely.Geometry, mask: Array, ink: Array) -> tuple
 
 
 def _outline(gaps: list[_Gap], walls: shapely.Geometry) -> Outline:
-    return Outline(np.array([gap.shape() for gap in gaps]), [walls])
+    return Outline(np.array([gap.shape for gap in gaps]), [walls])
 
 
 def _doors_needed(
@@ -89,7 +92,7 @@ def _doors_needed(
         return [], []
     usual = np.median([gap.width for gap in doors]) if doors else min(gap.width for gap in inner)
     outer = np.median([gap.depth for gap in windows]) if windows else np.inf
-    shut = shapely.union_all([walls, *(gap.shape() for gap in inner + windows)])
+    shut = shapely.union_all([walls, *(gap.shape for gap in inner + windows)])
     rooms = shapely.get_parts(shut.envelope.buffer(5) - shut)
     tree, group = shapely.STRtree(rooms), np.arange(len(rooms))
     needed, glazed = [], []
@@ -111,7 +114,8 @@ def _gaps(walls: shapely.Geometry, mask: Array, ink: Array) -> list[_Gap]:
     near_ink = grown(ink, 1)
     parts = shapely.get_parts(walls)
     posts = shapely.multipolygons(parts[shapely.minimum_bounding_radius(parts) < 2.5 * thickness])
-    found = []
+    gaps: list[_Gap] = []
+    middles = np.empty((0, 2))
     for start, along, depth, in_wall in zip(*_wall_ends(walls, mask, thickness), strict=True):
         checkpoint("Finding doors and windows", 0.7)
         aside = np.array([-along[1], along[0]])
@@ -122,24 +126,21 @@ def _gaps(walls: shapely.Geometry, mask: Array, ink: Array) -> list[_Gap]:
         if first > depth + 4 or last - first < max(1.5 * thickness, 8):
             continue
         ends = way[[first, last]] - 0.5 * along
+        if (np.hypot(*(middles - ends.mean(axis=0)).T) < max(0.3 * (last - first), depth)).any():
+            continue
         lanes = np.arange(-depth / 2 - 2, depth / 2 + 2.5)[:, None, None] * aside
         inked = at(ink, way[first + 2 : last - 2] + lanes)
         lines = 0
         if np.count_nonzero(inked.any(axis=0)) > 0.9 * inked.shape[1]:
             runs = (np.diff(inked.astype(int), axis=0, prepend=0) > 0).sum(axis=0)
-            is_broad = np.median(inked.sum(axis=0)) > max(0.8 * depth, 4)
-            lines = 2 if is_broad or np.median(runs) > 1 else 1
+            is_broad = inked.sum() / inked.shape[1] > max(0.8 * depth, 4)
+            lines = 2 if is_broad or runs.mean() > 1.5 else 1
         is_doorway = in_wall and last - first < _WIDEST_DOOR * thickness
         has_swing = is_doorway and _has_swing(near_ink, *ends)
         if lines or has_swing or (is_doorway and _is_jamb(mask, ends[1], along, depth)):
             in_wall &= not (posts and posts.dwithin(shapely.Point(ends[1]), 2))
-            found.append(_Gap(ends, depth, in_wall, lines, has_swing))
-    found.sort(key=lambda gap: (not gap.in_wall, -gap.lines, gap.width))
-    gaps: list[_Gap] = []
-    for gap in found:
-        apart = np.reshape([other.ends for other in gaps], (-1, 2, 2)).mean(1) - gap.ends.mean(0)
-        if not (np.linalg.norm(apart, axis=1) < max(0.3 * gap.width, gap.depth)).any():
-            gaps.append(gap)
+            gaps.append(_Gap(ends, depth, in_wall, lines, has_swing))
+            middles = np.vstack([middles, ends.mean(axis=0)])
     return gaps
 
 
@@ -172,8 +173,12 @@ def _wall_ends(
     # A stub counts with the corner that it stands on.
     run = np.linspace(2, 1.6 * depth + 2, 6).T[..., None] * along[:, None]
     in_wall = is_face & at(mask, middles[:, None] - run).all(axis=1)
-    is_free = ~at(mask, middles + 6 * along)
-    return middles[is_free], along[is_free], depth[is_free], in_wall[is_free]
+    # Both faces of a wall stop at one place. The surest ends go first.
+    free = np.flatnonzero(~at(mask, middles + 6 * along))
+    free = free[np.lexsort((-length[free], ~in_wall[free]))]
+    places = np.column_stack([middles / 4, 3 * along])[free].round()
+    free = free[np.sort(np.unique(places, axis=0, return_index=True)[1])]
+    return middles[free], along[free], depth[free], in_wall[free]
 
 
 def _is_jamb(mask: Array, end: Array, along: Array, depth: float) -> bool:
@@ -191,9 +196,13 @@ def _has_swing(ink: Array, a: Array, b: Array) -> bool:
     turns = np.exp(1j * sides[..., None, None] * _LEAF_ANGLES[:, None])
     leaves = hinges[:, None, None] + shut[..., None, None] * turns * _ALONG_LEAF
     found = np.count_nonzero(_inked(ink, leaves).all(axis=4), axis=3) > 0
-    for count, side, end in np.argwhere(found):
-        found[count, side, end] = _is_arc(ink, hinges[end], shut[count, 0, end], sides[side, end])
-    return bool(found[0].any() or found[1].all(axis=1).any())
+
+    def is_hinge(count: int, side: int, end: int) -> bool:
+        return _is_arc(ink, hinges[end], shut[count, 0, end], sides[side, end])
+
+    return any(is_hinge(0, side, end) for side, end in np.argwhere(found[0])) or any(
+        found[1, side].all() and is_hinge(1, side, 0) and is_hinge(1, side, 1) for side in (0, 1)
+    )
 
 
 def _is_arc(ink: Array, hinge: complex, shut: complex, side: int) -> bool:

@@ -149,7 +149,7 @@ class _Canvas:
         shapely.prepare(whole)
         cuts, hidden = [], []
         for cover in covers:
-            if not whole.intersects(area := self.area_of(cover)):
+            if not whole.intersects(area := self.area_of(cover)) or whole.touches(area):
                 continue
             if is_solid:
                 if self._fill[cover] - self._fill[index] < _CONTRAST:

@@ -64,7 +64,7 @@ def best_pen(lines: Array, darkness: Array) -> Pen:
             if pen != Pen() and pen.width < 4 and not _stands_out(walls, lines, weight):
                 continue
             if (key := cells.tobytes()) not in scores:
-                scores[key] = _score(cells, drawn) - 0.6 * np.log(20 + _crumbs(walls, step // 2))
+                scores[key] = _score(cells, drawn) - _crumbling(coarse(walls, max(step // 2, 2)))
             score = series[pen] = scores[key] - 0.15 * bool(pen.cavity)
             if pen.width > 3 and score < min(before, max(most, *series.values()) - _HOPELESS):
                 break
@@ -130,10 +130,13 @@ def _score(walls: Array, drawn: Array) -> float:
     )
 
 
-def _crumbs(walls: Array, step: int) -> int:
-    """A pen that is nearly the walls' own leaves them in small pieces."""
-    cells = coarse(walls, max(step, 1))
-    return int((np.ptp(pieces_of(cells)[1], axis=1) < max(cells.shape) / 50).all(axis=1).sum())
+def _crumbling(walls: Array) -> float:
+    """A pen that is nearly the walls' own leaves many small pieces, and little else."""
+    label, boxes = pieces_of(walls)
+    extents = np.ptp(boxes, axis=1).max(axis=1) / max(walls.shape)
+    areas = counts_in(label, len(boxes), walls)
+    short = areas[extents < 1 / 25].sum() / areas.sum()
+    return float(0.6 * np.log(20 + np.count_nonzero(extents < 1 / 50)) + 4 * short**2)
 
 
 def enclosed_by(walls: Array, gap: float) -> Array:

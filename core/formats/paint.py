@@ -118,7 +118,7 @@ class _Canvas:
     def covered(self) -> dict[int, list[int]]:
         """For each dark shape, the later and lighter ones that may lie on it."""
         filled = np.array([bool(shape.fill) for shape in self._shapes]) & self._sizes.all(axis=1)
-        light: Array = np.where(filled, self._fill, self._stroke)
+        light = np.choose(filled, [self._stroke, self._fill])
         dark = np.fmin(self._fill, self._stroke)
         opaque = np.array([shape.is_opaque for shape in self._shapes])
         covers = np.flatnonzero(opaque & (light > _LIGHT))

@@ -69,7 +69,7 @@ def find_scale(
     if len(openings := _openings(scene)):
         for _, found in measured:
             found.pop("doorways", None)
-            found["openings"] = openings
+            found |= {"openings": openings, "size": found.pop("size")}
     if not measured:
         return Frame(stated or 1.0, "z")
     lines, measures = max(measured, key=lambda each: _scored(each[0], each[1], scene)[1].max())

@@ -67,7 +67,8 @@ def shapes_of(lines: Array, group: Array, openings: Array) -> tuple[Shapes, Arra
     apart = figure[tips[tip]] != np.append(figure[large], np.full(len(openings), -1))[other]
     loose = ~marked(len(total), figure[tips[tip[apart]]])[figure]
 
-    is_ring = share(~marked(len(ends), this, that).reshape(-1, 2).all(axis=1)) == 0
+    met = marked(len(ends), this, that)
+    is_ring = share(~(met[::2] & met[1::2])) == 0
     compact = (size > 0.1) & (size < 1.5) & (total > 2.2 * size) & (total < 4.5 * size)
     compact &= marked(len(total), figure[is_ring & (loose | ~thick)])
     # Chairs stand closer together than columns do.

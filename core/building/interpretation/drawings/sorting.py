@@ -138,8 +138,8 @@ def _likely_walls(
     group, length = _groups(work, parts), lengths_of(work.lines) * standing
     if (named & standing).sum() >= 20 and length[named].sum() > 0.05 * length.sum():
         return [named & standing]
-    totals = np.bincount(group, length)
-    largest = [own for own in np.argsort(-totals)[:5] if 0.03 < totals[own] / totals.sum() < 0.97]
+    totals, whole = np.bincount(group, length), length.sum()
+    largest = [own for own in np.argsort(-totals)[:5] if 0.03 * whole < totals[own] < 0.97 * whole]
     return [standing, *(standing & (group == own) for own in largest)]
 
 
@@ -154,7 +154,7 @@ def _at_scale(
     if doors or not is_bare:
         _name_markup(work, parts, scale)
     group, among = _groups(work, parts), work.undecided()
-    among &= ~work.where(parts, _is_named_opening)
+    among &= ~work.where(parts, _is_named_opening) & (lengths_of(work.lines) > 0)
     if not among.any() or scene.is_footprints or (scene.is_picture and not np.ptp(group[among])):
         return work, doors
     origin, own = work.lines[among][0, 0], np.flatnonzero(among)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.interpretation.drawings.lines import (
@@ -125,7 +126,9 @@ def find_leaves(doors: Array, walls: Array, swings: list[Swing]) -> list[Swing]:
         hinges, widths = np.array([s.hinge for s in swings]), np.array([s.width for s in swings])
         leaves = np.delete(leaves, near_pairs(hinges, leaves, 1.05 * widths)[1], axis=0)
     leaf, wall = near_pairs(leaves, walls, 0.3)
-    found = []
+    if not len(leaf):
+        return []
+    hull, found = shapely.linestrings(walls.reshape(-1, 2)).convex_hull, []
     for index in np.unique(leaf):
         ends, near = leaves[index], walls[wall[leaf == index]]
         width = float(lengths_of(ends[None])[0])
@@ -142,7 +145,9 @@ def find_leaves(doors: Array, walls: Array, swings: list[Swing]) -> list[Swing]:
             # A leaf at right angles does not tell its side, so the longer side has the doorway.
             lean = (tip - hinge) @ heading
             side = np.sign(lean if abs(lean) > 0.1 * width else behind + ahead) or 1
-            if min(-behind, ahead) > 0.1 and (ahead if side > 0 else -behind) > width:
+            fits = min(-behind, ahead) > 0.1 and (ahead if side > 0 else -behind) > width
+            # So slight a sign opens no outer wall.
+            if fits and hull.contains(shapely.Point(2 * hinge - tip)):
                 found.append(Swing(hinge, side * width * heading, np.empty(0, int), True))
     return found
 

@@ -178,7 +178,7 @@ class _Reading:
         useful = weight @ (0.05 + floor.near[at] * (edge + inner))
         doors = self._hung(bundle.lines).mean() if len(self.hinges) else 0
         useful *= 1.2 - self.marks[bundle.group]
-        return useful * _promise(shape) * (0.2 + trial.connected(floor)) * (0.2 + doors)
+        return float(useful * _promise(shape) * (0.2 + trial.connected(floor)) * (0.2 + doors))
 
     def near_and_far(self, bundle: _Bundle) -> list[_Bundle]:
         """Its figures that reach the building, and those that stand apart from it."""
@@ -209,7 +209,7 @@ class _Reading:
         fills = marked(len(ends), end).reshape(-1, 2).all(axis=1) & (self.length[own] < 3.2)
         fills &= marked(len(own), end[runs_on] // 2)
         fills &= ~marked(len(own), near_pairs(lines.mean(axis=1), self.walls, 0.2)[0])
-        return self.length[own] @ fills > 0.6 * bundle.length
+        return bool(self.length[own] @ fills > 0.6 * bundle.length)
 
     def may_be_left_over(self, bundle: _Bundle) -> bool:
         """Whether it is many single lines among thick walls, on a layer with much clutter."""
@@ -230,33 +230,34 @@ class _Reading:
         layer = self.group == bundle.group
         with_walls = self.built[layer].sum() > 0.25 * self.built.sum()
         is_joined = of_figures(
-            self.beside[trial.pixels(lines.reshape(-1, 2))].reshape(-1, 2).any(1)
+            np.logical_or(*(self.beside[trial.pixels(lines[:, end])] for end in (0, 1)))
         )
-        outside = weight @ ~(self.floor.inside | self.beside)[at]
+        outside = float(weight @ ~(self.floor.inside | self.beside)[at])
         # Where walls are single lines, so are all other things, and thinness says nothing.
-        odds = (-1.2 if self.is_thick else 0.3) + (
-            4 if with_walls else (1 + 1.5 * shape.thick) * self.built[layer].any()
-        )
+        odds = -1.2 if self.is_thick else 0.3
+        if self.built[layer].any():
+            odds += 4 if with_walls else 2.5 if shape.thick else 1
+        # Doors hang on walls.
         if (shape.large or shape.thick or shape.pillar) and not shape.pattern:
             odds += 4 * np.sqrt((self._hung(lines) & ~self.hung).sum() / max(len(self.hinges), 1))
         if shape.pillar:
             is_alone = self._share(self.shapes.pillar | self.kept, layer) > 0.6
             return odds + (2.5 if is_alone else -1) - 2 * outside, False
         if not with_walls:
-            odds -= (
-                4 * (0.8 - self.slim[bundle.group]) if shape.thick else 3 * self.marks[bundle.group]
-            )
+            slim, marks = float(self.slim[bundle.group]), float(self.marks[bundle.group])
+            odds -= 4 * (0.8 - slim) if shape.thick else 3 * marks
         if shape.large:
-            odds += 3.0 * shape.thick + is_joined - 2.0 * shape.curved - 5 * shape.pattern
+            odds += is_joined + float(3 * shape.thick - 2 * shape.curved - 5 * shape.pattern)
+        elif shape.thick:
+            odds += 3.5 * is_joined - (2.5 if shape.loose else 2)
         else:
-            odds += (3.5 * is_joined - 2 if shape.thick else -1) - (
-                0.5 if shape.thick else 2.5
-            ) * shape.loose
+            odds -= 3.5 if shape.loose else 1
         if not shape.thick and not shape.pattern:
-            odds -= (2.5 + 0.6 * shape.loose) * outside
+            odds -= (3.1 if shape.loose else 2.5) * outside
             if shape.large and not with_walls:
                 odds -= 5 * of_figures(crossings(lines, self.walls, shape.curved) > 0)
-                odds -= 2 * (weight @ (crossings(lines, lines) > 1)[line])
+                odds -= 2 * float(weight @ (crossings(lines, lines) > 1)[line])
+        # What runs along the walls is a lining or an outline.
         sample = np.unique(np.searchsorted(np.cumsum(weight), np.linspace(0.005, 0.995, 100)))
         hugs = len(np.unique(near_pairs(points[sample], self.walls, 0.06)[0])) / len(sample)
         odds -= 2.5 * hugs * (not with_walls)
@@ -283,6 +284,7 @@ class _Reading:
             beyond = weight * ~trial.grown(before.inside, 0.2)[at]
             is_wing = is_joined or gained > max(0.15 * area, 20)
             odds += beyond @ np.where(after.near[at] & is_wing, 2, -4)
+        # A bare shell is the better for rooms.
         is_shell = (self.image & ~trial.grown(~before.inside, 1.0)).sum() < 0.05 * self.image.sum()
         if is_shell and shape.large and not (shape.loose or shape.pattern) and hugs < 0.3:
             odds += 2 * (weight @ before.inside[at])

@@ -13,7 +13,7 @@ _WIDEST_GAP = 3.2
 _SMALLEST_ROOM = 2.5
 
 
-class Floor(NamedTuple):
+class TrialFloor(NamedTuple):
     inside: Array
     """An image of what the lines enclose, themselves included."""
     near: Array
@@ -22,7 +22,7 @@ class Floor(NamedTuple):
     """A number for each connected piece of floor, and 0 elsewhere."""
 
 
-class Trial:
+class TrialRaster:
     """A raster over `lines`, turned to follow them so that their rotation does not matter."""
 
     def __init__(self, lines: Array) -> None:
@@ -57,7 +57,7 @@ class Trial:
     def grown(self, image: Array, metres: float) -> Array:
         return scipy.ndimage.maximum_filter(image, 2 * max(round(metres / self.pixel), 1) + 1)
 
-    def floor(self, walls: Array, openings: Array) -> Floor:
+    def floor(self, walls: Array, openings: Array) -> TrialFloor:
         """From images of what blocks, and of the doors and windows that only bound the inside."""
         spaces = scipy.ndimage.label(~self.grown(walls | openings, _WIDEST_GAP / 2))[0]
         rim = np.setdiff1d(np.append(spaces[[0, -1]], spaces[:, [0, -1]]), 0)
@@ -65,17 +65,17 @@ class Trial:
         roomy = inside & ~self.grown(walls | ~inside, 0.4)
         piece = scipy.ndimage.label(inside & ~walls)[0]
         is_floor = np.bincount(piece[roomy], minlength=piece.max() + 1) > 0
-        return Floor(inside, self.grown(roomy, 1.2), piece * is_floor[piece])
+        return TrialFloor(inside, self.grown(roomy, 1.2), piece * is_floor[piece])
 
     def area(self, image: Array) -> float:
         return np.count_nonzero(image) * self.pixel**2
 
-    def connected(self, floor: Floor) -> float:
+    def connected(self, floor: TrialFloor) -> float:
         """The share of the floor that is in the largest piece of its building."""
         on = floor.piece > 0
         return _largest(scipy.ndimage.label(floor.inside)[0][on], floor.piece[on]) / (on.sum() or 1)
 
-    def cut_off(self, floor: Floor, lines: Array) -> tuple[float, float]:
+    def cut_off(self, floor: TrialFloor, lines: Array) -> tuple[float, float]:
         """The area that an image of more lines would part from the rest, and that in scraps."""
         on = (floor.piece > 0) & ~lines
         piece = scipy.ndimage.label(on)[0][on]

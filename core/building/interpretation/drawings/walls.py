@@ -25,7 +25,7 @@ from sightwalk.core.building.interpretation.drawings.lines import (
     marked,
     near_pairs,
 )
-from sightwalk.core.building.interpretation.drawings.trial import Trial
+from sightwalk.core.building.interpretation.drawings.trial import TrialRaster
 from sightwalk.core.building.interpretation.outliers import without_strays
 from sightwalk.core.work import checkpoint
 
@@ -75,7 +75,7 @@ def choose_walls(
         return Choice(~find_outlines(lines), nothing, nothing)
     shapes, figure, thickness = shapes_of(lines, group, openings)
     bundles = _bundles(lines, group, shapes, ~named & ~shapes.outline)
-    reading = _Reading(lines, group, shapes, figure, thickness, hatched, openings, hinges)
+    reading = _KeptWalls(lines, group, shapes, figure, thickness, hatched, openings, hinges)
     rivals = []
     if named.any():
         reading.keep(np.flatnonzero(named))
@@ -117,7 +117,7 @@ def _promise(shape: Shapes) -> float:
     return (1 + shape.thick) * (1 + 3 * shape.large) / (1 + 4 * (shape.pattern or shape.curved))
 
 
-class _Reading:
+class _KeptWalls:
     """The lines kept so far, and the building that they make."""
 
     def __init__(
@@ -143,7 +143,7 @@ class _Reading:
         self.marks, self.slim = np.array([marks + hatched, slim]) / (whole + hatched + 1e-9)
         firm = shapes.large & ~shapes.pattern & ~shapes.curved
         frame = lines[firm] if firm.any() else lines
-        self.trial = Trial(frame[without_strays(frame)])
+        self.trial = TrialRaster(frame[without_strays(frame)])
         self.openings = self.trial.drawn(openings)
         self.kept, self.beside = np.zeros(len(lines), bool), np.zeros_like(self.openings)
         self.built = np.zeros(len(lines))

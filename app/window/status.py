@@ -56,7 +56,8 @@ class MessageBar(QFrame):
 
     def _place(self) -> None:
         width = min(self._host.width() - 24, 660)
-        self.setGeometry((self._host.width() - width) // 2, 10, width, self.heightForWidth(width))
+        left, top = (self._host.width() - width) // 2, self.fontMetrics().height() + 20
+        self.setGeometry(left, top, width, self.heightForWidth(width))  # under the views' tabs
 
 
 class JobProgress(QWidget):

@@ -15,6 +15,7 @@ QToolBar {{ background: {panel}; border: none; border-bottom: 1px solid {rule};
             padding: 3px 6px; spacing: 2px; }}
 QToolBar#tools {{ background: {paper}; border: none; padding: 5px 3px; spacing: 3px; }}
 QToolBar#tools QToolButton {{ padding: 4px; }}
+QToolBar#tools QToolButton#qt_toolbar_ext_button {{ padding: 0; qproperty-icon: url("{down}"); }}
 QToolBar#tools::separator {{ height: 1px; margin: 3px 6px; }}
 QToolBar::separator {{ background: {rule}; width: 1px; margin: 6px; }}
 QToolButton {{ border: none; border-radius: 5px; padding: 4px 6px; }}

@@ -200,3 +200,10 @@ def test_enter_hands_the_keys_from_any_field_to_the_view(rooms):
                 assert shell.focusWidget() is shell.plan, field.objectName()
                 tried.add(field.objectName())
     assert {"spacing", "eye_height", "floors"} <= tried
+
+
+def test_a_message_leaves_the_tabs_free_and_can_be_dismissed(rooms):
+    shell = rooms.shell
+    rooms.workspace.warned.emit("A long problem. " * 12)
+    for widget in (shell.views.tabBar(), shell.messages.dismiss):
+        assert shell.childAt(widget.mapTo(shell, widget.rect().center())) is widget

@@ -21,3 +21,10 @@ def test_one_click_picks_an_alternative_and_undo_brings_the_doubt_back(user, tmp
         user.press("Undo")
         user.wait()
         assert bar.isVisible()
+
+
+def test_an_unreached_storey_offers_the_link_tool(user, tmp_path):
+    solids = [*made.shell(10, 6, 6), made.box(0, 10, 0, 6, 2.8, 3)]
+    user.choose_file("Open", made.write_obj(tmp_path / "floors.obj", solids))
+    user.click(user.find("Place a Link"))
+    assert user.shell.commands["Link Storeys"].isChecked()

@@ -40,3 +40,18 @@ def test_a_crop_keeps_the_storeys(user, tmp_path):
     user.wait()
     user.drag_plan((-0.5, -0.5), (7, 8.5))
     assert listed(user) == ["First floor plan", "Ground floor plan"]
+
+
+def test_the_eye_makes_way_for_the_whole_sheet(user, tmp_path):
+    user.choose_file("Open", write_dxf(tmp_path / "sheet.dxf", two_storeys()))
+    for tool, is_shown in (("Box Plans", False), ("Pick a Part", True)):
+        user.press(tool)
+        user.wait()
+        assert user.find("Eye inset").isVisible() == is_shown
+
+
+def test_landmarks_call_storeys_what_the_list_of_storeys_does(user, tmp_path):
+    user.choose_file("Open", write_dxf(tmp_path / "sheet.dxf", two_storeys()))
+    user.press("Map Building")
+    names, rows = listed(user), user.find("landmarks")
+    assert {rows.item(row).text().split(", ")[-1] for row in range(rows.count())} == set(names)

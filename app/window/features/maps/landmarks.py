@@ -62,9 +62,10 @@ def install(shell: Shell) -> None:
 
     def fill() -> None:
         ranking = marks.ranking.value
+        names = maps.shown.building.storey_names if maps.shown else ()
         with QSignalBlocker(places):
             places.clear()
-            for text, tip in _rows(ranking) if ranking else ():
+            for text, tip in _rows(ranking, names) if ranking else ():
                 places.addItem(text)
                 places.item(places.count() - 1).setToolTip(tip)
         places.setMinimumHeight(height_of(places, LEAST_ROWS))
@@ -81,19 +82,25 @@ def install(shell: Shell) -> None:
     places.clicked.connect(go)
 
 
-def _rows(ranking: Ranking) -> list[tuple[str, str]]:
+def _rows(ranking: Ranking, storey_names: tuple[str, ...]) -> list[tuple[str, str]]:
     """The text and tooltip of each place."""
-    layer = ranking.layer
+    layer, names = ranking.layer, dict(enumerate(storey_names))
+
+    def storey(place: Place) -> str:
+        plain = f"storey {place.storey}"
+        name = names.get(place.storey, plain)  # the ranking may be older than the building
+        return plain if name.lower() == plain else name
+
     peaks = [
         (
-            f"{each.name}\u2002{reading(layer, each.value)}, storey {each.storey}",
+            f"{each.name}\u2002{reading(layer, each.value)}, {storey(each)}",
             f"A landmark, which rises {reading(layer, each.prominence)} above its surroundings.",
         )
         for each in ranking.landmarks
     ]
     return peaks + [
         (
-            f"{each.name}\u2002{each.length:.0f} m long, storey {each.storey}",
+            f"{each.name}\u2002{each.length:.0f} m long, {storey(each)}",
             f"A monotonous stretch of {figure(each.area)} m², at {reading(layer, each.value)}.",
         )
         for each in ranking.stretches

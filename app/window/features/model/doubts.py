@@ -59,6 +59,8 @@ class DoubtBar(QFrame):
             ]
         if doubt.kind == "storeys":
             buttons += [button("Box the Plans", self._shell.commands["Box Plans"].trigger)]
+        if doubt.kind == "unreached":
+            buttons += [button("Place a Link", self._shell.commands["Link Storeys"].trigger)]
         if doubt.place:
             buttons += [button("Show Where", lambda: self._go_to(doubt))]
         buttons += [button("It Is Right", lambda: self._accept(doubt), "Ask no more about this")]

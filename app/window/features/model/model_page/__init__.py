@@ -133,7 +133,7 @@ def _summary(model: Model, hatched: bool) -> str:
     parts = "" if len(regions) == 1 else f" in {len(regions)} regions"
     text += f", {sum(regions):,.0f} m² to walk{parts}."
     if hatched:
-        text += "\nThe hatched floor has no way in. A door may be solid."
+        text += "\nThe hatched floor has no way in. A door may be solid, or a stair missing."
     return text
 
 

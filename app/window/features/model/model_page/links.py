@@ -81,7 +81,7 @@ class LinkMarks(Layer):
     """A tag at each end, with the link's number and the way that it goes."""
 
     only_for = BUILDING
-    z = INK + 14
+    z = INK + 16  # over the eye, which may stand on a link
 
     def __init__(self, workspace: Workspace, start: Watched[Point | None]) -> None:
         super().__init__(workspace, workspace.document, workspace.shared(Models).model, start)

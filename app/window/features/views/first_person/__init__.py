@@ -135,7 +135,7 @@ class Inset(QFrame):
     """Floats over the plan's top right corner. A maze fills its plan, so there it starts hidden."""
 
     def __init__(self, shell: Shell) -> None:
-        self._centre = shell.centralWidget() or shell
+        self._centre = shell.views.parentWidget() or shell  # shared with messages, which rise above
         super().__init__(self._centre)
         self._shell, self._kind = shell, shell.workspace.view.kind
         self.eye = VisitorsEye(shell.workspace, "Eye inset")
@@ -156,7 +156,9 @@ class Inset(QFrame):
             for kind in (BUILDING, MAZE)
         }
         self._plotting, self._gives_way = shell.workspace.shared(ScatterState).is_open, False
+        self._boxing = shell.commands["Box Plans"]
         self._plotting.changed.connect(self._give_way)
+        self._boxing.toggled.connect(self._give_way)
         self.hide()
         shell.plan.installEventFilter(self)
 
@@ -172,8 +174,8 @@ class Inset(QFrame):
         self.arrange()
 
     def _give_way(self) -> None:
-        """Beside the scatter plot, the plan has no corner to spare."""
-        self._gives_way = self._plotting.value
+        """Beside the scatter plot, or on a whole sheet, the plan has no corner to spare."""
+        self._gives_way = self._plotting.value or self._boxing.isChecked()
         self.arrange()
 
     def arrange(self) -> None:

@@ -85,7 +85,8 @@ class Building:
             self.reading = interpret(scene, self.settings)
             self.mesh = build_mesh(scene, self.reading, self.settings)
             self._premises = Premises(scene, self.reading, self.mesh, self.settings)
-        self.hull, self.bounds = self._premises.hull, self._premises.bounds
+        self.hull: Array = self._premises.hull
+        self.bounds = self._premises.bounds
         self.frame = self.reading.frame
         self.metres_per_unit, self.up = self.frame.metres_per_unit, self.frame.up
         self._grids: dict[float, Grid] = {}

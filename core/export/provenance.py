@@ -54,7 +54,12 @@ def recording(
 
 def provenance(building: "Building | None" = None) -> dict[str, Any]:
     """The record in force, ready for JSON. A `building` fills in what no `recording` has said."""
-    empty = {"program": "Sightwalk", "version": version("sightwalk"), "input": None, "doubts": []}
+    empty: dict[str, Any] = {
+        "program": "Sightwalk",
+        "version": version("sightwalk"),
+        "input": None,
+        "doubts": [],
+    }
     record = _plain(_record.get() or {**empty, "settings": {}, "options": {}, "seed": None})
     if building is not None:
         _add_settings(record, [building.settings, building.edits, *building.known_doubts])

@@ -52,7 +52,7 @@ def figure_bytes(
         remarks, doubts = [*remarks, UNSURE], []
     lines = [line for text in doubts for line in textwrap.wrap(text, int((size[0] - 0.8) * 15.5))]
     band = _LINE * (len(lines) + 1.5) * bool(lines)
-    box, size = Bbox([(0, -band), size]) if band else None, np.add(size, (0, band))
+    box, size = Bbox.from_extents(0, -band, *size) if band else None, np.add(size, (0, band))
     page.check_size(*size * zoom)
     maker, text = f"Sightwalk {record['version']}", json.dumps(record)
     formats: dict[str, dict[str, Any]] = {

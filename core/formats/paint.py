@@ -108,7 +108,7 @@ class _Canvas:
         if index not in self._areas:
             shape = self._shapes[index]
             area = (
-                _filled(shape.points, shape.even_odd)
+                filled_area(shape.points, shape.even_odd)
                 if shape.fill and self._sizes[index].all()
                 else _lines(shape.points).buffer(shape.width / 2, cap_style="flat")
             )
@@ -264,7 +264,7 @@ def _packed(shape: shapely.Geometry) -> Array:
     return packed_lines(shapely.get_rings(shapely.get_parts(shape)) if shape.area else shape)
 
 
-def _filled(points: Array, even_odd: bool) -> shapely.Geometry:
+def filled_area(points: Array, even_odd: bool) -> shapely.Geometry:
     """The area within a path, by its fill rule."""
     rings = [np.vstack([ring, ring[:1]]) for ring in polylines_of(points) if len(ring) > 2]
     if len(rings) == 1 and (simple := shapely.Polygon(rings[0])).is_valid:

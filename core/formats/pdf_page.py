@@ -11,7 +11,7 @@ from pypdf.generic import create_string_object
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.formats.linework import check_points, clipped, packed_lines
-from sightwalk.core.formats.paint import Paint, _filled
+from sightwalk.core.formats.paint import Paint, filled_area
 from sightwalk.core.formats.scene import Caption
 from sightwalk.core.formats.svg_shapes import FlatteningPen, affine, moved, zoom
 from sightwalk.core.formats.vectors import PaintedShape
@@ -82,7 +82,7 @@ class PageContents:
                 steps = range(pdfium.FPDFClipPath_CountPathSegments(clip, path))
                 segments = (pdfium.FPDFClipPath_GetPathSegment(clip, path, n) for n in steps)
                 # The library does not tell the clip's rule. Holes mostly come out right by this.
-                window &= _filled(self._outline(segments, matrix, close=True), even_odd=True)
+                window &= filled_area(self._outline(segments, matrix, close=True), even_odd=True)
             shapely.prepare(window)
             known[key] = window
         return known[key]
@@ -120,7 +120,7 @@ class PageContents:
         points = self._outline(segments, matrix, is_bare)
         if is_bare and len(points) and clipped(points, window) is not points:
             # A wall may be a sheet of paint, cut to its shape by the clip.
-            area = shapely.get_parts(_filled(points, even_odd) & window)
+            area = shapely.get_parts(filled_area(points, even_odd) & window)
             points, even_odd = packed_lines(shapely.get_rings(area)), True
         thickness, is_opaque = width.value * zoom(matrix), (cover if fill else ink) > 229
         return Paint(

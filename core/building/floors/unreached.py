@@ -198,7 +198,7 @@ def _plumb_lines(surface: Surface, among: Array) -> _PlumbLines:
         node,
         np.where(is_covered, ceiling - feet, np.inf),
         np.maximum(feet - faces[below], 0),
-        overhead * is_covered,
+        np.where(is_covered, overhead, 0),
         np.abs(faces[first] - feet) < _HAIR,
         is_open_above | ((stop - above) % 2 == 1),
         is_open_above,

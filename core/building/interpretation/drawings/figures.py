@@ -47,7 +47,7 @@ def shapes_of(lines: Array, group: Array, openings: Array) -> tuple[Shapes, Arra
     ends = np.column_stack([lines.reshape(-1, 2), np.repeat(group, 2)])
     this, that = scipy.spatial.KDTree(ends).query_pairs(0.002, output_type="ndarray").T
     figure, length = groups_of(len(lines), this // 2, that // 2), lengths_of(lines)
-    total = np.bincount(figure, length)
+    total = np.maximum(np.bincount(figure, length), 1e-300)
 
     def share(mask: Array) -> Array:
         return (np.bincount(figure, length * mask) / total)[figure]

@@ -180,7 +180,9 @@ def _is_named_opening(part: Part) -> bool:
 
 
 def _swings(work: _Linework, parts: tuple[Part, ...]) -> list[Swing]:
-    unlikely = work.where(parts, lambda part: is_inked_in(part.material) or part.kind == "fill")
+    unlikely = work.where(
+        parts, lambda part: is_inked_in(part.material) or part.kind in ("fill", "threshold")
+    )
     own = np.flatnonzero(work.undecided(Role.DOOR) & ~unlikely)
     swings = find_swings(work.lines[own], work.part[own])
     return [swing._replace(lines=own[swing.lines]) for swing in swings]

@@ -221,7 +221,7 @@ class _KeptWalls:
         """The logarithm of the odds that a bundle is walls, and whether a mistake would show."""
         trial, shape, lines = self.trial, bundle.shape, bundle.lines
         points, weight, line = trial.along(lines)
-        at, weight = trial.pixels(points), weight / weight.sum()
+        at, weight = trial.pixels(points), weight / (weight.sum() or 1.0)
         figure = self.figure[bundle.members]
 
         def of_figures(marks: Array) -> float:

@@ -196,3 +196,11 @@ def test_no_zone_is_made_while_the_file_makes_no_building(parted):
     before = parted.state
     assert parted.shell.plan.tool.key(Qt.Key.Key_Return)
     assert parted.state is before
+
+
+@pytest.mark.parametrize(("lowest", "shown"), [(-3, 1), (-50, 0), (50, 0)])
+def test_a_model_opens_on_its_ground_floor_or_else_its_lowest(user, tmp_path, lowest, shown):
+    solids = [*made.shell(10, 6, 6), made.box(0, 10, 0, 6, 2.8, 3)]
+    path = write(tmp_path / "a.obj", house=[np.add(each, (0, 0, lowest)) for each in solids])
+    user.choose_file("Open", path)
+    assert (len(model(user).storeys), user.view.storey.value) == (2, shown)

@@ -144,8 +144,8 @@ class Models(QObject):
                 state = replace(state, groups=kept).having(ImportSettings())
             verb = "Reload" if keep_view else "Open"
             self._adopt(f"{verb} {state.subject and state.subject.name}", state, model)
-            if model.reading.stack.plans and not keep_view:
-                view.storey.set(self.storey_at(0.0) if model.storeys else 0)
+            if not keep_view and any(abs(each.elevation) < 1.5 for each in model.storeys):
+                view.storey.set(self.storey_at(0.0))  # the ground floor, not a basement
             if before.subject is None:
                 self._document.history.clear()
             done(state)

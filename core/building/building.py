@@ -199,6 +199,11 @@ class Building:
         stated += zip(self.elevations.tolist(), self.reading.stack.names, strict=False)
         return storey_names(self.elevations, stated)
 
+    def storey_words(self, storey: int) -> str:
+        """Its name within a sentence."""
+        name = self.storey_names[storey]
+        return name.lower() if name == f"Storey {storey}" else name
+
     @property
     def storeys(self) -> tuple[Storey, ...]:
         def measure() -> tuple[Storey, ...]:

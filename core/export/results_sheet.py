@@ -125,7 +125,7 @@ class ResultsSheet(Sheet):
         axes.set(xticks=[], yticks=[], label=f"view {keyed.label}")
         badge(axes, 0.06, 0.9, keyed.label, keyed.surprising)
         value = reading("surprise", round(float(self._table["surprise"][step]), 2))
-        caption = f"{value} at step {step:,}, storey {storey}"
+        caption = f"{value} at step {step:,}, {self.building.storey_words(storey)}"
         self.text(x, y + _VIEW_HEIGHT + 0.06, caption, size=8, color=MUTED)
 
         plan, centre, half = self.plans[storey], point[:2] - self.origin, field_of_view(_PIXELS) / 2

@@ -39,7 +39,8 @@ def words_of(why: Explanation) -> Words:
     expected = feature_texts(match.expected) if match else ("–",) * 3
     verdict = CASES[int(why.imb["case"])].capitalize() if match else "First view"
     return Words(
-        f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) on storey {why.storey_of(why.point)}",
+        f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) "
+        f"on {why.building.storey_words(why.storey_of(why.point))}",
         f"{verdict}: surprise {values['surprise']:.2f} nats",
         f"Surprise is the mean of {values['imb']:.2f} for shape (IMB) and {values['amb']:.2f} for "
         "features (AMB).",
@@ -79,7 +80,7 @@ def _learned(why: Explanation) -> str:
         return ""
     storey, apart = why.storey_of(match.point), math.dist(match.point, why.point)
     same = storey == why.storey_of(why.point)
-    where = f"{apart:.1f} m from here" if same else f"on storey {storey}"
+    where = f"{apart:.1f} m from here" if same else f"on {why.building.storey_words(storey)}"
     whose = " of this visitor" if why.kind == ARRIVAL else ""
     since = " It has been adapted since." if match.adapted else ""
     return f"Shape {match.unit} was learned at step {match.step}{whose}, {where}.{since}"

@@ -70,7 +70,7 @@ def find_frame(triangles: Array, scene: Scene, settings: ImportSettings) -> Fram
 def _ranked(
     triangles: Array, scene: Scene, settings: ImportSettings, ups: list[str]
 ) -> list[_Candidate]:
-    odds = {settings.scale: 1.0} if settings.scale else _unit_odds(scene.metres_per_unit)
+    odds = _unit_odds(settings.scale or scene.metres_per_unit)
     found = []
     surveys = in_parallel(
         "Understanding the model", lambda up: survey_of(Frame(1.0, up).to_metres(triangles)), ups
@@ -89,7 +89,12 @@ def _ranked(
         ]
         if not settings.scale and len(survey.heights):
             found += _fitted(survey, up, belief)
-    return sorted(found, key=lambda candidate: -candidate.score)
+    found.sort(key=lambda candidate: -candidate.score)
+    if not settings.scale:
+        return found
+    # Each axis is judged at its best scale, so that a mistyped one does not tip the model over.
+    best = {each.up: each._replace(scale=settings.scale) for each in reversed(found)}
+    return sorted(best.values(), key=lambda candidate: -candidate.score)
 
 
 def _unit_odds(stated: float | None) -> dict[float, float]:

@@ -135,7 +135,7 @@ class Places(Layer):
         painter.setPen(pen(colours.paper if here else colour, 2))
         painter.setBrush(QColor(colour if here else colours.paper))
         painter.drawEllipse(centre, 6, 6)
-        text = text if here else f"{text} on storey {why.storey_of(point)}"
+        text = text if here else f"{text} on {why.building.storey_words(why.storey_of(point))}"
         tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 19)
         tag.moveCenter(centre + QPointF(0, 20 if below else -20))
         paint_tag(painter, tag, text, colours, colour)

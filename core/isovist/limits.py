@@ -118,78 +118,113 @@ def _exit(sides: Array, x: float, y: float, dx: float, dy: float) -> int:
 
 @_lean
 def _put_far(
-    out: Array, at: int, piece: Array, sides: Array, x: float, y: float, reach: float, cuts: Array
+    out: Array,
+    at: int,
+    ends: tuple[float, float, float, float],
+    kind: float,
+    side: tuple[float, float, float],
+    reach: float,
 ) -> int:
-    """Put a piece, less what lies both beyond `reach` and beyond the envelope's `sides`."""
-    ax, ay, dx, dy = piece[0], piece[1], piece[2] - piece[0], piece[3] - piece[1]
-    kind, count = 1.0 if piece[4] == FAR else 0.0, 1
-    cuts[0] = 0.0
-    for side in range(len(sides)):  # the shares of the piece behind which the corners stand
+    """Put a piece, less what lies both beyond `reach` and beyond one side of the envelope.
+
+    The `side` is its normal and its distance from the eye, which is 0 if sight passes by it.
+    """
+    (px, py, qx, qy), (nx, ny, gap) = ends, side
+    p, q = nx * px + ny * py, nx * qx + ny * qy
+    if min(p, q) <= 0 or gap < _EDGE_ON or _is_within(px, py, qx, qy, gap, p, q, reach):
+        return _put_within(out, at, px, py, qx, qy, kind, reach)
+    sx, sy, tx, ty = px * gap / p, py * gap / p, qx * gap / q, qy * gap / q
+    across, foot = math.sqrt(max(reach * reach - gap * gap, 0.0)), nx * sy - ny * sx
+    length = nx * ty - ny * tx - foot
+    near = (-across - foot) / length, (across - foot) / length
+    inside = (gap - p) / (q - p) * q / gap if (p - gap) * (q - gap) < 0 else 0.0
+    low = 0.0
+    while low < 1:
+        high = 1.0
+        for share in (near[0], near[1], inside):
+            high = share if low < share < high else high
+        ux, uy = sx + low * (tx - sx), sy + low * (ty - sy)
+        vx, vy = sx + high * (tx - sx), sy + high * (ty - sy)
+        # 1/r along a straight piece is linear in the place on the side.
+        u, v = ((1 - low) * q + low * p) * gap, ((1 - high) * q + high * p) * gap
+        if u + v >= 2 * p * q:
+            u, v = p * q / u, p * q / v
+            at = _put(out, at, ux * u, uy * u, vx * v, vy * v, kind)
+        elif near[0] < (low + high) / 2 < near[1]:
+            u, v = p * q / u, p * q / v
+            at = _put_within(out, at, ux * u, uy * u, vx * v, vy * v, kind, reach)
+        else:
+            at = _put(out, at, ux, uy, vx, vy, 0.0)
+        low = high
+    return at
+
+
+@_lean
+def _is_within(
+    px: float, py: float, qx: float, qy: float, gap: float, p: float, q: float, reach: float
+) -> bool:
+    """Whether sight to both ends passes the side within `reach`."""
+    first = (px * px + py * py) * gap * gap <= (reach * p) ** 2
+    return first and (qx * qx + qy * qy) * gap * gap <= (reach * q) ** 2
+
+
+@_lean
+def _split(piece: Array, sides: Array, x: float, y: float, cuts: Array) -> int:
+    """Fill `cuts` with the shares of a piece behind which corners stand. Returns the parts."""
+    cuts[0], count = 0.0, 1
+    for side in range(len(sides)):
         cx, cy = sides[side, 3] - x, sides[side, 4] - y
-        before, after = ax * cy - ay * cx, cx * piece[3] - cy * piece[2]
+        before, after = piece[0] * cy - piece[1] * cx, cx * piece[3] - cy * piece[2]
         if before > 0 and after > 0:
             share, place = before / (before + after), count
             while cuts[place - 1] > share:
                 cuts[place], place = cuts[place - 1], place - 1
             cuts[place], count = share, count + 1
     cuts[count] = 1.0
-    for k in range(count):
-        px, py = ax + cuts[k] * dx, ay + cuts[k] * dy
-        qx, qy = ax + cuts[k + 1] * dx, ay + cuts[k + 1] * dy
-        side = _exit(sides, x, y, px + qx, py + qy)
-        nx, ny = sides[side, 0], sides[side, 1]
-        gap = sides[side, 2] - nx * x - ny * y
-        p, q = nx * px + ny * py, nx * qx + ny * qy
-        if side < 0 or min(p, q) <= 0 or gap < _EDGE_ON:
-            at = _put_within(out, at, px, py, qx, qy, kind, reach)
-            continue
-        # Sight passes through the side at `gap`, and is limited by it where it is out of reach.
-        sx, sy, tx, ty = px * gap / p, py * gap / p, qx * gap / q, qy * gap / q
-        across, foot = math.sqrt(max(reach * reach - gap * gap, 0.0)), nx * sy - ny * sx
-        length = nx * ty - ny * tx - foot
-        near = (-across - foot) / length, (across - foot) / length
-        inside = (gap - p) / (q - p) * q / gap if (p - gap) * (q - gap) < 0 else 0.0
-        low = 0.0
-        while low < 1:
-            high = 1.0
-            for share in (near[0], near[1], inside):
-                high = share if low < share < high else high
-            ux, uy = sx + low * (tx - sx), sy + low * (ty - sy)
-            vx, vy = sx + high * (tx - sx), sy + high * (ty - sy)
-            # 1/r along a straight piece is linear in the place on the side.
-            u, v = (1 - low) / p + low / q, (1 - high) / p + high / q
-            u, v = u * gap, v * gap
-            if u + v >= 2:
-                at = _put(out, at, ux / u, uy / u, vx / v, vy / v, kind)
-            elif near[0] < (low + high) / 2 < near[1]:
-                at = _put_within(out, at, ux / u, uy / u, vx / v, vy / v, kind, reach)
-            else:
-                at = _put(out, at, ux, uy, vx, vy, 0.0)
-            low = high
-    return at
+    return count
 
 
-@kernel
-def within_horizon(
-    pieces: Array, starts: Array, eyes: Array, sides: Array, reach: float
-) -> tuple[Array, Array]:
-    """The pieces and starts, cut at `reach` or at the envelope, whichever is farther.
-
-    Each of its `sides` is a unit normal outwards, the offset along that, and the first corner.
-    """
+@_lean
+def horizon_room(pieces: Array, eyes: int, sides: int) -> int:
+    """How many pieces `within_horizon` may make, or 0 if it would change none."""
     far = 0
     for k in range(len(pieces)):
         far += pieces[k, 4] >= FAR
-    if not far:
-        return pieces, starts
-    out = np.empty((len(pieces) + 12 * (far + len(eyes) * len(sides)), 5))
-    out_starts, cuts, at = np.zeros_like(starts), np.empty(len(sides) + 2), 0
+    return len(pieces) + 12 * (far + eyes * sides) if far else 0
+
+
+@_lean
+def within_horizon(
+    pieces: Array, starts: Array, eyes: Array, sides: Array, reach: float, out: Array, cuts: Array
+) -> None:
+    """Cut at `reach` or at the envelope, whichever is farther, into `out`, and update `starts`.
+
+    Each of its `sides` is a unit normal outwards, the offset along that, and the first corner.
+    """
+    at = first = 0
     for row in range(len(eyes)):
-        for k in range(starts[row], starts[row + 1]):
+        x, y, side = eyes[row, 0], eyes[row, 1], (0.0, 0.0, 0.0)
+        sx = sy = tx = ty = 0.0  # that side's ends
+        for k in range(first, starts[row + 1]):
             ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
+            kind = 1.0 if pieces[k, 4] == FAR else 0.0
             if pieces[k, 4] < FAR:
                 at = _put(out, at, ax, ay, bx, by, pieces[k, 4])
-            else:
-                at = _put_far(out, at, pieces[k], sides, eyes[row, 0], eyes[row, 1], reach, cuts)
-        out_starts[row + 1] = at
-    return out[:at], out_starts
+                continue
+            # Most pieces lie behind the same side as the one before.
+            is_same = sx * ay > sy * ax and ax * ty > ay * tx and bx * ty > by * tx
+            cuts[0], cuts[1] = 0.0, 1.0
+            parts = 1 if is_same else _split(pieces[k], sides, x, y, cuts)
+            for part in range(parts):
+                px, py = ax + cuts[part] * (bx - ax), ay + cuts[part] * (by - ay)
+                qx, qy = ax + cuts[part + 1] * (bx - ax), ay + cuts[part + 1] * (by - ay)
+                if not is_same:
+                    side, sx, sy, tx, ty = (0.0, 0.0, 0.0), 0.0, 0.0, 0.0, 0.0
+                    own = _exit(sides, x, y, px + qx, py + qy)
+                    if own >= 0:
+                        nx, ny, after = sides[own, 0], sides[own, 1], (own + 1) % len(sides)
+                        side = nx, ny, sides[own, 2] - nx * x - ny * y
+                        sx, sy = sides[own, 3] - x, sides[own, 4] - y
+                        tx, ty = sides[after, 3] - x, sides[after, 4] - y
+                at = _put_far(out, at, (px, py, qx, qy), kind, side, reach)
+        first, starts[row + 1] = starts[row + 1], at

@@ -19,7 +19,7 @@ from sightwalk.core.isovist.expansion import (
     gather,
 )
 from sightwalk.core.isovist.horizon import Horizon, outline_holds, sides_of
-from sightwalk.core.isovist.limits import within_horizon
+from sightwalk.core.isovist.limits import horizon_room, within_horizon
 from sightwalk.core.isovist.measures import ALL_MEASURES, measured
 from sightwalk.core.isovist.pieces import IsovistPieces
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
@@ -159,12 +159,16 @@ class Section(Viewable):
 
     def batches(self, points: Array, rows: Array, tie: float = TIE) -> Iterator[IsovistPieces]:
         """The isovists of points[rows], out to the horizon. Each batch overwrites the last."""
+        out = np.empty((0, 5))  # kept between batches, since fresh pages cost more than the cutting
         for batch in self._uncut(points, rows, tie):
             pieces, starts = batch.pieces, batch.starts
             if self._horizon:
-                pieces, starts = within_horizon(
-                    pieces, starts, batch.eyes, self._sides, self._horizon.reach
-                )
+                sides, reach = self._sides, self._horizon.reach
+                if room := horizon_room(pieces, len(batch.rows), len(sides)):
+                    out = out if room <= len(out) else np.empty((2 * room, 5))
+                    cuts = np.empty(len(sides) + 2)
+                    within_horizon(pieces, starts, batch.eyes, sides, reach, out, cuts)
+                    pieces = out[: starts[-1]]
                 for row in np.sort(batch.rows[~outline_holds(self._hull, batch.eyes)]):
                     raise _refusal(points, row, OUTSIDE)
             yield IsovistPieces(batch.rows, batch.eyes + self.mesh.origin, pieces, starts)

@@ -18,7 +18,16 @@ from sightwalk.core.surprise import Entrances
 from sightwalk.core.work import Watcher, watching
 
 _GROUPS = "sightwalk.groups"
-_OUTPUTS = {"outputs", "sheet", "statistics", "correlations", "per_run", "by_junction", "maze_file"}
+_OUTPUTS = {
+    "outputs",
+    "sheet",
+    "statistics",
+    "correlations",
+    "per_run",
+    "by_junction",
+    "maze_file",
+    "choices",
+}
 _MODELS = {"model", "other", "layouts"}
 
 

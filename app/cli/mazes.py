@@ -87,6 +87,7 @@ def open_mazes(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -
 @file_option("--people", "Draw these people's errors on the figure.")
 @junctions_option
 @file_option("--per-run", "Write each run's error and steps here.")
+@file_option("--choices", "Write every choice of every run here, as fit reads them.")
 @file_option("--by-junction", "Write the error at each junction here.")
 @click.option(
     "--save-maze",
@@ -105,6 +106,7 @@ def maze(
     people: Path | None,
     junctions: int | None,
     per_run: Path | None,
+    choices: Path | None,
     by_junction: Path | None,
     maze_file: Path | None,
     page: export.FigureSettings,
@@ -116,7 +118,7 @@ def maze(
     generate:COLUMNSxROWS[:SEED[:LOOPS]]. With none, the agent walks the twelve mazes.
     """
     check_outputs(outputs, export.CURVE_EXTENSIONS)
-    check_outputs([per_run, by_junction], export.TABLE_EXTENSIONS)
+    check_outputs([per_run, choices, by_junction], export.TABLE_EXTENSIONS)
     check_outputs([maze_file], MAZE_EXTENSIONS)
     if maze_file and len(layouts) != 1:
         raise click.UsageError("--save-maze writes one maze. Give exactly one layout.")
@@ -133,6 +135,7 @@ def maze(
         result.curve(),
         lambda path: export.export_curves(path, result, overlay, page=page),
         (per_run, lambda path: export.export_table(path, result.per_run())),
+        (choices, lambda path: export.export_table(path, result.choices())),
         (by_junction, lambda path: export.export_table(path, result.by_junction())),
         (maze_file, lambda path: save_maze(path, mazes[0])),
     )

@@ -11,6 +11,7 @@ from sightwalk.core.maze.agent_kernel import ACTIONS, FORK, MEMORIES, MOMENT, Lo
 from sightwalk.core.maze.features import senses_of
 from sightwalk.core.maze.layout import STEPS, Maze
 from sightwalk.core.maze.settings import AgentSettings
+from sightwalk.core.maze.traversal import COMPASS
 from sightwalk.core.memory.trace_kernels import Store, new_store
 
 MAX_JUNCTIONS = 2_000
@@ -97,3 +98,10 @@ class Agent:
             self._ground, self._senses, self._rules, store, scratch, log, self._seed, numbers, pause
         )
         return log, store
+
+    def paths(self, run: int) -> list[str]:
+        """The steps of each of a run's attempts, as letters of the compass."""
+        log, _ = self.run(np.array([run]), record=True)
+        letters = dict(zip(self._ground.offsets.tolist(), COMPASS, strict=True))
+        *attempts, _ = np.split(log.cells, np.cumsum(log.steps[0] + 1))
+        return ["".join(letters[step] for step in np.diff(cells).tolist()) for cells in attempts]

@@ -4,26 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.formats.table_numbers import NO_VALUE, column_of, is_number
-from sightwalk.core.formats.tables import open_table
+from sightwalk.core.formats.table_numbers import NO_VALUE, Cells, column_of, is_number
 from sightwalk.core.maze.error_units import as_percent, numbers_in
 from sightwalk.core.maze.settings import ExperimentSettings
 
 Row = tuple[str, int, float]
 """A subject ("" if there are none), an attempt from 1, and the error in percent."""
 Tell = Callable[[str], object]
+Sheet = tuple[list[str], list[str], list[list[str]], list[int], str]
+"""What `open_table` gives."""
 
 # Headings are matched by their keys: lower case, with no spaces or unit.
 _MOST_ATTEMPTS = dict(ExperimentSettings.specs())["attempts"].high
 _TRIES = ("attempt", "trial", "try")
-_ATTEMPT = [name + end for name in _TRIES for end in ("", "s", "number", "no", "nr", "num")]
+ATTEMPT = [name + end for name in _TRIES for end in ("", "s", "number", "no", "nr", "num")]
 _NAMES = ["error", "errors", "meanerror", "averageerror", "errorrate", "navigationalerror"]
 _NAMES += ["wrongturns", "mistakes"]
 _UNITS = ["{}percent", "percent{}", "{}percentage", "{}pct", "pct{}", "{}%", "%{}", "{}fraction"]
@@ -33,23 +33,23 @@ _PREFIXES = (*_TRIES, "t", "a", "error", "errors", "errorattempt", "errortrial")
 _ACROSS = re.compile(rf"(?:{'|'.join(_PREFIXES)})?(\d+)(?:errors?)?(?:%|percent|pct)?")
 _ROLES = ["subject", "subj", "sub", "participant", "ppt", "pp", "person", "student"]
 _ROLES += ["volunteer", "respondent", "user", "player", "learner", "walker"]
-_SUBJECT = [
+SUBJECT = [
     name + end
     for name in _ROLES
     for end in ("", "s", "id", "number", "no", "nr", "num", "name", "code")
 ]
-_SUBJECT += ["pid", "sid", "uid", "prolificpid", "prolificid", "workerid", "who", "initials"]
-_SUBJECT += ["name", "fullname", "firstname", "lastname", "surname", "id"]
+SUBJECT += ["pid", "sid", "uid", "prolificpid", "prolificid", "workerid", "who", "initials"]
+SUBJECT += ["name", "fullname", "firstname", "lastname", "surname", "id"]
 _WALK = re.compile(r"(maze|layout|run|walk|session|block|day|date|repeat)(id|no|number|name)?")
 _JUNCTIONS = ("junctions", "decisions", "numberofjunctions")
-_SHAPES = [
-    [_ATTEMPT, ["error_percent", *_ERROR]],
+SHAPES = [
+    [ATTEMPT, ["error_percent", *_ERROR]],
     *(
         [[f"{prefix}{n}{end}" for prefix in _PREFIXES for end in ends] for n in pair]
         for ends in [("", "%", "error", "errors", "error%")]
         for pair in ((1, 2), (2, 3))
     ),
-    [_SUBJECT, ["1"], ["2"]],
+    [SUBJECT, ["1"], ["2"]],
 ]
 _SUMMARY = re.compile(
     r"(grand|group|overall|sub|all|sample)?(mean|average|avg|median|total|overall|variance|summary"
@@ -82,85 +82,76 @@ class _Entry(NamedTuple):
     error: str
 
 
-def read_errors(path: Path, junctions: int | None, tell: Tell) -> tuple[Row, ...]:
-    with open_table(path, _SHAPES) as (header, keys, rows, lines, separator):
-        attempt, error = _place(keys, _ATTEMPT), _place(keys, _ERROR)
-        if attempt is not None and error is not None:
-            read, heading = [attempt, error], header[error]
-            entries = [
-                _Entry(line, row, row[attempt], row[error])
-                for line, row in zip(lines, rows, strict=True)
-                if not _is_statistic(row[attempt])
-                and (row[attempt] or not any(_SUMMARY.fullmatch(_word(cell)) for cell in row))
-            ]
-        else:
-            across = {
-                n: found[1] for n, key in enumerate(keys) if (found := _ACROSS.fullmatch(key))
-            }
-            if len({re.sub(r"\d+", "", keys[n]) for n in across}) != 1:
-                raise InputError(
-                    "head every attempt's column alike: Attempt 1, Attempt 2, and so on."
-                )
-            read, heading = list(across), header[min(across)]
-            entries = [
-                _Entry(line, row, number, row[n])
-                for line, row in zip(lines, rows, strict=True)
-                for n, number in across.items()
-            ]
-        entries = [e for e in entries if e.attempt or e.error.lower() not in NO_VALUE]
-        attempts = _attempts(entries)
-        naming = _naming_columns(header, keys, entries, attempts, read)
-        subjects = _subjects(entries, attempts, naming, any(map(_WALK.fullmatch, keys)), tell)
+def read_errors(sheet: Sheet, junctions: int | None, tell: Tell) -> tuple[Row, ...]:
+    header, keys, rows, lines, separator = sheet
+    attempt, error = place_of(keys, ATTEMPT), place_of(keys, _ERROR)
+    if attempt is not None and error is not None:
+        read, heading = [attempt, error], header[error]
+        entries = [
+            _Entry(line, row, row[attempt], row[error])
+            for line, row in zip(lines, rows, strict=True)
+            if not _is_statistic(row[attempt]) and (row[attempt] or not is_summary(row))
+        ]
+    else:
+        across = {n: found[1] for n, key in enumerate(keys) if (found := _ACROSS.fullmatch(key))}
+        if len({re.sub(r"\d+", "", keys[n]) for n in across}) != 1:
+            raise InputError("head every attempt's column alike: Attempt 1, Attempt 2, and so on.")
+        read, heading = list(across), header[min(across)]
+        entries = [
+            _Entry(line, row, number, row[n])
+            for line, row in zip(lines, rows, strict=True)
+            for n, number in across.items()
+        ]
+    entries = [e for e in entries if e.attempt or e.error.lower() not in NO_VALUE]
+    attempts = attempts_in([(entry.line, entry.attempt) for entry in entries])
+    naming = _naming_columns(header, keys, entries, attempts, read)
+    subjects = _subjects(entries, attempts, naming, any(map(_WALK.fullmatch, keys)), tell)
 
-        made = np.array([entry.error.lower() not in NO_VALUE for entry in entries], bool)
-        summaries = {name for name in subjects if _SUMMARY.fullmatch(_word(name))}
-        first = next((at for at, name in enumerate(subjects) if name in summaries), len(subjects))
-        closing = set(subjects[first:]) - set(subjects[:first])
-        if all(map(_is_statistic, closing)):  # no person follows the first summary
-            summaries |= closing
-        if summaries == set(subjects) and len(means := _means(summaries)) == 1:
-            summaries -= means  # a table of nothing but summaries gives a mean curve
-        kept = np.flatnonzero(made & ~np.isin(subjects, list(summaries)))
-        if not len(kept):
-            raise InputError("there are no rows of values below the header. Add at least one.")
-        values, stated = numbers_in(
-            [(entries[at].line, entries[at].error) for at in kept], separator
-        )
-        summaries |= _computed(subjects[kept], attempts[kept], values)
-        is_person = ~np.isin(subjects[kept], list(summaries))
-        kept, numbers = kept[is_person], (values[is_person], stated[is_person])
+    made = np.array([entry.error.lower() not in NO_VALUE for entry in entries], bool)
+    summaries = {name for name in subjects if _SUMMARY.fullmatch(_word(name))}
+    first = next((at for at, name in enumerate(subjects) if name in summaries), len(subjects))
+    closing = set(subjects[first:]) - set(subjects[:first])
+    if all(map(_is_statistic, closing)):  # no person follows the first summary
+        summaries |= closing
+    if summaries == set(subjects) and len(means := _means(summaries)) == 1:
+        summaries -= means  # a table of nothing but summaries gives a mean curve
+    kept = np.flatnonzero(made & ~np.isin(subjects, list(summaries)))
+    if not len(kept):
+        raise InputError("there are no rows of values below the header. Add at least one.")
+    values, stated = numbers_in([(entries[at].line, entries[at].error) for at in kept], separator)
+    summaries |= _computed(subjects[kept], attempts[kept], values)
+    is_person = ~np.isin(subjects[kept], list(summaries))
+    kept, numbers = kept[is_person], (values[is_person], stated[is_person])
 
-        cells = [(entries[at].line, entries[at].error) for at in kept]
-        counted: Array | int | None = junctions
-        if (place := _place(keys, _JUNCTIONS)) is not None and _are_counts(heading, numbers):
-            column = [(entries[at].line, entries[at].row[place]) for at in kept]
-            counted = column_of(header[place], column, False, True)
-            read.append(place)
-        if counted is not None and np.min(counted) < 1:
-            raise InputError("a maze has at least one junction. Correct the number of junctions.")
-        errors = as_percent(
-            heading, cells, numbers, _walks(subjects[kept], attempts[kept]), counted
-        )
-        if (odd := (errors < 0) | (errors > 100)).any():
-            line, cell = cells[odd.argmax()]
-            raise InputError(f'line {line} has an error of "{cell}". Give a share from 0 to 100.')
+    cells = [(entries[at].line, entries[at].error) for at in kept]
+    counted: Array | int | None = junctions
+    if (place := place_of(keys, _JUNCTIONS)) is not None and _are_counts(heading, numbers):
+        column = [(entries[at].line, entries[at].row[place]) for at in kept]
+        counted = column_of(header[place], column, False, True)
+        read.append(place)
+    if counted is not None and np.min(counted) < 1:
+        raise InputError("a maze has at least one junction. Correct the number of junctions.")
+    errors = as_percent(heading, cells, numbers, _walks(subjects[kept], attempts[kept]), counted)
+    if (odd := (errors < 0) | (errors > 100)).any():
+        line, cell = cells[odd.argmax()]
+        raise InputError(f'line {line} has an error of "{cell}". Give a share from 0 to 100.')
     unread = [header[n] for n in range(len(header)) if n not in (*read, *naming) and header[n]]
-    _tell_of(tell, "Summaries, not people, so left out", sorted(summaries))
-    _tell_of(tell, "No errors, so left out", sorted({*subjects} - {*subjects[kept], *summaries}))
-    _tell_of(tell, "Read as people", sorted(filter(_is_statistic, {*subjects[kept]})))
-    _tell_of(tell, "Columns not read", unread)
+    tell_of(tell, "Summaries, not people, so left out", sorted(summaries))
+    tell_of(tell, "No errors, so left out", sorted({*subjects} - {*subjects[kept], *summaries}))
+    tell_of(tell, "Read as people", sorted(filter(_is_statistic, {*subjects[kept]})))
+    tell_of(tell, "Columns not read", unread)
     return tuple(
         zip(subjects[kept].tolist(), attempts[kept].tolist(), errors.tolist(), strict=True)
     )
 
 
-def _tell_of(tell: Tell, what: str, names: Sequence[str]) -> None:
+def tell_of(tell: Tell, what: str, names: Sequence[str]) -> None:
     if names:
         more = f" and {len(names) - 8} more" * (len(names) > 8)
         tell(f"{what}: {', '.join(name[:40] for name in names[:8])}{more}.")
 
 
-def _place(keys: list[str], spellings: Iterable[str]) -> int | None:
+def place_of(keys: list[str], spellings: Iterable[str]) -> int | None:
     key = next((key for key in spellings if key in keys), None)
     if key and keys.count(key) > 1:
         raise InputError(f"more than one column is called {key}. Rename or remove the others.")
@@ -169,6 +160,10 @@ def _place(keys: list[str], spellings: Iterable[str]) -> int | None:
 
 def _word(cell: str) -> str:
     return re.sub(r"\(.*\)|[\W_]", "", cell.casefold())
+
+
+def is_summary(row: list[str]) -> bool:
+    return any(_SUMMARY.fullmatch(_word(cell)) for cell in row)
 
 
 def _is_statistic(cell: str) -> bool:
@@ -185,10 +180,10 @@ def _are_counts(heading: str, numbers: tuple[Array, Array]) -> bool:
     return not (is_share or stated.any() or (values % 1).any())
 
 
-def _attempts(entries: list[_Entry]) -> Array:
+def attempts_in(cells: Cells) -> Array:
     label = re.compile(rf"^({'|'.join(_TRIES)})\s*", re.IGNORECASE)
     attempts = column_of(
-        "attempt", [(e.line, label.sub("", e.attempt)) for e in entries], False, True
+        "attempt", [(line, label.sub("", cell)) for line, cell in cells], False, True
     )
     if (odd := (attempts % 1 != 0) | (attempts < 1) | (attempts > _MOST_ATTEMPTS)).any():
         raise InputError(
@@ -215,7 +210,7 @@ def _naming_columns(
         starting = set(cells[attempts == attempts.min()])
         return 1 < len(names) <= len(entries) / 2 and len(names & starting) > 0.75 * len(names)
 
-    known = [place for key in _SUBJECT if (place := _place(keys, [key])) is not None]
+    known = [place for key in SUBJECT if (place := place_of(keys, [key])) is not None]
     if naming := [place for place in known if keys[place] != "id" or not is_counter(place)]:
         return naming
     for place, key in enumerate(keys):
@@ -247,7 +242,7 @@ def _subjects(
         for cell, name in zip(cells, names, strict=True)
         if cell != name
     }
-    _tell_of(tell, "Read", sorted(respelled))
+    tell_of(tell, "Read", sorted(respelled))
     titles = Counter(next(filter(None, each), "") for each in set(whole) if all(each))
     subjects = []
     for entry, each in zip(entries, whole, strict=True):

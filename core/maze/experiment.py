@@ -1,6 +1,6 @@
 """Many agents, each with an empty memory, and their learning curves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,14 +9,17 @@ from sightwalk.core.arrays import Array, Results, Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze.agent import Agent
 from sightwalk.core.maze.agent_kernel import Log
+from sightwalk.core.maze.choice_table import choices_table
 from sightwalk.core.maze.layout import Maze
 from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
-from sightwalk.core.work import in_parallel
+from sightwalk.core.maze.traversal import Traversal, layout_of
+from sightwalk.core.work import checkpoint, in_parallel
 
 SPREAD = "± SD between walks"
 """What a curve's `sd` is, for the agent and for people alike."""
 MAX_EFFORT = 10**11
 MAX_ATTEMPTS_IN_ALL = 10_000_000
+MAX_CHOICES = 5_000_000
 _CHUNK_EFFORT = 3 * 10**7
 
 
@@ -53,6 +56,25 @@ class Experiment:
             "steps": self.steps.ravel(),
         }
         return Results(columns, *self.settings)
+
+    def traversals(self) -> Iterator[Traversal]:
+        """Each run's attempts, walked again to find their paths. Its number is its subject."""
+        agent, experiment = self.settings
+        agents = [Agent(maze, agent, experiment.attempts, experiment.seed) for maze in self.mazes]
+        for run, index in enumerate(self.maze.tolist()):
+            checkpoint("Listing the choices", run / len(self.maze))
+            maze = self.mazes[index]
+            for attempt, path in enumerate(agents[index].paths(run), 1):
+                yield Traversal(str(run), maze.name, attempt, path, layout_of(maze))
+
+    def choices(self) -> Table:
+        """A row for each choice of each run, as `read_people` takes them."""
+        if (count := int(self.turns[0].sum())) > MAX_CHOICES:
+            raise InputError(
+                f"These runs made {count:,} choices, past the limit of {MAX_CHOICES:,} for a "
+                f"table. Use about {len(self.maze) * MAX_CHOICES // count:,} runs or fewer."
+            )
+        return Results(choices_table(self.traversals()), *self.settings)
 
     def by_junction(self) -> Table:
         """A row for each attempt and depth at which some run made a decision."""

@@ -3,12 +3,12 @@
 import random
 from collections import deque
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.layout import CELL, Cell, Maze, beside, centres
+from sightwalk.core.maze.traversal import choices_in, error_of
 
 ATTEMPTS = 6
 _COMMITTED = 0.5
@@ -16,25 +16,8 @@ _COMMITTED = 0.5
 
 
 def error_percent(maze: Maze, cells: Sequence[Cell]) -> float:
-    """The share of decisions that were backed out of, in a walk from the start to a goal.
-
-    Unlike the agent, a person may retrace a right turn. That is an error only if they then try
-    another way from its junction.
-    """
-    visited, trail = {cells[0]}, {cells[0]: None}  # a dict, as a stack that is quick to search
-    decisions: list[tuple[Cell, Cell]] = []
-    last_tried: dict[Cell, Cell] = {}
-    for here, there in pairwise(cells):
-        if there not in visited:
-            if sum(cell not in visited for cell in _neighbours(maze, here)) > 1:
-                decisions.append((here, there))
-            last_tried[here] = there
-            visited.add(there)
-        while there in trail:
-            trail.popitem()
-        trail[there] = None
-    kept = set(pairwise(trail)) & set(last_tried.items())
-    return 100 * sum(turn not in kept for turn in decisions) / max(len(decisions), 1)
+    """The share of decisions that were backed out of, in a walk from the start to a goal."""
+    return error_of(choices_in(maze, cells))
 
 
 def unseen_maze(seen: Collection[Maze]) -> Maze:

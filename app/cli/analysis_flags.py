@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from sightwalk.app.cli.console import note, remember
-from sightwalk.app.cli.options import Command, Decorator, study_options
+from sightwalk.app.cli.options import Command, Decorator, settings_options
 from sightwalk.app.cli.walk_flags import (
     Places,
     Way,
@@ -96,7 +96,7 @@ def analysis_options(command: Command) -> Command:
         command(**flags, places=places)
 
     flags = entrance_option(origin_option(way_options(gathered)))
-    return study_options(*settings_of(ANALYSES.values()))(flags)
+    return settings_options("study", settings_of(ANALYSES.values()))(flags)
 
 
 def layer_option(layers: Iterable[str], help: str, default: str | None = "surprise") -> Decorator:

@@ -15,7 +15,12 @@ from sightwalk.app.cli.analysis_flags import (
 )
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar, remember
-from sightwalk.app.cli.options import file_option, map_figure_options, outputs_option, study_options
+from sightwalk.app.cli.options import (
+    file_option,
+    map_figure_options,
+    outputs_option,
+    settings_options,
+)
 from sightwalk.app.cli.walk_flags import PATH_FILES, Places, origin_option, with_places
 from sightwalk.core import export
 from sightwalk.core.analyses import ANALYSES, PRESETS, Analysis, analysis_of, every_layer
@@ -105,7 +110,7 @@ def any_map(
 @click.command()
 @model_options
 @file_option("--points", "Measure at exactly these points, instead of on a grid.", PATH_FILES)
-@study_options(Spacing, Seed, SightSettings, VolumeSettings)
+@settings_options("study", [Spacing, Seed, SightSettings, VolumeSettings])
 @click.option("--3d", "in_3d", is_flag=True, help="Add the 3D isovists' measures.")
 @layer_option([*_FLAT.layers, *_SOLID.layers], "The column that a figure shows.", "area")
 @map_figure_options
@@ -136,7 +141,7 @@ def isovists(
 @click.command(epilog=f"A graph takes up to {MAX_POINTS:,} points.")
 @model_options
 @file_option("--points", "Join exactly these points, instead of a grid's.", PATH_FILES)
-@study_options(Spacing, Seed, GraphSettings)
+@settings_options("study", [Spacing, Seed, GraphSettings])
 @origin_option
 @layer_option(
     _GRAPH.layers, "What a figure shows: by default integration, or step_depth with --from.", None

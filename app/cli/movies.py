@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from sightwalk.app.cli.buildings import model_options, open_model
-from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
+from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, remember
 from sightwalk.app.cli.mazes import goal_option, open_mazes
 from sightwalk.app.cli.options import files_option, settings_options
 from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
@@ -27,6 +27,7 @@ from sightwalk.core.maze.lab import LabSettings
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, walk_surprise
+from sightwalk.core.surprise.settings import Seed
 
 _FOR_BOTH = {"model", "outputs", "size", "speed", "seed", "threads"}
 _FOR_MAZES = {"goal", "preset", "attempts", "run", *(each.name for each in fields(AgentSettings))}
@@ -46,9 +47,7 @@ def _refuse_idle_flags(is_maze: bool) -> None:
 @settings_options("filming", MovieSettings)
 @model_options
 @way_options
-@settings_options("walking", WalkSettings)
-@settings_options("memory_settings", MemorySettings)
-@settings_options("mapping", MapSettings, "seed")
+@settings_options("study", [WalkSettings, MemorySettings, Seed])
 @goal_option
 @settings_options("agent", AgentSettings, presets=PRESETS)
 @settings_options("experiment", ExperimentSettings, "attempts")
@@ -59,9 +58,6 @@ def movie(
     storey: int | None,
     way: Way,
     calibrating: bool,
-    walking: WalkSettings,
-    memory_settings: MemorySettings,
-    mapping: MapSettings,
     goal: Cell | None,
     agent: AgentSettings,
     experiment: ExperimentSettings,
@@ -76,6 +72,7 @@ def movie(
     """
     check_outputs(outputs, MOVIE_EXTENSIONS)
     _refuse_idle_flags(is_maze := bool(study.maze) or is_maze_source(model))
+    mapping, memory = study.get(MapSettings), study.get(MemorySettings)
     if is_maze:
         if click.get_current_context().params["seed"] is not None:
             experiment = replace(experiment, seed=mapping.seed)
@@ -84,11 +81,12 @@ def movie(
             run = watch_run(maze, agent, experiment.attempts, experiment.seed, lab.run)
             deliver(outputs, {}, lambda path: _film_run(path, run, filming, experiment))
         return
+    remember(study.get(WalkSettings), memory, mapping)
     style, sight = study.get(MapStyle), study.get(SightSettings)
     with progress_bar():
         building = open_model(model, study, storey)
-        places = way.steps_in(building, study.having(walking).having(mapping), storey)
-        memory = calibrated(building, places, memory_settings) if calibrating else memory_settings
+        places = way.steps_in(building, study, storey)
+        memory = calibrated(building, places, memory) if calibrating else memory
         table = walk_surprise(building, places, memory)
 
         def write(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Flags that commands share, and flags made from `Settings` classes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -14,7 +14,6 @@ from sightwalk.core.building.corrections import parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.settings import Settings, Spec
-from sightwalk.core.study.state import Study
 from sightwalk.core.work import MAX_THREADS, set_threads
 
 Command = Callable[..., None]
@@ -25,25 +24,36 @@ _FLAGS = {"sight_range": "--range"}
 
 
 def settings_options(
-    keyword: str, group: type[Settings], *only: str, presets: Mapping[str, Settings] | None = None
+    keyword: str,
+    kinds: type[Settings] | Sequence[type[Settings]],
+    *only: str,
+    presets: Mapping[str, Settings] | None = None,
 ) -> Decorator:
     """A flag for each setting (or `only` some). The command gets the settings as `keyword`.
 
-    The flags change the settings of a study that is named or, with `presets`, those of --preset.
+    As "study", several groups go into the study that the command gets. The flags change the
+    settings of a study that is named or, with `presets`, those of --preset.
     """
-    specs = {name: spec for name, spec in group.specs() if not only or name in only}
+    groups = kinds if isinstance(kinds, Sequence) else [kinds]
+    specs = {n: (g, spec) for g in groups for n, spec in g.specs() if not only or n in only}
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_settings(**flags: Any) -> None:
-            given = {name: flags.pop(name) for name in specs}
-            chosen = {name: value for name, value in given.items() if value is not None}
+            given = {name: value for name in specs if (value := flags.pop(name)) is not None}
             preset = flags.pop("preset", None) if presets else None
-            base = presets[preset] if presets and preset else named_study().get(group)
-            remember(settings := replace(base, **chosen))
-            command(**flags, **{keyword: settings})
+            study = flags[keyword] if keyword == "study" else named_study()
+            for group in groups:
+                base = presets[preset] if presets and preset else study.get(group)
+                settings = replace(base, **{n: given[n] for n, _ in group.specs() if n in given})
+                if keyword == "study":
+                    flags[keyword] = study = study.having(settings)
+                else:
+                    flags[keyword] = settings
+                    remember(settings)
+            command(**flags)
 
-        for name, spec in reversed(specs.items()):
+        for name, (group, spec) in reversed(specs.items()):
             setting_option(name, spec, getattr(group, name))(with_settings)
         if presets:
             click.option(
@@ -52,26 +62,6 @@ def settings_options(
                 help="Start from these settings. Other flags override them. "
                 f"[default: {next(iter(presets))}]",
             )(with_settings)
-        return with_settings
-
-    return decorate
-
-
-def study_options(*groups: type[Settings]) -> Decorator:
-    """A flag for each setting of the `groups`. The command gets them in `study`."""
-    specs = {name: (group, spec) for group in groups for name, spec in group.specs()}
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def with_settings(study: Study, **flags: Any) -> None:
-            given = {name: value for name in specs if (value := flags.pop(name)) is not None}
-            for group in groups:
-                own = {name: given[name] for name, _ in group.specs() if name in given}
-                study = study.having(replace(study.get(group), **own))
-            command(**flags, study=study)
-
-        for name, (group, spec) in reversed(specs.items()):
-            setting_option(name, spec, getattr(group, name))(with_settings)
         return with_settings
 
     return decorate

@@ -7,12 +7,12 @@ import click
 
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, remember, write_files
-from sightwalk.app.cli.options import figure_options, file_option, outputs_option, study_options
+from sightwalk.app.cli.options import figure_options, file_option, outputs_option, settings_options
 from sightwalk.app.cli.studies import named_study
 from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
 from sightwalk.core import export
 from sightwalk.core.along import area_seen, headings_along, isovists_along, map_along
-from sightwalk.core.analyses import ANALYSES
+from sightwalk.core.analyses.graph import WHOLE_GRAPH
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.export.settings import FigureSettings
@@ -28,7 +28,9 @@ from sightwalk.core.surprise.settings import Seed, Spacing
 @click.command()
 @model_options
 @way_options
-@study_options(WalkSettings, MemorySettings, Spacing, Seed, SightSettings, VolumeSettings)
+@settings_options(
+    "study", [WalkSettings, MemorySettings, Spacing, Seed, SightSettings, VolumeSettings]
+)
 @click.option("--measures", is_flag=True, help="Add the isovist measures and the area seen so far.")
 @click.option("--3d", "in_3d", is_flag=True, help="Add the 3D isovists' measures.")
 @click.option("--graph", is_flag=True, help="Add the visibility graph's measures, from its map.")
@@ -86,7 +88,4 @@ def _graph_along(building: Building, steps: Array, study: Study) -> Table:
     """Depth and distance are from the study's origin, or else from the start of the walk."""
     if not study.get(Origin).places:
         study = study.having(Origin((tuple(steps[0].tolist()),)))
-    table: Table = {}
-    for key in ("graph", "local", "depth"):
-        table |= map_along(ANALYSES[key].run(building, study), steps)
-    return table
+    return map_along(WHOLE_GRAPH.run(building, study), steps)

@@ -9,7 +9,7 @@ import click
 
 from sightwalk.app.cli.analysis_flags import layer_option
 from sightwalk.app.cli.buildings import model_options, open_model
-from sightwalk.app.cli.console import check_outputs, progress_bar, write_files
+from sightwalk.app.cli.console import check_outputs, progress_bar, remember, write_files
 from sightwalk.app.cli.options import (
     at_most_one,
     figure_options,
@@ -55,9 +55,7 @@ from sightwalk.core.surprise.remembered import remember_walk
 @click.option("--after-walk", is_flag=True, help="With --at: use the memory that the walk left.")
 @way_options
 @entrance_option
-@settings_options("mapping", MapSettings)
-@settings_options("walking", WalkSettings)
-@settings_options("memory", MemorySettings)
+@settings_options("study", [MapSettings, WalkSettings, MemorySettings])
 @layer_option(
     SURPRISES, "The value by which a typical visitor, or the most surprising step, is chosen."
 )
@@ -74,9 +72,6 @@ def why(
     way: Way,
     calibrating: bool,
     entrances: Places,
-    mapping: MapSettings,
-    walking: WalkSettings,
-    memory: MemorySettings,
     layer: str,
     as_json: bool,
     page: FigureSettings,
@@ -92,11 +87,13 @@ def why(
         raise click.UsageError(f"{way.flag} chooses a walk. Add --after-walk, or use --step.")
     if entrances and not arriving:
         raise click.UsageError("--entrance is for the arrival map: use --at without --after-walk.")
+    mapping, walking = study.get(MapSettings), study.get(WalkSettings)
+    remember(mapping, walking, memory := study.get(MemorySettings))
     with progress_bar():
         building = open_model(model, study, storey)
         cell = _cell(building, mapping.spacing, *spot, storey or 0) if spot else -1
         if calibrating or not arriving:
-            places = way.steps_in(building, study.having(walking).having(mapping), storey)
+            places = way.steps_in(building, study, storey)
             memory = calibrated(building, places, memory) if calibrating else memory
         if arriving:
             starts = with_places(study, Entrances, entrances, building, storey).get(Entrances)

@@ -7,10 +7,11 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.rooms.room import unique
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.tables import read_measured
 from sightwalk.core.layers import LAYERS
-from sightwalk.core.study.observations import Observations, unique
+from sightwalk.core.study.observations import Observations
 from sightwalk.core.study.places import placed, without_height
 
 MAX_POINTS = 50_000

@@ -172,11 +172,20 @@ def _parts_by_product(
         matrix = np.reshape(shape.transformation.matrix, (4, 4)).T / metres
         name, kind = _name_and_class(product)
         layer = _layer(product, layers)
+        title = " ".join((product.LongName or "").split()) if product.is_a("IfcSpace") else ""
         parts = parts_of.setdefault(shape.id, [])
         for (material, opacity), triangles in meshes[shape.geometry.id]:
             placed = transformed(triangles, matrix)
             parts.append(
-                Part(name, placed, material=material, opacity=opacity, layer=layer, kind=kind)
+                Part(
+                    name,
+                    placed,
+                    material=material,
+                    opacity=opacity,
+                    layer=layer,
+                    kind=kind,
+                    title=title,
+                )
             )
             count += len(placed)
         check_size(path, count)

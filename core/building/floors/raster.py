@@ -49,7 +49,12 @@ def _corners(ring: Array) -> Array:
 
 
 def floor_raster(
-    surface: Surface, shown: Array, elevation: float, walls: Array, rivals: Array | None = None
+    surface: Surface,
+    shown: Array,
+    elevation: float,
+    walls: Array,
+    rivals: Array | None = None,
+    growth: int = _GROWTH,
 ) -> Raster:
     """Spread the `shown` nodes out to the (n, 2, 2) `walls`, and never through them.
 
@@ -69,7 +74,7 @@ def floor_raster(
     in_pixels += (3.1e-5, 1.3e-5)  # or rounding puts a centre that is on a wall on both its sides
     shut = np.zeros((2, *image.shape), bool)
     _mark_crossings(in_pixels, shut)
-    _spread(image, shut, lattice, *surface.fringe, surface.nodes.z)
+    _spread(image, shut, lattice, *surface.fringe, surface.nodes.z, growth)
     image[~shown[image]] = -1
 
     rows, columns = (np.flatnonzero((image >= 0).any(axis=axis)) for axis in (1, 0))
@@ -100,7 +105,13 @@ def _mark_crossings(walls: Array, shut: Array) -> None:
 
 @kernel
 def _spread(
-    image: Array, shut: Array, lattice: Lattice, first: Array, fringe_z: Array, node_z: Array
+    image: Array,
+    shut: Array,
+    lattice: Lattice,
+    first: Array,
+    fringe_z: Array,
+    node_z: Array,
+    growth: int,
 ) -> None:
     rows, columns = image.shape
     queue = np.empty(image.size, np.int32)
@@ -110,7 +121,7 @@ def _spread(
             if image[row, column] >= 0:
                 queue[tail] = row * columns + column
                 tail += 1
-    for _ in range(_GROWTH):
+    for _ in range(growth):
         frontier_end = tail
         for pixel in queue[head:frontier_end]:
             row, column = pixel // columns, pixel % columns

@@ -8,10 +8,10 @@ from sightwalk.core.building.floors.standing_places import BODY_RADIUS
 from sightwalk.core.building.floors.surface import NODE_AREA, STEP, Surface
 from sightwalk.core.work import checkpoint
 
-_NECK = 0.78
+NECK = 0.78
 """A passage parts two rooms if it is less than this share of the narrower one's width."""
-_LEAST_NARROWING = 12  # centimetres of clearance: less is the lattice's own roughness
-_LEAST_CLEARANCE = 50
+LEAST_NARROWING = 12  # centimetres of clearance: less is the lattice's own roughness
+LEAST_CLEARANCE = 50
 _LEAST_AREA = 0.6
 _AMPLE = 1.8
 _LARGEST_ISLAND = 2.6
@@ -22,20 +22,24 @@ def room_centres(building: Building) -> Array:
     """One surface node in the middle of each room, the largest room first."""
     surface, mapped = building.surface, building.layout.mapped
     checkpoint("Finding the rooms")
-    width = _centimetres_to_walls(surface)
-    nodes = np.flatnonzero(mapped)
-    widest_first = nodes[np.argsort(~width[nodes], kind="stable")]
-    storey = building.storey_of(surface.nodes.z)
-    peak = _basins(surface.graph.start, surface.graph.target, width, storey, widest_first)[nodes]
+    width, nodes = centimetres_to_walls(surface, surface.rim), np.flatnonzero(mapped)
+    peak = basins_of(building, width, nodes, NECK, LEAST_NARROWING)[nodes]
     checkpoint("Finding the rooms", 0.7)
     count = np.bincount(peak)
     peaks = np.flatnonzero(count * NODE_AREA >= _LEAST_AREA)
-    peaks = peaks[(width[peaks] >= _LEAST_CLEARANCE) | (count[peaks] == count.max())]
+    peaks = peaks[(width[peaks] >= LEAST_CLEARANCE) | (count[peaks] == count.max())]
     centres = _middles(surface.points, surface.clearance, nodes, peak, peaks)
     return centres[np.argsort(-count[peaks], kind="stable")]
 
 
-def _centimetres_to_walls(surface: Surface) -> Array:
+def basins_of(building: Building, width: Array, nodes: Array, neck: float, least: int) -> Array:
+    """The widest node of the basin of each of `nodes`, and -1 for the surface's other nodes."""
+    graph, storey = building.surface.graph, building.storey_of(building.surface.nodes.z)
+    widest_first = nodes[np.argsort(~width[nodes], kind="stable")]
+    return _basins(graph.start, graph.target, width, storey, widest_first, neck, least)
+
+
+def centimetres_to_walls(surface: Surface, is_by_wall: Array) -> Array:
     """Like the surface's clearance, but blind to small things that one can walk round."""
     rim, plan = np.flatnonzero(surface.rim), surface.points[:, :2]
     loop = surface.graph.components(surface.rim)[rim]
@@ -43,6 +47,7 @@ def _centimetres_to_walls(surface: Surface) -> Array:
     np.minimum.at(low, loop, plan[rim])
     np.maximum.at(high, loop, plan[rim])
     walls = rim[np.hypot(*(high - low)[loop].T) > _LARGEST_ISLAND]
+    walls = walls[is_by_wall[walls]]
     tree = surface.graph.by_length().tree(walls, limit=2 * _AMPLE)
     metres, near = np.full(len(plan), _AMPLE), tree.order
     metres[near] = np.hypot(*(plan[near] - plan[walls[tree.source[near]]]).T)
@@ -50,7 +55,9 @@ def _centimetres_to_walls(surface: Surface) -> Array:
 
 
 @kernel
-def _basins(start: Array, target: Array, width: Array, storey: Array, order: Array) -> Array:
+def _basins(
+    start: Array, target: Array, width: Array, storey: Array, order: Array, neck: float, least: int
+) -> Array:
     """Each node's room, as its widest node. Rooms grow from there, and merge unless at a neck."""
     room = np.full(len(width), -1, np.int32)
     for node in order:
@@ -66,7 +73,7 @@ def _basins(start: Array, target: Array, width: Array, storey: Array, order: Arr
             wide, narrow = _root(room, node), _root(room, other)
             if width[wide] < width[narrow]:
                 wide, narrow = narrow, wide
-            if width[node] > min(_NECK * width[narrow], float(width[narrow]) - _LEAST_NARROWING):
+            if width[node] > min(neck * width[narrow], float(width[narrow]) - least):
                 room[narrow] = wide
     for node in order:
         room[node] = _root(room, node)

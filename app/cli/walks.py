@@ -12,7 +12,7 @@ from sightwalk.app.cli.studies import named_study
 from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
 from sightwalk.core import export
 from sightwalk.core.along import area_seen, headings_along, isovists_along, map_along
-from sightwalk.core.analyses.graph import WHOLE_GRAPH
+from sightwalk.core.analyses import graphs
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.export.settings import FigureSettings
@@ -88,4 +88,5 @@ def _graph_along(building: Building, steps: Array, study: Study) -> Table:
     """Depth and distance are from the study's origin, or else from the start of the walk."""
     if not study.get(Origin).places:
         study = study.having(Origin((tuple(steps[0].tolist()),)))
-    return map_along(WHOLE_GRAPH.run(building, study), steps)
+    found = map_along(graphs.WHOLE_GRAPH.run(building, study), steps)
+    return {name: found[name] for analysis in graphs.ANALYSES for name in analysis.layers}

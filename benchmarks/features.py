@@ -62,7 +62,7 @@ def api(model, maze):
     from sightwalk.core import export
     from sightwalk.core.analyses import map_of
     from sightwalk.core.batch import run_batch
-    from sightwalk.core.design_pairs import pair_of, second_design
+    from sightwalk.core.design_pairs import option_from, pair_of
     from sightwalk.core.evidence import correlation
     from sightwalk.core.export.movie import film_walk
     from sightwalk.core.maze import AgentSettings, ExperimentSettings, open_maze, run_experiment
@@ -70,6 +70,7 @@ def api(model, maze):
     from sightwalk.core.maze.people import read_people
     from sightwalk.core.sources import open_building
     from sightwalk.core.study import open_study, save_study
+    from sightwalk.core.study.designs import Option
     from sightwalk.core.study.state import Study, Walk
     from sightwalk.core.surprise import MemorySettings, arrival_map, steps_along, walk_surprise
     from sightwalk.core.surprise.comparison import compare_designs
@@ -98,7 +99,9 @@ def api(model, maze):
     yield "Scatter plot", partial(correlation, *(maps[x].layers[x] for x in ("surprise", "area")))
     yield (
         "Compare designs",
-        lambda: compare_designs(*pair_of(building, second_design(study, model)), arrival_map),
+        lambda: compare_designs(
+            *pair_of(building, Option(), option_from(study, model)), arrival_map
+        ),
     )
     yield "Results sheet", partial(export.export_sheet, "sheet.png", building, steps, memory)
     yield "Movie", partial(film_walk, "walk.mp4", building, table)

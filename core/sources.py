@@ -9,8 +9,10 @@ from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.building.interpretation.scenes import scene_from_geometry
+from sightwalk.core.errors import InputError
 from sightwalk.core.formats import Scene, read_scene
 from sightwalk.core.maze import is_maze_source, maze_scene, open_maze
+from sightwalk.core.study.designs import switched
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.saved_guesses import released
 from sightwalk.core.study.state import Study
@@ -27,22 +29,27 @@ def open_scene(source: str | Path) -> Scene:
 
 
 def open_building(
-    source: "Source | shapely.Geometry", settings: ImportSettings | None = None
+    source: "Source | shapely.Geometry",
+    settings: ImportSettings | None = None,
+    option: str | None = None,
 ) -> Building:
     """Open a model, drawing, maze, study or sample, a trimesh mesh or scene, or shapely walls.
 
-    Walls are lines and the outlines of polygons, in metres. A study's building has its edits and,
-    unless `settings` are given, its own settings.
+    Walls are lines and the outlines of polygons, in metres. A study's building is the `option` of
+    that name, or the one that was on show. Unless `settings` are given, it has the study's own.
 
     >>> room = sw.open_building(shapely.box(0, 0, 4, 3))
     >>> round(sw.isovist(room, (1, 1)).area, 6)
     12.0
     """
+    if option is not None and not (isinstance(source, str | Path) and is_study(source)):
+        raise InputError("Only a study has options. Open one, or leave `option` out.")
     if not isinstance(source, str | Path):
         return Building(scene_from_geometry(source), settings)
     if not is_study(source):
         return Building(open_scene(source), settings)
     study = open_study(source).study
+    study = study if option is None else switched(study, option)
     return building_of(study.having(settings) if settings else study)
 
 

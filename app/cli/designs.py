@@ -12,11 +12,11 @@ from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar
 from sightwalk.app.cli.options import figure_options, outputs_option
 from sightwalk.core.analyses import every_layer, map_of
-from sightwalk.core.design_pairs import pair_of, second_design
+from sightwalk.core.design_pairs import option_from, pair_of
 from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison, export_landmarks
 from sightwalk.core.export.settings import FigureSettings
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import added, paired
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import Entrances
@@ -87,11 +87,11 @@ def compare(
     check_outputs(outputs, CURVE_EXTENSIONS)
     study = replace(study, source=study.source or model)
     with progress_bar():
-        second = second_design(study, other) if other else study.get(SecondDesign)
+        pair = paired(added(study, option_from(study, other)) if other else study)
         building = open_model(model, study, None)
         study = places.study_for([layer], building, study, storey)
         make_map = partial(map_of, layer=layer, study=study)
-        comparison = compare_designs(*pair_of(building, second), make_map)
+        comparison = compare_designs(*pair_of(building, *pair), make_map)
     rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())
     for line in (*comparison.headings[:2], *comparison.notes, *rows):
         note(line)

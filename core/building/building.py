@@ -1,6 +1,7 @@
 """The one kind of building that models, drawings and mazes all become."""
 
 import threading
+from dataclasses import replace
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -35,6 +36,7 @@ from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.plans.plan import LOW_CUT, Plan, wall_fill, with_flights
 from sightwalk.core.building.plans.stairs import flight_faces
+from sightwalk.core.building.plans.wall_changes import wall_changes
 from sightwalk.core.building.premises import EditedPremises, Premises
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
@@ -65,15 +67,17 @@ class Building:
         self.settings = settings or ImportSettings()
         self._original: Building | None = None
         self._once = Memo()
-        if edits.steps:
+        if edits != NO_EDITS:
             original = _originals.get((scene, self.settings)) or Building(scene, self.settings)
             self._original = original
             self.reading: Reading = original.reading
-            self.mesh: Mesh
+            self.mesh: Mesh = original.mesh
+            self._premises: Premises = original._premises
+        if edits.steps:
             self.mesh, thresholds = remodel(
                 original.mesh, edits, original._levels_beside, original._is_trodden
             )
-            self._premises: Premises = EditedPremises(
+            self._premises = EditedPremises(
                 original._premises,
                 self.mesh,
                 self._with_new_walls(original.hull),
@@ -81,7 +85,7 @@ class Building:
                 lambda: [original.on_storey(edits, n) for n in range(len(original.elevations))],
                 original.plan,
             )
-        else:
+        elif not edits.name:
             self.reading = interpret(scene, self.settings)
             self.mesh = build_mesh(scene, self.reading, self.settings)
             self._premises = Premises(scene, self.reading, self.mesh, self.settings)
@@ -91,7 +95,7 @@ class Building:
         self.metres_per_unit, self.up = self.frame.metres_per_unit, self.frame.up
         self._grids: dict[float, Grid] = {}
         self._grids_lock = threading.Lock()
-        if not edits.steps:
+        if edits == NO_EDITS:
             _originals[scene, self.settings] = self
 
     @property
@@ -108,9 +112,10 @@ class Building:
     def _is_trodden(self, points: Array, reach: float) -> Array:
         return self.surface.nearest(points, reach, among=self.layout.walkable) >= 0
 
-    def edited(self, *edits: Edit) -> "Building":
-        """The building with these edits too."""
-        return Building(self.scene, self.settings, self.edits.adding(*edits))
+    def edited(self, *edits: Edit, name: str = "") -> "Building":
+        """The building with these edits too. A `name` makes it a design option."""
+        named = replace(self.edits, name=name or self.edits.name)
+        return Building(self.scene, self.settings, named.adding(*edits))
 
     def _with_new_walls(self, hull: Array) -> Array:
         walls = [outline_of_edit(step) for step in self.edits.mitred() if not step.clears]
@@ -274,6 +279,8 @@ class Building:
         below, here, above = [-np.inf, *self.elevations, np.inf][storey : storey + 3]
         doors = self.section(here + eye_height, Role.DOOR)
         plan = Plan(floor, walls, lines, glass, low, doors, sealed)
+        if old and steps:
+            plan = replace(plan, changes=wall_changes(old.plan(storey), steps))
         if is_drawing or not len(faces := self._flight_faces):
             return plan
         level = raster.outline(np.abs(self.surface.nodes.z - here) < 0.05)

@@ -10,6 +10,7 @@ import numpy as np
 
 from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.arrays import Array, Table
+from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import atomic_write, protect, unreadable
@@ -21,7 +22,7 @@ from sightwalk.core.maze.fitting import PARAMETERS, Fit
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
 from sightwalk.core.settings import whole_of
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Option, Options, added, from_second_design, options_of
 from sightwalk.core.study.groups import name_of, saved_groups
 from sightwalk.core.study.saved_guesses import Resolved, held_to, resolved_from
 from sightwalk.core.study.saved_maps import MapRecord
@@ -41,6 +42,11 @@ class StudyFile:
     fits: dict[str, Fit] = field(default_factory=dict)
     source_sha256: str = ""
     """Of the source when it was read. If there is none, saving takes the source as it is then."""
+
+    @property
+    def options(self) -> list[str]:
+        """The names of its designs, of which the first is "Existing"."""
+        return [each.name for each in options_of(self.study)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,15 +83,30 @@ def is_study(source: str | Path) -> bool:
     return str(source).lower().endswith(EXTENSION)
 
 
-def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | None = None) -> None:
+def save_study(
+    path: str | Path,
+    saved: Study | StudyFile | Building,
+    reading: Reading | None = None,
+    options: Iterable[Building] = (),
+) -> None:
     """Replace `path` whole or not at all. The building's `reading`, if at hand, saves time.
 
+    `options` are buildings to add as design options, under the names that `edited` gave them.
+
     >>> sw.save_study("copy.sightwalk", sw.open_study("house.sightwalk"))
+    >>> screened = house.edited(sw.Edit("wall", (2, 0), (2, 2)), name="Screen")
+    >>> sw.save_study("options.sightwalk", house, options=[screened])
     """
     if not is_study(path):
         raise InputError(f"A study's name ends in {EXTENSION}. Add that to {Path(path).name}.")
+    if isinstance(saved, Building):
+        saved = Study(scene=saved.scene).having(saved.settings).having(saved.edits)
     saved = saved if isinstance(saved, StudyFile) else StudyFile(saved)
     study, packer = saved.study, Packer()
+    for each in options:
+        is_own = (each.scene, each.settings) == (study.scene, study.get(ImportSettings))
+        other = Option(each.edits, each.scene, each.settings).named(each.edits.name or each.name)
+        study = added(study, Option(each.edits) if is_own else other)
     document = _Contents(
         FORMAT,
         f"Sightwalk {version('sightwalk')}",
@@ -122,7 +143,7 @@ def save_study(path: str | Path, saved: Study | StudyFile, reading: Reading | No
 
 
 def open_study(path: str | Path) -> StudyFile:
-    """What a study file holds: the `study` itself, its saved `maps` and its `fits`.
+    """What a study file holds: the `study` itself, its saved `maps`, `fits` and `options`.
 
     >>> area = sw.map_of(house, "area", sw.open_study("house.sightwalk").study)
     """
@@ -172,9 +193,11 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
     document: _Contents = typed(plain, _Contents)
     source = document.source.seen_from(path)
     study = Study(source, document.scene, document.maze, document.walks, document.current_walk)
+    if "second_design" in document.groups:
+        document.groups["options"] = from_second_design(document.groups.pop("second_design"))
     for group in groups(document.groups):
         study = study.having(group)
-    for problem in _problems(document, study.get(SecondDesign)):
+    for problem in _problems(document, study.get(Options)):
         raise ValueError(problem)
     maps = []
     for each in document.maps:
@@ -199,7 +222,7 @@ def _unknown(plain: Any, value: Any) -> Iterator[str]:
             yield from _unknown(inner, item)
 
 
-def _problems(document: _Contents, second: SecondDesign) -> Iterator[str]:
+def _problems(document: _Contents, options: Options) -> Iterator[str]:
     """What the annotations cannot say. The compiled kernels rely on it."""
     scene, maze, resolved = document.scene, document.maze, document.resolved
     if (scene is None) == (maze is None) or (scene is None) != (resolved is None):
@@ -210,8 +233,9 @@ def _problems(document: _Contents, second: SecondDesign) -> Iterator[str]:
         yield "a walk has a point that is not a number"
     if scene and resolved:
         yield from _scene_problems(scene, resolved.pieces or ())
-    if second.scene:
-        yield from _scene_problems(second.scene)
+    for option in options.kept:
+        if option.scene:
+            yield from _scene_problems(option.scene)
     if maze:
         sides = maze.passages
         paired = passages_from(sides[:, :-1] & 1 << EAST > 0, sides[:-1] & 1 << NORTH > 0)

@@ -10,7 +10,7 @@ from sightwalk.core.building.edits import Edits
 from sightwalk.core.maze import AgentSettings, ExperimentSettings
 from sightwalk.core.maze.lab import Comparisons, LabSettings
 from sightwalk.core.settings import whole_of
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Options
 from sightwalk.core.study.looks import MapStyle, Pins
 from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
 from sightwalk.core.surprise import MapSettings, WalkSettings
@@ -22,7 +22,7 @@ GROUPS: dict[str, type] = {
     "mapping": MapSettings,
     "pins": Pins,
     "map_style": MapStyle,
-    "second_design": SecondDesign,
+    "options": Options,
     "observations": Observations,
     "zones": Zones,
     "scatter_axes": ScatterAxes,

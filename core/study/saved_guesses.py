@@ -14,7 +14,7 @@ from sightwalk.core.building.interpretation.roles import ROLE_NAMES, matching
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.building.settings import PlanBox
 from sightwalk.core.formats.scene import Part, Scene
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Options
 from sightwalk.core.study.state import Study
 
 _TAG = " (saved as {})"
@@ -55,10 +55,13 @@ def held_to(study: Study, saved: Resolved) -> Study:
         raise ValueError("its roles do not match its parts")
     if saved.plans is None:
         settings = _as_first_read(scene, settings)
-        if (second := study.get(SecondDesign)).scene:
-            study = study.having(
-                replace(second, settings=_as_first_read(second.scene, second.settings))
-            )
+        kept = tuple(
+            replace(each, settings=_as_first_read(each.scene, each.settings))
+            if each.scene
+            else each
+            for each in study.get(Options).kept
+        )
+        study = study.having(replace(study.get(Options), kept=kept))
     now = lenient_reading(scene, settings)
     if saved.plans is not None and now.stack.plans != saved.plans:
         settings = replace(settings, plans=saved.plans, as_drawn=not saved.plans)

@@ -27,8 +27,9 @@ class Design(NamedTuple):
     building: Building
 
     @staticmethod
-    def of(building: Building, name: str = "") -> "Design":
-        return Design((name or building.name) + ", edited" * bool(building.edits.steps), building)
+    def of(building: Building) -> "Design":
+        edits = building.edits
+        return Design(edits.name or building.name + ", edited" * bool(edits.steps), building)
 
 
 class Summary(NamedTuple):

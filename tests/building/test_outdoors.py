@@ -20,7 +20,7 @@ from sightwalk.core.building.interpretation.scenes import scene_from_geometry
 from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import sight_of
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Option
 from sightwalk.core.views.walking import step
 
 PLAIN = ImportSettings(1.0, "z")
@@ -174,7 +174,7 @@ def test_the_flags_reach_commands_batches_and_both_designs(tmp_path):
     assert len(cells.read_text().splitlines()) == approx(28 * 24, abs=20)
 
     first = Building(drawn(), ImportSettings(outdoors=True, within=(0, -5, 8, -1)))
-    _, second = pair_of(first, SecondDesign("B", made.scene(house()), PLAIN))
+    _, second = pair_of(first, Option(), Option(scene=made.scene(house()), settings=PLAIN))
     assert second.building.regions == approx([32])
 
 

@@ -14,7 +14,7 @@ from matplotlib.colors import to_rgb
 from sightwalk.app.cli import main
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.edits import Edit, Edits
-from sightwalk.core.design_pairs import pair_of
+from sightwalk.core.design_pairs import option_from, pair_of
 from sightwalk.core.evidence.samples import Evidence
 from sightwalk.core.export import FigureSettings, export_map, export_sheet, export_walk
 from sightwalk.core.export.designs import export_comparison, export_landmarks
@@ -23,9 +23,10 @@ from sightwalk.core.export.movie.walk_film import WalkFilm
 from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.study import save_study
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Option
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.observations import ScatterAxes
+from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MemorySettings, walk_surprise
 from sightwalk.core.surprise.comparison import compare_designs
 from sightwalk.core.surprise.landmarks import rank_places
@@ -90,8 +91,11 @@ def test_landmarks_and_comparisons_say_so(edited):
     cells = cells_of(edited)
     export_landmarks("a.csv", edited, cells, rank_places(cells, "surprise"))
     assert record_of("a.csv")["edited"] == REMARK
-    second = SecondDesign("b.sightwalk", edited.scene, edited.settings, edited.edits)
-    export_comparison("a.csv", compare_designs(*pair_of(edited.original, second), cells_of))
+    save_study("b.sightwalk", edited)
+    second = option_from(Study(), "b.sightwalk")
+    export_comparison(
+        "a.csv", compare_designs(*pair_of(edited.original, Option(), second), cells_of)
+    )
     a, b = record_of("a.csv")["options"]["designs"]
     assert b["name"] == "b.sightwalk, edited"
     assert (len(a["edits"]["steps"]), len(b["edits"]["steps"])) == (0, 1)

@@ -11,7 +11,7 @@ from sightwalk.core.analyses import map_of
 from sightwalk.core.building.edits import Edit, Edits
 from sightwalk.core.errors import InputError
 from sightwalk.core.study import open_study, save_study
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Option, added
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, arrival_map
 from sightwalk.core.surprise.comparison import Design, compare_designs
@@ -76,8 +76,8 @@ def test_commands_take_files_and_studies(tmp_path):
     save_study(path, study.having(Edits((Edit("wall", (4, 0), (4, 4), 0.1, 0.0),))))
     assert "Mean: 32 to 15.8 m²" in run("compare", path, "--layer", "area").stderr
     assert "Mean change: 0 m²" in run("compare", path, path, "--layer", "area").stderr
-    save_study(path, study.having(SecondDesign("long", made.scene(made.shell(9, 4)))))
-    assert open_study(path).study.get(SecondDesign).name == "long"
+    save_study(path, added(study, Option(Edits(name="long"), made.scene(made.shell(9, 4)))))
+    assert open_study(path).options == ["Existing", "long"]
     assert "Mean change: +4 m²" in run("compare", path, "--layer", "area").stderr
     assert "needs a walk" in run("compare", path, "--layer", "after_surprise").stderr
     save_study(path, study.with_waypoints(((1, 1, 0), (3, 1, 0))))

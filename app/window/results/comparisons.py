@@ -11,9 +11,9 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import Analysis
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.design_pairs import pair_of, second_design
+from sightwalk.core.design_pairs import option_from, pair_of
 from sightwalk.core.errors import InputError
-from sightwalk.core.study.designs import SecondDesign
+from sightwalk.core.study.designs import Option, added, options_of, paired
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise.comparison import Comparison, compare_designs
 
@@ -44,8 +44,9 @@ class Comparer(QObject):
         )
 
     @property
-    def second(self) -> SecondDesign:
-        return self._document.state.get(SecondDesign)
+    def pair(self) -> tuple[Option, Option] | None:
+        state = self._document.state
+        return paired(state) if len(options_of(state)) > 1 else None
 
     @property
     def comparison(self) -> Comparison | None:
@@ -56,30 +57,27 @@ class Comparer(QObject):
     def choose(self, source: str) -> None:
         before = self._document.state
 
-        def keep(second: SecondDesign) -> None:
+        def keep(option: Option) -> None:
             if (state := self._document.state).subject is before.subject:
-                self._document.edit(f"Compare with {second.name}", state.having(second))
+                self._document.edit(f"Compare with {option.name}", added(state, option))
 
         self._workspace.jobs.submit(
-            "second design", lambda: second_design(before, source), keep, title="Reading design B"
+            "second design", lambda: option_from(before, source), keep, title="Reading design B"
         )
 
-    def forget(self) -> None:
-        self._document.put("Remove Second Design", SecondDesign())
-
     def _inputs(self) -> Inputs | None:
-        building, analysis = self._models.building, self._maps.analysis
-        if building is None or not self.on_show.value:
+        building, analysis, pair = self._models.building, self._maps.analysis, self.pair
+        if building is None or pair is None or not self.on_show.value:
             return None
-        return building, self.second, analysis, analysis.inputs(self._document.state)
+        return building, pair, analysis, analysis.inputs(self._document.state)
 
     def _compare(
-        self, building: Building, second: SecondDesign, analysis: Analysis, settings: Study
+        self, building: Building, pair: tuple[Option, Option], analysis: Analysis, settings: Study
     ) -> Compared:
         known, used = dict(self._known), {}
 
         def key(of: Building, made_with: Study) -> tuple[Any, ...]:
-            return of.scene, of.settings, of.edits, analysis.key, made_with
+            return of.scene, of.settings, of.edits.steps, analysis.key, made_with
 
         if made := self._maps.results[analysis.key].value:
             known[key(made.building, made.settings)] = made.cells
@@ -93,7 +91,7 @@ class Comparer(QObject):
             return cells
 
         try:
-            comparison = compare_designs(*pair_of(building, second), make_map)
+            comparison = compare_designs(*pair_of(building, *pair), make_map)
         except InputError as error:
             return Compared(problem=str(error))
         self._known = used

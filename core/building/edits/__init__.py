@@ -14,6 +14,7 @@ from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 
 Spot = tuple[float, float]
+EXISTING = "Existing"
 WALL, GLASS, SHUT, ERASE, OPENING = KINDS = ("wall", "glass", "shut", "erase", "opening")
 TITLES = {
     WALL: "Wall",
@@ -69,18 +70,25 @@ class Edits:
 
     steps: tuple[Edit, ...] = ()
     """In the order in which they apply."""
+    name: str = ""
+    """Of the design option that they make."""
+
+    @property
+    def title(self) -> str:
+        return self.name or ("Edited design" if self.steps else EXISTING)
 
     @property
     def remark(self) -> str:
         """What an export of the building says, lest it pass for the design in the file."""
         count = len(self.steps)
-        return f"Edited design: {count} what-if edit{'s' * (count > 1)}" if count else ""
+        return f"{self.title}: {count} what-if edit{'s' * (count > 1)}" if count else self.name
 
     def adding(self, *steps: Edit) -> Edits:
-        return Edits(self.steps + steps)
+        return replace(self, steps=self.steps + steps)
 
     def without(self, *indices: int) -> Edits:
-        return Edits(tuple(step for index, step in enumerate(self.steps) if index not in indices))
+        kept = (step for index, step in enumerate(self.steps) if index not in indices)
+        return replace(self, steps=tuple(kept))
 
     def mitred(self) -> list[Edit]:
         """The steps, with walls that share an end drawn out to fill their corner."""
@@ -101,7 +109,7 @@ class Edits:
     def moved(self, before: Frame, after: Frame) -> Edits:
         """Edits scale with the model. Under another up axis they are in no plan."""
         if before.up != after.up:
-            return Edits()
+            return Edits(name=self.name)
         return replace(self, steps=tuple(step.moved(before, after) for step in self.steps))
 
 

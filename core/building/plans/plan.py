@@ -7,6 +7,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
+from sightwalk.core.building.plans.wall_changes import WallChanges
 
 LOW_CUT = 0.45
 """The height at which a model's plan cuts sills, rails and furniture."""
@@ -34,6 +35,8 @@ class Plan:
     """The ramps, stairs and landings that lead up or down from here."""
     treads: Array = field(default_factory=lambda: np.empty((0, 2, 2)))
     """(n, 2, 2) their edges."""
+    changes: WallChanges | None = None
+    """What the storey's edits build and demolish."""
 
 
 def with_flights(

@@ -15,6 +15,7 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label
 from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison
+from sightwalk.core.study.designs import ONLY_ONE
 
 Policy = QSizePolicy.Policy
 
@@ -45,7 +46,6 @@ def install(shell: Shell) -> None:
     asking = shell.add_command("Map", "Compare with &File…", ask, tip=tip)
     saving = shell.add_command("File", "Export C&omparison…", save)
     again = button("Compare Again", result.request, "Map both designs", "option")
-    forget = button("Remove File", comparer.forget, "Compare before and after the edits", "option")
     pick = button("Compare with File…", ask, tip, "option")
     notes, notice = label(role="muted", wrap=True), label(role="muted", wrap=True)
     notes.setObjectName("compare notes")
@@ -56,7 +56,7 @@ def install(shell: Shell) -> None:
     beside = QHBoxLayout(bar)
     beside.setContentsMargins(12, 6, 12, 6)
     beside.addWidget(notes, 1)
-    for each in (again, forget, pick):
+    for each in (again, pick):
         each.setStyleSheet("padding: 4px 10px")
         beside.addWidget(each)
     bar.setSizePolicy(Policy.Ignored, Policy.Maximum)
@@ -75,14 +75,14 @@ def install(shell: Shell) -> None:
         comparison, busy = comparer.comparison, workspace.jobs.is_busy(result.slot)
         is_open = bool(model.value and model.value.building)
         problem = result.value.problem if result.value else ""
-        idle = "The comparison was stopped." if is_open else "Open a building to compare."
+        idle = "The comparison was stopped." if comparer.pair else ONLY_ONE
+        idle = idle if is_open else "Open a building to compare."
         waiting = busy or workspace.jobs.is_busy(model.slot)
         notice.setText("Mapping both designs…" if waiting else problem or idle)
         body.setCurrentIndex(comparison is not None)
         said = " ".join(comparison.notes) if comparison else ""
         notes.setText("Out of date. Mapping again…" if comparison and waiting else said)
-        again.setVisible(is_open and not waiting and result.value is None)
-        forget.setVisible(comparer.second.scene is not None)
+        again.setVisible(is_open and bool(comparer.pair) and not waiting and result.value is None)
         saving.setEnabled(comparison is not None and result.is_current)
         asking.setEnabled(is_open)
         pick.setEnabled(is_open)

@@ -80,12 +80,13 @@ class Link(QObject):
     def _inputs(self) -> Inputs | None:
         if (comparison := self._comparer.comparison) is None:
             return None
-        view, own = self.workspace.view, int(self._comparer.second.scene is None)
+        view, scene = self.workspace.view, self.workspace.document.state.scene
+        own = int(comparison.designs[1].building.scene is scene)
         levels = comparison.levels
         level = next((each for each in levels if each[own] == view.storey.value), levels[0])
         look = self._maps.style, self.workspace.theme.colours, self.size.value[2]
         return (
-            comparison.designs[1 - own].building.scene,
+            scene,
             comparison,
             view.layer.value,
             level,

@@ -11,6 +11,7 @@ from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.floors.regions import WAYPOINT_RISE
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.union import seen_along
+from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.work import checkpoint
 
 _NEAR_FLOOR = 1.0  # m
@@ -25,19 +26,6 @@ class Coverage(NamedTuple):
     area: float
     share: float
     """Of the mapped floor of all storeys."""
-
-
-def headings_along(steps: Array, facing: float = 0.0) -> Array:
-    """Degrees from each of (n, 3) steps to the next. One that goes nowhere keeps the last heading.
-
-    `facing` serves a walk that never moves.
-    """
-    dx, dy = np.diff(steps[:, :2], axis=0).T
-    moves = np.flatnonzero(np.hypot(dx, dy) > 1e-9)
-    if not len(moves):
-        return np.full(len(steps), float(facing))
-    latest = np.searchsorted(moves, np.arange(len(steps)), side="right") - 1
-    return np.degrees(np.arctan2(dy, dx))[moves[np.maximum(latest, 0)]]
 
 
 def isovists_along(building: Building, steps: Array, sight: SightSettings) -> Table:

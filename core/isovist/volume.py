@@ -100,6 +100,37 @@ def volume_measures(
     of `headings` in degrees. The range cuts off volume and floor, but not sky.
     """
     places = _checked(building, points)
+    facing = np.radians(
+        np.broadcast_to(settings.facing if headings is None else headings, len(places))
+    )
+    if settings.field_of_view == 360:
+        facing = np.zeros(len(places))
+    angle = np.radians(settings.field_of_view)
+    fan, reach = _fan(volume.rays, angle), float(settings.sight_range or np.inf)
+    means = np.empty((len(VOLUME_MEASURES), len(places)))
+
+    def look(rows: slice) -> None:
+        means[:, rows] = _cast(building, places[rows], facing[rows], fan, reach)[2]
+
+    in_chunks(STAGE, look, len(places), max(_BATCH // volume.rays, 1))
+    means[0] *= 2 * angle / 3
+    return dict(zip(VOLUME_MEASURES, means, strict=True))
+
+
+def rays_along(building: Building, points: Array, fan: Array) -> tuple[Array, Array]:
+    """(n, m) lengths of the rays along (3, m) unit vectors, and which of them are sky.
+
+    They leave the eye above each of (n, 3) points. Each run of `PACKET` rays should lie close.
+    """
+    places = _checked(building, points)
+    lengths, faces, _ = _cast(building, places, np.zeros(len(places)), fan, np.inf)
+    return lengths, (faces < 0) & (fan[2] > 0)
+
+
+def _cast(
+    building: Building, places: Array, facing: Array, fan: Array, reach: float
+) -> tuple[Array, Array, Array]:
+    """Each ray's length and face, and the means that `_tally` gives."""
     with _lock:
         if building not in _spaces:
             _spaces[building] = _Space(building)
@@ -108,24 +139,11 @@ def volume_measures(
     eyes = feet + np.array([0, 0, building.settings.eye_height])
     # On the highest roof there is still a storey's height of air.
     tops = np.maximum(space.top, np.maximum(feet[:, 2] + DRAWN_WALL_HEIGHT, eyes[:, 2]))
-    facing = np.radians(
-        np.broadcast_to(settings.facing if headings is None else headings, len(places))
-    )
-    if settings.field_of_view == 360:
-        facing = np.zeros(len(places))
-    angle = np.radians(settings.field_of_view)
-    fan, reach = _fan(volume.rays, angle), float(settings.sight_range or np.inf)
     heights = np.column_stack([np.minimum(feet[:, 2], 0), tops])
+    faces = space.scene.cast(eyes, facing, fan)
+    lengths = np.empty(faces.shape, np.float32)
     limits = space.planes, space.sides, horizon_of(building).reach, reach
-    means = np.empty((len(VOLUME_MEASURES), len(places)))
-
-    def look(rows: slice) -> None:
-        faces = space.scene.cast(eyes[rows], facing[rows], fan)
-        means[:, rows] = _tally(eyes[rows], heights[rows], facing[rows], fan, faces, *limits)
-
-    in_chunks(STAGE, look, len(places), max(_BATCH // volume.rays, 1))
-    means[0] *= 2 * angle / 3
-    return dict(zip(VOLUME_MEASURES, means, strict=True))
+    return lengths, faces, _tally(eyes, heights, facing, fan, faces, lengths, *limits)
 
 
 def _checked(building: Building, points: ArrayLike) -> Array:
@@ -148,10 +166,10 @@ def _fan(count: int, angle: float) -> Array:
     up, turn = 1 - 2 * index / count, (index * _GOLDEN % 1 - 0.5) * angle
     across = np.sqrt(1 - up**2)
     fan = np.array([across * np.cos(turn), across * np.sin(turn), up])
-    return np.ascontiguousarray(fan[:, _in_packets(fan)])
+    return np.ascontiguousarray(fan[:, in_packets(fan)])
 
 
-def _in_packets(fan: Array) -> Array:
+def in_packets(fan: Array) -> Array:
     """An order in which each packet's rays are neighbours, and mostly share an octant."""
     octant = (1, 2, 4) @ (fan > 0)
     waiting = [np.flatnonzero(octant == each) for each in range(8)]
@@ -177,6 +195,7 @@ def _tally(
     facing: Array,
     fan: Array,
     faces: Array,
+    lengths: Array,
     planes: Array,
     sides: Array,
     horizon: float,
@@ -184,7 +203,7 @@ def _tally(
 ) -> Array:
     """(3, n) means over each eye's rays: of the length cubed, of being sky and of being floor.
 
-    `heights` are those of the ground and of the envelope's top, for each eye.
+    `heights` are those of the ground and of the envelope's top, for each eye. Fills `lengths`.
     """
     count = fan.shape[1]
     sums = np.zeros((3, len(eyes)))
@@ -215,5 +234,7 @@ def _tally(
                         enter = max(enter, gaps[side] / min(speed, -1e-300))
                 limit = min(reach, max(horizon, leave if enter < leave else 0.0))
             sums[2, row] += dz < 0 and is_floor and length <= limit
-            sums[0, row] += min(max(length, 0.0), limit) ** 3
+            length = min(max(length, 0.0), limit)
+            lengths[row, ray] = length
+            sums[0, row] += length**3
     return sums / count

@@ -8,10 +8,19 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.memory.blocks import Block, CustomBlock, Distance, ShapeBlock, VectorBlock
+from sightwalk.core.memory.blocks import (
+    Block,
+    CustomBlock,
+    Distance,
+    RingBlock,
+    ShapeBlock,
+    VectorBlock,
+)
 from sightwalk.core.settings import Settings, setting
 
-Metric = Literal["procrustes", "rms"] | Distance
+Metric = Literal["procrustes", "rings", "rms"] | Distance
+_BLOCKS: dict[str, type[Block]] = {"procrustes": ShapeBlock, "rings": RingBlock, "rms": VectorBlock}
+AROUND, AHEAD, VOLUME = "around", "ahead", "volume"
 
 
 def _threshold(default: float, label: str, help: str) -> Any:
@@ -20,7 +29,7 @@ def _threshold(default: float, label: str, help: str) -> Any:
 
 @dataclass(frozen=True)
 class MemorySettings(Settings):
-    """How a visitor's memory matches and forgets.
+    """What a visitor remembers, and how its memory matches and forgets.
 
     >>> walk = sw.walk_surprise(house, sw.random_tour(house, 20), sw.MemorySettings(forget=0.05))
     """
@@ -46,6 +55,16 @@ class MemorySettings(Settings):
     max_radius: float = setting(
         0.3, "Greatest radius", "A unit this wide adapts no further.", low=0, high=10
     )
+    view: str = setting(
+        AROUND,
+        "View",
+        "What the visitor remembers: the level outline all around, only what lies ahead, or the "
+        "volume with its ceilings, voids and sky.",
+        choices=(AROUND, AHEAD, VOLUME),
+    )
+    view_angle: float = setting(
+        200.0, "Angle ahead", "How wide the view ahead is.", unit="°", low=10, high=360
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -67,8 +86,9 @@ def surprise_table(imb: Array, amb: Array) -> Table:
 class AssociativeMemory:
     """Remembers inputs in `imb`, their features in `amb`, and which came with which.
 
-    A distance is "procrustes" (outlines of 360 complex points), "rms" (any vectors), or a function
-    of two vectors. New units have radius 0.1, so scale distances to make 0.1 mean "alike".
+    A distance is "procrustes" (outlines of 360 complex points), "rings" (7 × 120 numbers), "rms"
+    (any vectors), or a function of two vectors. New units have radius 0.1, so scale distances to
+    make 0.1 mean "alike".
 
     >>> memory = sw.AssociativeMemory(input_distance="rms")
     >>> nats = memory.present([[0, 0], [1, 1]], [[5], [9]])["surprise"]
@@ -133,9 +153,11 @@ class AssociativeMemory:
 def _block(distance: Metric, *rule: float) -> Block:
     if callable(distance):
         return CustomBlock(distance, *rule)
-    if distance not in ("procrustes", "rms"):
-        raise InputError(f"A distance is 'procrustes', 'rms' or a function, not {distance!r}.")
-    return ShapeBlock(*rule) if distance == "procrustes" else VectorBlock(*rule)
+    if distance not in tuple(_BLOCKS):
+        raise InputError(
+            f"A distance is 'rings', 'procrustes', 'rms' or a function, not {distance!r}."
+        )
+    return _BLOCKS[distance](*rule)
 
 
 def _recall(cued: Block, cues: Array, weights: Array, linked: Block) -> Array:

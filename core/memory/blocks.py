@@ -17,7 +17,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.memory import kernels, shapes
+from sightwalk.core.memory import kernels, rings, shapes
 from sightwalk.core.memory.kernels import ADAPT, ENTRY, GROW, RESPONSE, UNIT, Rule, State
 
 Distance = Callable[[Array, Array], float]
@@ -168,6 +168,26 @@ class ShapeBlock(Block):
             raise ValueError("Shapes must be encoded before they are presented.")
         tables = shapes.turns(), shapes.scratch()
         kernels.present_shapes(
+            self._state, self.steps, self._rule, patterns, rows, depths, out, *tables
+        )
+
+
+class RingBlock(Block):
+    """Stacks of 7 rings of 120 numbers, compared at their best shift and whatever their size."""
+
+    _dtype = np.float32
+
+    def encode(self, values: Array) -> Array:
+        return rings.encode_rings(values)
+
+    def decode(self, patterns: Array) -> Array:
+        return rings.decode_rings(patterns)
+
+    def _follow(self, patterns: Array, rows: Array, depths: Array, out: Array) -> None:
+        if patterns.shape[1] != kernels.RING_WIDTH:
+            raise ValueError("Rings must be encoded before they are presented.")
+        tables = rings.ring_turns(), shapes.scratch()
+        kernels.present_rings(
             self._state, self.steps, self._rule, patterns, rows, depths, out, *tables
         )
 

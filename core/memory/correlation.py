@@ -6,6 +6,7 @@ to an instruction. As 360 = 8 × 9 × 5 has coprime factors, it is three small t
 twiddles between them (Good and Thomas), provided the frequencies lie in the order `FREQUENCIES`.
 A sketch of the 56 = 8 × 7 lowest frequencies goes through the same code at an eighth of the cost.
 Where an instruction takes sixteen numbers, the mirror image rides in the other eight.
+Stacks of real rings, of 120 = 8 × 15 points each, take one such transform for both sides.
 
 numba's cache misses edits to this file: delete `__pycache__` beside it after one.
 """
@@ -13,6 +14,7 @@ numba's cache misses edits to this file: delete `__pycache__` beside it after on
 import cmath
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -46,6 +48,16 @@ SKETCH_POINTS = 56
 _seven, _eight = np.indices((7, 8)).reshape(2, -1)
 SKETCH_OFFSETS = (8 * _seven + 7 * _eight + 28) % SKETCH_POINTS - 28
 """The frequencies of a sketch, less 1, which is that of a circle. It follows the spectrum."""
+
+RINGS, RING_POINTS = 7, 120
+_fifteen, _eight = np.indices((8, 8)).reshape(2, -1)
+RING_FREQUENCIES = (8 * _fifteen + 15 * _eight) % RING_POINTS
+"""Each ring's spectrum is stored likewise. The frequencies left out are conjugates of these."""
+_shift = np.arange(RING_POINTS)
+FIT_OF_SHIFT = _shift % 15 // LANES * 64 + _shift % 8 * LANES + _shift % 15 % LANES
+"""Where `ring_overlap` writes the result for each shift. The mirror image's is `MIRRORED` later."""
+MIRRORED = 128
+_OPPOSITE = [-lane % LANES for lane in range(LANES)]
 
 
 def _transform(terms: list[Complex]) -> list[Complex]:
@@ -83,10 +95,14 @@ def _products(shape: Rows, centre: Rows, side: Lanes, count: int) -> list[Comple
     return [Complex(x.re * c.re + x.im * c.im, x.im * c.re - x.re * c.im) for x, c in pairs]
 
 
-def _powers_across(square: list[Complex]) -> list[Lanes]:
-    """Transform across the lanes of eight rows, and square the sizes."""
+def _across(square: list[Complex]) -> list[Complex]:
+    """Transform across the lanes of eight rows."""
     columns = transpose([z.re for z in square]), transpose([z.im for z in square])
-    return [z.re * z.re + z.im * z.im for z in _transform(list(map(Complex, *columns)))]
+    return _transform(list(map(Complex, *columns)))
+
+
+def _powers_across(square: list[Complex]) -> list[Lanes]:
+    return [z.re * z.re + z.im * z.im for z in _across(square)]
 
 
 def _greatest(rows: list[Lanes]) -> Lanes:
@@ -123,6 +139,41 @@ def _emit_spectrum(shape: Rows, centre: Rows, side: Lanes, powers: Rows) -> Lane
     return work.load(96)
 
 
+def _emit_rings(stack: Rows, centre: Rows, fits: Rows) -> Lanes:
+    """The overlaps are real, so those of the mirror image ride as the imaginary part."""
+    stack, centre = replace(stack, gap=8), replace(centre, gap=8)
+    code, work = stack.code, replace(fits.from_row(32), gap=16)
+    with loop(code, 8) as row:
+        x, c = ([s.from_row(row)[16 * ring] for ring in range(RINGS)] for s in (stack, centre))
+        rr, ii, ir, ri = (
+            reduce(
+                Lanes.__add__, (getattr(p, a) * getattr(q, b) for p, q in zip(x, c, strict=True))
+            )
+            for a, b in (("re", "re"), ("im", "im"), ("im", "re"), ("re", "im"))
+        )
+        plain, mirrored = Complex(rr + ii, ir - ri), Complex(rr - ii, ir + ri)
+        opposite = plain.re - mirrored.im, mirrored.re - plain.im
+        back = code.sub(row.type(15), row)  # row 15 is spare
+        work.from_row(back)[0] = Complex(*(v.shuffle(v, _OPPOSITE) for v in opposite))
+        work.from_row(row)[0] = Complex(plain.re + mirrored.im, plain.im + mirrored.re)
+    rows, peaks = _transform([work[n] for n in range(15)]), []
+    for first, square in ((0, rows[:8]), (8, rows[8:] + rows[-1:])):
+        for row, z in enumerate(_across(square), first):
+            replace(fits, gap=MIRRORED // LANES)[row] = z
+            peaks.append(z.re.greater(z.im))
+    return _greatest(peaks)
+
+
+def _ring_overlap(typing: Any, stack: Any, centre: Any, fits: Any) -> Any:
+    """In a kernel, of contiguous float32 arrays: writes <shifted stack, centre> to `fits`, for the
+    stack and for its mirror image, and returns the greatest."""
+
+    def emit(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
+        return _emit_rings(*_rows(context, code, signature, arguments)).reduce(Lanes.greater)[0]
+
+    return (types.float32(stack, centre, fits), emit) if are_floats(stack, centre, fits) else None
+
+
 def _rows(context: Any, code: Any, signature: Any, arguments: Any) -> list[Rows]:
     arrays = zip(signature.args[:3], arguments[:3], strict=True)
     return [Rows.of(context, code, kind, array, POINTS // LANES) for kind, array in arrays]
@@ -157,6 +208,7 @@ def _on_both_sides(emit_one: Callable[[Rows, Rows, Lanes, Rows], Lanes]) -> Any:
     return intrinsic(peak_powers)
 
 
+ring_overlap: Any = intrinsic(_ring_overlap)
 peak_power: Any = intrinsic(_peak_power)
 peak_powers = _on_both_sides(_emit_spectrum)
 """The `peak_power` of a shape and of its mirror image. `powers` is only room to work in."""

@@ -1,4 +1,4 @@
-"""The rule of a memory block, and the two distances that are compiled with it.
+"""The rule of a memory block, and the three distances that are compiled with it.
 
 `judge` and `learn` are the rule, whatever the distance. Step s of a block's history owns row s of
 its centres and of its journal, and no step overwrites a centre, so `rewind` restores one record.
@@ -11,13 +11,19 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.memory.correlation import (
+    FIT_OF_SHIFT,
     FREQUENCIES,
+    MIRRORED,
     POINTS,
     POWER_OF_SHIFT,
+    RING_FREQUENCIES,
+    RING_POINTS,
+    RINGS,
     SKETCH_OFFSETS,
     SKETCH_POINTS,
     peak_power,
     peak_powers,
+    ring_overlap,
     sketch_peak_powers,
 )
 from sightwalk.core.memory.vector_instructions import WIDE, dot_product, prefetch
@@ -32,6 +38,9 @@ WIDTH = _SIZES + 64
 _SKETCHED = np.argsort(FREQUENCIES)[SKETCH_OFFSETS + 1].astype(np.uint32)
 _MISSED = np.r_[(np.pi * SKETCH_OFFSETS / SKETCH_POINTS) ** 2 / 2, np.ones(8)].astype(np.float32)
 """How much of each size a sketch's peak can miss, between its shifts or beyond its frequencies."""
+
+_HALF_RING = len(RING_FREQUENCIES)
+RING_WIDTH = 2 * _HALF_RING * RINGS
 
 # Shares of that worst miss: the one that an estimate assumes, and the further one seldom passed.
 _USUAL_MISS, _LARGE_MISS = 0.15, 0.35
@@ -358,6 +367,58 @@ def present_shapes(
             overlap = align_shape(shape, centre, mirrored, turns, powers, new)[0]
             _merge(new, centre)
         # The mean of two aligned shapes is aligned with both, and halves the angle between them.
+        learn(state, step, rule, response, (1 - overlap) / 2, (1 - overlap) / 2)
+        step += 1
+
+
+@_lean
+def _merge_rings(stack: Array, centre: Array, turns: Array, fits: Array, out: Array) -> float:
+    """Write the mean of a centre and the stack aligned with it, and return their overlap."""
+    overlap, best = ring_overlap(stack, centre, fits), 0
+    for best in range(2 * RING_POINTS):
+        if fits[FIT_OF_SHIFT[best % RING_POINTS] + best // RING_POINTS * MIRRORED] == overlap:
+            break
+    turn, side = turns[best % RING_POINTS], np.float32(1 - 2 * (best // RING_POINTS))
+    scale = np.float32(1 / math.sqrt(2 + 2 * overlap))
+    for ring in range(RINGS):
+        for k in range(_HALF_RING):
+            real = np.uintp(2 * _HALF_RING * ring + k)
+            imaginary = real + np.uintp(_HALF_RING)
+            x, y, cos, sin = stack[real], stack[imaginary] * side, turn[k], turn[_HALF_RING + k]
+            out[real] = (centre[real] + x * cos - y * sin) * scale
+            out[imaginary] = (centre[imaginary] + x * sin + y * cos) * scale
+    return min(overlap, 1.0)
+
+
+@_lean
+def present_rings(
+    state: State,
+    step: int,
+    rule: Rule,
+    stacks: Array,
+    rows: Array,
+    steps: Array,
+    out: Array,
+    turns: Array,
+    fits: Array,
+) -> None:
+    """Present each `stacks[rows[n]]` as step `steps[n]`, at distance 1 - overlap²."""
+    centres, units = state.centres, state.units
+    for n in range(len(rows)):
+        rewind(state, step, steps[n])
+        step, stack, response = steps[n], stacks[rows[n]], out[n]
+        first = _faded_count(state.journal, step)
+        for i in range(first, unit_count(state.journal, step)):
+            fit = np.float64(ring_overlap(stack, centres[units[i]["moved"]], fits))
+            state.distances[i] = 1.0 - min(max(fit, 0.0), 1.0) ** 2
+        _judge_from(first, state, step, rule, response)
+        new, overlap = centres[step], 1.0
+        if response["case"] == GROW:
+            for k in range(RING_WIDTH):
+                new[k] = stack[k]
+        elif response["case"] == ADAPT:
+            centre = centres[units[response["unit"]]["moved"]]
+            overlap = _merge_rings(stack, centre, turns, fits, new)
         learn(state, step, rule, response, (1 - overlap) / 2, (1 - overlap) / 2)
         step += 1
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,18 +11,47 @@ from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building, CellMap, Graph, Tree
 from sightwalk.core.building.cell_map import publish
 from sightwalk.core.errors import InputError
-from sightwalk.core.memory import AssociativeMemory, MemorySettings, depth_first
+from sightwalk.core.isovist import sight_of
+from sightwalk.core.memory import MemorySettings, depth_first
+from sightwalk.core.memory.associative import AHEAD
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY
 from sightwalk.core.surprise.settings import DEFAULT_MAP, DEFAULT_WALK, MapSettings, WalkSettings
 from sightwalk.core.surprise.starts import ANYWHERE, Entrances, Starts
 from sightwalk.core.surprise.tally import Tally, Visit
-from sightwalk.core.surprise.views import Views, views_at
+from sightwalk.core.surprise.views import Views, empty_memory, rays_ahead, views_at, views_of_rays
 from sightwalk.core.work import checkpoint, in_parallel
 
 MAX_CELLS = 1_000_000  # their views take 3 GB
 _STAGE = "Walking visitors"
 _LOOKS_BETWEEN_PAUSES = 8192
+_LOOKS_AHEAD = 256  # at once: their views are made on the way, and should stay in the cache
 _ROUNDING = 1e-4  # of a stride: a whole number of strides must count, however its sum rounds
+
+
+class Looks(NamedTuple):
+    """Where one visitor looks, on all its routes."""
+
+    cells: Array
+    previous: Array  # the index of the look before each, or -1
+    headings: Array  # degrees; only the view ahead has any
+
+    def only(self, kept: Array) -> "Looks":
+        """Those in a mask. A look after one that is left out becomes a first look."""
+        index = np.append(np.where(kept, kept.cumsum() - 1, -1), -1)
+        return Looks(self.cells[kept], index[self.previous[kept]], self.headings[kept])
+
+
+class Panoramas(NamedTuple):
+    """For the view ahead, which depends on the way in: all that each cell could show."""
+
+    points: Array
+    rays: Array
+
+
+def outlooks(building: Building, points: Array, memory: MemorySettings) -> Views | Panoramas:
+    if memory.view == AHEAD:
+        return Panoramas(points, sight_of(building).rays(points))
+    return views_at(building, points, memory)
 
 
 def arrival_map(
@@ -42,7 +72,7 @@ def arrival_map(
             "Check the model's scale, or raise both the spacing and the stride."
         )
     starts = Starts(grid, settings.seed, entrances.on_mapped_floor(building))
-    views = views_at(building, grid.points)
+    views = outlooks(building, grid.points, memory)
     tally = Tally(grid, output, starts.reached, len(entrances.places))
     for each in visits(grid.graph, views, starts, int(settings.visitors), memory, walk.stride):
         tally.add(each)
@@ -51,7 +81,12 @@ def arrival_map(
 
 
 def visits(
-    graph: Graph, views: Views, starts: Starts, count: int, memory: MemorySettings, stride: float
+    graph: Graph,
+    views: Views | Panoramas,
+    starts: Starts,
+    count: int,
+    memory: MemorySettings,
+    stride: float,
 ) -> Iterator[Visit]:
     """One visit for each of the first `count` visitors, in order, as they finish."""
     caller, fraction = copy_context(), 0.0
@@ -69,28 +104,49 @@ def visits(
 
 def visit(
     tree: Tree,
-    views: Views,
+    views: Views | Panoramas,
     memory: MemorySettings,
     stride: float,
     pause: Callable[[], None] = lambda: None,
 ) -> Visit:
     """Follow every route of a tree, each with the memory of that route alone."""
-    cells, previous = looks_along(tree, stride)
-    order, depths = depth_first(previous)
-    cells, visitor = cells[order], AssociativeMemory(memory)
-    surprise = np.empty((2, len(cells)))
-    for first in range(0, len(cells), _LOOKS_BETWEEN_PAUSES):
+    looks = looks_along(tree, stride, views.points if isinstance(views, Panoramas) else None)
+    arrives = looks.previous >= 0
+    return Visit(looks.cells[arrives], surprise_at(looks, views, memory, pause)[:, arrives])
+
+
+def surprise_at(
+    looks: Looks,
+    views: Views | Panoramas,
+    memory: MemorySettings,
+    pause: Callable[[], None] = lambda: None,
+) -> Array:
+    """(2, looks) IMB and AMB surprise."""
+    order, depths = depth_first(looks.previous)
+    visitor, surprise = empty_memory(memory), np.empty((2, len(order)))
+    size = _LOOKS_AHEAD if isinstance(views, Panoramas) else _LOOKS_BETWEEN_PAUSES
+    for first in range(0, len(order), size):
         if first:
             pause()
-        run = slice(first, first + _LOOKS_BETWEEN_PAUSES)
-        surprise[0, run] = visitor.imb.follow(views.shapes, cells[run], depths[run])["surprise"]
-        surprise[1, run] = visitor.amb.follow(views.features, cells[run], depths[run])["surprise"]
-    return Visit(cells[depths > 0], surprise[:, depths > 0])
+        run, steps = order[first : first + size], depths[first : first + size]
+        rows = looks.cells[run]
+        if isinstance(views, Panoramas):
+            seen = views_of_rays(rays_ahead(views.rays[rows], looks.headings[run], memory))
+            rows = np.arange(len(run))
+        else:
+            seen = views
+        surprise[0, run] = visitor.imb.follow(seen.shapes, rows, steps)["surprise"]
+        surprise[1, run] = visitor.amb.follow(seen.features, rows, steps)["surprise"]
+    return surprise
 
 
-def looks_along(tree: Tree, stride: float) -> tuple[Array, Array]:
-    """The cells where a visitor looks, and for each the index of the look before it, or -1."""
-    return _looks(tree.parent, tree.order, tree.walked, stride)
+def looks_along(tree: Tree, stride: float, points: Array | None = None) -> Looks:
+    """Given its cells' `points`, the visitor faces along each stride, so its start is no look."""
+    cells, previous = _looks(tree.parent, tree.order, tree.walked, stride)
+    if points is None:
+        return Looks(cells, previous, np.zeros(len(cells)))
+    dx, dy, _ = (points[cells] - points[cells[previous]]).T
+    return Looks(cells, previous, np.degrees(np.arctan2(dy, dx))).only(previous >= 0)
 
 
 @kernel

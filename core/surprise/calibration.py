@@ -7,9 +7,9 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.memory import AssociativeMemory, MemorySettings
+from sightwalk.core.memory import MemorySettings
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, checked_steps
-from sightwalk.core.surprise.views import views_at
+from sightwalk.core.surprise.views import empty_memory, headings_along, views_at
 from sightwalk.core.work import in_parallel
 
 MOST_VIEWS = 1000  # the work grows with the square
@@ -17,12 +17,16 @@ _LEAST_SPREAD = 1e-4  # below this, distances are single precision's rounding
 
 
 def calibrate(
-    building: Building, points: Array, memory: MemorySettings = DEFAULT_MEMORY
+    building: Building,
+    points: Array,
+    memory: MemorySettings = DEFAULT_MEMORY,
+    headings: Array | None = None,
 ) -> MemorySettings:
     """`memory` with the IMB's thresholds and the greatest radius set from (n, 3) steps."""
     points = checked_steps(points)
     sample = np.linspace(0, len(points) - 1, min(len(points), MOST_VIEWS)).round().astype(int)
-    distances = shape_distances(views_at(building, points[sample]).shapes)
+    facing = (headings_along(points) if headings is None else headings)[sample]
+    distances = shape_distances(views_at(building, points[sample], memory, facing).shapes, memory)
     sums, spreads = distances.sum(axis=1), distances.std(axis=1)
     if len(points) < 3 or spreads.max() < _LEAST_SPREAD:
         raise InputError(
@@ -45,11 +49,11 @@ def calibration_summary(memory: MemorySettings) -> str:
     )
 
 
-def shape_distances(shapes: Array) -> Array:
-    """(n, n) Procrustes distances between encoded shapes."""
+def shape_distances(shapes: Array, memory: MemorySettings = DEFAULT_MEMORY) -> Array:
+    """(n, n) distances between encoded shapes."""
 
     def to_earlier(row: int) -> Array:
-        block = AssociativeMemory().imb
+        block = empty_memory(memory).imb
         block.present(shapes[row : row + 1])
         return block.score(shapes[:row])["distance"]
 

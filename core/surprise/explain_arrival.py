@@ -8,14 +8,13 @@ from sightwalk.core.arrays import Array, Steps
 from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.errors import InputError
 from sightwalk.core.layers import ERROR
-from sightwalk.core.memory import AssociativeMemory, MemorySettings, depth_first
-from sightwalk.core.memory.associative import surprise_table
-from sightwalk.core.surprise.arrival import looks_along
+from sightwalk.core.memory import MemorySettings
+from sightwalk.core.memory.associative import AHEAD, surprise_table
+from sightwalk.core.surprise.arrival import Looks, looks_along, outlooks, surprise_at
 from sightwalk.core.surprise.explaining import ARRIVAL, Crowd, Explanation, explain
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
 from sightwalk.core.surprise.settings import DEFAULT_MAP, DEFAULT_WALK, MapSettings, WalkSettings
 from sightwalk.core.surprise.starts import ANYWHERE, Entrances, Starts
-from sightwalk.core.surprise.views import views_at
 from sightwalk.core.work import checkpoint, in_parallel
 
 _STAGE = "Asking the visitors"
@@ -24,15 +23,14 @@ _STAGE = "Asking the visitors"
 class Ways(NamedTuple):
     """One visitor's looks on the way to some cells."""
 
-    cells: Array
-    previous: Array  # the index of the look before each, or -1
+    looks: Looks
     ends: Array  # the indices of the looks in those cells
 
-    def to(self, end: int) -> Array:
-        looks = [end]
-        while self.previous[looks[-1]] >= 0:
-            looks.append(int(self.previous[looks[-1]]))
-        return self.cells[looks[::-1]]
+    def to(self, end: int) -> list[int]:
+        way = [end]
+        while self.looks.previous[way[-1]] >= 0:
+            way.append(int(self.looks.previous[way[-1]]))
+        return way[::-1]
 
 
 def explain_arrival(
@@ -56,11 +54,12 @@ def explain_arrival(
     grid = building.grid(min(settings.spacing, walk.stride / 2))
     starts = Starts(grid, settings.seed, entrances.on_mapped_floor(building))
     own = _within(grid, cell_map.grid, cell)
+    faces = grid.points if memory.view == AHEAD else None
 
     def ways_to(wanted: Array) -> list[Ways]:
         def of(visitor: int) -> Ways:
             tree = grid.graph.tree(starts.of(visitor))
-            return _pruned(*looks_along(tree, walk.stride), wanted)
+            return _pruned(looks_along(tree, walk.stride, faces), wanted)
 
         return list(in_parallel(_STAGE, of, range(int(settings.visitors))))
 
@@ -74,10 +73,12 @@ def explain_arrival(
     values = _surprises(building, grid, ways, memory, layer)
     looks = [(visitor, end) for visitor, each in enumerate(ways) for end in each.ends.tolist()]
     visitor, end = looks[int(np.abs(values - mean).argmin())]
-    points = grid.points[ways[visitor].to(end)]
+    way, chosen = ways[visitor].to(end), ways[visitor].looks
+    points, headings = grid.points[chosen.cells[way]], chosen.headings[way]
     crowd = Crowd(layer, mean, visitor, values, wanted is not own)
-    before = remember_walk(building, Steps.of(points[:-1], settings, walk, entrances), memory)
-    return explain(building, ARRIVAL, before, len(points) - 1, points[-1], crowd)
+    steps = Steps.of(points[:-1], settings, walk, entrances)
+    before = remember_walk(building, steps, memory, headings[:-1])
+    return explain(building, ARRIVAL, before, len(steps), points[-1], headings[-1], crowd)
 
 
 def _within(grid: Grid, output: Grid, cell: int) -> Array:
@@ -90,27 +91,24 @@ def _within(grid: Grid, output: Grid, cell: int) -> Array:
     return within
 
 
-def _pruned(cells: Array, previous: Array, wanted: Array) -> Ways:
+def _pruned(looks: Looks, wanted: Array) -> Ways:
+    cells, previous, _ = looks
     ends = wanted[cells] & (previous >= 0)
     kept = ends.copy()
     for look in previous[ends].tolist():
         while look >= 0 and not kept[look]:
             kept[look], look = True, previous[look]
-    index = np.append(kept.cumsum() - 1, -1)
-    return Ways(cells[kept], index[previous[kept]], np.flatnonzero(ends[kept]))
+    return Ways(looks.only(kept), np.flatnonzero(ends[kept]))
 
 
 def _surprises(
     building: Building, grid: Grid, ways: list[Ways], memory: MemorySettings, layer: str
 ) -> Array:
     """A layer's value at the ends of all the ways, in order."""
-    seen = np.unique(np.concatenate([each.cells for each in ways]))
-    views, values = views_at(building, grid.points[seen]), []
-    for done, each in enumerate(ways):
+    seen = np.unique(np.concatenate([each.looks.cells for each in ways]))
+    views, values = outlooks(building, grid.points[seen], memory), []
+    for done, (looks, ends) in enumerate(ways):
         checkpoint(_STAGE, done / len(ways))
-        order, depths = depth_first(each.previous)
-        rows, visitor = np.searchsorted(seen, each.cells[order]), AssociativeMemory(memory)
-        imb = visitor.imb.follow(views.shapes, rows, depths)["surprise"]
-        amb = visitor.amb.follow(views.features, rows, depths)["surprise"]
-        values.append(surprise_table(imb, amb)[layer][np.argsort(order)[each.ends]])
+        looks = looks._replace(cells=np.searchsorted(seen, looks.cells))
+        values.append(surprise_table(*surprise_at(looks, views, memory))[layer][ends])
     return np.concatenate(values)

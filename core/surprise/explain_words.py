@@ -12,12 +12,13 @@ from sightwalk.core.surprise.explaining import (
     STEP,
     Explanation,
     Features,
+    FeaturesWithHeight,
     Recalls,
 )
 from sightwalk.core.surprise.remembered import Remembered
 
 CASES = {RECALL: "recalled", ADAPT: "adapted", GROW: "new"}
-FEATURE_NAMES = "Area", "Circularity", "Eccentricity"
+FEATURE_NAMES = "Area", "Circularity", "Eccentricity", "Volume", "Sky share"
 _LAYER_NAMES = {"surprise": "surprise", "imb": "shape surprise", "amb": "feature surprise"}
 
 
@@ -36,25 +37,29 @@ def words_of(why: Explanation) -> Words:
     values, match = why.values, why.match
     x, y, _ = why.point
     subject = {STEP: f"Step {why.step}", AFTER_WALK: "After the walk", ARRIVAL: "On arrival"}
-    expected = feature_texts(match.expected) if match else ("–",) * 3
+    expected = feature_texts(match.expected) if match else ("–",) * len(why.found)
     verdict = CASES[int(why.imb["case"])].capitalize() if match else "First view"
+    facing = "" if why.heading is None else f", facing {why.heading:.0f}°"
     return Words(
         f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) "
-        f"on {why.building.storey_words(why.storey_of(why.point))}",
+        f"on {why.building.storey_words(why.storey_of(why.point))}{facing}",
         f"{verdict}: surprise {values['surprise']:.2f} nats",
         f"Surprise is the mean of {values['imb']:.2f} for shape (IMB) and {values['amb']:.2f} for "
         "features (AMB).",
         _reason(why),
         _learned(why),
-        list(zip(FEATURE_NAMES, expected, feature_texts(why.found), strict=True)),
+        list(zip(FEATURE_NAMES, expected, feature_texts(why.found), strict=False)),
         _association(why),
         _crowd(why),
     )
 
 
-def feature_texts(features: Features) -> tuple[str, str, str]:
-    area, circularity, eccentricity = features
-    return f"{area:,.{int(area < 100)}f} m²", f"{circularity:.2f}", f"{eccentricity:.2f}"
+def feature_texts(features: Features | FeaturesWithHeight) -> tuple[str, ...]:
+    units = {"area": "m²", "volume": "m³"}
+    return tuple(
+        f"{value:,.{int(value < 100)}f} {units[name]}" if name in units else f"{value:.2f}"
+        for name, value in features._asdict().items()
+    )
 
 
 def _reason(why: Explanation) -> str:
@@ -98,6 +103,11 @@ def _association(why: Explanation) -> str:
 
 
 def _crowd(why: Explanation) -> str:
+    if (turning := why.turning) is not None:
+        return (
+            f"The map's surprise is {turning.mean():.2f}: the mean of {len(turning)} ways to face, "
+            f"from {turning.min():.2f} to {turning.max():.2f}. This one is closest to that."
+        )
     if (crowd := why.crowd) is None:
         return ""
     count, low, high = len(crowd.values), crowd.values.min(), crowd.values.max()
@@ -155,6 +165,8 @@ def facts_of(why: Explanation) -> dict[str, Any]:
         "expected": why.match.expected._asdict() if why.match else None,
         "nearest": None,
     }
+    if why.heading is not None:
+        facts["heading"] = why.heading
     if match := why.match:
         names = "unit", "distance", "activation", "radius", "mirrored"
         facts["nearest"] = {name: getattr(match, name) for name in names} | {

@@ -1,7 +1,6 @@
 """Why a place is as surprising as it is: what it met in one visitor's memory."""
 
-from contextvars import Context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,11 +10,22 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, Grid
 from sightwalk.core.building.cell_lookup import cells_at
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist import sight_of
 from sightwalk.core.isovist.sight import by_height
 from sightwalk.core.memory import GROW, RECALL, AssociativeMemory, align
+from sightwalk.core.memory.associative import AHEAD, VOLUME
+from sightwalk.core.memory.rings import align_rings
+from sightwalk.core.surprise import height
+from sightwalk.core.surprise.after_walk import scores_turning
 from sightwalk.core.surprise.remembered import Remembered
-from sightwalk.core.surprise.views import DIRECTIONS, Views, views_at
+from sightwalk.core.surprise.views import (
+    DIRECTIONS,
+    FACINGS,
+    Views,
+    feature_table,
+    rays_at,
+    views_at,
+    views_turning,
+)
 from sightwalk.core.work import checkpoint
 
 STEP, AFTER_WALK, ARRIVAL = "step", "after a walk", "arrival"
@@ -28,6 +38,14 @@ class Features(NamedTuple):
     eccentricity: float
 
 
+class FeaturesWithHeight(NamedTuple):
+    area: float
+    circularity: float
+    eccentricity: float
+    volume: float  # m³
+    sky_share: float
+
+
 class Match(NamedTuple):
     """The most active IMB unit, as the place found it."""
 
@@ -35,7 +53,7 @@ class Match(NamedTuple):
     distance: float
     radius: float
     activation: float
-    shape: Array  # (360,) complex, centred and of norm 1
+    shape: Array  # a complex outline; with height, the upright cut where the two differ most
     aligned: Array  # the place's isovist, laid over it
     mirrored: bool
     step: int  # when it was learned
@@ -43,7 +61,7 @@ class Match(NamedTuple):
     isovist: Array  # (360, 2) as seen from there, in metres
     adapted: bool  # whether the shape has changed since
     linked: int  # the AMB unit that most often came with it
-    expected: Features  # that unit's
+    expected: Features | FeaturesWithHeight  # that unit's
 
 
 class Crowd(NamedTuple):
@@ -68,10 +86,14 @@ class Explanation:
     isovist: Array
     imb: np.void
     amb: np.void
-    found: Features
+    found: Features | FeaturesWithHeight
     match: Match | None
     """None at the first step."""
     crowd: Crowd | None = None
+    heading: float | None = None
+    """In the view ahead, the way that the visitor faces, in degrees."""
+    turning: Array | None = None
+    """After a walk in the view ahead: the surprise at each of `FACINGS`, which the map averages."""
 
     def __str__(self) -> str:
         from sightwalk.core.surprise.explain_words import text_of
@@ -90,7 +112,7 @@ class Explanation:
 
     @property
     def overlay(self) -> tuple[Array, Array | None]:
-        """This isovist and the matched shape as (360,) complex outlines, in the latter's frame."""
+        """This isovist and the matched shape as complex outlines, in the latter's frame."""
         if self.match:
             return self.match.aligned, self.match.shape
         outline = self.isovist @ (1, 1j)
@@ -112,12 +134,21 @@ def explain_step(building: Building, walk: Remembered, step: int) -> Explanation
     """A step of a walk, by the memory just before it."""
     if not 0 <= step < len(walk.points):
         raise InputError(f"There is no step {step}. Choose 0 to {len(walk.points) - 1}.")
-    return explain(building, STEP, walk, step, walk.points[step])
+    return explain(building, STEP, walk, step, walk.points[step], _heading(walk, step))
 
 
 def explain_after_walk(building: Building, walk: Remembered, point: Array) -> Explanation:
     """A (3,) point underfoot, by the memory that a walk left."""
-    return explain(building, AFTER_WALK, walk, len(walk.points), np.asarray(point, float))
+    point, steps = np.asarray(point, float), len(walk.points)
+    if walk.headings is None:
+        return explain(building, AFTER_WALK, walk, steps, point)
+    turning = scores_turning(building, point[None], walk.memory.after(steps)).mean(axis=(1, 2))
+    typical = FACINGS[np.abs(turning - turning.mean()).argmin()]
+    return replace(explain(building, AFTER_WALK, walk, steps, point, typical), turning=turning)
+
+
+def _heading(walk: Remembered, step: int) -> float:
+    return 0.0 if walk.headings is None else float(walk.headings[step])
 
 
 def explain(
@@ -126,51 +157,76 @@ def explain(
     walk: Remembered,
     step: int,
     point: Array,
+    heading: float = 0.0,
     crowd: Crowd | None = None,
 ) -> Explanation:
     """What `point` meets after the first `step` steps of `walk`."""
-    memory, view = walk.memory.after(step), views_at(building, point[None])
+    memory = walk.memory.after(step)
+    view = views_at(building, point[None], memory.settings, np.array([heading]))
     imb, amb = memory.imb.score(view.shapes)[0], memory.amb.score(view.features)[0]
     match = _match(building, walk, memory, view, imb) if step else None
-    found, isovist = _features(view.features[0]), _isovist(building, point)
-    return Explanation(building, kind, walk, step, point, isovist, imb, amb, found, match, crowd)
+    found, isovist = _features(view.features[0]), _isovist(building, walk, point, heading)
+    faces = float(heading % 360) if memory.settings.view == AHEAD else None
+    return Explanation(
+        building, kind, walk, step, point, isovist, imb, amb, found, match, crowd, faces
+    )
 
 
 def _match(
     building: Building, walk: Remembered, memory: AssociativeMemory, view: Views, imb: np.void
 ) -> Match:
     unit, distance = int(imb["nearest"]), float(imb["distance"])
-    shape, learned = memory.imb.centre(unit), int(memory.imb.units["learned"][unit])
-    laid, point = align(memory.imb.decode(view.shapes)[0], shape), walk.points[learned]
-    linked = int(memory.weights[unit].argmax())
+    learned, linked = int(memory.imb.units["learned"][unit]), int(memory.weights[unit].argmax())
+    point = walk.points[learned]
     return Match(
         unit,
         distance,
         float(memory.imb.units["radius"][unit]),
         memory.imb.activation(unit, distance),
-        shape,
-        laid.outline,
-        laid.mirrored,
+        *_overlaid(memory, unit, view),
         learned,
         point,
-        _isovist(building, point),
+        _isovist(building, walk, point, _heading(walk, learned)),
         bool(memory.imb.units["moved"][unit] != learned),
         linked,
         _features(memory.amb.centre(linked)),
     )
 
 
-def stored_features(memory: AssociativeMemory) -> list[Features]:
+def _overlaid(memory: AssociativeMemory, unit: int, view: Views) -> tuple[Array, Array, bool]:
+    """A unit's outline, the view's laid over it, and whether that is mirrored."""
+    centre, seen = memory.imb.centre(unit), memory.imb.decode(view.shapes)[0]
+    if memory.settings.view != VOLUME:
+        laid = align(seen, centre)
+        return centre, laid.outline, laid.mirrored
+    seen, mirrored = align_rings(seen, centre)
+    gaps = ((seen - centre) ** 2).sum(axis=0).reshape(2, -1).sum(axis=0)  # ahead and behind
+    there, here = (
+        height.cut(height.uncentred(each), int(gaps.argmax())) for each in (centre, seen)
+    )
+    return there - there.mean(), here - here.mean(), mirrored
+
+
+def stored_outline(memory: AssociativeMemory, unit: int) -> Array:
+    """A unit's shape as a complex outline. With height, it is cut upright along its length."""
+    centre = memory.imb.centre(unit)
+    if memory.settings.view != VOLUME:
+        return centre
+    rings = height.uncentred(centre)
+    return height.cut(rings, int(rings.sum(axis=0).reshape(2, -1).sum(axis=0).argmax()))
+
+
+def stored_features(memory: AssociativeMemory) -> list[Features | FeaturesWithHeight]:
     return [_features(centre) for centre in memory.amb.centres]
 
 
-def _features(pattern: Array) -> Features:
-    area = Views(np.empty(0), pattern[None]).area[0]
-    return Features(float(area), float(pattern[1]), float(pattern[2]))
+def _features(pattern: Array) -> Features | FeaturesWithHeight:
+    values = [float(column[0]) for column in feature_table(pattern[None]).values()]
+    return Features(*values) if len(values) == 3 else FeaturesWithHeight(*values)
 
 
-def _isovist(building: Building, point: Array) -> Array:
-    ends = sight_of(building).rays(point[None])[0] * DIRECTIONS
+def _isovist(building: Building, walk: Remembered, point: Array, heading: float) -> Array:
+    ends = rays_at(building, point[None], walk.memory.settings, np.array([heading]))[0] * DIRECTIONS
     return point[:2] + np.column_stack([ends.real, ends.imag])
 
 
@@ -190,13 +246,15 @@ class Recalls:
 
 
 def recalls(building: Building, walk: Remembered, spacing: float) -> Recalls:
-    """Over every storey, with the memory that a walk left."""
+    """Over every storey, with the memory that a walk left. A view ahead faces its best match."""
     grid, block = building.grid(spacing), walk.memory.imb.after(len(walk.points))
     count, parts = len(grid.points), by_height(grid.points, _CELLS_AT_ONCE)
     unit, exact = np.empty(count, np.int32), np.empty(count, bool)
     for done, cells in enumerate(parts):
         checkpoint("Recalling", done / len(parts))
-        met = block.score(Context().run(views_at, building, grid.points[cells]).shapes)
+        views = views_turning(building, grid.points[cells], walk.memory.settings)
+        met = np.array([block.score(each.shapes) for each in views])
+        met = met[met["surprise"].argmin(axis=0), np.arange(len(cells))]
         unit[cells] = np.where(met["case"] == GROW, -1, met["nearest"])
         exact[cells] = met["case"] == RECALL
     return Recalls(grid, unit, exact)

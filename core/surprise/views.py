@@ -1,31 +1,96 @@
-"""What a visitor takes in at a place: the isovist's shape, and three features of it."""
+"""What a visitor takes in at a place, in each view: a shape, and a few features of it."""
 
 import math
+from collections.abc import Iterator
 from contextvars import Context
 from typing import NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import Building
-from sightwalk.core.isovist import sight_of
+from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.isovist.sight import by_height
+from sightwalk.core.memory.associative import AHEAD, VOLUME, AssociativeMemory, MemorySettings
+from sightwalk.core.memory.kernels import RING_WIDTH
+from sightwalk.core.memory.rings import encode_rings
 from sightwalk.core.memory.shapes import empty_rows, encode_shapes
+from sightwalk.core.surprise import height
 from sightwalk.core.work import in_parallel
 
-DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
-_AREA_WEIGHT = 0.1
-_LEAST_AREA = 1e-12  # m²; keeps the logarithm finite for a point that sees nothing
+DEFAULT_MEMORY = MemorySettings()
+_DEGREES = np.arange(360)
+DIRECTIONS = np.exp(1j * np.radians(_DEGREES))
+FACINGS = np.arange(0.0, 360, 30)
+_SIZE_WEIGHT, _SKY_WEIGHT = 0.1, 2.0  # at most half of all directions are sky
+_LEAST_SIZE = 1e-12  # keeps the logarithm finite for a point that sees nothing
+_EDGE = 1e-6  # degrees; rounding must not decide whether the outermost ray is in view
 _CHUNK = 128
 
 
 class Views(NamedTuple):
     shapes: Array  # (n, ·) encoded patterns for the IMB
-    features: Array  # (n, 3) patterns for the AMB: 0.1 ln area, circularity, eccentricity
+    features: Array
+    """(n, 3) patterns for the AMB: 0.1 ln area, circularity and eccentricity. With height they
+    are (n, 5), and go on with 0.1 ln volume and twice the share of sky."""
 
     @property
     def area(self) -> Array:
-        return np.exp(self.features[:, 0] / _AREA_WEIGHT)
+        return np.exp(self.features[:, 0] / _SIZE_WEIGHT)
+
+
+def feature_table(features: Array) -> Table:
+    """The AMB's patterns in their own units."""
+    area, circularity, eccentricity, *more = features.T
+    table = {
+        "area": np.exp(area / _SIZE_WEIGHT),
+        "circularity": circularity,
+        "eccentricity": eccentricity,
+    }
+    if more:
+        table |= {"volume": np.exp(more[0] / _SIZE_WEIGHT), "sky_share": more[1] / _SKY_WEIGHT}
+    return table
+
+
+def empty_memory(memory: MemorySettings) -> AssociativeMemory:
+    """One that takes the views that these settings name."""
+    return AssociativeMemory(memory, "rings" if memory.view == VOLUME else "procrustes")
+
+
+def sight_in(memory: MemorySettings) -> SightSettings:
+    """The limits of the level isovist that is remembered."""
+    return SightSettings(field_of_view=memory.view_angle if memory.view == AHEAD else 360.0)
+
+
+def headings_along(steps: Array, facing: float = 0.0) -> Array:
+    """Degrees from each of (n, 3) steps to the next. One that goes nowhere keeps the last heading.
+
+    `facing` serves a walk that never moves.
+    """
+    dx, dy = np.diff(steps[:, :2], axis=0).T
+    moves = np.flatnonzero(np.hypot(dx, dy) > 1e-9)
+    if not len(moves):
+        return np.full(len(steps), float(facing))
+    latest = np.searchsorted(moves, np.arange(len(steps)), side="right") - 1
+    return np.degrees(np.arctan2(dy, dx))[moves[np.maximum(latest, 0)]]
+
+
+def rays_at(
+    building: Building,
+    points: Array,
+    memory: MemorySettings = DEFAULT_MEMORY,
+    headings: Array | None = None,
+) -> Array:
+    """(n, 360) lengths of the level rays from (n, 3) points. Those out of view are 0."""
+    rays = sight_of(building).rays(points)
+    if memory.view != AHEAD:
+        return rays
+    return rays_ahead(rays, headings_along(points) if headings is None else headings, memory)
+
+
+def rays_ahead(rays: Array, headings: Array, memory: MemorySettings) -> Array:
+    aside = np.abs(_DEGREES - headings[:, None] % 360)
+    return rays * (np.abs(aside - 180) >= 180 - memory.view_angle / 2 - _EDGE)
 
 
 def views_of_rays(rays: Array) -> Views:
@@ -34,18 +99,53 @@ def views_of_rays(rays: Array) -> Views:
     return Views(encode_shapes(outlines), _features(outlines))
 
 
-def views_at(building: Building, points: Array) -> Views:
-    """From (n, 3) points underfoot."""
-    sight, count = sight_of(building), len(points)
-    views = Views(empty_rows(count), np.empty((count, 3)))
+def _views_with_height(building: Building, points: Array) -> Views:
+    rings, sky = height.rings_at(building, points)
+    volume = height.volume_of(rings, building.settings.eye_height)
+    features = (
+        _features(rings[:, height.LEVEL] * height.BEARINGS),
+        _SIZE_WEIGHT * np.log(np.maximum(volume, _LEAST_SIZE)),
+        _SKY_WEIGHT * height.sky_share_of(sky),
+    )
+    return Views(encode_rings(height.centred(rings)), np.column_stack(features))
 
-    def look(rows: Array) -> None:
-        rays = Context().run(sight.rays, points[rows])  # unwatched: progress is reported here
-        views.shapes[rows], views.features[rows] = views_of_rays(rays)
+
+def views_at(
+    building: Building,
+    points: Array,
+    memory: MemorySettings = DEFAULT_MEMORY,
+    headings: Array | None = None,
+) -> Views:
+    """From (n, 3) points underfoot, in the view that `memory` names.
+
+    The view ahead faces `headings`, in degrees, or else from each point to the next.
+    """
+    count, tall = len(points), memory.view == VOLUME
+    shapes = empty_rows(count, RING_WIDTH) if tall else empty_rows(count)
+    views = Views(shapes, np.empty((count, 5 if tall else 3)))
+    facing = headings_along(points) if headings is None else headings
+
+    def seen(rows: Array) -> Views:
+        if tall:
+            return _views_with_height(building, points[rows])
+        return views_of_rays(rays_at(building, points[rows], memory, facing[rows]))
+
+    def look(rows: Array) -> None:  # unwatched: progress is reported below
+        views.shapes[rows], views.features[rows] = Context().run(seen, rows)
 
     for _ in in_parallel("Looking around", look, by_height(points, _CHUNK)):
         pass
     return views
+
+
+def views_turning(building: Building, points: Array, memory: MemorySettings) -> Iterator[Views]:
+    """For places with no way in: the view ahead at each of `FACINGS`, or else the one view."""
+    if memory.view != AHEAD:
+        yield Context().run(views_at, building, points, memory)
+        return
+    rays = Context().run(sight_of(building).rays, points)  # unwatched: the caller reports progress
+    for facing in FACINGS:
+        yield views_of_rays(rays_ahead(rays, np.array([facing]), memory))
 
 
 @kernel
@@ -67,7 +167,7 @@ def _features(outlines: Array) -> Array:
             xy += part * (both.real * both.imag + a.real * a.imag + b.real * b.imag)
             a = b
         circularity = eccentricity = 0.0
-        if area > _LEAST_AREA:
+        if area > _LEAST_SIZE:
             x, y = x / (3 * area), y / (3 * area)
             xx, yy, xy = (
                 xx / (12 * area) - x * x,
@@ -77,6 +177,6 @@ def _features(outlines: Array) -> Array:
             spread = math.hypot(xx - yy, 2 * xy)  # the difference of the eigenvalues
             circularity = 4 * math.pi * area / perimeter**2
             eccentricity = math.sqrt(2 * spread / (xx + yy + spread))
-        features[n, 0] = _AREA_WEIGHT * math.log(max(area, _LEAST_AREA))
+        features[n, 0] = _SIZE_WEIGHT * math.log(max(area, _LEAST_SIZE))
         features[n, 1], features[n, 2] = circularity, eccentricity
     return features

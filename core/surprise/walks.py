@@ -1,6 +1,7 @@
 """One visitor's walk: where the steps fall, and the surprise at each."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Steps, Table
 from sightwalk.core.building import Building
@@ -13,16 +14,20 @@ from sightwalk.core.work import checkpoint
 
 
 def walk_surprise(
-    building: Building, points: Array, memory: MemorySettings = DEFAULT_MEMORY
+    building: Building,
+    points: Array,
+    memory: MemorySettings = DEFAULT_MEMORY,
+    headings: ArrayLike | None = None,
 ) -> Table:
     """A table of the surprise in nats, and the area seen in m², at each of (n, 3) steps.
 
-    The visitor starts with an empty memory.
+    The visitor starts with an empty memory. In the view ahead it faces its next step, or
+    `headings`, in degrees anticlockwise from +x.
 
     >>> walk = sw.walk_surprise(house, sw.random_tour(house, 20))
     >>> peak = walk["surprise"].argmax()
     """
-    return remember_walk(building, points, memory).table()
+    return remember_walk(building, points, memory, headings).table()
 
 
 def steps_along(polyline: Array, stride: float) -> Array:

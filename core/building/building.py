@@ -12,7 +12,7 @@ from sightwalk.core.building.doubt import UNSURE, Doubt
 from sightwalk.core.building.edits import NO_EDITS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.edits.edited_mesh import Levels, remodel
-from sightwalk.core.building.edits.edited_plan import patched_floor, patched_walls
+from sightwalk.core.building.edits.edited_plan import patched_floor, patched_walls, wall_changes
 from sightwalk.core.building.floors.grid import Grid, build_grid
 from sightwalk.core.building.floors.links import polyline
 from sightwalk.core.building.floors.outdoors import (
@@ -36,7 +36,6 @@ from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.plans.plan import LOW_CUT, Plan, wall_fill, with_flights
 from sightwalk.core.building.plans.stairs import flight_faces
-from sightwalk.core.building.plans.wall_changes import wall_changes
 from sightwalk.core.building.premises import EditedPremises, Premises
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building.plans.wall_changes import WallChanges
+from sightwalk.core.building.plans.plan import WallChanges
 
 _NEW: dict[str, Any] = {"fc": "#d7261e", "ec": "#6e100b"}
 _GLASS: dict[str, Any] = {"fc": "#bfe6f7", "ec": "#d7261e"}

@@ -1,4 +1,4 @@
-"""An edited storey's floor and wall fill, patched from the original's: that is far quicker."""
+"""An edited storey's floor, walls and changes, patched from the original's: that is quicker."""
 
 import numpy as np
 import shapely
@@ -6,8 +6,10 @@ import shapely
 from sightwalk.core.building.edits import GLASS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.floors.raster import PIXEL, Raster, outline_of
-from sightwalk.core.outlines import polygons_of
+from sightwalk.core.building.plans.plan import Plan, WallChanges
+from sightwalk.core.outlines import line_segments, polygons_of
 
+_HAIR = 0.005
 _OVERLAP = 10
 """Pixels traced beyond a patch, so that its rim is as the original's."""
 
@@ -42,3 +44,32 @@ def patched_walls(walls: shapely.Geometry, steps: list[Edit]) -> shapely.Geometr
         elif step.kind != GLASS:
             faces = np.append(faces, outline)
     return shapely.MultiPolygon(list(faces))
+
+
+def wall_changes(existing: Plan, steps: list[Edit]) -> WallChanges:
+    new = glass = cleared = shapely.MultiPolygon()
+    for step in Edits(tuple(steps)).mitred():
+        outline = outline_of_edit(step)
+        if step.clears:
+            new, glass = new.difference(outline), glass.difference(outline)
+            cleared = cleared.union(outline)
+        elif step.kind == GLASS:
+            glass = glass.union(outline)
+        else:
+            new = new.union(outline)
+    shapely.prepare(cleared)
+    faces = shapely.get_parts(existing.walls)
+    faces = shapely.make_valid(faces[shapely.intersects(cleared, faces)])
+    gone = polygons_of(shapely.union_all(shapely.intersection(faces, cleared)))
+    # An erasure overshoots its wall a little, into those that meet it.
+    gone = gone.buffer(-2 * _HAIR, join_style="mitre").buffer(2 * _HAIR, join_style="mitre")
+    lines = np.concatenate([existing.lines, existing.glass, existing.low])
+    if cleared.is_empty:
+        lines = lines[:0]
+    else:
+        low, high = np.reshape(cleared.bounds, (2, 2))
+        lines = lines[((lines.max(axis=1) >= low) & (lines.min(axis=1) <= high)).all(axis=1)]
+    bare = cleared.difference(shapely.union_all(faces).buffer(_HAIR))
+    pieces = shapely.get_parts(shapely.intersection(shapely.linestrings(lines), bare))
+    pieces = shapely.get_parts(shapely.union_all(pieces[shapely.length(pieces) > 6 * _HAIR]))
+    return WallChanges(*map(polygons_of, (new, glass, gone)), line_segments(pieces))

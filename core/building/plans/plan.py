@@ -1,13 +1,13 @@
 """A storey as an architect would draw it."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
-from sightwalk.core.building.plans.wall_changes import WallChanges
 
 LOW_CUT = 0.45
 """The height at which a model's plan cuts sills, rails and furniture."""
@@ -15,6 +15,16 @@ _THICKEST_WALL = 0.8
 _WIDEST_CAVITY = 0.4
 _MOST_LOOSE_LINES = 3000
 """A plan with more is left in outline, since filling it would hold up opening."""
+
+
+class WallChanges(NamedTuple):
+    new: shapely.Geometry
+    """Solid walls and shut doors that still stand after the last edit."""
+    glass: shapely.Geometry
+    demolished: shapely.Geometry
+    """The cut through the existing walls that go."""
+    lines: Array
+    """(n, 2, 2) what else goes: walls drawn as one line, glass and low things."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from sightwalk.app.cli.console import note, remember
 from sightwalk.app.cli.options import Command, Decorator, settings_options
+from sightwalk.app.cli.target_flags import TARGET_FLAGS, target_options
 from sightwalk.app.cli.walk_flags import (
     Places,
     Way,
@@ -21,6 +22,7 @@ from sightwalk.app.cli.walk_flags import (
 )
 from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of, settings_of
 from sightwalk.core.building import Building
+from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.settings import whole_of
 from sightwalk.core.study.state import Study, Walk
@@ -30,6 +32,7 @@ from sightwalk.core.surprise.polylines import steps_of
 _MISSING = {
     Walk: "a walk. Add --route or --tour, or name a study that has one",
     Origin: "a place to measure from. Add --from X,Y",
+    Targets: "a target. Add --target X,Y,Z, --target-wall or --target-part",
 }
 
 
@@ -69,7 +72,7 @@ class PlaceFlags:
         kinds: dict[str, type] = {
             name: kind for kind in settings_of(ANALYSES.values()) for name in vars(kind())
         }
-        kinds |= dict.fromkeys(vars(self.way), Walk)
+        kinds |= dict.fromkeys(vars(self.way), Walk) | dict.fromkeys(TARGET_FLAGS, Targets)
         kinds |= {"entrances": Entrances, "origin": Origin, "calibrating": MemorySettings}
         del kinds["seed"]  # every command takes it
         context = click.get_current_context()
@@ -95,7 +98,7 @@ def analysis_options(command: Command) -> Command:
         places = PlaceFlags(*map(flags.pop, ("way", "calibrating", "entrances", "origin")))
         command(**flags, places=places)
 
-    flags = entrance_option(origin_option(way_options(gathered)))
+    flags = entrance_option(origin_option(target_options(way_options(gathered))))
     return settings_options("study", settings_of(ANALYSES.values()))(flags)
 
 

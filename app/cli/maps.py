@@ -103,6 +103,8 @@ def any_map(
     table = export.map_table(cells, storey) if after_walk else cells.table(storey)
     marks = marks_of(ranking) if ranking else ()
     _note_gaps(table, study)
+    if "target_seen" in cells.layers and not cells.layers["target_seen"].any():
+        note("No target is seen from anywhere. Z is its height in the model, not above its floor.")
     drawn = building, cells, layer, storey, study.get(MapStyle), marks, page, study
     deliver(outputs, table, lambda path: export.export_map(path, *drawn, table))
 

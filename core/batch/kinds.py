@@ -88,7 +88,8 @@ def _map(
     analysis: Analysis, layer: str, tabled: Callable[..., Table], building: Building, study: Study
 ) -> Result:
     if kind := (analysis_of(layer) or analysis).missing(study):
-        raise InputError(f"{layer} needs a {kind.__name__.lower()}. Name a study that has one.")
+        lacking = kind.__name__.lower().removesuffix("s")
+        raise InputError(f"{layer} needs a {lacking}. Name a study that has one.")
     cells, storey = analysis.run(building, study), study.get(Scope).storey
     table, style = tabled(cells, storey), study.get(MapStyle)
     return table, lambda path: export.export_map(

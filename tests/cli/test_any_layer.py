@@ -16,7 +16,8 @@ def run(tmp_path, monkeypatch):
 @pytest.mark.parametrize("key", ANALYSES)
 def test_map_makes_the_layers_of_any_analysis(run, key):
     layers = ANALYSES[key].layers
-    done = run(f"map a.obj --spacing 1 --layer {layers[-1]}" + " --from 1,1" * (key == "depth"))
+    needed = {"depth": "--from 1,1", "targets": "--target 1,1,1"}.get(key, "")
+    done = run(f"map a.obj --spacing 1 --layer {layers[-1]} {needed}")
     header = done.stdout.splitlines()[0].split(",")
     assert header[:4] == ["x", "y", "z", "storey"] and set(header[4:]) == set(layers)
 

@@ -17,7 +17,7 @@ from sightwalk.core.study.state import Point
 
 def install(shell: Shell) -> None:
     workspace, maps = shell.workspace, shell.workspace.shared(Maps)
-    shell.add_layer(Target(workspace))
+    shell.add_layer(OriginMark(workspace))
     use = shell.add_tool("Map", "Choose &Origin", OriginTool(workspace))
     use.triggered.connect(lambda: shell.show_page("Map"))
     choice = column(button("Choose Origin", use.trigger, OriginTool.hint))
@@ -61,7 +61,7 @@ class OriginTool(Tool):
         workspace.jobs.submit("origin", lambda: tuple(building.place(*spot, storey).tolist()), keep)
 
 
-class Target(Layer):
+class OriginMark(Layer):
     """Marks the origin while a layer that is measured from it is chosen."""
 
     z = INK + 15

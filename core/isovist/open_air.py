@@ -1,0 +1,89 @@
+"""Where the outdoors is: wherever nothing lies overhead, and there is room to look into."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy  # its submodules load on first use
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building, Role
+from sightwalk.core.building.floors.interior import inside_of
+from sightwalk.core.building.floors.raster import outline_of
+from sightwalk.core.building.floors.standing_places import cast_down
+from sightwalk.core.building.geometry.lattice import Lattice, lattice_over
+from sightwalk.core.building.geometry.sections import cut
+from sightwalk.core.building.geometry.triangles import box_of
+from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
+from sightwalk.core.outlines import polygons_of, sheet
+
+_PIXEL = 0.1  # m
+_MOST_PIXELS = 1_000_000
+_HALF_SLOT = 0.4
+"""A gap of less than twice this, in metres, is a crack or a shaft."""
+_MARGIN = 3.0
+"""This far beyond the envelope, all is outdoors."""
+_ROOFLESS = 0.75
+
+
+class OpenAir(NamedTuple):
+    lattice: Lattice
+    pixels: Array
+    edges: Array
+    """(n, 2, 2) lines a little way into it, which any line of sight to it crosses."""
+
+    def holds(self, points: Array) -> Array:
+        return self.pixels[_pixels_of(self.lattice, points)]
+
+
+class Roofs:
+    """The height of the highest thing over each place in plan. A glass roof is a roof."""
+
+    def __init__(self, building: Building) -> None:
+        box = box_of(building.envelope) + np.array([[-_MARGIN], [_MARGIN]])
+        step = max(_PIXEL, float(np.sqrt(np.ptp(box, axis=0).prod() / _MOST_PIXELS)))
+        self._lattice = lattice_over(box, step)
+        self._tops = np.full((self._lattice.rows, self._lattice.columns), -np.inf)
+        self._cover(np.concatenate([building.ground.laid, building.ceilings]))
+        if not building.scene.is_drawing:
+            self._cover(building.mesh.obstacles)
+            for storey in reversed(range(len(building.elevations))):
+                self._cover(self._missing_roof(building, storey))
+
+    def _cover(self, triangles: Array) -> None:
+        column, z, _ = cast_down(triangles, self._lattice)
+        np.maximum.at(self._tops.reshape(-1), column, z)
+
+    def _missing_roof(self, building: Building, storey: int) -> Array:
+        """Triangles over the rooms of a storey that is modelled without its roof."""
+        mesh, level, none = building.mesh, building.elevation(storey), np.empty((0, 3, 3))
+        floor = building.surface.points[building.walkable_on(storey) & building.layout.mapped]
+        eyes = floor[:, 2] + building.settings.eye_height
+        is_bare = self._tops[_pixels_of(self._lattice, floor)] < eyes
+        if is_bare.sum() <= _ROOFLESS * len(floor):
+            return none
+        # At a standing person's eyes, whatever the eye height: a parapet makes no room.
+        inside = polygons_of(inside_of(cut(mesh.triangles, mesh.roles <= Role.DOOR, level + 1.6)))
+        within = shapely.contains_xy(inside, floor[:, :2])
+        is_rooms = building.settings.outdoors or within.mean() > 0.5
+        if is_rooms and is_bare[within].sum() > _ROOFLESS * within.sum():
+            return sheet(inside, level + DRAWN_WALL_HEIGHT)
+        return none
+
+    def open_air(self, level: float) -> OpenAir:
+        lattice = self._lattice
+        reach = max(round(_HALF_SLOT / lattice.step), 3)
+        deep = scipy.ndimage.minimum_filter(self._tops < level, 2 * reach + 1)
+        deep[[0, -1]] = deep[:, [0, -1]] = True
+        corner = np.array([lattice.x, lattice.y]) - lattice.step / 2
+        rings = shapely.get_rings(shapely.get_parts(outline_of(~deep, corner, lattice.step)))
+        points, ring = shapely.get_coordinates(rings, return_index=True)
+        edges = np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+        # A pixel short of the roof's edge, lest the inner face of a thin wall lie outdoors.
+        return OpenAir(lattice, scipy.ndimage.maximum_filter(deep, 2 * reach - 1), edges)
+
+
+def _pixels_of(lattice: Lattice, points: Array) -> tuple[Array, Array]:
+    rows = np.rint((points[:, 1] - lattice.y) / lattice.step).clip(0, lattice.rows - 1)
+    columns = np.rint((points[:, 0] - lattice.x) / lattice.step).clip(0, lattice.columns - 1)
+    return rows.astype(int), columns.astype(int)

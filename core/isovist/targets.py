@@ -1,0 +1,186 @@
+"""Things to be seen: a point, a stretch of wall or a part of the model."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import scipy  # its submodules load on first use
+import shapely
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import Building
+from sightwalk.core.building.corrections import moved
+from sightwalk.core.building.geometry.triangles import areas_of, box_of
+from sightwalk.core.building.interpretation.mesh import ADDED
+from sightwalk.core.building.interpretation.roles import matching
+from sightwalk.core.building.interpretation.units import Frame
+from sightwalk.core.building.settings import Place
+from sightwalk.core.errors import InputError
+
+_TOUCHING = 0.02  # m
+_SUNK = 0.3
+"""What starts this little below a floor still belongs to its storey, in metres."""
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    places: tuple[Place, ...] = ()
+    """A point, or two opposite corners of an upright stretch of wall. With a `part`, the least and
+    the greatest corner of a box that holds it, or nothing for every part of that name."""
+    part: str = ""
+    """A pattern, as for roles."""
+
+    def __post_init__(self) -> None:
+        counts = (0, 2) if self.part else (1, 2)
+        is_whole = len(self.places) in counts and all(len(each) == 3 for each in self.places)
+        if not (is_whole and np.isfinite(self.places).all()):
+            raise InputError(
+                "A target is a point with x, y and its height z, two opposite corners of a stretch "
+                "of wall, or the name of a part."
+            )
+        if self.kind == "wall" and self.places[0][:2] == self.places[1][:2]:
+            raise InputError("A stretch of wall needs two ends that differ in plan.")
+
+    @property
+    def kind(self) -> str:
+        return "part" if self.part else "point" if len(self.places) == 1 else "wall"
+
+    def faces(self, building: Building) -> Array:
+        """A mask of the building's triangles that are this part."""
+        mesh = building.mesh
+        own = matching(building.reading.parts, self.part)[mesh.part] & (mesh.part != ADDED)
+        if self.places:
+            (low, high), triangles = np.array(self.places), mesh.triangles[own]
+            own[own] = ((low - _TOUCHING <= triangles) & (triangles <= high + _TOUCHING)).all(
+                (1, 2)
+            )
+        return own
+
+    def outline(self, building: Building) -> dict[int, shapely.Geometry]:
+        """Its point, line or outlines in the plan of each storey that it stands on."""
+        if self.part:
+            triangles = building.mesh.triangles[self.faces(building)]
+            piece = _objects(triangles)
+            corners = [triangles[piece == each].reshape(-1, 3) for each in np.unique(piece)]
+        else:
+            corners = [np.array(self.places)]
+        shapes: dict[int, list[shapely.Geometry]] = {}
+        for each in corners:
+            storey = np.searchsorted(building.elevations[1:], each[:, 2].min() + _SUNK)
+            shapes.setdefault(int(storey), []).append(shapely.multipoints(each[:, :2]).convex_hull)
+        return {storey: shapely.union_all(own) for storey, own in shapes.items()}
+
+
+@dataclass(frozen=True)
+class Targets:
+    belongs_to_subject: ClassVar[bool] = True
+    is_required: ClassVar[bool] = True
+    targets: tuple[Target, ...] = ()
+    alone: str = ""
+    """The name of the only one to map, if any."""
+
+    @property
+    def mapped(self) -> tuple[Target, ...]:
+        return tuple(each for each in self.targets if each.name == self.alone) or self.targets
+
+    def adding(self, target: Target) -> Self:
+        """Its name gets a number if it is empty or taken."""
+        taken, stem = {each.name for each in self.targets}, target.name.strip()
+        numbered = (f"{stem or 'Target'} {number}" for number in count(2 if stem else 1))
+        name = stem if stem and stem not in taken else next(n for n in numbered if n not in taken)
+        return replace(self, targets=(*self.targets, replace(target, name=name)))
+
+    def without(self, name: str) -> Self:
+        rest = tuple(each for each in self.targets if each.name != name)
+        return replace(self, targets=rest, alone=self.alone * (self.alone != name))
+
+    def changing(self, name: str, new: Target) -> Self:
+        if not new.name or new.name in {each.name for each in self.targets} - {name}:
+            raise InputError("Each target needs a name of its own.")
+        targets = tuple(new if each.name == name else each for each in self.targets)
+        return replace(self, targets=targets, alone=new.name if self.alone == name else self.alone)
+
+    def moved(self, before: Frame, after: Frame) -> Self:
+        """Under another up axis, places mean nothing."""
+        kept = (each for each in self.targets if before.up == after.up or not each.places)
+        targets = tuple(replace(each, places=moved(each.places, before, after)) for each in kept)
+        return replace(self, targets=targets, alone=self.alone * bool(targets))
+
+
+def target_of(given: Any, name: str = "") -> Target:
+    """From a point, two corners or a part's pattern."""
+    if isinstance(given, Target):
+        return replace(given, name=name or given.name)
+    if isinstance(given, str):
+        return Target(name or given.rpartition(":")[2].strip("*"), part=given)
+    try:
+        places = tuple(map(tuple, np.array(given, float, ndmin=2).tolist()))
+    except (TypeError, ValueError):
+        places = ()
+    return Target(name, places)
+
+
+def targets_of(given: Iterable[Any] | Mapping[str, Any]) -> Targets:
+    """From a list of what `target_of` takes, or a dict of that by name."""
+    given = [given] if isinstance(given, str) else given
+    found = Targets()
+    for name, each in given.items() if isinstance(given, Mapping) else (("", g) for g in given):
+        found = found.adding(target_of(each, name))
+    return found
+
+
+def part_at(building: Building, x: float, y: float, storey: int, reach: float) -> Target | None:
+    """The smallest thing that a storey's plan shows at a point, or within `reach` of it."""
+    mesh, floor = building.mesh, building.elevation(storey)
+    low, high = mesh.triangles.min(axis=1), mesh.triangles.max(axis=1)
+    ceiling = np.append(building.elevations, np.inf)[storey + 1]
+    near = ((low[:, :2] - reach <= (x, y)) & (high[:, :2] + reach >= (x, y))).all(axis=1)
+    near &= (high[:, 2] > floor + _SUNK) & (low[:, 2] < ceiling - _SUNK) & (mesh.part != ADDED)
+    rows, parts = np.flatnonzero(near), building.reading.parts
+    shapes = shapely.convex_hull(shapely.multipoints(mesh.triangles[rows, :, :2]))
+    rows = rows[shapely.dwithin(shapes, shapely.Point(x, y), reach)]
+    found = []
+    for index in np.unique(mesh.part[rows]):
+        part = parts[index]
+        if part.hidden or part.kind.startswith(("IfcSpace", "IfcOpening")):
+            continue
+        pattern = f"name:{part.name}"
+        own = np.flatnonzero(Target("", part=pattern).faces(building))
+        # A name that most of the model shares does not say that what touches is one thing.
+        is_named = 2 * len(own) < len(mesh.part)
+        piece = _objects(mesh.triangles[own]) if is_named else _pieces(mesh.triangles[own])
+        for each in np.unique(piece[np.isin(own, rows)]):
+            triangles = mesh.triangles[own[piece == each]]
+            corners = tuple(map(tuple, box_of(triangles).tolist()))
+            name = part.name.rpartition(" / ")[2].partition(":")[0] if is_named else ""
+            found.append((areas_of(triangles).sum(), Target(name, corners, pattern)))
+    return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _pieces(triangles: Array) -> Array:
+    """A label for each triangle, shared by those that corners join."""
+    corner = np.unique(triangles.reshape(-1, 3).round(4), axis=0, return_inverse=True)[1]
+    corner = corner.reshape(-1, 3)
+    return _joined(corner[:, [0, 0]].ravel(), corner[:, 1:].ravel(), corner.size)[corner[:, 0]]
+
+
+def _objects(triangles: Array) -> Array:
+    """Like `_pieces`, but pieces whose boxes touch are one, as a desk's top and legs are."""
+    if not len(triangles):
+        return np.empty(0, int)
+    piece = np.unique(_pieces(triangles), return_inverse=True)[1]
+    low, high = np.full((2, piece.max() + 1, 3), [[[np.inf]], [[-np.inf]]])
+    np.minimum.at(low, piece, triangles.min(axis=1) - _TOUCHING / 2)
+    np.maximum.at(high, piece, triangles.max(axis=1) + _TOUCHING / 2)
+    boxes = shapely.box(*low[:, :2].T, *high[:, :2].T)
+    a, b = shapely.STRtree(boxes).query(boxes)
+    level = (low[a, 2] <= high[b, 2]) & (low[b, 2] <= high[a, 2])
+    return _joined(a[level], b[level], len(boxes))[piece]
+
+
+def _joined(a: Array, b: Array, size: int) -> Array:
+    pairs = scipy.sparse.coo_array((np.ones(len(a), bool), (a, b)), shape=(size, size))
+    return scipy.sparse.csgraph.connected_components(pairs, directed=False)[1]

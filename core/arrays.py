@@ -1,13 +1,13 @@
 """What array code shares: names for its types, the decorator of its kernels, and ranks."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, overload
 
-import numba
 import numpy as np
-from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
+
+from sightwalk.core.compiler import compiled
 
 Array = NDArray[Any]
 Table = dict[str, Array]
@@ -46,25 +46,6 @@ def settings_in(result: object) -> tuple[Any, ...]:
     return getattr(result, "settings", ())
 
 
-class _Cache(FunctionCache):
-    """A full disk, or what another version left, costs a compilation and not the result."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except (ImportError, AttributeError):  # numba reads an index before it checks its date
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except (OSError, ImportError, AttributeError):
-            with suppress(OSError):
-                self.flush()  # the index may now name an older version's code
-
-
 @overload
 def kernel(function: Function, /) -> Function: ...
 @overload
@@ -75,14 +56,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     numba's cache misses edits to a kernel that is called from another file, so kernels that call
     each other share a file.
     """
-
-    def compile_it(function: Any) -> Any:
-        compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
-        with suppress(RuntimeError):  # neither the install folder nor the home is writable
-            compiled._cache = _Cache(function)
-        return compiled
-
-    return compile_it if function is None else compile_it(function)
+    return partial(compiled, options=options) if function is None else compiled(function, options)
 
 
 def ranks_of(values: Array) -> Array:

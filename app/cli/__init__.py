@@ -1,10 +1,12 @@
 """The `sightwalk` command."""
 
 import errno
+import gc
 import io
 import sys
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -31,6 +33,14 @@ _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 class _Sightwalk(click.Group):
+    _owns_process = False
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Only the program's own start comes this way."""
+        self._owns_process = True
+        gc.set_threshold(200_000)  # importing and compiling make many objects and little garbage
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self.commands, *_COMMANDS]
 
@@ -38,7 +48,10 @@ class _Sightwalk(click.Group):
         if cmd_name not in _COMMANDS:
             return super().get_command(ctx, cmd_name)
         module, function, _ = _COMMANDS[cmd_name]
-        return getattr(import_module(f"{__name__}.{module}"), function)
+        command = getattr(import_module(f"{__name__}.{module}"), function)
+        if self._owns_process:
+            import_module("sightwalk.core.warm_up").on_first_compilation()
+        return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         rows = [(name, each.get_short_help_str(70)) for name, each in self.commands.items()]

@@ -5,6 +5,7 @@ from functools import cache
 from numba.core import event
 
 from sightwalk.app.window.jobs import compiling
+from sightwalk.core import warm_up
 
 
 class _Listener(event.Listener):
@@ -26,3 +27,4 @@ class _Listener(event.Listener):
 def prepare() -> None:
     """Call this before any job uses a kernel."""
     event.register("numba:compile", _Listener())
+    warm_up.on_first_compilation()

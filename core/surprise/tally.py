@@ -34,7 +34,8 @@ class Tally:
         self.visitors = 0
 
     def add(self, visit: Visit) -> None:
-        _add(*visit, self._owner, self._halves[self.visitors % 2], self._moments)
+        own = np.zeros((len(self._moments), 3))
+        _add(*visit, self._owner, own, self._halves[self.visitors % 2], self._moments)
         self.visitors += 1
 
     def cell_map(self) -> CellMap:
@@ -81,42 +82,44 @@ def spearman(a: Array, b: Array) -> float:
 def _ratios(graph: Graph, totals: Array, counts: Array) -> Array:
     """(n, k) totals over (n,) counts. Cells with no count take the mean of their neighbours."""
     ratios = totals / np.where(counts > 0, counts, np.nan)[:, None]
-    _fill_gaps(graph.start, graph.target, ratios, counts > 0)
+    ring = np.where(counts > 0, 0, len(counts))
+    _fill_gaps(graph.start, graph.target, ratios, ring, np.empty_like(ring))
     return ratios
 
 
 @kernel
-def _fill_gaps(start: Array, target: Array, values: Array, known: Array) -> None:
-    """Spread the known values outward, one ring of neighbours at a time."""
-    ring = np.where(known, 0, len(known))
-    queue, end = np.empty(len(known), np.int64), 0
-    for cell in np.flatnonzero(~known):
-        for edge in range(start[cell], start[cell + 1]):
-            if known[target[edge]]:
+def _fill_gaps(start: Array, target: Array, values: Array, ring: Array, queue: Array) -> None:
+    """Spread the values of `ring` 0 outward, one ring of neighbours at a time."""
+    end = 0
+    for cell in range(len(ring)):
+        for edge in range(start[cell], start[cell + 1] if ring[cell] else 0):
+            if not ring[target[edge]]:
                 queue[end], ring[cell], end = cell, 1, end + 1
                 break
     for turn in range(len(queue)):
         if turn == end:
             break
         cell, count = queue[turn], 0
-        values[cell] = 0
+        for k in range(values.shape[1]):
+            values[cell, k] = 0
         for edge in range(start[cell], start[cell + 1]):
             other = target[edge]
             if ring[other] < ring[cell]:
                 count += 1
                 for k in range(values.shape[1]):
                     values[cell, k] += values[other, k]
-            elif ring[other] == len(known):
+            elif ring[other] == len(ring):
                 queue[end], ring[other], end = other, ring[cell] + 1, end + 1
         for k in range(values.shape[1]):
             values[cell, k] /= count
 
 
 @kernel
-def _add(cells: Array, surprise: Array, owner: Array, half: Array, moments: Array) -> None:
+def _add(
+    cells: Array, surprise: Array, owner: Array, own: Array, half: Array, moments: Array
+) -> None:
     """With a visitor's L looks in a map cell and their sum S, that cell's moments gain 1, L and
     L², and then S, S² and SL for each of overall, IMB and AMB surprise."""
-    own = np.zeros((len(moments), 3))
     for n, cell in enumerate(cells):
         for k, value in enumerate((surprise[0, n], surprise[1, n], 1.0)):
             half[cell, k] += value

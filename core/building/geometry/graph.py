@@ -45,7 +45,11 @@ class Graph(NamedTuple):
         """Search the nodes of the mask `within`, up to a cost of `limit`."""
         within = np.ones(self.size, bool) if within is None else within
         sources = np.array(sources, np.int32).ravel()
-        return Tree(*_search(*self, sources, within, float(limit)))
+        parent, source = (np.full(self.size, -1, np.int32) for _ in range(2))
+        walked, cost = (np.full(self.size, np.inf) for _ in range(2))
+        tree = Tree(parent, np.empty(self.size, np.int32), walked, cost, source)
+        reached = _search(*self, sources, within, float(limit), *tree)
+        return tree._replace(order=tree.order[:reached])
 
     def by_length(self) -> "Graph":
         """The same graph, in which the cheapest route is the shortest."""
@@ -118,10 +122,16 @@ def _search(
     sources: Array,
     within: Array,
     limit: float,
-) -> tuple[Array, Array, Array, Array, Array]:
+    parent: Array,
+    order: Array,
+    walked: Array,
+    cost: Array,
+    source: Array,
+) -> int:
     """Dial's form of Dijkstra's search. SciPy's holds the GIL, which would stall the window.
 
     Nodes wait in buckets as wide as the cheapest edge, so none can improve another in its bucket.
+    It fills a `Tree`'s arrays, and returns how many nodes it reached.
     """
     size = len(start) - 1
     least, most = np.float32(np.inf), np.float32(0)
@@ -131,10 +141,8 @@ def _search(
     ring = 1 << int(np.log2(most * per_cost + 2) + 1)
     # Circular lists, one a bucket. Entries from `size` on are their heads.
     after, before = np.empty(size + ring, np.int32), np.empty(size + ring, np.int32)
-    after[size:] = before[size:] = np.arange(size, size + ring)
-    parent, source = np.full(size, -1, np.int32), np.full(size, -1, np.int32)
-    cost, walked = np.full(size, np.inf), np.full(size, np.inf)
-    order = np.empty(size, np.int32)
+    for head in range(size, size + ring):
+        after[head] = before[head] = head
     waiting = reached = bucket = 0
     for index, node in enumerate(sources):
         if within[node] and source[node] < 0:
@@ -163,7 +171,7 @@ def _search(
             cost[other], walked[other] = key, walked[node] + length[edge]
             parent[other], source[other] = node, source[node]
             _append(after, before, size + (int(key * per_cost) & (ring - 1)), other)
-    return parent, order[:reached], walked, cost, source
+    return reached
 
 
 @kernel(inline="always")

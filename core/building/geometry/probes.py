@@ -3,6 +3,7 @@
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.building.geometry.triangles import spans
 
 
 def probe(triangles: Array, points: Array, facing: Array) -> Array:
@@ -11,15 +12,15 @@ def probe(triangles: Array, points: Array, facing: Array) -> Array:
     `facing` holds each point's unit vector in plan.
     """
     found = np.full((len(points), 3, 2), np.inf)
-    _sideways(triangles, points, facing, np.argsort(points[:, 2]), found)
-    _vertically(triangles, points, np.argsort(points[:, 0]), found)
+    _sideways(triangles, points, facing, *_spanned(triangles, points, 2), found)
+    _vertically(triangles, points, *_spanned(triangles, points, 0), found)
     return found
 
 
-@kernel
-def _between(values: Array, a: float, b: float, c: float) -> tuple[int, int]:
-    """The range of rising `values` that three numbers span."""
-    return int(np.searchsorted(values, min(a, b, c))), int(np.searchsorted(values, max(a, b, c)))
+def _spanned(triangles: Array, points: Array, axis: int) -> tuple[Array, Array]:
+    """The points' order along an axis, and the (2, n) range of it that each triangle spans."""
+    order = np.argsort(points[:, axis])
+    return order, np.searchsorted(points[order, axis], spans(triangles, axis))
 
 
 @kernel
@@ -29,13 +30,14 @@ def _record(found: Array, point: int, axis: int, distance: float) -> None:
 
 
 @kernel
-def _sideways(triangles: Array, points: Array, facing: Array, order: Array, found: Array) -> None:
-    heights, ends = points[order, 2], np.empty((2, 2))
+def _sideways(
+    triangles: Array, points: Array, facing: Array, order: Array, ranks: Array, found: Array
+) -> None:
+    ends = np.empty((2, 2))
     for index in range(len(triangles)):
         t = triangles[index]
-        first, stop = _between(heights, t[0, 2], t[1, 2], t[2, 2])
-        for rank in range(first, stop):
-            point, z, count = order[rank], heights[rank], 0
+        for rank in range(ranks[0, index], ranks[1, index]):
+            point, z, count = order[rank], points[order[rank], 2], 0
             for k in range(3):
                 if (t[k, 2] <= z) != (t[k - 1, 2] <= z):
                     share = (z - t[k, 2]) / (t[k - 1, 2] - t[k, 2])
@@ -51,18 +53,16 @@ def _sideways(triangles: Array, points: Array, facing: Array, order: Array, foun
 
 
 @kernel
-def _vertically(triangles: Array, points: Array, order: Array, found: Array) -> None:
-    xs = points[order, 0]
+def _vertically(triangles: Array, points: Array, order: Array, ranks: Array, found: Array) -> None:
     for index in range(len(triangles)):
         t = triangles[index]
         ux, uy, vx, vy = t[1, 0] - t[0, 0], t[1, 1] - t[0, 1], t[2, 0] - t[0, 0], t[2, 1] - t[0, 1]
         twice = ux * vy - uy * vx
         if abs(twice) <= 1e-9 * (ux * ux + uy * uy + vx * vx + vy * vy):
             continue
-        first, stop = _between(xs, t[0, 0], t[1, 0], t[2, 0])
-        for rank in range(first, stop):
+        for rank in range(ranks[0, index], ranks[1, index]):
             point = order[rank]
-            x, y = xs[rank] - t[0, 0], points[point, 1] - t[0, 1]
+            x, y = points[point, 0] - t[0, 0], points[point, 1] - t[0, 1]
             u, v = (x * vy - y * vx) / twice, (ux * y - uy * x) / twice
             if u >= 0 and v >= 0 and u + v <= 1:
                 z = t[0, 2] + u * (t[1, 2] - t[0, 2]) + v * (t[2, 2] - t[0, 2])

@@ -196,26 +196,26 @@ def _risers(level: Array) -> Array:
 @kernel
 def _flights(treads: Array) -> Array:
     """Each tread's rise, or 0. They are sorted by height."""
-    rises, heights = np.zeros(len(treads)), treads[:, 2].copy()
+    rises = np.zeros(len(treads))
     for low in range(len(treads)):
         nearest = np.inf
-        for high in range(np.searchsorted(heights, heights[low], "right"), len(treads)):
-            rise = heights[high] - heights[low]
+        for high in range(_count_below(treads, treads[low, 2]), len(treads)):
+            rise = treads[high, 2] - treads[low, 2]
             if rise > 2 * nearest or rises[low]:
                 break
             x, y = treads[high, 0] - treads[low, 0], treads[high, 1] - treads[low, 1]
             if 0.4**2 * (x * x + y * y) < rise**2 < 0.95**2 * (x * x + y * y) < (7 * nearest) ** 2:
                 nearest = min(nearest, rise)
-                rises[low] = rise * _goes_on(treads, heights, low, x, y, rise)
+                rises[low] = rise * _goes_on(treads, low, x, y, rise)
     return rises
 
 
 @kernel
-def _goes_on(treads: Array, heights: Array, low: int, x: float, y: float, rise: float) -> bool:
+def _goes_on(treads: Array, low: int, x: float, y: float, rise: float) -> bool:
     slack = 0.1 * rise
     for count in range(2, 5):
-        z = heights[low] + count * rise
-        for at in range(np.searchsorted(heights, z - slack), np.searchsorted(heights, z + slack)):
+        z = treads[low, 2] + count * rise
+        for at in range(_count_below(treads, z - slack), _count_below(treads, z + slack)):
             off_x = treads[at, 0] - treads[low, 0] - count * x
             if abs(off_x) < slack and abs(treads[at, 1] - treads[low, 1] - count * y) < slack:
                 break
@@ -236,3 +236,13 @@ def _scatter(heights: Array, weights: Array) -> float:
     shares = np.bincount(level.ravel(), np.repeat(weights**0.5, 3))
     shares = shares[shares > 0] / shares.sum()
     return float(-(shares * np.log(shares)).sum())
+
+
+@kernel
+def _count_below(treads: Array, z: float) -> int:
+    """How many lie at or below a height. np.searchsorted takes most of a second to compile."""
+    low, high = 0, len(treads)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if treads[middle, 2] <= z else (low, middle)
+    return low

@@ -20,7 +20,7 @@ class Frame:
     def to_metres(self, points: Array) -> Array:
         """(..., 3) points of the file, in metres with z up."""
         if self.up == "y":
-            return points[..., [0, 2, 1]] * (np.array([1, -1, 1]) * self.metres_per_unit)
+            return points.take([0, 2, 1], axis=-1) * (np.array([1, -1, 1]) * self.metres_per_unit)
         return points * self.metres_per_unit
 
 

@@ -26,7 +26,7 @@ SURPRISES = describe(
     amb=Quantity(
         "AMB surprise",
         "nats",
-        "How unlike the remembered views its area, circularity and eccentricity are.",
+        "How unlike the remembered views its features are, such as area and circularity.",
     ),
 )
 AFTER, ERROR = "after_", "_se"

@@ -35,6 +35,7 @@ from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.polylines import steps_of
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
 from sightwalk.core.surprise.settings import Spacing
+from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.views import renderer_of
 
 _PLACES = {Entrances: "entrances", Origin: "origin", Walk: "waypoints"}
@@ -202,7 +203,7 @@ def measure(
     layers, places = layers or ALL_MEASURES, _stand(building, points)
     kinds = [kind for kind in _needs(layers) if kind is not Spacing]
     study = _study(building, kinds, settings)
-    headings = walked.headings_along(places, study.get(SightSettings).facing) if along else None
+    headings = headings_along(places, study.get(SightSettings).facing) if along else None
     graph = [name for name in layers if name in GRAPH_MEASURES]
     table = graph_measures(building, places, study.get(GraphSettings), graph) if graph else {}
     for name in (each for each in layers if each not in table):
@@ -264,7 +265,7 @@ def export(
     >>> sw.export("walk.svg", sw.walk_surprise(house, sw.random_tour(house, 20)), house)
     """
     is_movie = Path(path).suffix.lower() in MOVIE_EXTENSIONS
-    kinds = (MovieSettings, SightSettings) if is_movie else (FigureSettings,)
+    kinds = (MovieSettings if is_movie else FigureSettings,)
     cells = (
         result.maps[1] if isinstance(result, Comparison) else getattr(result, "cell_map", result)
     )
@@ -293,7 +294,7 @@ def export(
         case dict() if any(isinstance(each, Fit) for each in result.values()):
             files.export_fits(path, None, result, page)
         case {"step": _} if building and is_movie:
-            film_walk(path, building, result, film, style, study.get(SightSettings))
+            film_walk(path, building, result, film, style)
         case {"step": _} if building:
             files.export_walk(path, building, result, style, page, layer)
         case {"step": _} if not files.is_table(path):

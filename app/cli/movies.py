@@ -13,7 +13,6 @@ from sightwalk.app.cli.options import files_option, settings_options
 from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.export.provenance import recording
-from sightwalk.core.isovist import SightSettings
 from sightwalk.core.maze import (
     PRESETS,
     AgentSettings,
@@ -82,7 +81,7 @@ def movie(
             deliver(outputs, {}, lambda path: _film_run(path, run, filming, experiment))
         return
     remember(study.get(WalkSettings), memory, mapping)
-    style, sight = study.get(MapStyle), study.get(SightSettings)
+    style = study.get(MapStyle)
     with progress_bar():
         building = open_model(model, study, storey)
         places = way.steps_in(building, study, storey)
@@ -90,8 +89,8 @@ def movie(
         table = walk_surprise(building, places, memory)
 
         def write(path: Path) -> None:
-            with recording(groups=[mapping, memory, sight, style]):
-                film_walk(path, building, table, filming, style, sight)
+            with recording(groups=[mapping, memory, style]):
+                film_walk(path, building, table, filming, style)
 
         deliver(outputs, table, write)
 

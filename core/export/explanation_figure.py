@@ -11,7 +11,7 @@ from sightwalk.core.export import FIGURE_EXTENSIONS, check_output, recording
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, OVERLAY
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
-from sightwalk.core.surprise.explain_words import Words, words_of
+from sightwalk.core.surprise.explain_words import Words, overlay_keys, words_of
 from sightwalk.core.surprise.explaining import Explanation
 
 HERE, THERE = "#1f9bb0", "#d98a1f"
@@ -32,7 +32,8 @@ def explanation_figure(why: Explanation, page: FigureSettings = USUAL_PAGE) -> S
     if match:
         places.insert(0, (match.point, match.isovist, THERE))
     storeys = sorted({why.storey_of(point) for point, _, _ in places})
-    sheet = Sheet(why.building, storeys, words.place, why.building.focus, _SHAPES + 1.0, page, 6.4)
+    below = _SHAPES + 1.0 + _LINE * (len(words.features) - 3)
+    sheet = Sheet(why.building, storeys, words.place, why.building.focus, below, page, 6.4)
     way_storeys = why.building.storey_of(why.way[:, 2])
     for storey, axes in sheet.plans.items():
         way = np.where((way_storeys == storey)[:, None], why.way[:, :2] - sheet.origin, np.nan)
@@ -53,10 +54,10 @@ def _draw_shapes(axes: Axes, why: Explanation) -> None:
     def draw(outline: Array, colour: str, label: str) -> None:
         axes.fill(outline.real, outline.imag, fc=(colour, 0.2), ec=colour, lw=1.2, label=label)
 
-    here, there = why.overlay
-    if why.match and there is not None:
-        draw(there, THERE, f"Shape {why.match.unit}")
-    draw(here, HERE, "Here, mirrored" if why.match and why.match.mirrored else "Here")
+    (here, there), keys = why.overlay, overlay_keys(why)
+    if there is not None:
+        draw(there, THERE, keys[1])
+    draw(here, HERE, keys[0])
     axes.set_aspect("equal", "datalim")
     axes.set_axis_off()
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False, fontsize=9)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sightwalk.core.memory import ADAPT, GROW, RECALL
+from sightwalk.core.memory.associative import VOLUME
 from sightwalk.core.surprise.explaining import (
     AFTER_WALK,
     ARRIVAL,
@@ -52,6 +53,15 @@ def words_of(why: Explanation) -> Words:
         _association(why),
         _crowd(why),
     )
+
+
+def overlay_keys(why: Explanation) -> list[str]:
+    """The names of the outlines in `why.overlay`."""
+    if (match := why.match) is None:
+        return ["Here"]
+    if why.walk.memory.settings.view == VOLUME:
+        return ["Here, in section", f"Shape {match.unit}"]
+    return ["Here, mirrored" if match.mirrored else "Here", f"Shape {match.unit}"]
 
 
 def feature_texts(features: Features | FeaturesWithHeight) -> tuple[str, ...]:

@@ -11,7 +11,13 @@ from sightwalk.core.arrays import Array, Table, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.isovist.sight import by_height
-from sightwalk.core.memory.associative import AHEAD, VOLUME, AssociativeMemory, MemorySettings
+from sightwalk.core.memory.associative import (
+    AHEAD,
+    AROUND,
+    VOLUME,
+    AssociativeMemory,
+    MemorySettings,
+)
 from sightwalk.core.memory.kernels import RING_WIDTH
 from sightwalk.core.memory.rings import encode_rings
 from sightwalk.core.memory.shapes import empty_rows, encode_shapes
@@ -19,6 +25,7 @@ from sightwalk.core.surprise import height
 from sightwalk.core.work import in_parallel
 
 DEFAULT_MEMORY = MemorySettings()
+VIEW_NAMES = {AROUND: "all around", AHEAD: "only ahead", VOLUME: "with height"}
 _DEGREES = np.arange(360)
 DIRECTIONS = np.exp(1j * np.radians(_DEGREES))
 FACINGS = np.arange(0.0, 360, 30)
@@ -55,6 +62,13 @@ def feature_table(features: Array) -> Table:
 def empty_memory(memory: MemorySettings) -> AssociativeMemory:
     """One that takes the views that these settings name."""
     return AssociativeMemory(memory, "rings" if memory.view == VOLUME else "procrustes")
+
+
+def view_doubt(building: Building, memory: MemorySettings) -> str:
+    """What a user should know before trusting this view of this building, if anything."""
+    if memory.view != VOLUME or not building.scene.is_drawing:
+        return ""
+    return "A drawing has no heights, so the view with height finds one flat ceiling everywhere."
 
 
 def sight_in(memory: MemorySettings) -> SightSettings:

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from pytest import approx
 
 from sightwalk.app.cli import main
-from sightwalk.core.along import headings_along
 from sightwalk.core.isovist import ALL_MEASURES
+from sightwalk.core.surprise.views import headings_along
 
 
 def run(*arguments):

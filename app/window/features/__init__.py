@@ -17,6 +17,7 @@ from sightwalk.app.window.features.maps import (
     memory_settings,
     origin,
     readout,
+    view_choice,
     why_here,
 )
 from sightwalk.app.window.features.maze import (
@@ -59,6 +60,7 @@ FEATURES = (
     memory_panel,
     learning_curves,
     map_page,
+    view_choice,
     entrances,
     origin,
     colours,

@@ -12,7 +12,7 @@ from sightwalk.app.window.results.routes import Experience, Route
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.widgets import on_change
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
-from sightwalk.core.along import Coverage, coverage, headings_along, map_along
+from sightwalk.core.along import Coverage, coverage, map_along
 from sightwalk.core.analyses.registry import Measure
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
@@ -20,6 +20,7 @@ from sightwalk.core.isovist import SightSettings
 from sightwalk.core.study.looks import Span
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along
+from sightwalk.core.surprise.views import headings_along
 
 
 def _measured(building: Building, steps: Array, measure: Measure, study: Study) -> Table:

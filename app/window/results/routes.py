@@ -13,6 +13,8 @@ from sightwalk.core.maze import Moment, Run
 from sightwalk.core.study.looks import walk_span
 from sightwalk.core.study.state import Point, Walk
 from sightwalk.core.surprise.polylines import walk_course
+from sightwalk.core.surprise.views import headings_along
+from sightwalk.core.surprise.walks import steps_along
 
 _GAZE = np.linspace(-0.6, 2.2, 29)
 """Metres before and after the visitor over which the direction of the route is averaged."""
@@ -58,6 +60,14 @@ class Route:
         stops = min(max(metres, 0.0), self.length) + _GAZE
         x, y = (np.diff(np.interp(stops, self.walked, axis)) for axis in self._trodden)
         return math.atan2(y @ _ATTENTION, x @ _ATTENTION)
+
+    def looks(self, stride: float) -> tuple[Array, Array]:
+        """The steps that the visitor remembers, and the way it faces at each, in degrees."""
+        steps = steps_along(self.points, stride)
+        return steps, self.headings(steps, stride)
+
+    def headings(self, steps: Array, stride: float) -> Array:
+        return headings_along(steps)
 
     def storey_at(self, metres: float) -> int:
         return int(self.storeys[np.searchsorted(self.walked, max(metres, 0), side="right") - 1])

@@ -1,6 +1,5 @@
 """The current walk: its route, the surprise along it, and the isovist at the time cursor."""
 
-import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,10 +13,11 @@ from sightwalk.app.window.results.routes import AgentRoute, Experience, Route, f
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.isovist import Isovist, SightSettings, sight_of
+from sightwalk.core.isovist import Isovist, sight_of
 from sightwalk.core.maze import CELL, Run
 from sightwalk.core.study.state import Walk
-from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along, walk_surprise
+from sightwalk.core.surprise import MemorySettings, WalkSettings, walk_surprise
+from sightwalk.core.surprise.views import sight_in
 
 Change = Callable[[Building, Walk], Walk]
 
@@ -72,12 +72,20 @@ def _route(building: Building, way: Walk | Run, attempt: int = 0) -> Route:
 def _experience(
     building: Building, route: Route, memory: MemorySettings, walk: WalkSettings
 ) -> Experience:
-    table = walk_surprise(building, steps_along(route.points, walk.stride), memory)
+    steps, headings = route.looks(walk.stride)
+    table = walk_surprise(building, steps, memory, headings)
     return Experience(route, table, table["step"] * walk.stride)
 
 
-def _glimpse(building: Building, route: Route, metres: float, sight: SightSettings) -> Glimpse:
-    heading = math.degrees(route.heading_at(metres)) if route.length else sight.facing
+def _glimpse(
+    building: Building, route: Route, memory: MemorySettings, walk: WalkSettings, metres: float
+) -> Glimpse:
+    """The isovist that is remembered at each step. Between steps it turns evenly."""
+    sight, heading = sight_in(memory), 0.0
+    if sight.field_of_view < 360:
+        step, share = divmod(max(metres, 0) / walk.stride, 1)
+        here, there = route.looks(walk.stride)[1].take([int(step), int(step) + 1], mode="clip")
+        heading = here + share * ((there - here + 180) % 360 - 180)
     isovist = sight_of(building).isovist(np.array(route.at(metres)), sight, heading)
     return Glimpse(isovist, route.storey_at(metres))
 
@@ -195,6 +203,5 @@ class Walks:
         return route.building, route, state.get(MemorySettings), state.get(WalkSettings)
 
     def _glimpse_inputs(self) -> Inputs | None:
-        route, metres = self.route.value, self._workspace.view.cursor.value
-        sight = self._workspace.document.state.get(SightSettings)
-        return (route.building, route, metres, sight) if route else None
+        walk = self._experience_inputs()
+        return walk and (*walk, self._workspace.view.cursor.value)

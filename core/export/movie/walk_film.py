@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from scipy.ndimage import gaussian_filter1d
 
-from sightwalk.core.along import headings_along
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
@@ -26,6 +25,7 @@ from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, colours_of, ramp_of, walk_span
+from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.views import renderer_of
 from sightwalk.core.work import in_parallel
 
@@ -49,7 +49,8 @@ class WalkFilm:
         self._gaps = np.linalg.norm(np.diff(steps, axis=0), axis=1)
         self.metres = float(self._gaps.sum())
         self._storeys = building.storey_of(steps[:, 2])
-        headings = np.unwrap(np.radians(headings_along(steps, sight.facing)))
+        headings = np.unwrap(np.radians(table.get("heading", headings_along(steps))))
+        self._remembered = np.degrees(headings)
         # People look into a turn before they take it.
         smooth = gaussian_filter1d(headings, 1.2, mode="nearest")
         self._headings = headings if np.median(self._gaps) > _LEAP else smooth
@@ -105,7 +106,8 @@ class WalkFilm:
         share = time - step if self._gaps[step] <= _LEAP else round(time - step)
         weights = np.array([1 - share, share])
         place, heading = (weights @ each[step : step + 2] for each in (self._steps, self._headings))
-        isovist = sight_of(self._building).isovist(place, self._sight, np.degrees(heading)).polygon
+        facing = weights @ self._remembered[step : step + 2]
+        isovist = sight_of(self._building).isovist(place, self._sight, facing).polygon
         view = renderer_of(self._building).first_person(place, heading, 0.0, size)
         return place, heading, np.vstack([isovist, isovist[:1]]), view
 

@@ -13,7 +13,6 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.export.movie.settings import SIZES
-from sightwalk.core.isovist import SightSettings
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.surprise.settings import SPEEDS
 
@@ -36,7 +35,6 @@ def install(shell: Shell) -> None:
                 table=walk.table,
                 settings=settings,
                 style=state.get(MapStyle),
-                sight=state.get(SightSettings),
             )
         else:
             return

@@ -8,7 +8,7 @@ from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow
-from sightwalk.core.surprise import MemorySettings, WalkSettings, steps_along
+from sightwalk.core.surprise import MemorySettings, WalkSettings
 from sightwalk.core.surprise.calibration import calibrate, calibration_summary
 from sightwalk.core.surprise.walk_results import FORGETTING_RATE
 
@@ -25,7 +25,8 @@ def install(shell: Shell) -> None:
 
     switch.clicked.connect(set_forgetting)
     follow(lambda: switch.setChecked(document.state.get(MemorySettings).forget > 0), document)
-    memory = SettingsForm(workspace, MemorySettings, labels={"forget": "Forgetting rate"})
+    names = [name for name, _ in MemorySettings.specs() if name not in ("view", "view_angle")]
+    memory = SettingsForm(workspace, MemorySettings, names, labels={"forget": "Forgetting rate"})
     stride = SettingsForm(workspace, WalkSettings)
     shell.add_panel("right", "Memory", switch, memory, _calibration(shell), stride, page="Memory")
 
@@ -38,12 +39,12 @@ def _calibration(shell: Shell) -> QPushButton:
         if (way := route.value) is None:
             return
         memory, stride = document.state.get(MemorySettings), document.state.get(WalkSettings).stride
-        workspace.jobs.submit(
-            "calibration",
-            lambda: calibrate(way.building, steps_along(way.points, stride), memory),
-            apply,
-            title="Calibrating",
-        )
+
+        def work() -> MemorySettings:
+            steps, headings = way.looks(stride)
+            return calibrate(way.building, steps, memory, headings)
+
+        workspace.jobs.submit("calibration", work, apply, title="Calibrating")
 
     def apply(memory: MemorySettings) -> None:
         document.put("Calibrate", memory)

@@ -13,7 +13,7 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses.surprise import arrival_settings
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
-from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, steps_along
+from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
 from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.explaining import (
     Explanation,
@@ -38,7 +38,8 @@ class Mind:
 
 
 def _mind(building: Building, route: Route, memory: MemorySettings, walk: WalkSettings) -> Mind:
-    return Mind(building, remember_walk(building, steps_along(route.points, walk.stride), memory))
+    steps, headings = route.looks(walk.stride)
+    return Mind(building, remember_walk(building, steps, memory, headings))
 
 
 def _step(building: Building, mind: Mind, step: int) -> Explanation:

@@ -14,7 +14,7 @@ from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.widgets import button, column, follow, label, row, stack
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.arrays import Array
-from sightwalk.core.surprise.explain_words import words_of
+from sightwalk.core.surprise.explain_words import FEATURE_NAMES, overlay_keys, words_of
 
 
 def paint_shapes(painter: QPainter, box: QRectF, *shapes: tuple[Array, str]) -> None:
@@ -43,12 +43,10 @@ class AlignedShapes(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (why := self._answer.value) is None:
             return
-        colours, (here, there), match = self._theme.colours, why.overlay, why.match
+        colours, (here, there), keys = self._theme.colours, why.overlay, overlay_keys(why)
         shapes = [(here, colours.isovist)]
-        keys = ["Here, mirrored" if match and match.mirrored else "Here"]
-        if match and there is not None:
+        if there is not None:
             shapes.append((there, colours.other))
-            keys.append(f"Shape {match.unit}")
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(colours.rule))
@@ -74,7 +72,7 @@ class Reasons(QWidget):
         for name in ("place", "verdict", "numbers", "reason", "learned", "association", "crowd"):
             self._texts[name] = label(role=roles.get(name, ""), wrap=True)
             self._texts[name].setObjectName(f"why {name}")
-        self._cells = [[label(role="" if n else "muted") for n in range(3)] for _ in range(3)]
+        self._cells = [[label(role="" if n else "muted") for n in range(3)] for _ in FEATURE_NAMES]
         self._go = button("Go There", self._travel, "Show in the plan where this shape was learned")
         self._away = False
         texts = self._texts
@@ -119,9 +117,11 @@ class Reasons(QWidget):
         for name, text in self._texts.items():
             text.setText(getattr(words, name))
             text.setVisible(bool(text.text()))
-        for cells, texts in zip(self._cells, words.features, strict=True):
+        for line, cells in enumerate(self._cells):
+            texts = words.features[line] if line < len(words.features) else ("",) * 3
             for cell, value in zip(cells, texts, strict=True):
                 cell.setText(value)
+                cell.setVisible(bool(value))
         self._learned.setVisible(why.match is not None)
 
     def _set_away(self, away: bool) -> None:

@@ -14,7 +14,7 @@ from sightwalk.app.window.theme import pen
 from sightwalk.app.window.widgets import follow, label, stack
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.surprise.explain_words import FEATURE_NAMES, feature_texts, recall_words
-from sightwalk.core.surprise.explaining import stored_features
+from sightwalk.core.surprise.explaining import stored_features, stored_outline
 
 TILE = QSize(60, 58)
 
@@ -50,7 +50,7 @@ class Tile(QStyledItemDelegate):
         if chosen:
             painter.setPen(pen(colours.other, 1.5))
             painter.drawRoundedRect(box, 5, 5)
-        shape = mind.walk.memory.imb.centre(index.row())
+        shape = stored_outline(mind.walk.memory, index.row())
         ink = colours.other if chosen else colours.muted
         paint_shapes(painter, box.adjusted(5, 4, -5, -14), (shape, ink))
         use_font(painter, 10)
@@ -99,7 +99,7 @@ class Matrix(QWidget):
         if isinstance(event, QHelpEvent) and (mind := self._inquiry.mind.value):
             shape, linked = self._pair_at(event.x(), event.y())
             texts = feature_texts(stored_features(mind.walk.memory)[linked])
-            features = ", ".join(map(" ".join, zip(FEATURE_NAMES, texts, strict=True))).lower()
+            features = ", ".join(map(" ".join, zip(FEATURE_NAMES, texts, strict=False))).lower()
             tip = f"Shape {shape} came {self.counts[shape, linked]} times with {features}"
             QToolTip.showText(event.globalPos(), tip, self)
             return True

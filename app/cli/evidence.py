@@ -13,6 +13,7 @@ from sightwalk.app.cli.console import check_outputs, note, progress_bar, write_f
 from sightwalk.app.cli.options import figure_options, file_option, files_option
 from sightwalk.core import evidence as core
 from sightwalk.core.building import Building, ImportSettings
+from sightwalk.core.building.rooms.changes import DRAW, RoomChanges
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import (
     CURVE_EXTENSIONS,
@@ -23,7 +24,7 @@ from sightwalk.core.export import (
 )
 from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.study.file import is_study, open_study
-from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
+from sightwalk.core.study.observations import Observations, ScatterAxes
 from sightwalk.core.study.state import Study
 
 _AXIS = "A layer or an observed column. [default: the study's, or {}]"
@@ -37,6 +38,7 @@ _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 @click.option("--log-y/--no-log-y", default=None, help="Use the logarithm of y.")
 @file_option("--observed", "Values at points: x, y, perhaps z or storey, and columns of numbers.")
 @file_option("--zones", "Corners (zone, x, y), or closed polylines on named layers.", "CSV|DXF")
+@click.option("--by-room", is_flag=True, help="Use every room as a zone.")
 @analysis_options
 @figure_options
 @file_option("--statistics", "Write each zone's statistics.")
@@ -52,6 +54,7 @@ def correlate(
     log_y: bool | None,
     observed: Path | None,
     zones: Path | None,
+    by_room: bool,
     places: PlaceFlags,
     statistics: Path | None,
     correlations: Path | None,
@@ -64,9 +67,9 @@ def correlate(
     with progress_bar():
         building = open_model(model, study, storey)
         study = _with_files(study, building, observed, zones, storey)
-        own, areas = study.get(ScatterAxes), study.get(Zones)
-        if statistics and not areas.zones:
-            raise InputError("There are no zones. Give --zones, or a study that has some.")
+        own, areas = study.get(ScatterAxes), study.get(RoomChanges)
+        if statistics and not (by_room or any(each.kind == DRAW for each in areas.zones)):
+            raise InputError("There are no zones. Give --by-room or --zones, or draw some rooms.")
         x, y = (core.variable_named(n, study.get(Observations)) for n in (x or own.x, y or own.y))
         log_x = own.log_x and x == own.x if log_x is None else log_x
         log_y = own.log_y and y == own.y if log_y is None else log_y
@@ -76,8 +79,8 @@ def correlate(
         maps = saved.maps if saved and is_as_saved else ()
         evidence = core.evidence_of(building, study, (x, y), maps)
         sample = evidence.sample(replace(own, x=x, y=y, log_x=log_x, log_y=log_y), storey)
-        table = core.zone_correlations(evidence, sample, areas)
-        by_zone = core.zone_statistics(evidence, areas, storey=storey) if statistics else {}
+        table = core.zone_correlations(evidence, sample, areas, by_room)
+        by_zone = core.zone_statistics(evidence, areas, None, storey, by_room) if statistics else {}
     if sample.omissions:
         note(sample.omissions)
     write_files(

@@ -34,6 +34,7 @@ from sightwalk.core.building.interpretation.envelope import envelope_of
 from sightwalk.core.building.interpretation.mesh import ADDED, Mesh, build_mesh
 from sightwalk.core.building.interpretation.reading import Reading, interpret
 from sightwalk.core.building.interpretation.roles import Role
+from sightwalk.core.building.interpretation.room_names import storeys_round_rooms
 from sightwalk.core.building.plans.plan import LOW_CUT, Plan, wall_fill, with_flights
 from sightwalk.core.building.plans.stairs import flight_faces
 from sightwalk.core.building.premises import EditedPremises, Premises
@@ -200,6 +201,7 @@ class Building:
     def storey_names(self) -> tuple[str, ...]:
         """As the file names them, or else "Storey 0" and so on."""
         stated = [(z * self.metres_per_unit, name) for z, name in self.scene.storey_names]
+        stated += self._once("groups", lambda: storeys_round_rooms(self.scene, self.frame))
         stated += zip(self.elevations.tolist(), self.reading.stack.names, strict=False)
         return storey_names(self.elevations, stated)
 

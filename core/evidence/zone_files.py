@@ -1,4 +1,4 @@
-"""Zones from a CSV table of corners, or from the closed polylines of a DXF drawing."""
+"""Outlines of rooms from a CSV table of corners, or from the closed polylines of a DXF drawing."""
 
 from itertools import groupby
 from pathlib import Path
@@ -8,17 +8,17 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.rooms import RoomChange, RoomChanges
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.paths import read_outlines
 from sightwalk.core.formats.tables import STOREY_SYNONYMS, read_table
-from sightwalk.core.study.observations import Zone, Zones
 from sightwalk.core.study.places import as_table, placed
 
 MAX_ZONES = 1000
 
 
-def read_zones(path: str | Path, building: Building, storey: int | None = None) -> Zones:
-    """A zone whose file gives no storey or height is on `storey`."""
+def read_zones(path: str | Path, building: Building, storey: int | None = None) -> RoomChanges:
+    """An outline whose file gives no storey or height is on `storey`."""
     path = Path(path)
     read = _drawn if path.suffix.lower() == ".dxf" else _listed
     outlines = read(path, building, storey)
@@ -26,17 +26,19 @@ def read_zones(path: str | Path, building: Building, storey: int | None = None) 
         raise InputError(
             f"{path.name} has {len(outlines):,} closed outlines. Give it 1 to {MAX_ZONES:,}."
         )
-    return Zones().adding(*(zone_of(name, corners) for name, corners in outlines))
+    return RoomChanges().adding(*(zone_of(name, corners) for name, corners in outlines))
 
 
-def zone_of(name: str, corners: Array) -> Zone:
+def zone_of(name: str, corners: Array) -> RoomChange:
     """From (n, 3) corners in order."""
     if len(corners) < 3 or not shapely.Polygon(corners[:, :2]).is_valid:
         raise InputError(
             f'The outline of "{name}" crosses itself or has no area. Give three or more corners, '
             "in order around it."
         )
-    return Zone(name, tuple(map(tuple, corners[:, :2].tolist())), float(np.median(corners[:, 2])))
+    return RoomChange(
+        name, tuple(map(tuple, corners[:, :2].tolist())), float(np.median(corners[:, 2]))
+    )
 
 
 def _listed(path: Path, building: Building, storey: int | None) -> list[tuple[str, Array]]:

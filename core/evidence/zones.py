@@ -1,50 +1,51 @@
-"""Statistics and correlations by zone. A cell is in each zone that holds its centre."""
+"""Statistics and correlations by room. A cell is in each room whose outline holds its centre."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import shapely
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
+from sightwalk.core.building.rooms import Room, RoomChanges, rooms_of
+from sightwalk.core.building.rooms.changes import DRAW
+from sightwalk.core.building.rooms.room import USER
 from sightwalk.core.evidence.correlation import Correlation, correlation
 from sightwalk.core.evidence.samples import Evidence, Sample, scaled
-from sightwalk.core.study.observations import Zone, Zones
 from sightwalk.core.work import checkpoint
 
 STATISTICS = "n", "mean", "median", "sd", "min", "max"
-STAGE = "Summing up the zones"
+STAGE = "Summing up the rooms"
 
 
 def zone_statistics(
-    evidence: Evidence, zones: Zones, names: Sequence[str] | None = None, storey: int | None = None
+    evidence: Evidence,
+    changes: RoomChanges,
+    names: Sequence[str] | None = None,
+    storey: int | None = None,
+    every_room: bool = False,
 ) -> Table:
-    """A row for each zone and each layer or observed column. The area is that of its floor."""
-    building, grid, variables, rows = evidence.building, evidence.grid, evidence.variables, []
-    for zone in _on(building, zones, storey):
+    """A row for each drawn room, or for `every_room`, and each layer or observed column."""
+    variables, on_floor, rows = evidence.variables, np.flatnonzero(evidence.cells >= 0), []
+    within = evidence.grid.points, evidence.points[on_floor]
+    for room, cells, points in _members(evidence.building, changes, storey, every_room, *within):
         checkpoint(STAGE)
-        number = storey_of(building, zone)
-        cells = _within(zone, grid.points, grid.storey == number)
-        points = _within(
-            zone, evidence.points, (evidence.storeys == number) & (evidence.cells >= 0)
-        )
-        area = building.plan(number).floor.intersection(_shape(zone)).area
         for name in variables if names is None else names:
-            values = variables[name][points if name in evidence.observed else cells]
-            rows.append((zone.name, number, area, len(cells), name, *_described(values)))
+            values = variables[name][on_floor[points] if name in evidence.observed else cells]
+            rows.append((room.name, room.storey, room.area, len(cells), name, *_described(values)))
     return _table(("zone", "storey", "floor_area", "cells", "variable", *STATISTICS), rows)
 
 
-def zone_correlations(evidence: Evidence, sample: Sample, zones: Zones) -> Table:
-    """A row for all pairs, one within each zone, and one across the zones' means."""
+def zone_correlations(
+    evidence: Evidence, sample: Sample, changes: RoomChanges, every_room: bool = False
+) -> Table:
+    """A row for all pairs, one within each drawn room or `every_room`, and one across the means."""
     building, axes = evidence.building, sample.axes
     rows, means = [("all", "", *sample.correlation)], []
-    for zone in _on(building, zones, sample.storey):
+    for room, inside in _members(building, changes, sample.storey, every_room, sample.points):
         checkpoint(STAGE)
-        inside = _within(zone, sample.points, sample.storeys == storey_of(building, zone))
-        rows.append(("within zone", zone.name, *correlation(*sample.plotted[:, inside])))
+        rows.append(("within zone", room.name, *correlation(*sample.plotted[:, inside])))
         if len(inside):
             means.append((sample.x[inside].mean(), sample.y[inside].mean()))
     if len(rows) > 1:
@@ -55,23 +56,18 @@ def zone_correlations(evidence: Evidence, sample: Sample, zones: Zones) -> Table
     return _table(columns, [(*names, *row) for row in rows])
 
 
-def storey_of(building: Building, zone: Zone) -> int:
-    return int(building.storey_of(np.array(zone.level)))
-
-
-def _on(building: Building, zones: Zones, storey: int | None) -> list[Zone]:
-    return [zone for zone in zones.zones if storey in (None, storey_of(building, zone))]
-
-
-def _shape(zone: Zone) -> shapely.Geometry:
-    return shapely.make_valid(shapely.Polygon(zone.outline))
-
-
-def _within(zone: Zone, points: Array, among: Array) -> Array:
-    """Indices. Points are nudged, so that one on the edge between two zones is in only one."""
-    shape, rows = _shape(zone), np.flatnonzero(among)
-    shapely.prepare(shape)
-    return rows[shapely.contains_xy(shape, points[rows, 0] + 1e-6, points[rows, 1] + 1.7e-6)]
+def _members(
+    building: Building, changes: RoomChanges, storey: int | None, every_room: bool, *points: Array
+) -> list[tuple[Room, *tuple[Array, ...]]]:
+    """Each room that is wanted, with the indices of each set of `points` that are in it."""
+    if not (every_room or any(each.kind == DRAW for each in changes.zones)):
+        return []
+    rooms = rooms_of(building, changes)
+    return [
+        (room, *members)
+        for room, *members in zip(rooms, *map(rooms.members, points), strict=True)
+        if storey in (None, room.storey) and (every_room or room.source == USER)
+    ]
 
 
 def _described(values: Array) -> tuple[float, ...]:

@@ -1,12 +1,13 @@
 """The places that stand out of a map: its separate peaks, and its long low stretches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array, Results, Table, kernel
 from sightwalk.core.building import CellMap, Graph, Grid
+from sightwalk.core.building.rooms import Rooms
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES
 from sightwalk.core.surprise.starts import ANYWHERE, Entrances
 
@@ -33,6 +34,8 @@ class Place:
     area: float = np.nan
     outlines: tuple[tuple[int, shapely.Geometry], ...] = ()
     """A stretch's floor on each of its storeys."""
+    where: str = ""
+    """Such as "Kitchen door, Level 1"."""
 
     def spot_on(self, storey: int) -> tuple[float, float] | None:
         """Where its number stands in a storey's plan, if it reaches that storey."""
@@ -56,6 +59,14 @@ class Ranking:
     def places(self) -> tuple[Place, ...]:
         return self.landmarks + self.stretches
 
+    def in_rooms(self, rooms: Rooms) -> "Ranking":
+        """The same places, each of which says `where` it is."""
+        landmarks = (replace(each, where=rooms.place(each.point)) for each in self.landmarks)
+        stretches = (
+            replace(each, where=rooms.place(each.point, doors=False)) for each in self.stretches
+        )
+        return replace(self, landmarks=tuple(landmarks), stretches=tuple(stretches))
+
     def table(self, storey: int | None = None) -> Table:
         places = [each for each in self.places if storey in (None, each.storey)]
         x, y, z = np.reshape([each.point for each in places], (-1, 3)).T
@@ -70,6 +81,7 @@ class Ranking:
             "prominence": np.array([each.prominence for each in places]),
             "length": np.array([each.length for each in places]),
             "floor_area": np.array([each.area for each in places]),
+            "place": np.array([each.where for each in places], str),
         }
         return Results(columns, *self.cell_map.settings)
 

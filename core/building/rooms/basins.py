@@ -22,7 +22,7 @@ def room_centres(building: Building) -> Array:
     """One surface node in the middle of each room, the largest room first."""
     surface, mapped = building.surface, building.layout.mapped
     checkpoint("Finding the rooms")
-    width, nodes = centimetres_to_walls(surface, surface.rim), np.flatnonzero(mapped)
+    width, nodes = centimetres_to_walls(surface, surface.rim, _AMPLE), np.flatnonzero(mapped)
     peak = basins_of(building, width, nodes, NECK, LEAST_NARROWING)[nodes]
     checkpoint("Finding the rooms", 0.7)
     count = np.bincount(peak)
@@ -39,7 +39,7 @@ def basins_of(building: Building, width: Array, nodes: Array, neck: float, least
     return _basins(graph.start, graph.target, width, storey, widest_first, neck, least)
 
 
-def centimetres_to_walls(surface: Surface, is_by_wall: Array) -> Array:
+def centimetres_to_walls(surface: Surface, is_by_wall: Array, ample: float) -> Array:
     """Like the surface's clearance, but blind to small things that one can walk round."""
     rim, plan = np.flatnonzero(surface.rim), surface.points[:, :2]
     loop = surface.graph.components(surface.rim)[rim]
@@ -48,10 +48,10 @@ def centimetres_to_walls(surface: Surface, is_by_wall: Array) -> Array:
     np.maximum.at(high, loop, plan[rim])
     walls = rim[np.hypot(*(high - low)[loop].T) > _LARGEST_ISLAND]
     walls = walls[is_by_wall[walls]]
-    tree = surface.graph.by_length().tree(walls, limit=2 * _AMPLE)
-    metres, near = np.full(len(plan), _AMPLE), tree.order
+    tree = surface.graph.by_length().tree(walls, limit=2 * ample)
+    metres, near = np.full(len(plan), ample), tree.order
     metres[near] = np.hypot(*(plan[near] - plan[walls[tree.source[near]]]).T)
-    return np.rint(100 * np.minimum(metres + BODY_RADIUS + STEP / 2, _AMPLE)).astype(np.uint8)
+    return np.rint(100 * np.minimum(metres + BODY_RADIUS + STEP / 2, ample)).astype(np.uint8)
 
 
 @kernel

@@ -57,6 +57,24 @@ class RoomChanges:
             every.append(change)
         return replace(self, zones=tuple(every))
 
+    def without(self, indices: frozenset[int]) -> Self:
+        kept = (each for index, each in enumerate(self.zones) if index not in indices)
+        return replace(self, zones=tuple(kept))
+
+    def renaming(self, rooms: Rooms, index: int, name: str) -> Self:
+        """`rooms` have these changes. A name that another room has gains a number."""
+        room = rooms[index]
+        name = unique(name, {each.name for each in rooms} - {room.name})
+        made_by = [self.zones[at] for at in room.changes]
+        if [each.kind for each in made_by] in ([DRAW], [RENAME]):
+            renamed = replace(made_by[0], name=name)
+            return replace(self, zones=tuple(renamed if z is made_by[0] else z for z in self.zones))
+        # Its middle may lie in a smaller room.
+        level = float(rooms.elevations[room.storey])
+        spots = np.vstack([room.middle, rooms.surface.points[room.nodes[::10], :2]])
+        x, y = spots[(rooms.at(np.insert(spots, 2, level, axis=1)) == index).argmax()].tolist()
+        return self.adding(RoomChange(name, ((x, y),), level, RENAME))
+
     def moved(self, before: Frame, after: Frame) -> Self:
         kept = []
         for each in self.zones:
@@ -71,17 +89,20 @@ NO_CHANGES = RoomChanges()
 def changed(found: Rooms, changes: RoomChanges) -> Rooms:
     """A change whose places are in no room does nothing."""
     now, floors = found, {}
-    for change in changes.zones:
+    for number, change in enumerate(changes.zones):
         rooms, of_node = list(now), now.of_node.copy()
         if change.kind == DRAW:
             storey = int(nearest_storey(found.elevations, np.array(change.level)))
             if storey not in floors:
                 floors[storey] = shapely.union_all([r.outline for r in found if r.storey == storey])
             _draw(now, rooms, of_node, change, storey, floors[storey])
+            made = [len(rooms) - 1]
         elif change.kind == SPLIT:
-            _split(now, rooms, of_node, change.points[:2])
-        elif len(chosen := [at for at in dict.fromkeys(now.at(change.points)) if at >= 0]):
-            _merge(rooms, of_node, chosen, change.name)
+            made = _split(now, rooms, of_node, change.points[:2])
+        else:
+            made = _merge(rooms, of_node, now.at(change.points).tolist(), change.name)
+        for at in made:
+            rooms[at] = replace(rooms[at], changes=rooms[at].changes | {number})
         kept = np.array([not room.outline.is_empty for room in rooms])
         of_node = np.append(np.where(kept, kept.cumsum() - 1, -1), -1).astype(np.int32)[of_node]
         now = replace(now, all=tuple(np.array(rooms, object)[kept]), of_node=of_node)
@@ -94,22 +115,27 @@ def _users_names_first(rooms: tuple[Room, ...]) -> list[Room]:
     return [named[at] for at in range(len(rooms))]
 
 
-def _merge(rooms: list[Room], of_node: Array, chosen: list[int], name: str) -> None:
-    """To rename is to merge one room."""
-    first, *others = (at for at in chosen if rooms[at].storey == rooms[chosen[0]].storey)
+def _merge(rooms: list[Room], of_node: Array, chosen: list[int], name: str) -> list[int]:
+    """To rename is to merge one room. Like `_split`, it returns the rooms that it has made."""
+    chosen = [at for at in dict.fromkeys(chosen) if at >= 0]
+    if not chosen:
+        return []
+    first, *others = sorted(chosen, key=lambda at: not rooms[at].is_named)
     room = rooms[first]
-    for other in others:
-        room = replace(room, outline=polygons_of(room.outline | rooms[other].outline))
+    for other in (at for at in others if rooms[at].storey == room.storey):
+        outline = polygons_of(room.outline | rooms[other].outline)
+        room = replace(room, outline=outline, changes=room.changes | rooms[other].changes)
         rooms[other] = replace(rooms[other], outline=shapely.MultiPolygon())
         of_node[of_node == other] = first
     rooms[first] = replace(room, name=name, is_named=True) if name else room
+    return [first]
 
 
-def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> None:
+def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> list[int]:
     """The line runs on to the walls, and the smaller side becomes a new room."""
     index, (a, b) = int(now.at(ends.mean(axis=0))[0]), ends[:, :2]
     if index < 0 or not math.dist(a, b):
-        return
+        return []
     room, along = rooms[index], (b - a) / math.dist(a, b)
     far = math.dist(room.outline.bounds[:2], room.outline.bounds[2:]) + 2
     line = shapely.LineString([a - far * along, b + far * along])
@@ -125,7 +151,7 @@ def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> None:
         sides = [room.outline & half, room.outline - half]
     piece = polygons_of(min(sides, key=lambda side: side.area))
     if piece.area < _SLIVER:
-        return
+        return []
     rest = polygons_of(room.outline - piece.buffer(2e-6, join_style="mitre"))
     name = unique(room.name, {each.name for each in rooms}) if room.is_named else ""
     rooms[index] = replace(room, outline=rest)
@@ -134,6 +160,7 @@ def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> None:
     spots = shapely.points(now.surface.points[nodes, :2])
     is_nearer = shapely.distance(piece, spots) < shapely.distance(rest, spots)
     of_node[nodes[is_nearer]] = len(rooms) - 1
+    return [index, len(rooms) - 1]
 
 
 def _draw(

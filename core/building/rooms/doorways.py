@@ -58,7 +58,7 @@ def border_steps(graph: Graph, label: Array) -> tuple[Array, Array]:
 
 
 def grown(graph: Graph, label: Array, within: Array) -> Array:
-    """`label`, in which each -1 of the mask `within` has the label that is the shortest walk off."""
+    """`label`, in which each -1 of the mask `within` takes the label nearest on foot."""
     blank = within & (label < 0)
     shore = np.unique(graph.beside(np.flatnonzero(blank)))
     shore = shore[label[shore] >= 0]

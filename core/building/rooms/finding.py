@@ -45,11 +45,13 @@ def find_rooms(building: Building, before: Rooms | None) -> Rooms:
     if rest.any():
         label = parted_at_necks(building, rest, named_nodes[is_free])
         of_node = np.where(rest, label + stated, of_node).astype(np.int32)
-        titles = dict(zip(label[named_nodes[is_free]], np.array(names)[is_free], strict=True))
+        # Of two names in one room, the one that has more space round it is the room's.
+        roomy_last = [at for at in np.argsort(surface.clearance[named_nodes]) if is_free[at]]
+        titles = {label[named_nodes[at]]: names[at] for at in roomy_last}
         for index, node in enumerate(
             np.flatnonzero(rest)[np.unique(label[rest], return_index=True)[1]]
         ):
-            name = str(titles.get(index, ""))
+            name = titles.get(index, "")
             rooms.append(Room(name, int(storey[node]), shapely.MultiPolygon(), FLOOR, bool(name)))
     checkpoint(STAGE, 0.6)
     rooms = _outlined(building, rooms, stated, of_node)

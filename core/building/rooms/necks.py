@@ -5,6 +5,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.building import Building
+from sightwalk.core.building.floors.standing_places import MAX_RISER
 from sightwalk.core.building.floors.surface import NODE_AREA
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.rooms.basins import (
@@ -18,6 +19,8 @@ from sightwalk.core.building.rooms.doorways import border_steps
 from sightwalk.core.building.rooms.outlines import tall_walls
 
 _ROUGHNESS = 4  # centimetres of clearance
+_AMPLE = 2.5
+"""Metres of clearance past which all is as wide, so an opening over 3.9 m parts no rooms."""
 _BESIDE_WALL = 0.42
 _IN_DOOR = 0.1
 _SMALLEST_ROOM, _SMALLEST_PASSAGE = 0.5, 2.5
@@ -25,14 +28,15 @@ _SMALLEST_ROOM, _SMALLEST_PASSAGE = 0.5, 2.5
 
 
 def parted_at_necks(building: Building, floor: Array, named: Array) -> Array:
-    """A room from 0 for each node of the mask `floor`, or else -1. No two `named` nodes share one."""
+    """A room from 0 for each node of the mask `floor`, or else -1."""
     surface, width = building.surface, _widths(building, floor)
     basin = basins_of(building, width, np.flatnonzero(floor), 1.0, _ROUGHNESS)
     for shared in np.flatnonzero(np.bincount(basin[named]) > 1):
-        tree = surface.graph.by_length().tree(named[basin[named] == shared], basin == shared)
-        basin[tree.order] = (
-            len(basin) + np.flatnonzero(basin[named] == shared)[tree.source[tree.order]]
-        )
+        own = named[basin[named] == shared]
+        # The name of a cupboard that is too small to stand in would take half the room before it.
+        own = own[width[own] >= 0.5 * width[own].max()]
+        tree = surface.graph.by_length().tree(own, basin == shared)
+        basin[tree.order] = own[tree.source[tree.order]]
     basin[floor] = np.unique(basin[floor], return_inverse=True)[1]
     count = basin.max() + 1
     area, widest = np.bincount(basin[floor]) * NODE_AREA, np.zeros(count)
@@ -82,9 +86,10 @@ def _widths(building: Building, floor: Array) -> Array:
     """Centimetres to the walls. Low furniture narrows nothing, and a model's doors always do."""
     surface = building.surface
     if building.scene.is_drawing:
-        return centimetres_to_walls(surface, surface.rim)
+        return centimetres_to_walls(surface, surface.rim, _AMPLE)
     storey = building.storey_of(surface.nodes.z)
-    is_by_wall, in_door = surface.rim & ~surface.beside_wall, np.zeros(len(floor), bool)
+    is_sloping = np.abs(surface.nodes.z - building.elevations[storey]) > MAX_RISER
+    is_by_wall, in_door = ~surface.beside_wall | is_sloping, np.zeros(len(floor), bool)
     for each in np.unique(storey[floor]):
         here, eye = (
             floor & (storey == each),
@@ -94,7 +99,7 @@ def _widths(building: Building, floor: Array) -> Array:
         is_by_wall[_near(surface.points, rim, tall_walls(building, each), _BESIDE_WALL)] = True
         tight = np.flatnonzero(here & (surface.clearance < 1))
         in_door[_near(surface.points, tight, building.section(eye, Role.DOOR), _IN_DOOR)] = True
-    width = centimetres_to_walls(surface, is_by_wall)
+    width = centimetres_to_walls(surface, is_by_wall, _AMPLE)
     width[in_door] //= 3
     return width
 

@@ -32,6 +32,8 @@ class Room:
     """Where the outline comes from: the "file", the "floor" or the "user"."""
     is_named: bool = False
     """False if its name is only a number that it was given here."""
+    changes: frozenset[int] = frozenset()
+    """The places, among the user's changes, of those that made it."""
     nodes: Array = field(default_factory=lambda: np.empty(0, int))
     """Its surface nodes. A cupboard that the file states may have none."""
     centre: Array = field(default_factory=lambda: np.zeros(3))
@@ -137,11 +139,12 @@ class Rooms:
         known = [values[rows][np.isfinite(values[rows])] for rows in self.members(points)]
         return np.array([own.mean(dtype=float) if len(own) else np.nan for own in known])
 
-    def place(self, point: ArrayLike, with_storey: bool = True) -> str:
+    def place(self, point: ArrayLike, with_storey: bool = True, doors: bool = True) -> str:
         """Such as "Kitchen door, Level 1". A building's only storey is not mentioned."""
         where = np.asarray(point, float)
         index = int(self.at(where)[0])
-        words = "Outside" if index < 0 else self._door_near(where, index) or self[index].name
+        door = self._door_near(where, index) if doors and index >= 0 else ""
+        words = door or (self[index].name if index >= 0 else "Outside")
         if with_storey and len(self.elevations) > 1:
             return f"{words}, {self.storey_names[int(nearest_storey(self.elevations, where[2]))]}"
         return words

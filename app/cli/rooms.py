@@ -1,0 +1,63 @@
+"""The command that lists a building's rooms."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options
+from sightwalk.app.cli.buildings import model_options, open_model
+from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
+from sightwalk.app.cli.options import file_option, outputs_option
+from sightwalk.core.analyses import every_layer
+from sightwalk.core.building.rooms import RoomChanges
+from sightwalk.core.design_pairs import option_from, pair_of
+from sightwalk.core.evidence import mapped_rooms, read_zones
+from sightwalk.core.export import TABLE_EXTENSIONS, export_table
+from sightwalk.core.study.designs import added, paired
+from sightwalk.core.study.state import Study
+
+
+@click.command()
+@model_options
+@click.argument("other", required=False)
+@click.option(
+    "--layer",
+    "layers",
+    type=click.Choice(every_layer(), case_sensitive=False),
+    multiple=True,
+    metavar="NAME",
+    help="Add the mean of a layer, as `map` names them. May repeat.",
+)
+@click.option("--change", is_flag=True, help="Add the change between a study's pair of options.")
+@file_option("--zones", "More rooms: corners (zone, x, y), or closed polylines.", "CSV|DXF")
+@analysis_options
+@outputs_option
+def rooms(
+    model: str,
+    other: str | None,
+    study: Study,
+    storey: int | None,
+    layers: Sequence[str],
+    change: bool,
+    zones: Path | None,
+    places: PlaceFlags,
+    outputs: Sequence[Path],
+) -> None:
+    """List the rooms of MODEL with their areas in m². With OTHER, give the change to that."""
+    check_outputs(outputs, TABLE_EXTENSIONS)
+    with progress_bar():
+        study = replace(study, source=study.source or model)
+        options = added(study, option_from(study, other)) if other else study
+        pair = paired(options) if other or change else None
+        building = open_model(model, study, storey)
+        if zones:
+            drawn = read_zones(zones, building, storey).zones
+            study = study.having(study.get(RoomChanges).adding(*drawn))
+        study = places.study_for(layers, building, study, storey)
+        designs = [each.building for each in pair_of(building, *pair)] if pair else [building]
+        table = mapped_rooms(designs, layers, study)
+    if storey is not None:
+        table.update({name: column[table["storey"] == storey] for name, column in table.items()})
+    deliver(outputs, table, lambda path: export_table(path, table))

@@ -20,6 +20,7 @@ _COMMANDS = {
     "map": ("maps", "any_map", "Map surprise, or any other layer."),
     "why": ("why", "why", "Explain the surprise at one place."),
     "landmarks": ("designs", "landmarks", "Rank landmarks and monotonous stretches."),
+    "rooms": ("rooms", "rooms", "List the rooms, with their areas and the means of layers."),
     "compare": ("designs", "compare", "Compare the maps of two designs."),
     "isovists": ("maps", "isovists", "Measure exact isovists."),
     "graph": ("maps", "graph", "Measure the visibility graph."),

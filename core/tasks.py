@@ -16,6 +16,7 @@ from sightwalk.core import analyses, evidence
 from sightwalk.core import export as files
 from sightwalk.core.arrays import Array, Results, Table, settings_in
 from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import FigureSettings, designs
 from sightwalk.core.export.evidence import export_scatter
@@ -27,7 +28,7 @@ from sightwalk.core.maze import Experiment, Run
 from sightwalk.core.maze.fitting import Fit
 from sightwalk.core.memory import MemorySettings
 from sightwalk.core.study.looks import MapStyle
-from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
+from sightwalk.core.study.observations import Observations, ScatterAxes
 from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, WalkSettings, explaining, landmarks
 from sightwalk.core.surprise.comparison import Comparison, Design, compare_designs
@@ -67,7 +68,8 @@ class Map(CellMap):
 
     def landmarks(self, most: int = landmarks.MOST_LANDMARKS) -> landmarks.Ranking:
         """The highest peaks and the monotonous stretches, as `places` or as a `table()`."""
-        return landmarks.rank_places(self, self.layer, most, self.study.get(Entrances))
+        ranking = landmarks.rank_places(self, self.layer, most, self.study.get(Entrances))
+        return ranking.in_rooms(rooms_of(self.building, self.study.get(RoomChanges)))
 
     def explain(self, x: float, y: float, storey: int = 0) -> explaining.Explanation:
         """Why a place has its surprise. Print the answer for its words."""
@@ -95,8 +97,7 @@ def map_of(
     >>> depth = sw.map_of(house, "step_depth", spacing=0.5, origin=[(1, 1)])
     """
     study = _study(building, _needs([layer]), settings, study)
-    if kind := analyses.analysis_for(layer).missing(study):
-        raise InputError(f"{layer} needs points. Give {_PLACES.get(kind)}=[(x, y), ...].")
+    _check_points(layer, study)
     cells = analyses.map_of(building, layer, study)
     return Map(**vars(cells), building=building, layer=layer, study=study)
 
@@ -142,6 +143,28 @@ def compare(a: Building, b: Building, layer: str = "surprise", **settings: Any) 
     return compare_designs(Design.of(a), Design.of(b), lambda each: map_of(each, layer, study))
 
 
+def room_table(
+    building: Building,
+    *layers: str,
+    other: Building | None = None,
+    study: Study | None = None,
+    **settings: Any,
+) -> Table:
+    """A row for each room: its name, storey, area in m², and the mean of each of `layers`.
+
+    With an `other` design, it has that one's values, each followed by its change. A saved `study`
+    gives its settings and its renamed, merged, split and drawn rooms.
+
+    >>> table = sw.room_table(house, "drift", spacing=0.5)
+    >>> walled = house.edited(sw.Edit("wall", (2, 0), (2, 2)))
+    >>> lost = -sw.room_table(house, other=walled)["area_change"].sum()
+    """
+    study = _study(building, _needs(layers), settings, study)
+    for layer in layers:
+        _check_points(layer, study)
+    return evidence.mapped_rooms([building, *filter(None, [other])], layers, study)
+
+
 class Findings(NamedTuple):
     sample: evidence.Sample
     correlations: Table
@@ -175,7 +198,7 @@ def correlate(
     needs = Spacing, *_needs(filter(analyses.analysis_of, (x, y)))
     found = evidence.evidence_of(building, _study(building, needs, settings, study), (x, y))
     sample = found.sample(ScatterAxes(x, y, log_x, log_y))
-    areas = evidence.read_zones(zones, building) if zones else study.get(Zones)
+    areas = evidence.read_zones(zones, building) if zones else study.get(RoomChanges)
     within = Results(evidence.zone_correlations(found, sample, areas), *sample.settings)
     by_zone = Results(evidence.zone_statistics(found, areas), *sample.settings)
     return Findings(sample, within, by_zone, [*notes, *filter(None, [sample.omissions])])
@@ -303,6 +326,11 @@ def export(
             files.export_table(path, result, building if "x" in result else None)
         case _:
             raise InputError(f"Cannot export this {type(result).__name__}. See help(export).")
+
+
+def _check_points(layer: str, study: Study) -> None:
+    if kind := analyses.analysis_for(layer).missing(study):
+        raise InputError(f"{layer} needs points. Give {_PLACES.get(kind)}=[(x, y), ...].")
 
 
 def _needs(layers: Iterable[str]) -> list[type]:

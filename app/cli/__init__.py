@@ -21,6 +21,7 @@ _COMMANDS = {
     "why": ("why", "why", "Explain the surprise at one place."),
     "landmarks": ("designs", "landmarks", "Rank landmarks and monotonous stretches."),
     "rooms": ("rooms", "rooms", "List the rooms, with their areas and the means of layers."),
+    "option": ("design_options", "option", "List, make and change design options."),
     "compare": ("designs", "compare", "Compare the maps of two designs."),
     "isovists": ("maps", "isovists", "Measure exact isovists."),
     "graph": ("maps", "graph", "Measure the visibility graph."),

@@ -46,11 +46,16 @@ class PlaceFlags:
     origin: Places
 
     def study_for(
-        self, layers: Iterable[str], building: Building, study: Study, storey: int | None
+        self,
+        layers: Iterable[str],
+        building: Building,
+        study: Study,
+        storey: int | None,
+        is_walked: bool = False,
     ) -> Study:
         """`study` with all that the layers' analyses need."""
         analyses = {layer: found for layer in layers if (found := analysis_of(layer))}
-        for flag in self.idle(analyses.values()):
+        for flag in self.idle(analyses.values(), is_walked):
             note(f"{flag} makes no difference to {' or '.join(analyses)}.")
         study = with_places(study, Entrances, self.entrances, building, storey)
         study = with_places(study, Origin, self.origin, building, storey)
@@ -65,10 +70,11 @@ class PlaceFlags:
             remember(*(study.get(whole_of(kind)) for kind in analysis.groups))
         return study
 
-    def idle(self, analyses: Iterable[Analysis]) -> list[str]:
+    def idle(self, analyses: Iterable[Analysis], is_walked: bool = False) -> list[str]:
         """The flags that were given, and that none of the `analyses` reads."""
         needs = {kind for analysis in analyses for kind in analysis.needs}
         needs |= {Walk, WalkSettings} if self.calibrating else set()
+        needs |= {Walk, WalkSettings, MemorySettings} if is_walked else set()
         kinds: dict[str, type] = {
             name: kind for kind in settings_of(ANALYSES.values()) for name in vars(kind())
         }

@@ -1,14 +1,16 @@
 """What the commands on a building share: naming it, and opening it."""
 
 from dataclasses import replace
+from functools import wraps
 from itertools import pairwise
+from typing import Any
 
 import click
 
 from sightwalk.app.cli.console import note, remember
 from sightwalk.app.cli.import_flags import import_options
 from sightwalk.app.cli.options import Command, storey_option, threads_option
-from sightwalk.app.cli.studies import notice_study
+from sightwalk.app.cli.studies import notice_study, show_option
 from sightwalk.core.building import Building
 from sightwalk.core.building.corrections import as_flags, check_places, typed
 from sightwalk.core.building.doubt import Alternative, Doubt
@@ -19,8 +21,17 @@ from sightwalk.core.study.state import Study
 
 
 def model_options(command: Command) -> Command:
-    model = click.argument("model", callback=notice_study)
-    return model(import_options(storey_option(threads_option(command))))
+    flagged = import_options(storey_option(threads_option(command)))
+
+    @click.argument("model", callback=notice_study)
+    @click.option("--option", metavar="NAME", help="Take this design option of a study.")
+    @wraps(flagged)
+    def with_option(option: str | None, **flags: Any) -> None:
+        if option is not None:
+            show_option(option)
+        flagged(**flags)
+
+    return with_option
 
 
 def read_building(model: str, study: Study) -> Building:

@@ -26,6 +26,8 @@ _OUTPUTS = {
     "per_run",
     "by_junction",
     "maze_file",
+    "curves",
+    "eye_view",
     "choices",
 }
 _MODELS = {"model", "other", "layouts"}

@@ -1,5 +1,6 @@
 """The commands that judge a design: its landmarks, and how it differs from another."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,18 +11,26 @@ import click
 from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options, layer_option
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar
-from sightwalk.app.cli.options import figure_options, outputs_option
+from sightwalk.app.cli.options import (
+    counted_numbers,
+    figure_options,
+    file_option,
+    outputs_option,
+    parsed_option,
+)
 from sightwalk.core.analyses import every_layer, map_of
+from sightwalk.core.building.edits import EXISTING, Edits
 from sightwalk.core.design_pairs import option_from, pair_of
-from sightwalk.core.export import CURVE_EXTENSIONS
-from sightwalk.core.export.designs import export_comparison, export_landmarks
+from sightwalk.core.export import CURVE_EXTENSIONS, FIGURE_EXTENSIONS
+from sightwalk.core.export.designs import export_comparison, export_eye_and_walk, export_landmarks
 from sightwalk.core.export.settings import FigureSettings
-from sightwalk.core.study.designs import added, paired
+from sightwalk.core.study.designs import Option, Options, added, comparing, paired
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
-from sightwalk.core.surprise import Entrances
-from sightwalk.core.surprise.comparison import compare_designs
+from sightwalk.core.surprise import Entrances, MemorySettings, WalkSettings
+from sightwalk.core.surprise.comparison import compare_designs, walk_words
 from sightwalk.core.surprise.landmarks import MOST_LANDMARKS, has_landmarks, rank_places
+from sightwalk.core.views.walking import Pose
 
 
 @click.command()
@@ -66,37 +75,81 @@ def landmarks(
 @click.command()
 @model_options
 @click.argument("other", required=False)
+@click.option("--pair", nargs=2, metavar="A B", help="Compare these two options of a study.")
 @layer_option(every_layer(), "What to map.")
 @analysis_options
+@file_option("--curves", "Write the walk's surprise in both, as a figure or a table.", "FILE")
+@file_option("--eye-view", "Write the same eye view of both, as a figure.", "FILE")
+@parsed_option(
+    "--look",
+    parse=lambda text: counted_numbers(text, 3),
+    metavar="X,Y,HEADING",
+    help="Take the eye view from here on --storey, facing so many degrees anticlockwise from +x. "
+    "[default: a place that shows the change]",
+)
 @figure_options
 @outputs_option
 def compare(
     model: str,
     other: str | None,
+    pair: tuple[str, str] | None,
     study: Study,
     storey: int | None,
     layer: str,
+    curves: Path | None,
+    eye_view: Path | None,
+    look: tuple[float, float, float] | None,
     page: FigureSettings,
     outputs: Sequence[Path],
     places: PlaceFlags,
 ) -> None:
     """Map MODEL and OTHER with the same visitors, and give OTHER minus MODEL.
 
-    A study alone is compared with its second design, or else before and after its edits.
+    A study alone gives the pair that it compares in the window, or else a --pair of its options.
     """
-    check_outputs(outputs, CURVE_EXTENSIONS)
+    check_outputs([*outputs, curves], CURVE_EXTENSIONS)
+    check_outputs([eye_view], FIGURE_EXTENSIONS)
+    if look and not eye_view:
+        raise click.UsageError("--look places the eye view. Add --eye-view FILE.")
+    if curves and not (places.way.flag or study.walk.waypoints):
+        raise click.UsageError("--curves needs a walk. Add --route or --tour.")
     study = replace(study, source=study.source or model)
     with progress_bar():
-        pair = paired(added(study, option_from(study, other)) if other else study)
+        options = _chosen_pair(study, other, pair)
         building = open_model(model, study, None)
-        study = places.study_for([layer], building, study, storey)
+        study = places.study_for([layer], building, study, storey, is_walked=bool(curves))
         make_map = partial(map_of, layer=layer, study=study)
-        comparison = compare_designs(*pair_of(building, *pair), make_map)
-    rows = (f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows())
+        comparison = compare_designs(*pair_of(building, *options), make_map)
+        stride, memory = study.get(WalkSettings).stride, study.get(MemorySettings)
+        walks = comparison.walks(study.walk, stride, memory) if curves else None
+        if look:
+            x, y, z = building.place(*look[:2], storey or 0).tolist()
+            pose: Pose | None = Pose((x, y, z), math.radians(look[2]))
+        else:
+            pose = comparison.telling_pose() if eye_view else None
+    rows = [f"{name}: {value}" for name, value in comparison.summary(layer, storey).rows()]
+    rows += [f"Walk in {side.upper()}: {walk_words(walks, side)}" for side in "ab" if walks]
     for line in (*comparison.headings[:2], *comparison.notes, *rows):
         note(line)
     deliver(
         outputs,
         comparison.table(layer, storey),
         lambda path: export_comparison(path, comparison, layer, storey, study.get(MapStyle), page),
+        (curves, lambda path: export_eye_and_walk(path, comparison, None, walks, page)),
+        (eye_view, lambda path: export_eye_and_walk(path, comparison, pose, None, page)),
     )
+
+
+def _chosen_pair(
+    study: Study, other: str | None, names: tuple[str, str] | None
+) -> tuple[Option, Option]:
+    is_named = click.get_current_context().params["option"] is not None
+    if names and (other or is_named):
+        raise click.UsageError("--pair names both designs. Leave out OTHER and --option.")
+    if other:
+        return paired(added(study, option_from(study, other)))
+    if is_named:
+        if (shown := study.get(Edits)).name not in [e.name for e in study.get(Options).kept]:
+            raise click.UsageError("Name both designs, as in --pair Existing NAME.")
+        names = EXISTING, shown.name
+    return paired(comparing(study, *names) if names else study)

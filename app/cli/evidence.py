@@ -13,6 +13,7 @@ from sightwalk.app.cli.console import check_outputs, note, progress_bar, write_f
 from sightwalk.app.cli.options import figure_options, file_option, files_option
 from sightwalk.core import evidence as core
 from sightwalk.core.building import Building, ImportSettings
+from sightwalk.core.building.edits import Edits
 from sightwalk.core.building.rooms.changes import DRAW, RoomChanges
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import (
@@ -75,7 +76,9 @@ def correlate(
         log_y = own.log_y and y == own.y if log_y is None else log_y
         study = places.study_for((x, y), building, study, storey)
         saved = open_study(model) if is_study(model) else None
-        is_as_saved = saved and saved.study.get(ImportSettings) == study.get(ImportSettings)
+        is_as_saved = saved and all(
+            saved.study.get(kind) == study.get(kind) for kind in (ImportSettings, Edits)
+        )
         maps = saved.maps if saved and is_as_saved else ()
         evidence = core.evidence_of(building, study, (x, y), maps)
         sample = evidence.sample(replace(own, x=x, y=y, log_x=log_x, log_y=log_y), storey)

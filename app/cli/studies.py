@@ -10,6 +10,7 @@ from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.corrections import carried_over
 from sightwalk.core.building.interpretation.preview import lenient_reading
 from sightwalk.core.errors import InputError
+from sightwalk.core.study.designs import switched
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.saved_guesses import reframed
 from sightwalk.core.study.state import Study, Walk
@@ -32,6 +33,13 @@ def named_study() -> Study:
     """The study that the command names, or else an empty one with the usual settings."""
     study: Study = click.get_current_context().meta.get(_KEY, Study())
     return study
+
+
+def show_option(name: str) -> None:
+    """From now on the named study has this option on show."""
+    if (study := named_study()).scene is None:
+        raise click.UsageError("Only a study has options. Make one with `sightwalk option`.")
+    click.get_current_context().meta[_KEY] = switched(study, name)
 
 
 def with_import(study: Study, wanted: ImportSettings) -> Study:

@@ -35,6 +35,7 @@ class Scope(Settings):
     storey: int | None = setting(
         None, "Storey", "Use this storey alone, counting from 0.", int, low=0, high=1000
     )
+    option: str | None = setting(None, "Option", "Take this design option of a study.", str)
 
 
 @dataclass(frozen=True)

@@ -109,6 +109,8 @@ def _value(given: Any, spec: Spec) -> Any:
         value: Any = tuple(re.findall(r"\w+", given.lower()) if isinstance(given, str) else given)
     elif spec.choices:
         value = str(given).strip().lower()
+    elif spec.kind is str:
+        value = str(given).strip()
     else:
         try:
             value = float(given)

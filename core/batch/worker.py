@@ -19,11 +19,13 @@ from sightwalk.core.batch.kinds import Scope, kind_of
 from sightwalk.core.batch.parameters import Parameters, Roles, applied
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.corrections import check_places
+from sightwalk.core.building.edits import Edits
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.provenance import recording
 from sightwalk.core.maze import TWELVE, Maze, open_maze
 from sightwalk.core.maze.lab import LabSettings
 from sightwalk.core.sources import building_of, open_scene
+from sightwalk.core.study.designs import switched
 from sightwalk.core.study.file import is_study, open_study
 from sightwalk.core.study.source import fingerprint
 from sightwalk.core.study.state import Study
@@ -70,7 +72,7 @@ class Desk:
         self._key: tuple[str, str] | None = None
         self._study: Study | InputError = Study()
         self._sha256 = ""
-        self._built: tuple[ImportSettings, Building] | None = None
+        self._built: tuple[tuple[ImportSettings, Edits], Building] | None = None
 
     def perform(self, job: Assignment) -> Outcome:
         start = time.perf_counter()
@@ -88,6 +90,8 @@ class Desk:
             import_module(module)
         kind = kind_of(job.analysis, [job.parameters.get("layer", "surprise")])
         own = self._opened(job)
+        if (option := job.parameters.get("option")) is not None:
+            own = switched(own, option)
         study = applied(kind, own, job.parameters)
         importing = study.get(ImportSettings)
         study = study.having(replace(importing, roles=importing.roles + job.roles))
@@ -121,8 +125,8 @@ class Desk:
         before, wanted = own.get(ImportSettings), study.get(ImportSettings)
         if is_study(job.source) and (before.scale, before.up) != (wanted.scale, wanted.up):
             raise InputError("A study keeps its scale and up axis. Change them in the window.")
-        if self._built is None or self._built[0] != wanted:
-            self._built = wanted, building_of(study)
+        if self._built is None or self._built[0] != (wanted, study.get(Edits)):
+            self._built = (wanted, study.get(Edits)), building_of(study)
         building = self._built[1]
         check_places(building)
         if (storey := study.get(Scope).storey) is not None:

@@ -1,16 +1,27 @@
 """Two designs, A and B, cell by cell. A change is always B minus A."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Array, Results, Table, settings_in
 from sightwalk.core.building import Building, CellMap, Grid
 from sightwalk.core.errors import InputError
 from sightwalk.core.layers import ERROR, figure, reading
+from sightwalk.core.memory import MemorySettings
+from sightwalk.core.surprise.polylines import Course, steps_of
+from sightwalk.core.surprise.remembered import DEFAULT_MEMORY
+from sightwalk.core.surprise.settings import WalkSettings
+from sightwalk.core.surprise.walks import steps_along, walk_surprise
+from sightwalk.core.views import renderer_of
+from sightwalk.core.views.telling_pose import telling_pose
+from sightwalk.core.views.walking import Pose
 
 ERRORS = 2.0
 """A change counts once it is more than this many standard errors."""
@@ -18,6 +29,7 @@ _SAME_LEVEL = 0.5  # metres
 _ROUNDING = 1e-5  # of a value
 _LITTLE_SHARED = 0.5  # of the smaller design's floor
 
+Made = TypeVar("Made")
 Level = tuple[int | None, int | None]
 """The storey of A and the storey of B at one height."""
 
@@ -139,6 +151,66 @@ class Comparison:
             "change_se": column(self.error(layer)),
         }
 
+    def walks(
+        self,
+        walk: Course | Sequence[Sequence[float]] | Array,
+        stride: float = WalkSettings.stride,
+        memory: MemorySettings = DEFAULT_MEMORY,
+    ) -> Table:
+        """A walk's table in each `design`, "a" and then "b", with the `metres` to each step.
+
+        It takes waypoints or a study's walk. The route between waypoints is each design's own.
+        """
+
+        def walked(building: Building) -> Table:
+            if isinstance(walk, Sequence | np.ndarray):
+                steps = steps_along(building.route(np.array(walk, float)), stride)
+            else:
+                steps = steps_of(building, walk, stride)
+            return walk_surprise(building, steps, memory)
+
+        def metres(table: Table) -> Array:
+            if getattr(walk, "is_strided", True):
+                return table["step"] * stride
+            gaps = np.linalg.norm(np.diff([table[axis] for axis in "xyz"]), axis=0)
+            return np.r_[0, gaps.cumsum()]
+
+        a, b = (_made(each, walked) for each in self.designs)
+        design = np.repeat(["a", "b"], [len(a["step"]), len(b["step"])])
+        columns = {"design": design, "metres": np.r_[metres(a), metres(b)]}
+        return Results(columns | {name: np.r_[a[name], b[name]] for name in a}, *settings_in(a))
+
+    def telling_pose(self) -> Pose:
+        """On shared floor, facing an edit that only one has, or else the greatest change."""
+        a, b = (each.building for each in self.designs)
+        cells, shared = self.maps[1].grid.points, self.match >= 0
+        ones, others = a.edits.steps, b.edits.steps
+        edits = [each for each in (*ones, *others) if (each in ones) != (each in others)]
+        edits.sort(key=lambda each: -each.length)
+        targets = np.array([(*np.mean([e.start, e.end], axis=0), e.level) for e in edits])
+        if not edits:
+            change = np.abs(self.change(next(iter(self.maps[1].layers))))
+            targets = cells[[np.nan_to_num(change, nan=-1).argmax()]]
+        return telling_pose(a, b, cells[shared], targets)
+
+    def eye_views(
+        self,
+        point: ArrayLike | None = None,
+        heading: float = 0.0,
+        pitch: float = 0.0,
+        size: tuple[int, int] = (800, 450),
+    ) -> list[Image.Image]:
+        """The same view of A and of B, as `first_person`. With no point, one of the change."""
+        if point is None:
+            pose = self.telling_pose()
+        else:
+            (place,) = self.designs[0].building.stand(np.array(point, float))
+            pose = Pose(place, math.radians(heading), math.radians(pitch))
+        return [Image.fromarray(each) for each in self.views_from(pose, size)]
+
+    def views_from(self, pose: Pose, size: tuple[int, int]) -> list[Array]:
+        return [renderer_of(each.building).first_person(*pose, size) for each in self.designs]
+
     def _of_a(self, layer: str) -> Array:
         return np.append(self.maps[0].layers[layer], np.nan)[self.match]
 
@@ -160,12 +232,18 @@ def signed(layer: str, change: float) -> str:
     return ("+" if round(change, 4) > 0 else "") + reading(layer, change).replace("-", "−")
 
 
+def walk_words(walks: Table, design: str) -> str:
+    """One design's part of `Comparison.walks`, in a few words."""
+    metres, surprise = (walks[name][walks["design"] == design] for name in ("metres", "surprise"))
+    return f"{metres[-1]:,.1f} m, mean surprise {reading('surprise', surprise.mean())}"
+
+
 def compare_designs(a: Design, b: Design, make_map: Callable[[Building], CellMap]) -> Comparison:
     """`make_map` is run on each, such as `arrival_map`."""
     (a0, a1), (b0, b1) = a.building.bounds, b.building.bounds
     if (a1 < b0).any() or (b1 < a0).any():
         raise _apart(a, b)  # before the long work
-    maps = _map_of(a, make_map), _map_of(b, make_map)
+    maps = _made(a, make_map), _made(b, make_map)
     match = _match(maps[0].grid, maps[1].grid)
     if not (match >= 0).any():
         raise _apart(a, b)
@@ -181,9 +259,9 @@ def compare_designs(a: Design, b: Design, make_map: Callable[[Building], CellMap
     return Comparison((a, b), maps, match, levels, tuple(notes))
 
 
-def _map_of(design: Design, make_map: Callable[[Building], CellMap]) -> CellMap:
+def _made(design: Design, make: Callable[[Building], Made]) -> Made:
     try:
-        return make_map(design.building)
+        return make(design.building)
     except InputError as error:
         raise InputError(f"{design.name}: {error}") from error
 

@@ -16,6 +16,7 @@ from sightwalk.core.errors import InputError
 Spot = tuple[float, float]
 EXISTING = "Existing"
 WALL, GLASS, SHUT, ERASE, OPENING = KINDS = ("wall", "glass", "shut", "erase", "opening")
+THICKNESS = {WALL: 0.1, GLASS: 0.04}
 TITLES = {
     WALL: "Wall",
     GLASS: "Glass wall",

@@ -25,6 +25,8 @@ from sightwalk.core.layers import figure
 from sightwalk.core.work import checkpoint
 
 _COLOURS = {"CELLS": 8, "WALK": 1, "STEPS": 1, "ISOVISTS": 4, "VIEWPOINTS": 4, "LEGEND": 7}
+_COLOURS |= {"NEW": 1, "NEW-GLASS": 1, "DEMOLISHED": 2}
+_DASHES, _DASH = "SIGHTWALK-DASHED", np.array([0.15, 0.1, -0.05])  # metres: all, drawn and gap
 _PATCHES_PER_HATCH = 1000  # CAD programs are slow with very many entities, and with huge hatches
 _LONGEST_PROPERTY = 250
 _STEP_RADIUS = 0.1
@@ -115,10 +117,23 @@ class DxfDrawing:
         storey = self._storey(point)
         self._space.add_point(self._placed(point), self._layer("VIEWPOINTS", storey))
         if len(outline) > 2:
-            normal, flat = self._in_plane(np.insert(outline, 2, point[2] + 2 * self._lift, axis=1))
-            where = {"extrusion": normal, "elevation": flat[0, 2]}
-            where |= self._layer("ISOVISTS", storey)
-            self._space.add_lwpolyline(flat[:, :2].tolist(), "xy", close=True, dxfattribs=where)
+            self._add_outline(outline, point[2], self._layer("ISOVISTS", storey))
+
+    def _add_outline(self, corners: Array, z: float, layer: dict[str, Any]) -> None:
+        normal, flat = self._in_plane(np.insert(corners, 2, z + 2 * self._lift, axis=1))
+        where = {"extrusion": normal, "elevation": flat[0, 2], **layer}
+        self._space.add_lwpolyline(flat[:, :2].tolist(), "xy", close=True, dxfattribs=where)
+
+    def _add_changes(self, storey: int) -> None:
+        """New and demolished walls in outline, and lines for what went and had no thickness."""
+        changes, z = self._building.plan(storey).changes, self._building.elevation(storey)
+        assert changes is not None
+        for kind, area in zip(("NEW", "NEW-GLASS", "DEMOLISHED"), changes[:3], strict=True):
+            for ring in shapely.get_rings(shapely.get_parts(area)):
+                self._add_outline(shapely.get_coordinates(ring)[:-1], z, self._layer(kind, storey))
+        for line in np.insert(changes.lines, 2, z, axis=2):
+            start, end = self._placed(line)
+            self._space.add_line(start, end, self._layer("DEMOLISHED", storey))
 
     def add_legend(self, scale: Scale) -> None:
         """A colour bar below the plan."""
@@ -137,6 +152,11 @@ class DxfDrawing:
         self._shown = np.array([(left, bottom - 7 * size), (right, top)])
 
     def to_bytes(self, record: dict[str, Any]) -> bytes:
+        for storey in range(len(self._building.elevations)):
+            if self._only in (None, storey) and self._building.on_storey(
+                self._building.edits, storey
+            ):
+                self._add_changes(storey)
         if remark := self._building.caution:
             (left, bottom), (right, top) = self._building.bounds
             size = max(right - left, top - bottom) / 60
@@ -160,7 +180,12 @@ class DxfDrawing:
     def _layer(self, kind: str, storey: int | None = None) -> dict[str, Any]:
         name = f"SIGHTWALK-{kind}" + ("" if storey is None else f"-{storey}")
         if name not in self._document.layers:
-            self._document.layers.add(name, color=_COLOURS[kind])
+            layer = self._document.layers.add(name, color=_COLOURS[kind])
+            if kind == "DEMOLISHED":
+                if _DASHES not in self._document.linetypes:
+                    pattern = (_DASH * self._placing.units_per_metre).tolist()
+                    self._document.linetypes.add(_DASHES, pattern)
+                layer.dxf.linetype = _DASHES
         return {"layer": name}
 
     def _placed(self, points: Array) -> Any:

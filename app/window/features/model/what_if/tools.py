@@ -12,7 +12,7 @@ from sightwalk.app.window.plan.parts import Tool
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Plan
-from sightwalk.core.building.edits import GLASS, SHUT, TITLES, WALL, Edit, Edits, Spot
+from sightwalk.core.building.edits import GLASS, SHUT, THICKNESS, TITLES, WALL, Edit, Edits, Spot
 from sightwalk.core.building.edits.edit_shapes import (
     doorway_at,
     erasure_at,
@@ -23,7 +23,6 @@ from sightwalk.core.building.edits.edit_shapes import (
 )
 
 REACH = 9  # pixels
-THICKNESS = {WALL: 0.1, GLASS: 0.04}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.building.floors import links
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import MemorySettings
+from sightwalk.core.surprise.moments import repeat_walk
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, check_step_count, remember_walk
 from sightwalk.core.surprise.settings import MapSettings, Seed, WalkSettings
 from sightwalk.core.work import checkpoint
@@ -18,16 +19,23 @@ def walk_surprise(
     points: Array,
     memory: MemorySettings = DEFAULT_MEMORY,
     headings: ArrayLike | None = None,
+    repeats: int = 0,
+    seed: int = 0,
 ) -> Table:
     """A table of the surprise in nats, and the area seen in m², at each of (n, 3) steps.
 
     The visitor starts with an empty memory. In the view ahead it faces its next step, or
     `headings`, in degrees anticlockwise from +x.
 
+    With `repeats`, it walks that many times more, slightly moved. The table then has a band, as
+    `surprise_low` and `surprise_high`, and the `moments` that hold, also as a `moments_table()`.
+
     >>> walk = sw.walk_surprise(house, sw.random_tour(house, 20))
     >>> peak = walk["surprise"].argmax()
+    >>> moments = sw.walk_surprise(house, sw.random_tour(house, 20), repeats=32).moments
     """
-    return remember_walk(building, points, memory, headings).table()
+    table = remember_walk(building, points, memory, headings).table()
+    return repeat_walk(building, table, memory, seed, repeats) if repeats else table
 
 
 def steps_along(polyline: Array, stride: float) -> Array:

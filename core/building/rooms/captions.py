@@ -46,6 +46,8 @@ def named_places(building: Building) -> tuple[list[str], Array]:
     # A size that only a stray note has, such as "fit to kitchen wall", is not that of the names.
     usual = [size for size, count in sizes.items() if 3 * count > max(sizes.values())]
     kept = [at for at in placed if any(_is_like(captions[at].height, size) for size in usual)]
+    if not known and len({captions[at].text for at in kept}) < 2:
+        return [], nodes[:0]
     kept += [at for at in known if at not in kept and len(captions[at].text.split()) <= 2]
     return [captions[at].text for at in kept], nodes[kept]
 

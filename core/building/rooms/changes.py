@@ -11,6 +11,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.corrections import moved
 from sightwalk.core.building.floors.storeys import nearest_storey
 from sightwalk.core.building.interpretation.units import Frame
+from sightwalk.core.building.rooms.outlines import closed
 from sightwalk.core.building.rooms.room import USER, Room, Rooms, located, unique, with_own_names
 from sightwalk.core.errors import InputError
 from sightwalk.core.outlines import polygons_of
@@ -123,7 +124,7 @@ def _merge(rooms: list[Room], of_node: Array, chosen: list[int], name: str) -> l
     first, *others = sorted(chosen, key=lambda at: not rooms[at].is_named)
     room = rooms[first]
     for other in (at for at in others if rooms[at].storey == room.storey):
-        outline = polygons_of(room.outline | rooms[other].outline)
+        outline = closed(room.outline | rooms[other].outline)
         room = replace(room, outline=outline, changes=room.changes | rooms[other].changes)
         rooms[other] = replace(rooms[other], outline=shapely.MultiPolygon())
         of_node[of_node == other] = first

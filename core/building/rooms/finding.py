@@ -12,8 +12,8 @@ from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.floors.surface import NODE_AREA
 from sightwalk.core.building.rooms.captions import named_places
 from sightwalk.core.building.rooms.doorways import grown
-from sightwalk.core.building.rooms.necks import parted_at_necks
-from sightwalk.core.building.rooms.outlines import floor_outlines
+from sightwalk.core.building.rooms.necks import parted_at_necks, parted_by_furniture
+from sightwalk.core.building.rooms.outlines import closed, floor_outlines
 from sightwalk.core.building.rooms.room import FLOOR, Room, Rooms, located, with_own_names
 from sightwalk.core.building.rooms.spaces import stated_rooms
 from sightwalk.core.outlines import polygons_of
@@ -55,9 +55,16 @@ def find_rooms(building: Building, before: Rooms | None) -> Rooms:
             rooms.append(Room(name, int(storey[node]), shapely.MultiPolygon(), FLOOR, bool(name)))
     checkpoint(STAGE, 0.6)
     rooms = _outlined(building, rooms, stated, of_node)
-    order = sorted(range(len(rooms)), key=lambda at: (rooms[at].storey, -round(rooms[at].area, 1)))
-    order = list(range(len(rooms))) if before else order
-    of_node = np.append(np.argsort(order), -1).astype(np.int32)[of_node]
+    root = parted_by_furniture(building, rooms, stated)
+    for index, whole in enumerate(root):
+        if index != whole:
+            outline = closed(rooms[whole].outline | rooms[index].outline)
+            rooms[whole] = replace(rooms[whole], outline=outline)
+    order = sorted(set(root))
+    if not before:
+        order.sort(key=lambda at: (rooms[at].storey, -round(rooms[at].area, 1)))
+    place = {whole: index for index, whole in enumerate(order)}
+    of_node = np.array([*(place[whole] for whole in root), -1], np.int32)[of_node]
     floor = building.layout.walkable, building.elevations, building.storey_names
     named = with_own_names([rooms[at] for at in order])
     return Rooms((), of_node, surface, *floor).having(named, of_node)

@@ -1,5 +1,7 @@
 """Parts a floor into rooms where it narrows between walls, and between the names written on it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import shapely
 
@@ -17,12 +19,13 @@ from sightwalk.core.building.rooms.basins import (
 )
 from sightwalk.core.building.rooms.doorways import border_steps
 from sightwalk.core.building.rooms.outlines import tall_walls
+from sightwalk.core.building.rooms.room import Room
 
 _ROUGHNESS = 4  # centimetres of clearance
 _AMPLE = 2.5
 """Metres of clearance past which all is as wide, so an opening over 3.9 m parts no rooms."""
 _BESIDE_WALL = 0.42
-_IN_DOOR = 0.1
+_IN_DOOR, _TOUCH, _WIDEST_DOOR = 0.1, 0.06, 1.2
 _SMALLEST_ROOM, _SMALLEST_PASSAGE = 0.5, 2.5
 """Square metres of standing places."""
 
@@ -69,6 +72,28 @@ def parted_at_necks(building: Building, floor: Array, named: Array) -> Array:
                 is_named[a] |= is_named[b]
     rooms = np.unique([top(at) for at in range(count)], return_inverse=True)[1]
     return np.append(rooms, -1)[basin]
+
+
+def parted_by_furniture(building: Building, rooms: Sequence[Room], first: int) -> list[int]:
+    """Which room each belongs to. From `first` on, those join that no wall parts at eye height."""
+    root = list(range(len(rooms)))
+    if building.scene.is_drawing:  # all that it draws is as tall as a wall
+        return root
+    for storey in {room.storey for room in rooms[first:]}:
+        here = [at for at in range(first, len(rooms)) if rooms[at].storey == storey]
+        outlines = np.array([rooms[at].outline for at in here], object)
+        pairs = shapely.STRtree(outlines).query(outlines, "dwithin", _TOUCH)
+        pairs = pairs[:, pairs[0] < pairs[1]]
+        widths = 2 * shapely.length(shapely.maximum_inscribed_circle(outlines, 0.05))
+        edges, near = shapely.boundary(outlines), shapely.buffer(outlines, _TOUCH, quad_segs=1)
+        walls = shapely.STRtree(shapely.linestrings(tall_walls(building, storey)))
+        for (a, b), shared in zip(pairs.T, edges[pairs[0]] & near[pairs[1]], strict=True):
+            shut = shapely.union_all(walls.geometries[walls.query(shared, "dwithin", _TOUCH)])
+            gap = (shared - shut.buffer(2 * _TOUCH, quad_segs=1)).length
+            if gap > max(min(widths[a], widths[b]), _WIDEST_DOOR):
+                joined, kept = root[here[b]], root[here[a]]
+                root = [kept if each == joined else each for each in root]
+    return root
 
 
 def _borders(building: Building, basin: Array, width: Array) -> list[list[int]]:

@@ -43,6 +43,12 @@ def _spare_floor(building: Building, storey: int) -> Stacks:
     return Stacks(first.astype(surface.fringe.first.dtype), z[np.argsort(columns, kind="stable")])
 
 
+def closed(outline: shapely.Geometry) -> shapely.Geometry:
+    """Without the cracks that are left where two outlines have been joined."""
+    wider = outline.buffer(0.9 * PIXEL, join_style="mitre")
+    return polygons_of(wider.buffer(-0.9 * PIXEL, join_style="mitre"))
+
+
 def _filled(outline: shapely.Geometry) -> shapely.Geometry:
     """Without the holes that columns and the legs of things make."""
     parts = shapely.get_parts(polygons_of(shapely.make_valid(outline)))

@@ -23,6 +23,9 @@ ROOM = STOREY - SLAB
 FOOTPRINT = box(0, 0, 19.2, 21.5)
 RAMP_FOOT, RAMP_TURN, RAMP_END = 8.39, 16.93, 18.21
 RAMP_WELL = box(8.4, RAMP_FOOT, 10.8, RAMP_END)
+TERRACES = box(10.8, 6.3, 19, 15.45) | box(9.65, 6.3, 10.8, RAMP_FOOT) | box(0.2, 6, 3.4, 8.87)
+OPEN_TO_SKY = TERRACES | RAMP_WELL
+WALLS = "wall", "lintel", "glass"
 STAIR_X, STAIR_Y, STAIR_FOOT = 6.55, 9.39, 5.05
 MATERIALS = {"render": ("0.95 0.95 0.92", 1.0), "glass": ("0.6 0.8 0.9", 0.25)}
 
@@ -89,6 +92,12 @@ def stair_outline(radius: float, west: float = STAIR_FOOT) -> Line:
     return [(west, STAIR_Y - radius), *turn, (west, STAIR_Y + radius)]
 
 
+def ground_walls() -> Line:
+    front = arc(9.6, 10.75, 6.45, 180, 249.7) + arc(9.6, 10.75, 6.45, 290.3, 360)
+    rear = [(16.05, 20.4), (14.36, 20.4), (14.36, 21.4), (4.85, 21.4), (4.85, 20.4), (3.15, 20.4)]
+    return rear + front + rear[:1]
+
+
 def ground_floor() -> Iterator[Solid]:
     yield Solid("slab", FOOTPRINT, GROUND - SLAB, GROUND)
     grid_x, grid_y = 0.1 + 4.75 * np.arange(5), 1.25 + 4.75 * np.arange(5)
@@ -97,8 +106,6 @@ def ground_floor() -> Iterator[Solid]:
     yield from columns(GROUND, [(x, 6.0) for x in (4.85, 8.3, 10.9, 14.35)])
     yield from columns(GROUND, [(4.85, 8.3), (8.3, 8.3), (8.3, 12.66), (8.3, 17.03)])
     yield from columns(GROUND, [(14.35, 13.6), (9.6, 20.25)])
-    front = arc(9.6, 10.75, 6.45, 180, 249.7) + arc(9.6, 10.75, 6.45, 290.3, 360)
-    rear = [(16.05, 20.4), (14.36, 20.4), (14.36, 21.4), (4.85, 21.4), (4.85, 20.4), (3.15, 20.4)]
     partitions: list[Line] = [
         [(14.5, 6.6), (10.85, 8.39), (10.85, 18.26)],  # garage
         [(3.15, 11.95), (7.15, 11.95), (7.15, 18.26)],  # service rooms
@@ -121,7 +128,7 @@ def ground_floor() -> Iterator[Solid]:
         ribbon(5.3, 21.2, 8.0, 21.6),
         ribbon(8.8, 21.2, 13.9, 21.6),
     ]
-    yield from walls(GROUND, ROOM, [rear + front + rear[:1]], partitions, openings)
+    yield from walls(GROUND, ROOM, [ground_walls()], partitions, openings)
 
 
 def first_floor() -> Iterator[Solid]:
@@ -164,8 +171,7 @@ def first_floor() -> Iterator[Solid]:
 
 def roof() -> Iterator[Solid]:
     inside = FOOTPRINT.buffer(-0.2, join_style="mitre")
-    terraces = box(10.8, 6.3, 19, 15.45) | box(9.65, 6.3, 10.8, RAMP_FOOT) | box(0.2, 6, 3.4, 8.87)
-    sky = terraces | RAMP_WELL
+    sky = OPEN_TO_SKY
     yield Solid("slab", FOOTPRINT - sky - Polygon(stair_outline(0.9)), ROOF - SLAB, ROOF)
     yield Solid("parapet", FOOTPRINT - inside, ROOF, ROOF + 0.6)
     ramp_head = box(8.4, RAMP_FOOT - 0.2, 9.5, RAMP_FOOT + 0.1)
@@ -209,6 +215,50 @@ def stair(floor: float) -> Iterator[Solid]:
         yield Solid("rail", tread & rails, top - 0.25, top + RAIL)
 
 
+def spaces(solids: Sequence[Solid]) -> Iterator[Solid]:
+    """The rooms, as a model made from IFC names them. Each has what the earlier ones leave."""
+    indoors, roof = Polygon(ground_walls()), FOOTPRINT.buffer(-0.2, join_style="mitre")
+    garage = Polygon([(14.5, 6.6), (10.85, 8.39), (10.85, 18.26), (17, 18.26), (17, 6.6)])
+    master = box(4.55, 11.65, 8.35, 18.26) | box(4.85, 18.26, 10.85, 21.4)
+    storeys = {
+        ("Ground floor", GROUND): {
+            "Covered drive": FOOTPRINT - indoors,
+            "Garage": garage,
+            "Service room 1": box(3.15, 11.95, 7.15, 15.8),
+            "Service room 2": box(3.15, 15.8, 7.15, 18.26),
+            "Laundry": box(3.15, 18.26, 8.35, 21.4),
+            "Chauffeur's flat": box(8.35, 18.26, 16.05, 21.4),
+            "Lower ramp": box(9.6, RAMP_FOOT, 10.8, RAMP_END),
+            "Entrance hall": indoors,
+        },
+        ("First floor", FIRST): {
+            "Salon": box(5.05, 0.1, 19.1, 6.25),
+            "Kitchen": box(0.1, 0.1, 5.05, 5.95),
+            "Kitchen terrace": box(0.1, 5.95, 3.45, 8.92),
+            "Guest room": box(0.1, 8.92, 3.45, 14.15),
+            "Bathroom": box(0.1, 14.15, 3.45, 15.55),
+            "Son's room": box(0.1, 15.55, 4.85, 21.4),
+            "Master bedroom": master,
+            "Boudoir": box(10.85, 15.5, 14.35, 21.4),
+            "Ramp": RAMP_WELL,
+            "Terrace": box(9.6, 6.25, 19.1, 21.4),
+            "Landing": box(3.45, 5.95, 9.6, 15.55),
+        },
+        ("Roof", ROOF): {
+            "Stair head": Polygon(stair_outline(0.95, west=3.9)),
+            "Upper ramp": box(8.4, RAMP_FOOT, 9.6, RAMP_END),
+            "Solarium": roof - OPEN_TO_SKY,
+        },
+    }
+    for (storey, floor), rooms in storeys.items():
+        own = (each for each in solids if floor <= each.bottom < floor + ROOM)
+        taken = shapely.union_all([each.outline for each in own if each.name in WALLS])
+        for name, shape in rooms.items():
+            outline = max(shapely.get_parts(shape - taken), key=lambda piece: piece.area)
+            taken |= shape
+            yield Solid(f"{storey} / IfcSpace {name}", outline, floor, floor + 0.01)
+
+
 def obj_lines(solids: Sequence[Solid]) -> Iterator[str]:
     yield "# An approximation of Villa Savoye, written by make_savoye.py. Y is up."
     yield "# File units = meters"
@@ -220,7 +270,7 @@ def obj_lines(solids: Sequence[Solid]) -> Iterator[str]:
         if piece.area > 1e-4
     ]
     for number, (solid, piece) in enumerate(pieces, 1):
-        yield f"g {solid.name}_{number}"
+        yield f"g {solid.name}" + f"_{number}" * ("IfcSpace" not in solid.name)
         yield f"usemtl {'glass' if solid.name == 'glass' else 'render'}"
         yield from prism_lines(solid, piece)
 
@@ -249,6 +299,7 @@ def write(folder: Path) -> None:
     solids = [*ground_floor(), *first_floor(), *roof()]
     for floor in (GROUND, FIRST):
         solids += [*ramp(floor), *stair(floor)]
+    solids += spaces(list(solids))
     materials = [f"newmtl {name}\nKd {rgb}\nd {d}" for name, (rgb, d) in MATERIALS.items()]
     for name, lines in (("savoye.obj", obj_lines(solids)), ("savoye.mtl", materials)):
         (folder / name).write_text("\n".join(lines) + "\n", newline="\n")

@@ -91,6 +91,8 @@ class Scene:
     is_footprints: bool = False
     """Its closed outlines are whole buildings, as in a map of a town."""
     georeference: Georeference | None = None
+    is_unit_typed: bool = False
+    """Somebody wrote the unit in, so it is no program's forgotten default."""
 
     @property
     def is_drawing(self) -> bool:

@@ -35,4 +35,5 @@ def read(path: Path) -> Scene:
     for row in np.flatnonzero(has_length).tolist():
         rows.setdefault(str(layers[row]), []).append(row)
     parts = (Part(layer or "Lines", lines=lines[at], layer=layer) for layer, at in rows.items())
-    return Scene(path.stem, tuple(parts), next(iter(units.values())))
+    unit = next(iter(units.values()))
+    return Scene(path.stem, tuple(parts), unit, is_unit_typed=unit is not None)

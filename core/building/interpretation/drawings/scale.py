@@ -162,7 +162,7 @@ def _candidates(scene: Scene, lines: Array, free: float, has_doors: bool) -> dic
         if abs(np.log(nearest / free)) < (0.2 if has_doors else 0.4):
             odds[nearest] = 0.0
     if stated:
-        odds[stated] = _STATED + 10 * scene.is_picture
+        odds[stated] = _STATED + 10 * (scene.is_picture or scene.is_unit_typed)
     return odds
 
 

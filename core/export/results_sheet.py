@@ -1,6 +1,7 @@
 """The paper's Figures 5 and 6 for any walk, on one page: its plans and views, then its curves."""
 
 import math
+import textwrap
 from dataclasses import replace
 
 import numpy as np
@@ -16,14 +17,14 @@ from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import reading
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 from sightwalk.core.surprise.walk_results import PLACES, WalkResults
-from sightwalk.core.views import field_of_view, renderer_of
+from sightwalk.core.views import Pose, field_of_view, renderer_of
 
 _LEFT, _WIDTH, _GAP, _TOP = 0.5, 9.8, 0.12, 1.5
 _PLANS_HEIGHT, _PLAN_CAPTION, _MOST_COLUMNS = 3.2, 0.24, 4
 _PIXELS = 960, 570
 _VIEW_WIDTH = (_WIDTH - _GAP * (PLACES - 1)) / PLACES
 _VIEW_HEIGHT = _VIEW_WIDTH * _PIXELS[1] / _PIXELS[0]
-_VIEW_ROW = _VIEW_HEIGHT + 0.62
+_VIEW_ROW = _VIEW_HEIGHT + 0.85
 
 
 class ResultsSheet(Sheet):
@@ -117,16 +118,19 @@ class ResultsSheet(Sheet):
         self.colour_bar(style, "surprise", span, surprise)
 
     def _view(self, x: float, y: float, keyed: Keyed) -> None:
-        step, facing = keyed.place
+        step, facing, change = keyed.place
         point, storey = self._points[step], self._storeys[step]
+        pose = change.pose if change else Pose(tuple(point), facing)
         axes = self.axes(x, y, _VIEW_WIDTH, _VIEW_HEIGHT)
-        picture = renderer_of(self.building).first_person(point, facing, 0.0, _PIXELS)
+        picture = renderer_of(self.building).first_person(*pose, _PIXELS)
         axes.imshow(picture, aspect="auto", extent=(0, 1, 0, 1))
         axes.set(xticks=[], yticks=[], label=f"view {keyed.label}")
         badge(axes, 0.06, 0.9, keyed.label, keyed.surprising)
         value = reading("surprise", round(float(self._table["surprise"][step]), 2))
         caption = f"{value} at step {step:,}, {self.building.storey_words(storey)}"
-        self.text(x, y + _VIEW_HEIGHT + 0.06, caption, size=8, color=MUTED)
+        lines = textwrap.wrap(change.words, 46, max_lines=3, placeholder="…") if change else []
+        self.text(x, y + _VIEW_HEIGHT + 0.06, "\n".join(lines), size=7.5)
+        self.text(x, y + _VIEW_HEIGHT + 0.07 + 0.125 * len(lines), caption, size=7.5, color=MUTED)
 
         plan, centre, half = self.plans[storey], point[:2] - self.origin, field_of_view(_PIXELS) / 2
         edges = np.degrees([facing - half, facing + half])

@@ -9,7 +9,8 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
 from sightwalk.core.memory.associative import VOLUME, MemorySettings
 from sightwalk.core.surprise import height
-from sightwalk.core.surprise.views import DIRECTIONS, rays_at
+from sightwalk.core.surprise.remembered import Remembered
+from sightwalk.core.surprise.views import DIRECTIONS, headings_along, rays_at
 from sightwalk.core.views import Pose
 
 _MARKED = 1.25  # the least ratio of two sizes that is put into words
@@ -83,6 +84,20 @@ def view_change(
             pose = _facing_height(building, ends[::-1] if overhead[1] else ends)
     words = "; ".join(parts)
     return ViewChange(f"{words[0].upper()}{words[1:]}.", pose, facts)
+
+
+def change_on_reaching(
+    building: Building, walk: Remembered, step: int, point: Array, heading: float
+) -> ViewChange:
+    """From a walk's last two looks before `step` to a (3,) point. `heading` serves the view ahead."""
+    earlier = slice(max(step - 2, 0), step)
+    points = np.vstack([walk.points[earlier], point])
+    headings = (
+        headings_along(points)
+        if walk.headings is None
+        else np.append(walk.headings[earlier], heading)
+    )
+    return view_change(building, walk.memory.settings, points, headings, len(points) - 1)
 
 
 def _unseen(points: Array, rays: Array, viewer: int, other: int) -> Array:

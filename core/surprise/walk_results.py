@@ -9,6 +9,7 @@ from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.isovist import sight_of
 from sightwalk.core.memory import MemorySettings
+from sightwalk.core.surprise.changes import ViewChange, change_on_reaching
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_views, remember_walk
 
 FORGETTING_RATE = 0.05
@@ -20,7 +21,8 @@ _GLANCE = np.arange(-70, 71)  # degrees from the way ahead
 class MarkedStep(NamedTuple):
     step: int
     heading: float
-    """Radians anticlockwise from +x: the most open view ahead."""
+    """Radians anticlockwise from +x: towards the `change`, or else the most open view ahead."""
+    change: ViewChange | None = None
 
 
 class WalkResults(NamedTuple):
@@ -47,9 +49,12 @@ def walk_results(
     rising = rising[rising > 0]  # the first view scores 0 only because the memory is empty
     most = _apart(points, rising[surprise[rising] > 0][::-1][: (len(rising) + 1) // 2], [])
     least = _apart(points, rising[: len(rising) // 2], most)
-    places = [
-        [MarkedStep(n, _heading(building, points, n)) for n in steps] for steps in (most, least)
-    ]
+    facing = keeping.get("heading", np.zeros(len(points)))
+    changes = [change_on_reaching(building, walk, n, points[n], facing[n]) for n in most]
+    places = (
+        [MarkedStep(n, each.pose.heading, each) for n, each in zip(most, changes, strict=True)],
+        [MarkedStep(n, _heading(building, points, n)) for n in least],
+    )
     forgetting = remember_views(points, walk.views, memory).table()
     return WalkResults(keeping, forgetting, memory, *places)
 

@@ -1,5 +1,6 @@
 """A walk: its path on each storey that it touches, and its surprise step by step."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,14 +11,19 @@ from matplotlib.ticker import MaxNLocator
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
-from sightwalk.core.export.marks import name_place
+from sightwalk.core.export.marks import badge, name_place
+from sightwalk.core.export.moment_cards import CARDS_WIDTH, cards_height, draw_band, draw_cards
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, BLOCK_COLOURS, INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
-from sightwalk.core.layers import LAYERS, layer_label
+from sightwalk.core.layers import LAYERS, SURPRISES, layer_label
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
+from sightwalk.core.surprise.moments import BAND, RepeatedWalk, WalkMoment, moments_of
 
-_CURVE_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.2, 0.35, 0.45
+_CURVE_HEIGHT, _PART_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.4, 0.6, 0.35, 0.45
+_OWN_COLOUR = "#00805e"
+_NARROWEST = 3.8
+_ON_A_PAGE = 4  # moments, where the size is fixed
 
 
 def walk_figure(
@@ -27,13 +33,11 @@ def walk_figure(
     page: FigureSettings = USUAL_PAGE,
     layer: str = "surprise",
 ) -> Sheet:
-    """A `layer` other than surprise colours the path, and has a curve of its own."""
+    """The `layer` colours the path, and is the first curve. A repeated walk shows its moments."""
     steps, values = table["step"], table[layer]
-    curves = (
-        BLOCK_COLOURS
-        if layer in ("surprise", *BLOCK_COLOURS)
-        else {layer: "#009e73", **BLOCK_COLOURS}
-    )
+    curves = {layer: BLOCK_COLOURS.get(layer, _OWN_COLOUR)} | BLOCK_COLOURS
+    heights = [_CURVE_HEIGHT, *[_PART_HEIGHT] * (len(curves) - 1)]
+    moments = moments_of(table, layer)[: _ON_A_PAGE if page.paper or page.width else None]
     if not len(steps):
         raise InputError("The walk has no steps to draw. Add waypoints first.")
     points = np.column_stack([table["x"], table["y"]])
@@ -44,11 +48,16 @@ def walk_figure(
         np.unique(storeys).tolist(),
         f"{LAYERS[layer].label} along a walk of {len(steps):,} step{'s' if len(steps) > 1 else ''}",
         np.array([shown.min(axis=0), shown.max(axis=0)]),
-        room_below=len(curves) * (_CURVE_HEIGHT + _CURVE_GAP) + _AXIS_ROOM - 0.2,
+        room_below=cards_height(len(moments))
+        + sum(heights)
+        + len(curves) * _CURVE_GAP
+        + _AXIS_ROOM
+        - 0.1,
         page=page,
+        narrowest=CARDS_WIDTH if moments else _NARROWEST,
     )
     style = replace(style or MapStyle(), opacity=1.0)
-    span = style.span(layer, walk_span(values) if curves is BLOCK_COLOURS else _extremes(values))
+    span = style.span(layer, walk_span(values) if layer in SURPRISES else _extremes(values))
     colours = colours_of(style, layer, values, span) / 255
     points = points - sheet.origin
     # Each step colours the path from halfway back to halfway on.
@@ -58,16 +67,26 @@ def walk_figure(
     for storey, axes in sheet.plans.items():
         here = storeys == storey
         _draw_path(axes, pieces[here], colours[here], pen)
+    for moment in moments[::-1]:
+        if plan := sheet.plans.get(int(building.storey_of(moment.point[2:])[0])):
+            x, y = moment.point[:2] - sheet.origin
+            badge(plan, x, y, moment.label, True)
     _mark(sheet.plans[storeys[0]], points[0], "Start", "o")
     if len(steps) > 1:
         _mark(sheet.plans[storeys[-1]], points[-1], "End", "s")
     sheet.colour_bar(style, layer, span, values)
 
+    draw_cards(sheet, sheet.below + 0.05, moments)
+
+    y = sheet.below + cards_height(len(moments)) + 0.3
+    if isinstance(table, RepeatedWalk) and layer in SURPRISES:
+        key = f"Line: this walk. Band: {BAND[1] - BAND[0]}% of {table.repeats} like it"
+        sheet.text(sheet.left + sheet.width - 0.1, y - 0.18, key, MUTED, size=7.5, ha="right")
     for row, (name, colour) in enumerate(curves.items()):
-        y = sheet.below + 0.2 + row * (_CURVE_HEIGHT + _CURVE_GAP)
-        axes = sheet.axes(sheet.left + 0.35, y, sheet.width - 0.45, _CURVE_HEIGHT)
+        axes = sheet.axes(sheet.left + 0.35, y, sheet.width - 0.45, heights[row])
         sheet.text(sheet.left + 0.35, y - 0.2, layer_label(name), color=colour, size=9)
-        _draw_curve(axes, steps, table[name], colour)
+        y += heights[row] + _CURVE_GAP
+        _draw_curve(axes, table, name, colour, moments if row == 0 else ())
         _mark_storeys(axes, steps, storeys, building.storey_names if row == 0 else ())
         axes.tick_params(labelbottom=row == len(curves) - 1)
     axes.set_xlabel("Step", size=9, color=INK)
@@ -93,13 +112,17 @@ def _mark(axes: Axes, point: Array, label: str, marker: str) -> None:
     name_place(axes, point, label, 8)
 
 
-def _draw_curve(axes: Axes, steps: Array, values: Array, colour: str) -> None:
-    axes.fill_between(steps, values, color=colour, alpha=0.15, lw=0)
+def _draw_curve(
+    axes: Axes, table: Table, layer: str, colour: str, moments: Sequence[WalkMoment]
+) -> None:
+    steps, values, top = table["step"], table[layer], draw_band(axes, table, layer, colour)
+    for moment in moments[::-1]:
+        badge(axes, moment.step, min(moment.high, top) + 0.11 * top, moment.label, True)
     axes.plot(steps, values, color=colour, lw=1.0 if len(steps) < 1000 else 0.5)
     axes.set_xlim(steps[0], max(steps[-1], steps[0] + 1))
-    axes.set_ylim(min(1.2 * np.nanmin(values), 0), max(1.2 * np.nanmax(values), 0) or 1.0)
+    axes.set_ylim(min(1.2 * np.nanmin(values), 0), max((1.4 if moments else 1.2) * top, 0) or 1.0)
     axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
 
 

@@ -1,5 +1,6 @@
-"""A walk's frames: the plan, what the visitor sees, and the curves of surprise."""
+"""A walk's frames: the plan, what the visitor sees, and surprise and its moments."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -11,6 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
+from sightwalk.core.export.moment_cards import draw_band
 from sightwalk.core.export.movie.backdrop import (
     ACCENT,
     FAINT,
@@ -20,17 +22,20 @@ from sightwalk.core.export.movie.backdrop import (
     Brush,
     Viewport,
 )
-from sightwalk.core.export.plan_drawing import BLOCK_COLOURS, INK, plan_of
+from sightwalk.core.export.plan_drawing import INK, plan_of
 from sightwalk.core.export.provenance import CAUTION
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.layers import LAYERS
 from sightwalk.core.study.looks import MapStyle, colours_of, ramp_of, walk_span
+from sightwalk.core.surprise.moments import band_of, moments_of
 from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.views import renderer_of
 from sightwalk.core.work import in_parallel
 
 _PLAN, _EYE = Box(24, 96, 616, 548), Box(672, 32, 576, 360)
-_CURVES = {"imb": Box(708, 440, 540, 90), "amb": Box(708, 576, 540, 90)}
+_CURVE, _STILL = Box(708, 436, 540, 96), Box(672, 576, 180, 112)
+_CARD = Box(672, 570, 608, 150)
+_COLOUR = "#00805e"
 _LEAP = 1.5
 """Metres between steps past which the visitor is not shown on the way, which may cross a wall."""
 _AROUND = 20.0  # metres of a large building that show around a small walk
@@ -57,7 +62,9 @@ class WalkFilm:
         self._style = style = replace(style, opacity=1.0)
         self._span = style.span("surprise", walk_span(table["surprise"]))
         self._colours = colours_of(style, "surprise", table["surprise"], self._span) / 255
-        self._tops = {name: 1.1 * float(np.nanmax(table[name])) or 1.0 for name in _CURVES}
+        band = band_of(table, "surprise") or ()
+        self._top = 1.1 * float(np.nanmax([table["surprise"], *band])) or 1.0
+        self._moments = sorted(moments_of(table), key=lambda moment: moment.step)
         low, high = steps[:, :2].min(axis=0), steps[:, :2].max(axis=0)
         around = max(_AROUND, (high - low).max() / 2)
         bounds = [
@@ -72,6 +79,7 @@ class WalkFilm:
         """At rising shares of the walk. Each picture lasts until the next is asked for."""
         brush, layer = Brush(zoom), Brush(zoom)
         backdrop = lru_cache(8)(partial(self._backdrop, zoom))
+        card = lru_cache(1)(partial(self._card, zoom))
         times = [share * (len(self._steps) - 1) for share in shares]
         look = partial(self._look, brush.area(_EYE).shape[1::-1])
         path, shown, drawn = Brush(zoom), -1, 0
@@ -84,6 +92,8 @@ class WalkFilm:
             self._extend(path, storey, drawn, int(time))
             drawn = int(time)
             brush.pixels[:] = backdrop(storey)
+            if passed := sum(moment.step <= step + 1 for moment in self._moments):
+                brush.area(_CARD)[:] = card(passed - 1)
             # Filling a layer in a solid colour is several times quicker than in a clear one.
             outline = self._ground.place(isovist)
             seen = _PLAN.around(outline, 3)
@@ -96,7 +106,7 @@ class WalkFilm:
             brush.line([self._path[drawn], here], self._colours[step], self._pen)
             brush.walker(here, heading, 11)
             brush.area(_EYE)[:] = view
-            self._cursors(brush, time)
+            self._cursor(brush, time)
             name = self._building.storey_names[storey]
             brush.text(32, 76, f"{name}  ·  step {step:,}", 18, MUTED)
             yield brush.pixels
@@ -125,16 +135,28 @@ class WalkFilm:
                 halfway = (self._path[step - 1] + before) / 2
                 path.line([halfway, before], self._colours[step], self._pen)
 
-    def _cursors(self, brush: Brush, time: float) -> None:
-        count = len(self._steps)
-        for name, box in _CURVES.items():
-            colour, values, foot = BLOCK_COLOURS[name], self._table[name], box.y + box.height
-            x, right = box.x + box.width * time / (count - 1), box.x + box.width + 1
-            brush.fade(Box(x, box.y, right - x, box.height - 1), 0.7)
-            brush.line([(x, box.y), (x, foot)], INK, 1)
-            value = np.interp(time, np.arange(count), values)
-            brush.disc((x, foot - box.height * value / self._tops[name]), 5.5, colour)
-            brush.text(right - 38, box.y - 10, f"{values[round(time)]:.1f}", 17, colour)
+    def _cursor(self, brush: Brush, time: float) -> None:
+        box, values = _CURVE, self._table["surprise"]
+        x, right = box.x + box.width * time / (len(values) - 1), box.x + box.width + 1
+        foot, value = box.y + box.height, np.interp(time, np.arange(len(values)), values)
+        brush.fade(Box(x, box.y, right - x, box.height - 1), 0.7)
+        brush.line([(x, box.y), (x, foot)], INK, 1)
+        brush.disc((x, foot - box.height * value / self._top), 5.5, _COLOUR)
+        brush.text(right - 38, box.y - 10, f"{values[round(time)]:.1f}", 17, _COLOUR)
+
+    def _card(self, zoom: float, index: int) -> Array:
+        """A moment's words, beside a still that faces what changed."""
+        card, moment, x = Backdrop(zoom, ""), self._moments[index], _STILL.x + _STILL.width + 16
+        lines = textwrap.wrap(moment.change.words, 42, max_lines=3, placeholder="…")
+        for row, line in enumerate(lines):
+            card.text(x, _STILL.y + 16 + 22 * row, line, 17)
+        where = textwrap.shorten(f"{moment.label} {moment.where}", 52, placeholder="…")
+        for row, line in enumerate((where, moment.strength)):
+            card.text(x, _STILL.y + 90 + 20 * row, line, 14, color=MUTED)
+        still = (brush := card.brush()).area(_STILL)
+        size = still.shape[1], still.shape[0]
+        still[:] = renderer_of(self._building).first_person(*moment.change.pose, size)
+        return brush.area(_CARD).copy()
 
     def _backdrop(self, zoom: float, storey: int) -> Array:
         backdrop, count = Backdrop(zoom, self._building.name), len(self._steps)
@@ -147,15 +169,13 @@ class WalkFilm:
         bar.set_yticks([])
         bar.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         backdrop.text(408, 680, LAYERS["surprise"].label, ha="right", color=MUTED)
-        for name, box in _CURVES.items():
-            axes, colour = backdrop.axes(box), BLOCK_COLOURS[name]
-            backdrop.text(_EYE.x, box.y - 10, LAYERS[name].label, 17, color=colour)
-            axes.fill_between(range(count), self._table[name], color=colour, alpha=0.15, lw=0)
-            axes.plot(self._table[name], color=colour, lw=1.3 if count < 1000 else 0.6)
-            axes.set(xlim=(0, count - 1), ylim=(0, self._tops[name]), axisbelow=True)
-            axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
-            axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-            axes.grid(axis="y", color=FAINT, lw=0.5)
-            axes.tick_params(labelbottom=name == "amb")
-        backdrop.text(box.x + box.width / 2, 708, "Step", 15, ha="center", color=MUTED)
+        axes, table = backdrop.axes(_CURVE), self._table | {"step": np.arange(count)}
+        title = f"{LAYERS['surprise'].label}, by step"
+        backdrop.text(_EYE.x, _CURVE.y - 10, title, 17, color=_COLOUR)
+        draw_band(axes, table, "surprise", _COLOUR)
+        axes.plot(table["surprise"], color=_COLOUR, lw=1.3 if count < 1000 else 0.6)
+        axes.set(xlim=(0, count - 1), ylim=(0, self._top), axisbelow=True)
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axes.grid(axis="y", color=FAINT, lw=0.5)
         return backdrop.brush().pixels

@@ -10,7 +10,7 @@ from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, remember
 from sightwalk.app.cli.mazes import goal_option, open_mazes
 from sightwalk.app.cli.options import files_option, settings_options
-from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
+from sightwalk.app.cli.walk_flags import Way, calibrated, repeated, repeats_option, way_options
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.export.provenance import recording
 from sightwalk.core.maze import (
@@ -47,6 +47,7 @@ def _refuse_idle_flags(is_maze: bool) -> None:
 @model_options
 @way_options
 @settings_options("study", [WalkSettings, MemorySettings, Seed])
+@repeats_option
 @goal_option
 @settings_options("agent", AgentSettings, presets=PRESETS)
 @settings_options("experiment", ExperimentSettings, "attempts")
@@ -57,6 +58,7 @@ def movie(
     storey: int | None,
     way: Way,
     calibrating: bool,
+    repeats: int,
     goal: Cell | None,
     agent: AgentSettings,
     experiment: ExperimentSettings,
@@ -86,7 +88,7 @@ def movie(
         building = open_model(model, study, storey)
         places = way.steps_in(building, study, storey)
         memory = calibrated(building, places, memory) if calibrating else memory
-        table = walk_surprise(building, places, memory)
+        table = repeated(building, walk_surprise(building, places, memory), study, memory, repeats)
 
         def write(path: Path) -> None:
             with recording(groups=[mapping, memory, style]):

@@ -18,14 +18,16 @@ from sightwalk.app.cli.options import (
     parsed_option,
 )
 from sightwalk.app.cli.studies import named_study, walk_named
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.study.places import paths, viewpoints
 from sightwalk.core.study.state import Study, Viewpoints, Walk
 from sightwalk.core.surprise import MemorySettings, WalkSettings, random_tour
 from sightwalk.core.surprise.calibration import calibrate, calibration_summary
+from sightwalk.core.surprise.moments import MOST_REPEATS, REPEATS, RepeatedWalk, repeat_walk
 from sightwalk.core.surprise.polylines import steps_of
 from sightwalk.core.surprise.settings import TOUR_STEPS, Seed
 from sightwalk.core.surprise.tours import room_tour
@@ -123,6 +125,27 @@ def calibrated(building: Building, steps: Array, memory: MemorySettings) -> Memo
     note(calibration_summary(memory))
     remember(memory)
     return memory
+
+
+repeats_option = click.option(
+    "--repeats",
+    type=click.IntRange(2, MOST_REPEATS),
+    default=REPEATS,
+    show_default=True,
+    help="Walk the route this many times more, slightly moved, for its band and moments.",
+)
+
+
+def repeated(
+    building: Building,
+    table: Table,
+    study: Study,
+    memory: MemorySettings,
+    repeats: int,
+    layer: str = "surprise",
+) -> RepeatedWalk:
+    seed, names = study.get(Seed).seed, study.get(RoomChanges)
+    return repeat_walk(building, table, memory, seed, repeats, names, layer)
 
 
 def _waypoints(path: Path, building: Building, storey: int | None) -> Array:

@@ -22,6 +22,7 @@ from sightwalk.core.export import FigureSettings, designs
 from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
+from sightwalk.core.isovist.targets import Targets, targets_of
 from sightwalk.core.isovist.visibility import GRAPH_MEASURES, GraphSettings, Origin, graph_measures
 from sightwalk.core.layers import AFTER, Quantity, describe
 from sightwalk.core.maze import Experiment, Run
@@ -91,10 +92,12 @@ def map_of(
 ) -> Map:
     """Map any layer on every storey, with the settings of a saved `study` or the usual ones.
 
-    `entrances`, `origin` and `waypoints` are lists of points in metres.
+    `entrances`, `origin` and `waypoints` are lists of points in metres. `targets` is a list, or a
+    dict by name, of points (x, y, z), pairs of a wall's opposite corners, and names of parts.
 
     >>> area = sw.map_of(house, "area", spacing=0.5, sight_range=10).layers["area"]
     >>> depth = sw.map_of(house, "step_depth", spacing=0.5, origin=[(1, 1)])
+    >>> seen = sw.map_of(house, "target_seen", spacing=0.5, targets=[(1, 1, 1.5)])
     """
     study = _study(building, _needs([layer]), settings, study)
     _check_points(layer, study)
@@ -217,7 +220,7 @@ def isovist(building: Building, point: ArrayLike, **settings: Any) -> shapely.Po
 def measure(
     building: Building, points: ArrayLike, *layers: str, along: bool = False, **settings: Any
 ) -> Table:
-    """A table of isovist, 3D or graph `layers` at points in metres; by default, every flat measure.
+    """A table of `layers` other than surprise at points in metres; by default, every flat measure.
 
     A graph joins just these points. With `along`, the eye faces the way that they go.
 
@@ -232,6 +235,7 @@ def measure(
     for name in (each for each in layers if each not in table):
         if not (at := analyses.analysis_for(name).measure):
             raise InputError(f"{name} exists only as a map. Use map_of.")
+        _check_chosen(name, study)
         table |= at(building, study, places, headings)
     columns = dict(zip("xyz", places.T, strict=True)) | {name: table[name] for name in layers}
     return Results(columns, *settings_in(points), *map(study.get, dict.fromkeys(kinds)))
@@ -329,12 +333,18 @@ def export(
 
 
 def _check_points(layer: str, study: Study) -> None:
-    if kind := analyses.analysis_for(layer).missing(study):
-        raise InputError(f"{layer} needs points. Give {_PLACES.get(kind)}=[(x, y), ...].")
+    _check_chosen(layer, study)
 
 
 def _needs(layers: Iterable[str]) -> list[type]:
     return [kind for layer in layers for kind in analyses.analysis_for(layer).needs]
+
+
+def _check_chosen(layer: str, study: Study) -> None:
+    if (kind := analyses.analysis_for(layer).missing(study)) is Targets:
+        raise InputError(f"{layer} needs a target. Give targets=[(x, y, z), ...].")
+    if kind:
+        raise InputError(f"{layer} needs points. Give {_PLACES.get(kind)}=[(x, y), ...].")
 
 
 def _stand(building: Building, points: ArrayLike) -> Array:
@@ -356,6 +366,8 @@ def _study(
         if where and kind in _PLACES:
             places = tuple(map(tuple, _stand(where, value).tolist())) if len(value) else ()
             study = study.with_waypoints(places) if kind is Walk else study.having(kind(places))
+        elif name == "targets":
+            study = study.having(targets_of(value))
         else:
             study = study.having(replace(study.get(kind), **{name: value}))
     return study

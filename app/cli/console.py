@@ -21,6 +21,7 @@ _GROUPS = "sightwalk.groups"
 _OUTPUTS = {
     "outputs",
     "sheet",
+    "sightings",
     "statistics",
     "correlations",
     "per_run",

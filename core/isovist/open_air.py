@@ -15,7 +15,7 @@ from sightwalk.core.building.geometry.lattice import Lattice, lattice_over
 from sightwalk.core.building.geometry.sections import cut
 from sightwalk.core.building.geometry.triangles import box_of
 from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
-from sightwalk.core.outlines import polygons_of, sheet
+from sightwalk.core.outlines import outline_segments, polygons_of, sheet
 
 _PIXEL = 0.1  # m
 _MOST_PIXELS = 1_000_000
@@ -24,6 +24,8 @@ _HALF_SLOT = 0.4
 _MARGIN = 3.0
 """This far beyond the envelope, all is outdoors."""
 _ROOFLESS = 0.75
+_CUTS = (1.6, 2.3)
+"""Through walls and lintels, and over parapets, which make no room."""
 
 
 class OpenAir(NamedTuple):
@@ -62,8 +64,8 @@ class Roofs:
         is_bare = self._tops[_pixels_of(self._lattice, floor)] < eyes
         if is_bare.sum() <= _ROOFLESS * len(floor):
             return none
-        # At a standing person's eyes, whatever the eye height: a parapet makes no room.
-        inside = polygons_of(inside_of(cut(mesh.triangles, mesh.roles <= Role.DOOR, level + 1.6)))
+        walls = [cut(mesh.triangles, mesh.roles <= Role.DOOR, level + rise) for rise in _CUTS]
+        inside = polygons_of(inside_of(np.concatenate(walls)))
         within = shapely.contains_xy(inside, floor[:, :2])
         is_rooms = building.settings.outdoors or within.mean() > 0.5
         if is_rooms and is_bare[within].sum() > _ROOFLESS * within.sum():
@@ -76,9 +78,7 @@ class Roofs:
         deep = scipy.ndimage.minimum_filter(self._tops < level, 2 * reach + 1)
         deep[[0, -1]] = deep[:, [0, -1]] = True
         corner = np.array([lattice.x, lattice.y]) - lattice.step / 2
-        rings = shapely.get_rings(shapely.get_parts(outline_of(~deep, corner, lattice.step)))
-        points, ring = shapely.get_coordinates(rings, return_index=True)
-        edges = np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+        edges = outline_segments(outline_of(~deep, corner, lattice.step))
         # A pixel short of the roof's edge, lest the inner face of a thin wall lie outdoors.
         return OpenAir(lattice, scipy.ndimage.maximum_filter(deep, 2 * reach - 1), edges)
 

@@ -104,8 +104,7 @@ def _look(aim: _Aim, eyes: Array, facing: Array, sight: SightSettings, share: Ar
 
 
 def _aim_at(building: Building, target: Target) -> _Aim | None:
-    mesh, origin = building.mesh, np.array([*building.envelope.mean(axis=0), 0.0])
-    origin[2] = building.elevations[0]
+    mesh, origin = building.mesh, np.append(building.envelope.mean(axis=0), building.elevations[0])
 
     def scene(solid: Array) -> RayScene:
         faces = mesh.triangles[solid], building.ground.laid, building.ceilings

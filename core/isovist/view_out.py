@@ -56,8 +56,8 @@ def view_out(
     once = _memos.setdefault(building, Memo())
     roofs = once("roofs", lambda: Roofs(building))
     facing = np.broadcast_to(sight.facing if headings is None else headings, len(points))
-    levels, angles = building.sight_level(points[:, 2]), np.full(len(points), sight.field_of_view)
-    angles = angles.astype(float)
+    levels = building.sight_level(points[:, 2])
+    angles = np.full(len(points), sight.field_of_view, float)
 
     def look(level: float) -> None:
         rows = np.flatnonzero(levels == level)

@@ -17,6 +17,7 @@ from sightwalk.app.window.features.maps import (
     memory_settings,
     origin,
     readout,
+    targets,
     view_choice,
     why_here,
 )
@@ -63,6 +64,7 @@ FEATURES = (
     view_choice,
     entrances,
     origin,
+    targets,
     colours,
     readout,
     landmarks,

@@ -15,6 +15,7 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import Draft, receiving
+from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.study.looks import MapStyle, Span, ramp_of
 from sightwalk.core.study.saved_maps import MapRecord
@@ -24,6 +25,7 @@ DRAFT_SECONDS = 0.3
 _MISSING = {
     Walk: "Lay out a walk first: press W and click the floor.",
     Origin: "Choose the origin first, with a click on the floor.",
+    Targets: "Mark a target first: press T and click the plan.",
 }
 
 

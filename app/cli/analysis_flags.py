@@ -1,8 +1,9 @@
 """The flags of every analysis, for the commands that can map any layer."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,18 +23,41 @@ from sightwalk.app.cli.walk_flags import (
 )
 from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of, settings_of
 from sightwalk.core.building import Building
+from sightwalk.core.evidence.track_files import read_tracks
 from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.settings import whole_of
 from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, MemorySettings, WalkSettings
 from sightwalk.core.surprise.polylines import steps_of
+from sightwalk.core.tracks import Tracks
 
 _MISSING = {
     Walk: "a walk. Add --route or --tour, or name a study that has one",
     Origin: "a place to measure from. Add --from X,Y",
     Targets: "a target. Add --target X,Y,Z, --target-wall or --target-part",
+    Tracks: "people's tracks. Add --tracks FILE.csv",
 }
+_tracks_option = click.option(
+    "--tracks",
+    "track_files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="CSV",
+    help="Where people went: subject, t, x, y and perhaps z and heading. May repeat.",
+)
+
+
+def with_tracks(
+    study: Study, files: Sequence[Path], building: Building, storey: int | None
+) -> Study:
+    """Those in the `files` replace the study's."""
+    if not files:
+        return study
+    tracks, notes = read_tracks(files, building, storey)
+    for line in notes:
+        note(line)
+    return study.having(tracks)
 
 
 @dataclass(frozen=True)
@@ -44,6 +68,7 @@ class PlaceFlags:
     calibrating: bool
     entrances: Places
     origin: Places
+    track_files: Sequence[Path]
 
     def study_for(
         self,
@@ -59,6 +84,7 @@ class PlaceFlags:
             note(f"{flag} makes no difference to {' or '.join(analyses)}.")
         study = with_places(study, Entrances, self.entrances, building, storey)
         study = with_places(study, Origin, self.origin, building, storey)
+        study = with_tracks(study, self.track_files, building, storey)
         if self.way.flag or self.calibrating:
             walk = self.way.walk_in(building, study, storey)
             study = replace(study, walks=(walk,), current_walk=0)
@@ -80,6 +106,7 @@ class PlaceFlags:
         }
         kinds |= dict.fromkeys(vars(self.way), Walk) | dict.fromkeys(TARGET_FLAGS, Targets)
         kinds |= {"entrances": Entrances, "origin": Origin, "calibrating": MemorySettings}
+        kinds["track_files"] = Tracks
         del kinds["seed"]  # every command takes it
         context = click.get_current_context()
         return [
@@ -101,10 +128,10 @@ def analysis_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(**flags: Any) -> None:
-        places = PlaceFlags(*map(flags.pop, ("way", "calibrating", "entrances", "origin")))
+        places = PlaceFlags(*(flags.pop(each.name) for each in fields(PlaceFlags)))
         command(**flags, places=places)
 
-    flags = entrance_option(origin_option(target_options(way_options(gathered))))
+    flags = entrance_option(origin_option(target_options(_tracks_option(way_options(gathered)))))
     return settings_options("study", settings_of(ANALYSES.values()))(flags)
 
 

@@ -1,6 +1,6 @@
 """Every kind of map. What is registered gets a form, flags, a batch, saving and export."""
 
-from sightwalk.core.analyses import graphs, isovists, seen, surprise
+from sightwalk.core.analyses import graphs, isovists, seen, surprise, tracks
 from sightwalk.core.analyses.registry import (
     ANALYSES,
     Analysis,
@@ -24,7 +24,13 @@ __all__ = [
     "settings_of",
 ]
 
-for _each in (*surprise.ANALYSES, *isovists.ANALYSES, *seen.ANALYSES, *graphs.ANALYSES):
+for _each in (
+    *surprise.ANALYSES,
+    *isovists.ANALYSES,
+    *seen.ANALYSES,
+    *graphs.ANALYSES,
+    *tracks.ANALYSES,
+):
     register(_each)
 
 PRESETS = {

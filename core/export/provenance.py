@@ -123,7 +123,8 @@ def _add_settings(record: dict[str, Any], groups: Iterable[Any]) -> None:
             record["doubts"] = [*dict.fromkeys([*record["doubts"], each.text])]
             continue
         name = name_of(type(each))
-        record["settings"][name] = record["settings"].get(name, {}) | _plain(each)
+        told = _plain(getattr(each, "record", each))  # bulky data gives a summary
+        record["settings"][name] = record["settings"].get(name, {}) | told
         if name == "edits":
             record["edited"] = each.remark or None
 

@@ -25,6 +25,7 @@ from sightwalk.core.formats.table_numbers import (
     scale_of,
     ungrouped,
 )
+from sightwalk.core.formats.table_times import clock_column, seconds_in
 from sightwalk.core.formats.text import read_text
 from sightwalk.core.formats.units import metres_per
 from sightwalk.core.work import checkpoint
@@ -72,13 +73,16 @@ def read_table(
     text: Collection[str] = (),
     lengths: Collection[str] = (),
     angles: Collection[str] = (),
+    times: Collection[str] = (),
+    patchy: Collection[str] = (),
     synonyms: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
     """Read the named columns as float64, or as strings for those in `text`.
 
     An optional column is left out if it is absent, and has NaN for its empty cells. Columns in
     `lengths` come back in metres, from the unit in their heading if there is one: "x (mm)".
-    Those in `angles` come back in degrees, likewise.
+    Those in `angles` come back in degrees, likewise, and `times` in seconds, also from a clock's.
+    A required column in `patchy` may have empty cells too.
     A row is left out if it is a total.
     `synonyms` gives other headings for a column, which count where its own is absent.
     """
@@ -88,7 +92,7 @@ def read_table(
         spellings = [[headings[name] for name in required]]
         separator, header, below, _ = _split(content, spellings)
         places = _places(header, headings)
-        numbers = [places[name] for name in required if name not in text]
+        numbers = [places[name] for name in required if name not in (*text, *times)]
         names = [places[name] for name in text if name in places]
         header, rows, _ = _body(header, below, numbers, names)
         if not rows:
@@ -98,19 +102,22 @@ def read_table(
             name: [(line, row[place] if place < len(row) else "") for line, row in rows]
             for name, place in places.items()
         }
+        on_clock = [n for n in cells.keys() & set(times) if any(":" in c for _, c in cells[n])]
+        clocks = {name: clock_column(name, cells.pop(name)) for name in on_clock}
         for name in cells.keys() & set(angles):
             cells[name] = [(line, cell.removesuffix("°").rstrip()) for line, cell in cells[name]]
         for name in cells.keys() - set(text):
             cells[name] = [(line, ungrouped(cell)) for line, cell in cells[name]]
         check_decimal_marks([cells[name] for name in cells if name not in text], separator)
-        table = {
-            name: column_of(name, cells[name], name in text, name in required) for name in cells
-        }
+        full = set(required) - set(patchy)
+        table = {name: column_of(name, cells[name], name in text, name in full) for name in cells}
         for name in table.keys() & set(lengths):
             table[name] *= scale_of(header[places[name]])
         for name in table.keys() & set(angles):
             table[name] *= degrees_in(header[places[name]])
-    return table
+        for name in table.keys() & set(times):
+            table[name] *= seconds_in(header[places[name]])
+    return table | clocks
 
 
 def read_measured(path: Path, most: int) -> tuple[Table, list[tuple[str, Array]], list[str]]:

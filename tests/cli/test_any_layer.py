@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import made
 import pytest
 from click.testing import CliRunner
@@ -16,7 +18,9 @@ def run(tmp_path, monkeypatch):
 @pytest.mark.parametrize("key", ANALYSES)
 def test_map_makes_the_layers_of_any_analysis(run, key):
     layers = ANALYSES[key].layers
-    needed = {"depth": "--from 1,1", "targets": "--target 1,1,1"}.get(key, "")
+    Path("t.csv").write_text("subject,t,x,y\nA,0,1,1\nA,2,3,2\n")
+    flags = {"depth": "--from 1,1", "targets": "--target 1,1,1", "tracks": "--tracks t.csv"}
+    needed = flags.get(key, "")
     done = run(f"map a.obj --spacing 1 --layer {layers[-1]} {needed}")
     header = done.stdout.splitlines()[0].split(",")
     assert header[:4] == ["x", "y", "z", "storey"] and set(header[4:]) == set(layers)

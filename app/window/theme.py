@@ -36,6 +36,8 @@ class Palette:
     amb: str
     goal: str
     other: str
+    new_wall: str
+    demolished: str
     series: tuple[str, ...]
 
 
@@ -44,7 +46,7 @@ LIGHT = Palette(
     faint="#b0b3b6", accent="#1f6f8b", on_accent="#ffffff", tint="#dbe9ee", problem="#b3402e",
     problem_tint="#fcece8", paper="#ffffff", floor="#f1efea", wall="#2b2e33", glass="#62b0d4",
     low="#aaa8a2", isovist="#1f9bb0", imb="#c8502d", amb="#1f6f8b", goal="#3a8f55",
-    door="#b99a6b",
+    door="#b99a6b", new_wall="#d7261e", demolished="#ffd91f",
     other="#d98a1f", series=("#c8502d", "#7b57b5", "#3a8f55", "#b58a12", "#c2478f", "#6b7280"),
 )  # fmt: skip
 DARK = Palette(
@@ -52,7 +54,7 @@ DARK = Palette(
     faint="#5f646c", accent="#62b8d6", on_accent="#10222a", tint="#2c424c", problem="#f0907e",
     problem_tint="#432b28", paper="#17191c", floor="#272a2f", wall="#d9dadc", glass="#4f9cc0",
     low="#666b73", isovist="#55cfe0", imb="#f2935f", amb="#62b8d6", goal="#6cc48a",
-    door="#a08760",
+    door="#a08760", new_wall="#f0483e", demolished="#c9a50c",
     other="#e8ab52", series=("#f2935f", "#b49af0", "#6cc48a", "#e0c35a", "#ee8cc3", "#a8b0bc"),
 )  # fmt: skip
 

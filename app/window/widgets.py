@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QObject, Qt, SignalInstance
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, SignalInstance
+from PySide6.QtGui import QAction, QShowEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
     QLabel,
     QListWidget,
+    QListWidgetItem,
     QPushButton,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -63,6 +65,20 @@ def button(text: str, run: Callable[[], object], tip: str = "", role: str = "") 
     return result
 
 
+def icon_strip(actions: list[QAction]) -> QWidget:
+    strip = QWidget()
+    layout = QHBoxLayout(strip)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    for action in actions:
+        tool = QToolButton()
+        tool.setIconSize(QSize(16, 16))
+        tool.setDefaultAction(action)
+        layout.addWidget(tool)
+    layout.addStretch(1)
+    return strip
+
+
 def height_of(rows: QListWidget, most: int) -> int:
     """The height at which a list shows all its rows, or `most` of them."""
     return min(rows.count(), most) * max(rows.sizeHintForRow(0), 0) + 4
@@ -89,3 +105,51 @@ def follow(update: Callable[[], object], *sources: Source) -> None:
     """Call `update` now and after each change of the `sources`."""
     on_change(update, *sources)
     update()
+
+
+class NameList(QListWidget):
+    """A click picks one, and a double click renames it."""
+
+    def __init__(self, title: str, *sources: Source) -> None:
+        super().__init__()
+        self.setAccessibleName(title)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
+        self.currentRowChanged.connect(self.pick)
+        self.itemChanged.connect(self._take_name)
+        follow(self.fill, *sources)
+
+    def listed(self) -> tuple[list[str], int]:
+        """The names, and which is picked."""
+        raise NotImplementedError
+
+    def pick(self, index: int) -> None:
+        raise NotImplementedError
+
+    def name(self, index: int, wanted: str) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.fill()  # only now does the theme's padding count in a row's height
+
+    def rename(self) -> None:
+        self.editItem(self.currentItem())
+
+    def fill(self) -> None:
+        """Rows are kept, not made anew, since this may run inside one's own signal."""
+        names, picked = self.listed()
+        with QSignalBlocker(self):
+            while self.count() > len(names):
+                self.takeItem(self.count() - 1)
+            for index, name in enumerate(names):
+                if index == self.count():
+                    self.addItem(item := QListWidgetItem())
+                    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+                self.item(index).setText(name)
+            self.setCurrentRow(picked)
+        self.setFixedHeight(height_of(self, 5))
+
+    def _take_name(self, item: QListWidgetItem) -> None:
+        if wanted := " ".join(item.text().split()):
+            self.name(self.row(item), wanted)
+        self.fill()

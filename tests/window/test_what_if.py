@@ -24,7 +24,7 @@ def test_a_dragged_wall_snaps_shows_at_once_and_is_undone(rooms):
     before = seen(rooms, 1, 2)
     rooms.press("Draw Wall")
     rooms.drag_plan((2.01, 0.03), (2.04, 3.96))
-    assert rooms.colour_at(2, 1) == rooms.workspace.theme.colours.other
+    assert rooms.colour_at(2, 1) == rooms.workspace.theme.colours.new_wall
     assert rooms.workspace.shared(Models).building is None
     (wall,) = steps(rooms)
     assert wall.length == pytest.approx(4)

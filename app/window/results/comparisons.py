@@ -17,6 +17,8 @@ from sightwalk.core.study.designs import Option, added, options_of, paired
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise.comparison import Comparison, compare_designs
 
+MAPS, ROOMS, EYE_AND_WALK = "Maps", "Rooms", "Eye and Walk"
+
 
 @dataclass(frozen=True, eq=False)
 class Compared:
@@ -33,6 +35,7 @@ class Comparer(QObject):
         self._known: dict[tuple[Any, ...], CellMap] = {}
         """The last two maps, since an edit leaves one design as it was."""
         self.on_show = Watched(False, self)
+        self.aspect = Watched(MAPS, self)
         sources = self.on_show, self._models.model, self._document, workspace.view.layer
         self.result = Derived(
             workspace.jobs,

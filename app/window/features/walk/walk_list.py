@@ -5,14 +5,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QCheckBox,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QToolButton,
     QWidget,
 )
 
@@ -20,13 +15,11 @@ from sightwalk.app.window.dialogs import ask_to_open
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks, free_name
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import button, follow, height_of, label, row
+from sightwalk.app.window.widgets import NameList, button, follow, icon_strip, label, row
 from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.study.state import Walk
 from sightwalk.core.study.walk_files import read_walks
 from sightwalk.core.surprise.tours import Tour, room_tour
-
-MOST_ROWS = 5
 
 
 def install(shell: Shell) -> None:
@@ -67,7 +60,7 @@ def install(shell: Shell) -> None:
     buttons = [
         button(each.text().replace("&", ""), each.trigger, each.toolTip()) for each in makers
     ]
-    panel = shell.add_panel("left", "Walks", listed, _strip(edits))
+    panel = shell.add_panel("left", "Walks", listed, icon_strip(edits))
     page = shell.add_panel("right", "", *_details(workspace), row(*buttons), page="Walk")
     shell.only_for(BUILDING, panel, *edits, *makers)
 
@@ -124,20 +117,6 @@ def _to_start(workspace: Workspace) -> None:
         view.storey.set(int(building.storey_of(np.array(walk.waypoints[0][2]))))
 
 
-def _strip(actions: list[QAction]) -> QWidget:
-    strip = QWidget()
-    layout = QHBoxLayout(strip)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    for action in actions:
-        tool = QToolButton()
-        tool.setIconSize(QSize(16, 16))
-        tool.setDefaultAction(action)
-        layout.addWidget(tool)
-    layout.addStretch(1)
-    return strip
-
-
 def _details(workspace: Workspace) -> list[QWidget]:
     """The current walk's name and size, and whether it is routed."""
     walks, document = workspace.shared(Walks), workspace.document
@@ -175,24 +154,13 @@ def _details(workspace: Workspace) -> list[QWidget]:
     return [name, facts, routed]
 
 
-class WalkList(QListWidget):
-    """A click picks a walk, and a double click renames it."""
-
+class WalkList(NameList):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
         self._workspace, self._document = workspace, workspace.document
-        self.setAccessibleName("Walks")
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
-        self.currentRowChanged.connect(self._pick)
-        self.itemChanged.connect(self._name)
-        follow(self._fill, self._document)
+        super().__init__("Walks", self._document)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._fill()  # only now does the theme's padding count in a row's height
-
-    def rename(self) -> None:
-        self.editItem(self.currentItem())
+    def listed(self) -> tuple[list[str], int]:
+        return [walk.name for walk in self._document.state.walks], self._document.state.current_walk
 
     def delete(self) -> None:
         state = self._document.state
@@ -201,30 +169,12 @@ class WalkList(QListWidget):
         state = replace(state, walks=rest, current_walk=min(index, len(rest) - 1))
         self._document.edit("Delete Walk", state)
 
-    def _pick(self, index: int) -> None:
+    def pick(self, index: int) -> None:
         if 0 <= index != self._document.state.current_walk:
             self._document.edit("Pick Walk", replace(self._document.state, current_walk=index))
             _to_start(self._workspace)
 
-    def _name(self, item: QListWidgetItem) -> None:
-        walks, index = self._document.state.walks, self.row(item)
-        if wanted := " ".join(item.text().split()):
-            name = free_name(wanted, walks[:index] + walks[index + 1 :])
-            self._workspace.shared(Walks).put(
-                "Rename Walk", index, replace(walks[index], name=name)
-            )
-        self._fill()
-
-    def _fill(self) -> None:
-        """Rows are kept, not made anew, since this may run inside one's own signal."""
-        state = self._document.state
-        with QSignalBlocker(self):
-            while self.count() > len(state.walks):
-                self.takeItem(self.count() - 1)
-            for index, walk in enumerate(state.walks):
-                if index == self.count():
-                    self.addItem(item := QListWidgetItem())
-                    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                self.item(index).setText(walk.name)
-            self.setCurrentRow(state.current_walk)
-        self.setFixedHeight(height_of(self, MOST_ROWS))
+    def name(self, index: int, wanted: str) -> None:
+        walks = self._document.state.walks
+        name = free_name(wanted, walks[:index] + walks[index + 1 :])
+        self._workspace.shared(Walks).put("Rename Walk", index, replace(walks[index], name=name))

@@ -1,4 +1,4 @@
-"""The Compare view: the building before and after its edits, or beside a second file."""
+"""The Compare view: two design options side by side."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
@@ -7,14 +7,17 @@ from sightwalk.app.window.dialogs import ask_to_open, patterns
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.features.files.open_command import EXTENSIONS
 from sightwalk.app.window.features.maps.comparison.board import Board
+from sightwalk.app.window.features.maps.comparison.choices import choices
+from sightwalk.app.window.features.maps.comparison.eye_and_walk import eye_and_walk
 from sightwalk.app.window.features.maps.comparison.panes import Link
-from sightwalk.app.window.results.comparisons import Comparer
+from sightwalk.app.window.results.comparisons import EYE_AND_WALK, MAPS, Comparer
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.results.paired_views import PairedViews
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label
-from sightwalk.core.export import CURVE_EXTENSIONS
-from sightwalk.core.export.designs import export_comparison
+from sightwalk.core.export import CURVE_EXTENSIONS, FIGURE_EXTENSIONS
+from sightwalk.core.export.designs import export_comparison, export_eye_and_walk
 from sightwalk.core.study.designs import ONLY_ONE
 
 Policy = QSizePolicy.Policy
@@ -23,6 +26,7 @@ Policy = QSizePolicy.Policy
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     comparer, link = workspace.shared(Comparer), workspace.shared(Link)
+    paired = workspace.shared(PairedViews)
     result, model = comparer.result, workspace.shared(Models).model
 
     def choose(path: str) -> None:
@@ -38,11 +42,31 @@ def install(shell: Shell) -> None:
         )
 
     def save() -> None:
-        if comparison := comparer.comparison:
+        if (comparison := comparer.comparison) is None:
+            return
+        if comparer.aspect.value == EYE_AND_WALK:
+            kinds = CURVE_EXTENSIONS if paired.walks else FIGURE_EXTENSIONS
+            export(
+                shell,
+                "Comparison",
+                kinds,
+                export_eye_and_walk,
+                comparison,
+                paired.pose,
+                paired.walks,
+            )
+        else:
             parts = comparison, workspace.view.layer.value, None, workspace.shared(Maps).style
             export(shell, "Comparison", CURVE_EXTENSIONS, export_comparison, *parts)
 
-    tip = "Set a second model or study beside this one"
+    def stand(x: float, y: float) -> None:
+        if (drawn := link.drawn.value) and (storey := drawn.level[1]) is not None:
+            paired.stand(x, y, storey)
+            comparer.aspect.set(EYE_AND_WALK)
+
+    link.stood.connect(stand)
+    shell.add_command("Map", "Compare &Options", lambda: shell.views.setCurrentWidget(page))
+    tip = "Add another model or study as an option"
     asking = shell.add_command("Map", "Compare with &File…", ask, tip=tip)
     saving = shell.add_command("File", "Export C&omparison…", save)
     again = button("Compare Again", result.request, "Map both designs", "option")
@@ -61,10 +85,13 @@ def install(shell: Shell) -> None:
         beside.addWidget(each)
     bar.setSizePolicy(Policy.Ignored, Policy.Maximum)
     body = QStackedWidget()
-    body.addWidget(notice)
-    body.addWidget(Board(link))
+    aspects = {MAPS: Board(link), EYE_AND_WALK: eye_and_walk(workspace)}
+    for part in (notice, *aspects.values()):
+        body.addWidget(part)
+    above = choices(workspace, list(aspects))
+    above.setSizePolicy(Policy.Ignored, Policy.Maximum)
     body.setSizePolicy(Policy.Ignored, Policy.Ignored)
-    page = column(body, bar, spacing=0)
+    page = column(above, body, bar, spacing=0)
     page.setObjectName("Compare")
     shell.views.addTab(page, "Compare")
     shell.views.currentChanged.connect(
@@ -79,7 +106,7 @@ def install(shell: Shell) -> None:
         idle = idle if is_open else "Open a building to compare."
         waiting = busy or workspace.jobs.is_busy(model.slot)
         notice.setText("Mapping both designs…" if waiting else problem or idle)
-        body.setCurrentIndex(comparison is not None)
+        body.setCurrentWidget(aspects[comparer.aspect.value] if comparison else notice)
         said = " ".join(comparison.notes) if comparison else ""
         notes.setText("Out of date. Mapping again…" if comparison and waiting else said)
         again.setVisible(is_open and bool(comparer.pair) and not waiting and result.value is None)
@@ -87,4 +114,12 @@ def install(shell: Shell) -> None:
         asking.setEnabled(is_open)
         pick.setEnabled(is_open)
 
-    follow(show, result, model, workspace.jobs, workspace.document, workspace.view.layer)
+    follow(
+        show,
+        result,
+        model,
+        workspace.jobs,
+        workspace.document,
+        workspace.view.layer,
+        comparer.aspect,
+    )

@@ -9,7 +9,7 @@ from sightwalk.app.window.features.maps.comparison.summary import STRIP, Summary
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.app.window.widgets import column, follow, label
 
-HINT = "Drag to pan. Scroll to zoom. Double-click to fit."
+HINT = "Drag to pan. Scroll to zoom. Double-click to fit. Right-click to look from there."
 HEADING = 28  # pixels
 
 

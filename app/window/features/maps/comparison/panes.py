@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.changed_walls import DrawnChanges
 from sightwalk.app.window.plan.keys import ScaleBar
 from sightwalk.app.window.plan.marks import paint_tag
 from sightwalk.app.window.plan.shapes import areas, draw_lines, line_batches, paint_rim
@@ -37,6 +38,8 @@ class Drawn:
 
 class Link(QObject):
     changed = Signal()
+    stood = Signal(float, float)
+    """The user wants to look from this place."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -144,6 +147,8 @@ def _walls(painter: QPainter, camera: Camera, plan: Plan, colours: Palette) -> N
     treads, glass = line_batches(plan.treads), line_batches(plan.glass)
     for batches, colour in ((treads, colours.low), (glass, colours.glass), (lines, colours.wall)):
         draw_lines(painter, pen(colour), batches)
+    if plan.changes:
+        DrawnChanges(plan.changes).paint(painter, colours)
 
 
 class Pane(QWidget):
@@ -192,7 +197,10 @@ class Pane(QWidget):
         self._link.moved.set(self._link.camera.zoomed(factor, event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = event.position()
+        if event.button() == Qt.MouseButton.RightButton:
+            self._link.stood.emit(*self._link.camera.to_world(event.position()))
+        else:
+            self._grip = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None

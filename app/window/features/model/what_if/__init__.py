@@ -4,6 +4,7 @@ from PySide6.QtGui import QKeySequence
 
 from sightwalk.app.window.features.files.studies import when_work_is_safe
 from sightwalk.app.window.features.model.what_if.layers import EditMarks, Proposal
+from sightwalk.app.window.features.model.what_if.options import option_list
 from sightwalk.app.window.features.model.what_if.panel import edit_list, materials
 from sightwalk.app.window.features.model.what_if.tools import (
     Bench,
@@ -16,6 +17,7 @@ from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import BUILDING
 from sightwalk.core.building.interpretation.scenes import empty_plan
+from sightwalk.core.study.designs import options_of
 
 TOOLS = (
     ("&Draw Wall", WallTool, "wall", "D"),
@@ -27,7 +29,7 @@ TOOLS = (
 
 def install(shell: Shell) -> None:
     bench = shell.workspace.shared(Bench)
-    shell.add_layer(EditMarks(bench, shell.plan))
+    shell.add_layer(EditMarks(bench))
     shell.add_layer(Proposal(bench))
     tools = [
         shell.add_tool("Edit", text, kind(bench), icon=icon, shortcut=key)
@@ -35,12 +37,12 @@ def install(shell: Shell) -> None:
     ]
     shell.only_for(BUILDING, *tools)
     choice = materials(bench)
-    panel = shell.add_panel("left", "What if", choice, edit_list(bench))
+    panel = shell.add_panel("left", "Options", option_list(shell), choice, edit_list(bench))
 
     def show_panel() -> None:
         choice.setVisible(tools[0].isChecked())
         in_hand = any(tool.isChecked() and tool.isVisible() for tool in tools)
-        panel.setVisible(in_hand or bool(bench.edits.steps))
+        panel.setVisible(in_hand or len(options_of(shell.workspace.document.state)) > 1)
 
     follow(show_panel, shell.workspace.document, *tools)
 

@@ -1,71 +1,41 @@
 """Edits in the plan, drawn from the document so that they show before the building is rebuilt."""
 
 import numpy as np
-import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QPainter
 
 from sightwalk.app.window.features.model.what_if.tools import Bench
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.changed_walls import DrawnChanges
 from sightwalk.app.window.plan.marks import paint_label
 from sightwalk.app.window.plan.parts import INK, Layer
 from sightwalk.app.window.plan.shapes import areas
-from sightwalk.app.window.plan.view import PlanView
 from sightwalk.app.window.theme import pen, translucent
 from sightwalk.app.window.workspace import BUILDING
-from sightwalk.core.building.edits import GLASS, Edit, Edits
+from sightwalk.core.building.edits import Edit
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
+from sightwalk.core.building.edits.edited_plan import wall_changes
 
 
 class EditMarks(Layer):
-    """New walls in a colour of their own, and a dashed line round what has gone."""
-
     only_for = BUILDING
     z = INK + 1
 
-    def __init__(self, bench: Bench, view: PlanView) -> None:
+    def __init__(self, bench: Bench) -> None:
         workspace = bench.workspace
         super().__init__(workspace, workspace.document, bench.models.model)
-        self._bench, self._view = bench, view
-        self._shapes: list[tuple[Edit, list[QPainterPath]]] | None = None
-        self._pictured = Edits()
-        self.changed.connect(self._outdate)
-
-    def _outdate(self) -> None:
-        self._shapes = None
-
-    def _shape(self) -> list[tuple[Edit, list[QPainterPath]]]:
-        steps = Edits(tuple(self._bench.here().values())).mitred()
-        shapes, cleared = [], shapely.Polygon()
-        for step in reversed(steps):
-            outline = outline_of_edit(step)
-            if step.clears:
-                cleared = cleared.union(outline)
-            if not (left := outline if step.clears else outline.difference(cleared)).is_empty:
-                shapes.append((step, areas(left)))
-        return shapes[::-1]
+        self._bench = bench
+        self._drawn: tuple[object, DrawnChanges] | None = None
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
-        colours, building = self.workspace.theme.colours, self._bench.models.building
-        if building and self._view.is_drawn:
-            self._pictured = building.edits
-        if self._shapes is None:
-            self._shapes = self._shape()
+        model, steps = self._bench.models.model.value, list(self._bench.here().values())
+        if not (steps and model and model.building):
+            return
+        existing = model.building.original.plan(self.workspace.view.storey.value)
+        if self._drawn is None or self._drawn[0] != (existing, steps):
+            self._drawn = (existing, steps), DrawnChanges(wall_changes(existing, steps))
         painter.setTransform(camera.transform())
-        for step, paths in self._shapes:
-            ink = pen(colours.other, 4 if step.kind == GLASS else 1.2)
-            if not step.clears:
-                fill = QColor(colours.other)
-            else:
-                ink.setStyle(Qt.PenStyle.DashLine)
-                fill = translucent(colours.floor, float(step not in self._pictured.steps))
-            painter.setPen(ink)
-            painter.setBrush(fill)
-            for path in paths:
-                painter.drawPath(path)
-                if step.kind == GLASS:
-                    painter.strokePath(path, pen(colours.paper, 2))
-                    painter.fillPath(path, QColor(colours.glass))
+        self._drawn[1].paint(painter, self.workspace.theme.colours)
 
 
 class Proposal(Layer):

@@ -7,7 +7,7 @@ from sightwalk.app.window.features.model.what_if.tools import Bench
 from sightwalk.app.window.widgets import button, column, follow, height_of, label, row
 from sightwalk.core.building.edits import ERASE, GLASS, TITLES, WALL, Edit, Edits
 
-NONE_YET = "Your edits are orange. The file stays as it is."
+NONE_YET = "New walls are red, and demolished ones yellow. The file stays as it is."
 
 
 def materials(bench: Bench) -> QWidget:
@@ -32,8 +32,8 @@ def edit_list(bench: Bench) -> QWidget:
     remove.setObjectName("Remove Edit")
     clear = button(
         "Clear",
-        lambda: bench.workspace.document.put("Remove All Edits", Edits()),
-        "Return to the building as the file has it.",
+        lambda: bench.workspace.document.put("Remove All Edits", Edits(name=bench.edits.name)),
+        "Take back all of this option's edits.",
     )
     clear.setObjectName("Remove All Edits")
     buttons = row(remove, clear)

@@ -12,7 +12,17 @@ from sightwalk.app.window.plan.parts import Tool
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Plan
-from sightwalk.core.building.edits import GLASS, SHUT, THICKNESS, TITLES, WALL, Edit, Edits, Spot
+from sightwalk.core.building.edits import (
+    GLASS,
+    NO_EDITS,
+    SHUT,
+    THICKNESS,
+    TITLES,
+    WALL,
+    Edit,
+    Edits,
+    Spot,
+)
 from sightwalk.core.building.edits.edit_shapes import (
     doorway_at,
     erasure_at,
@@ -21,6 +31,7 @@ from sightwalk.core.building.edits.edit_shapes import (
     outline_of_edit,
     snapped,
 )
+from sightwalk.core.study.designs import begun
 
 REACH = 9  # pixels
 
@@ -110,7 +121,9 @@ class EditTool(Tool):
             own = max(index for index, step in bench.here().items() if step == preview.edit)
             bench.remove(own, preview.text.title())
         else:
-            bench.workspace.document.put(self.name, bench.edits.adding(preview.edit))
+            document = bench.workspace.document
+            state = begun(document.state) if bench.edits == NO_EDITS else document.state
+            document.edit(self.name, state.having(state.get(Edits).adding(preview.edit)))
 
     def hover(self, pixel: QPointF, camera: Camera) -> None:
         if (plan := self._bench.plan) is not None:

@@ -28,10 +28,21 @@ def ask(parent: QWidget, text: str, more: str, answers: Mapping[str, tuple[Role,
 
 
 def ask_to_open(parent: QWidget, title: str, filters: str, chosen: Callable[[str], None]) -> None:
-    dialog = _file_dialog(parent, title, chosen)
+    _open(_file_dialog(parent, title, chosen), filters, QFileDialog.FileMode.ExistingFile)
+
+
+def ask_to_open_several(
+    parent: QWidget, title: str, filters: str, chosen: Callable[[list[str]], None]
+) -> None:
+    dialog = _file_dialog(parent, title, lambda _: None)
+    dialog.filesSelected.connect(chosen)
+    _open(dialog, filters, QFileDialog.FileMode.ExistingFiles)
+
+
+def _open(dialog: QFileDialog, filters: str, mode: QFileDialog.FileMode) -> None:
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setNameFilter(filters)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setFileMode(mode)
     dialog.open()
 
 

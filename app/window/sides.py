@@ -10,6 +10,7 @@ PAGES = {
     "Agent": MAZE,
     "People": MAZE,
     "Walk": BUILDING,
+    "Tracks": BUILDING,
     "Map": "",
     "Memory": "",
     "Model": BUILDING,
@@ -48,6 +49,7 @@ class Pages(QTabBar):
         super().__init__(drawBase=False, usesScrollButtons=False)
         self._kind = kind
         self._filled: set[str] = set()
+        self._withheld: set[str] = set()
         for page in PAGES:
             self.addTab(page)
         kind.changed.connect(self._offer)
@@ -64,13 +66,21 @@ class Pages(QTabBar):
             self._offer()
         panel.setVisible(page == self.current)
 
+    def withhold(self, page: str, is_withheld: bool) -> None:
+        """Hide a page while it has nothing to show."""
+        if is_withheld != (page in self._withheld):
+            current = self.current
+            self._withheld ^= {page}
+            self._offer()
+            self.bring_forward(current)
+
     def bring_forward(self, page: str) -> None:
         if self.isTabVisible(index := list(PAGES).index(page)):
             self.setCurrentIndex(index)
 
     def _offer(self) -> None:
         offered = [
-            page in self._filled and needs in ("", self._kind.value)
+            page in self._filled - self._withheld and needs in ("", self._kind.value)
             for page, needs in PAGES.items()
         ]
         with QSignalBlocker(self):  # hiding the current tab would turn to each of the others

@@ -7,7 +7,6 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.settings import Settings, setting
-from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.tracks.recorded import Track
 
 STRETCH = 1.8
@@ -60,7 +59,6 @@ class Looks(NamedTuple):
     points: Array
     times: Array
     headings: Array
-    """As recorded, or else the way that the track goes."""
     responses: Table
     """1 or 0 for each of `RESPONSES`, and NaN where a look is left out or cannot tell."""
 
@@ -80,13 +78,12 @@ def looks_along(track: Track, stride: float, settings: TrackSettings) -> Looks:
     counts = is_known & ~_holds(starts - margin, starts + margin, walked[track.skipped])
     counts &= (number >= settings.skip_first) & (number < len(starts) - settings.skip_last)
 
-    headings, turned = headings_along(points), np.full(len(starts), np.nan)
+    turned = np.full(len(starts), np.nan)
     if track.has_headings:
-        headings = np.interp(starts, walked, track.headings) % 360
         turned = _sweep(track, starts, ends) > settings.turn_angle
     happened = zip(RESPONSES, (paused, turned), strict=True)
     responses = {name: np.where(counts, values, np.nan) for name, values in happened}
-    return Looks(points, times, headings, responses)
+    return Looks(points, times, track.facing(points, stride), responses)
 
 
 def _holds(starts: Array, ends: Array, marks: Array) -> Array:

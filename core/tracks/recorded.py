@@ -13,6 +13,7 @@ from sightwalk.core.building.floors.links import polyline
 from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 from sightwalk.core.surprise.polylines import Course
+from sightwalk.core.surprise.views import headings_along
 
 _CREEP = 1e-9  # m
 
@@ -65,6 +66,12 @@ class Track:
         """Metres at each row. It creeps on while one stands, so each distance has one time."""
         lengths = np.linalg.norm(np.diff(self.points, axis=0), axis=1)
         return np.r_[0, np.maximum(np.where(self.gaps, 0, lengths), _CREEP).cumsum()]
+
+    def facing(self, steps: Array, stride: float) -> Array:
+        """Degrees at each of its strides: as recorded, or else the way that it goes."""
+        if not self.has_headings:
+            return headings_along(steps)
+        return np.interp(stride * np.arange(len(steps)), self.walked, self.headings) % 360
 
     @cached_property
     def line(self) -> Array:

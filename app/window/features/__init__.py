@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QToolBar
 
-from sightwalk.app.window.features.evidence import observations, scatter
+from sightwalk.app.window.features.evidence import observations, scatter, tracks
 from sightwalk.app.window.features.files import exports, movies, open_command, recent, studies
 from sightwalk.app.window.features.frame import help_menu, panels, undo, view_menu
 from sightwalk.app.window.features.maps import (
@@ -71,6 +71,7 @@ FEATURES = (
     comparison,
     scatter,
     observations,
+    tracks,
     memory_settings,
     why_here,
     exports,

@@ -13,8 +13,10 @@ from sightwalk.core.maze import Moment, Run
 from sightwalk.core.study.looks import walk_span
 from sightwalk.core.study.state import Point, Walk
 from sightwalk.core.surprise.polylines import walk_course
+from sightwalk.core.surprise.settings import WALKING_PACE
 from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.surprise.walks import steps_along
+from sightwalk.core.tracks import Track
 
 _GAZE = np.linspace(-0.6, 2.2, 29)
 """Metres before and after the visitor over which the direction of the route is averaged."""
@@ -69,6 +71,10 @@ class Route:
     def headings(self, steps: Array, stride: float) -> Array:
         return headings_along(steps)
 
+    def later(self, metres: float, seconds: float) -> float:
+        """How far the visitor has come, this long after being at `metres`."""
+        return metres + seconds * WALKING_PACE
+
     def storey_at(self, metres: float) -> int:
         return int(self.storeys[np.searchsorted(self.walked, max(metres, 0), side="right") - 1])
 
@@ -89,6 +95,30 @@ class AgentRoute(Route):
     def moment_at(self, metres: float) -> int:
         """The index of the latest moment, or -1 before the first."""
         return int(np.searchsorted(self.stops, metres + 1e-6)) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class TrackRoute(Route):
+    """A recording, with its own clock and, if it has them, its own headings."""
+
+    track: Track
+
+    @staticmethod
+    def of(building: Building, track: Track) -> "TrackRoute":
+        storeys = building.storey_of(track.points[:, 2])
+        return TrackRoute(building, track.line, track.walked, storeys, track)
+
+    def heading_at(self, metres: float) -> float:
+        if not self.track.has_headings:
+            return super().heading_at(metres)
+        return math.radians(np.interp(metres, self.walked, self.track.headings))
+
+    def headings(self, steps: Array, stride: float) -> Array:
+        return self.track.facing(steps, stride)
+
+    def later(self, metres: float, seconds: float) -> float:
+        now = np.interp(metres, self.walked, self.track.times)
+        return float(np.interp(now + seconds, self.track.times, self.walked))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,13 @@ import numpy as np
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.models import Models
-from sightwalk.app.window.results.routes import AgentRoute, Experience, Route, find_route
+from sightwalk.app.window.results.routes import (
+    AgentRoute,
+    Experience,
+    Route,
+    TrackRoute,
+    find_route,
+)
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
@@ -18,6 +24,7 @@ from sightwalk.core.maze import CELL, Run
 from sightwalk.core.study.state import Walk
 from sightwalk.core.surprise import MemorySettings, WalkSettings, walk_surprise
 from sightwalk.core.surprise.views import sight_in
+from sightwalk.core.tracks import Track, Tracks
 
 Change = Callable[[Building, Walk], Walk]
 
@@ -60,7 +67,9 @@ def _changed(building: Building, walk: Walk, change: Change) -> tuple[Walk, Rout
         return after, None
 
 
-def _route(building: Building, way: Walk | Run, attempt: int = 0) -> Route:
+def _route(building: Building, way: Walk | Track | Run, attempt: int = 0) -> Route:
+    if isinstance(way, Track):
+        return TrackRoute.of(building, way)
     if not isinstance(way, Run):
         return find_route(building, way)
     points = way.walk(attempt)
@@ -189,7 +198,8 @@ class Walks:
         run = self._run.value
         if building and run and run.maze == self._workspace.document.state.maze:
             return building, run, min(self._workspace.view.attempt.value, len(run.attempts) - 1)
-        return (building, _nameless(walk)) if building and walk.waypoints else None
+        track = self._workspace.document.state.get(Tracks).track_of(walk)
+        return (building, track or _nameless(walk)) if building and walk.waypoints else None
 
     def _other_inputs(self) -> Inputs | None:
         building, state = self._models.building, self._workspace.document.state

@@ -6,7 +6,6 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.maze import CELL
 from sightwalk.core.surprise import WalkSettings
-from sightwalk.core.surprise.settings import WALKING_PACE
 
 
 class Player(QObject):
@@ -76,7 +75,8 @@ class Player(QObject):
 
     def _advance(self) -> None:
         seconds = self._clock.restart() / 1000
-        self.seek(self._view.cursor.value + seconds * WALKING_PACE * self.speed.value)
+        if (route := self._route.value) is not None:
+            self.seek(route.later(self._view.cursor.value, seconds * self.speed.value))
         if self._view.cursor.value < self._length:
             return
         if self._next_attempt():

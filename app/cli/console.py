@@ -21,6 +21,7 @@ _GROUPS = "sightwalk.groups"
 _OUTPUTS = {
     "outputs",
     "sheet",
+    "moments",
     "sightings",
     "statistics",
     "correlations",

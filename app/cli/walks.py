@@ -18,7 +18,7 @@ from sightwalk.app.cli.console import (
 from sightwalk.app.cli.options import figure_options, file_option, outputs_option, settings_options
 from sightwalk.app.cli.studies import named_study
 from sightwalk.app.cli.target_flags import target_options
-from sightwalk.app.cli.walk_flags import Way, calibrated, way_options
+from sightwalk.app.cli.walk_flags import Way, calibrated, repeated, repeats_option, way_options
 from sightwalk.core import export
 from sightwalk.core.along import area_seen, headings_along, isovists_along, map_along
 from sightwalk.core.analyses import graphs
@@ -56,6 +56,9 @@ from sightwalk.core.surprise.settings import Seed, Spacing
 @click.option("--view-out", "looks_out", is_flag=True, help="Add the view out.")
 @target_options
 @file_option("--sightings", "Write when each target first appears, and for how long.")
+@click.option("--band", is_flag=True, help="Add the band of each surprise over the repeats.")
+@file_option("--moments", "Write the moments that hold over the repeats, and list them.")
+@repeats_option
 @file_option("--sheet", "Write the paper's results for the walk on one page.", "PNG|SVG|PDF")
 @figure_options
 @outputs_option
@@ -65,6 +68,9 @@ def walk(
     storey: int | None,
     way: Way,
     calibrating: bool,
+    band: bool,
+    moments: Path | None,
+    repeats: int,
     sheet: Path | None,
     measures: bool,
     in_3d: bool,
@@ -77,6 +83,7 @@ def walk(
     """Measure surprise along a walk through MODEL."""
     check_outputs(outputs, export.WALK_EXTENSIONS)
     check_outputs([sheet], export.FIGURE_EXTENSIONS)
+    check_outputs([moments], export.TABLE_EXTENSIONS)
     sight, memory = study.get(SightSettings), study.get(MemorySettings)
     remember(*map(study.get, (WalkSettings, MapSettings, VolumeSettings)), sight, memory)
     check_outputs([sightings], export.TABLE_EXTENSIONS)
@@ -116,19 +123,29 @@ def walk(
 
     def write_sightings(path: Path) -> None:
         export.export_table(path, sightings_table(seen))
+        is_drawn = any(map(export.is_figure, outputs))
+        again = (
+            repeated(building, table, study, memory, repeats)
+            if band or moments or is_drawn
+            else None
+        )
 
     def write(path: Path) -> None:
-        export.export_walk(path, building, table, style, page)
+        shown = again if again and (band or export.is_figure(path)) else table
+        export.export_walk(path, building, shown, style, page)
 
     def write_sheet(path: Path) -> None:
         export.export_sheet(path, building, places, memory, style, page)
 
-    if sheet:
-        write_files(
-            *((path, write) for path in outputs), (sheet, write_sheet), (sightings, write_sightings)
-        )
+    files = [*((path, write) for path in outputs), (sheet, write_sheet)]
+    if again and moments:
+        for line in again.moments or ["No peak of surprise holds along this walk."]:
+            note(str(line))
+        files.append((moments, lambda path: export.export_table(path, again.moments_table())))
+    if outputs or sheet or moments:
+        write_files(*files)
     else:
-        deliver(outputs, table, write, (sightings, write_sightings))
+        deliver(outputs, again or table, write)
 
 
 def _graph_along(building: Building, steps: Array, study: Study) -> Table:

@@ -89,7 +89,7 @@ def view_change(
 def change_on_reaching(
     building: Building, walk: Remembered, step: int, point: Array, heading: float
 ) -> ViewChange:
-    """From a walk's last two looks before `step` to a (3,) point. `heading` serves the view ahead."""
+    """From a walk's last two looks before `step` to a (3,) point."""
     earlier = slice(max(step - 2, 0), step)
     points = np.vstack([walk.points[earlier], point])
     headings = (

@@ -60,7 +60,7 @@ def test_the_timeline_and_the_path_show_the_chosen_layer_facing_along_the_walk(h
     metres, areas = timeline.curves.profile.getData()
     assert areas == approx(4 * (7 - metres), abs=0.5)
     assert timeline.chosen.text().startswith("— Area 2")
-    assert not timeline.curves.curves["imb"].isVisible()
+    assert not timeline.curves.curves["surprise"].isVisible()
     assert walk_colouring(hall.workspace)[1] == "area"
     assert hall.workspace.shared(Walks).glimpse.value.isovist.polygon[:, 0].max() < 7.2
     pick(hall, "Volume")
@@ -69,7 +69,7 @@ def test_the_timeline_and_the_path_show_the_chosen_layer_facing_along_the_walk(h
     cells = len(hall.workspace.shared(Maps).shown.cells.grid.points)
     assert timeline.curves.profile.getData()[1] == approx(cells - 1)
     pick(hall, "Integration")  # undefined where all see all
-    assert timeline.curves.curves["imb"].isVisible()
+    assert timeline.curves.curves["surprise"].isVisible()
 
 
 def test_a_click_chooses_the_origin(hall):

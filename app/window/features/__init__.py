@@ -33,7 +33,14 @@ from sightwalk.app.window.features.maze import (
 )
 from sightwalk.app.window.features.model import doubts, model_page, plan_layers, storeys, what_if
 from sightwalk.app.window.features.views import cutaway, first_person
-from sightwalk.app.window.features.walk import coverage, path, playback, walk_list, waypoints
+from sightwalk.app.window.features.walk import (
+    coverage,
+    moments,
+    path,
+    playback,
+    walk_list,
+    waypoints,
+)
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
 
@@ -53,6 +60,7 @@ FEATURES = (
     what_if,
     editor,
     path,
+    moments,
     coverage,
     breadcrumbs,
     playback,

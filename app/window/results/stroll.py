@@ -91,6 +91,12 @@ class Stroll(QObject):
                 self.trail.append(pose.place)
         self.changed.emit()
 
+    def face(self, heading: float, pitch: float) -> None:
+        """Go back to the walk, and turn the head."""
+        self._rejoin()
+        if ahead := self._ahead():
+            self.move(Pose(ahead.place, heading, pitch))
+
     def jump(self, pose: Pose) -> None:
         self.recording.set(False)  # a walk cannot leap
         self.own = pose

@@ -169,7 +169,7 @@ class WalkFilm:
         bar.set_yticks([])
         bar.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         backdrop.text(408, 680, LAYERS["surprise"].label, ha="right", color=MUTED)
-        axes, table = backdrop.axes(_CURVE), self._table | {"step": np.arange(count)}
+        axes, table = backdrop.axes(_CURVE), self._table
         title = f"{LAYERS['surprise'].label}, by step"
         backdrop.text(_EYE.x, _CURVE.y - 10, title, 17, color=_COLOUR)
         draw_band(axes, table, "surprise", _COLOUR)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.forms import AUTOMATIC, choice_editor, tooltip
 from sightwalk.app.window.results.lab import Lab
+from sightwalk.app.window.results.retraced import Retraced
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
@@ -28,14 +29,13 @@ def install(shell: Shell) -> None:
         write: Callable[[str], None]
         if state.maze and run.value:
             write = partial(film_run, run=run.value, settings=settings)
-        elif walk := experience.value:
-            write = partial(
-                film_walk,
-                building=walk.route.building,
-                table=walk.table,
-                settings=settings,
-                style=state.get(MapStyle),
-            )
+        elif (walk := experience.value) and (
+            again := workspace.shared(Retraced).making("surprise")
+        ):
+
+            def write(path: str) -> None:
+                film_walk(path, walk.route.building, again(), settings, state.get(MapStyle))
+
         else:
             return
         export(shell, "Movie", MOVIE_EXTENSIONS, write)

@@ -15,6 +15,7 @@ from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.retraced import surprise_for
 from sightwalk.app.window.results.routes import Experience, Route
 from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
@@ -79,7 +80,7 @@ def walk_colouring(workspace: Workspace) -> tuple[Experience, str, Span] | None:
         return profile, layer, profiles.span()
     if experience is None or experience.route.length == 0:
         return None
-    layer = layer if layer in experience.table else "surprise"
+    layer = surprise_for(layer)
     span = workspace.shared(Maps).style.span(layer, experience.colour_range(layer))
     return experience, layer, span
 

@@ -1,4 +1,4 @@
-"""The chosen layer along the walk, or else IMB and AMB surprise, with the time cursor."""
+"""What colours the path, as a curve with the time cursor. Surprise has its band and moments."""
 
 import numpy as np
 import pyqtgraph
@@ -7,14 +7,15 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.retraced import Retraced, surprise_for
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.theme import Palette, pen, translucent
 from sightwalk.app.window.widgets import follow
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.arrays import Array
-from sightwalk.core.layers import LAYERS
+from sightwalk.core.layers import LAYERS, SURPRISES
+from sightwalk.core.surprise.moments import BAND, WalkMoment, band_of, moments_of
 
-CURVES = ("imb", "amb")
 MOST_POINTS = 1200
 
 
@@ -48,22 +49,30 @@ class Curves(pyqtgraph.PlotWidget):
         super().__init__(enableMenu=False, axisItems={"bottom": _Metres("bottom")})
         self._workspace = workspace
         self._walks, self._profiles = workspace.shared(Walks), workspace.shared(Profiles)
+        self._retraced = workspace.shared(Retraced)
+        self.setToolTip(
+            f"The line is this walk. A band holds {BAND[1] - BAND[0]}% of many like it, with the steps "
+            "slightly moved."
+        )
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Curves along the walk")
         self.getAxis("left").setWidth(54)
-        self.curves = {name: pyqtgraph.PlotCurveItem(antialias=True) for name in CURVES}
+        self.curves = {name: pyqtgraph.PlotCurveItem(antialias=True) for name in SURPRISES}
         self.profile = pyqtgraph.PlotCurveItem(antialias=True, connect="finite")
         self._now = pyqtgraph.InfiniteLine()
-        for item in (*self.curves.values(), self.profile, self._now):
+        self.band = pyqtgraph.PlotCurveItem(antialias=True, fillLevel="enclosed", pen=None)
+        self.marks: list[pyqtgraph.TextItem] = []
+        drawn = self.band, *self.curves.values(), self.profile
+        for item in (*drawn, self._now):
             self.addItem(item)
-        for curve in (*self.curves.values(), self.profile):  # so that the cursor redraws none
+        for curve in drawn:  # so that the cursor redraws none
             curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         cursor = workspace.view.cursor
         follow(lambda: self._now.setPos(cursor.value), cursor)
         follow(self._colour, workspace.theme)
-        follow(self._draw, self._walks.experience, self._profiles)
+        follow(self._draw, self._walks.experience, self._profiles, self._retraced, workspace.theme)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -82,36 +91,46 @@ class Curves(pyqtgraph.PlotWidget):
     def _colour(self) -> None:
         colours = self._workspace.theme.colours
         self._now.setPen(pen(colours.text))
-        self.profile.setPen(pen(colours.accent, 1.5))
-        self._label()
-        for name, curve in self.curves.items():
-            curve.setPen(pen(getattr(colours, name)))
-            curve.setBrush(translucent(getattr(colours, name), 0.16))
-            curve.setFillLevel(0)
-
-    def _label(self) -> None:
-        layer = LAYERS[self._workspace.view.layer.value if self._profiles.shown else "surprise"]
-        style_axes(self, self._workspace.theme.colours, layer.unit or " ", "")
+        self.band.setBrush(translucent(colours.accent, 0.25))
+        for curve in (*self.curves.values(), self.profile):
+            curve.setPen(pen(colours.accent, 1.5 if curve is self.profile else 1))
 
     def _draw(self) -> None:
-        profile = self._profiles.shown
-        experience = None if profile else self._walks.experience.value
-        self._now.setVisible(bool(profile or experience))
+        profile, layer = self._profiles.shown, self._workspace.view.layer.value
+        single, layer = self._walks.experience.value, layer if profile else surprise_for(layer)
+        walk, again = profile or single, None if profile else self._retraced.shown
+        style_axes(self, self._workspace.theme.colours, LAYERS[layer].unit or " ", "")
+        self._now.setVisible(walk is not None)
         self.profile.setVisible(profile is not None)
-        self._label()
-        bottom = 0.0
-        length = top = 1.0
         for name, curve in self.curves.items():
-            curve.setVisible(experience is not None)
-            if experience is not None:
-                drawn = peaks_of(experience.table[name])
-                curve.setData(experience.walked[drawn], experience.table[name][drawn])
-                length = max(length, experience.route.length)
-                top = max(top, float(experience.table[name].max()))
-        if profile is not None:
-            values = profile.table[self._workspace.view.layer.value]
-            drawn = peaks_of(values)
-            self.profile.setData(profile.walked[drawn], values[drawn])
-            length, known = max(length, profile.route.length), values[np.isfinite(values)]
-            bottom, top = float(known.min(initial=0)), float(known.max(initial=0)) or 1.0
-        self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.12, top * 1.12), padding=0)
+            curve.setVisible(walk is not None and name == layer)
+            if single:
+                drawn = peaks_of(single.table[name])
+                curve.setData(single.walked[drawn], single.table[name][drawn])
+        if profile:
+            drawn = peaks_of(profile.table[layer])
+            self.profile.setData(profile.walked[drawn], profile.table[layer][drawn])
+        values = walk.table[layer] if walk else np.zeros(0)
+        known, length = values[np.isfinite(values)], max(walk.route.length if walk else 0, 1.0)
+        bottom, top = float(known.min(initial=0)), float(known.max(initial=0 if profile else 1))
+        top = 1.12 * top or 1.0
+        self.band.setVisible(False)
+        if walk and again and (band := band_of(again, layer)):
+            drawn = peaks_of(band[1])
+            metres, low, high = walk.walked[drawn], band[0][drawn], band[1][drawn]
+            self.band.setData(np.r_[metres, metres[::-1]], np.r_[high, low[::-1]])
+            self.band.setVisible(True)
+            top = 1.25 * max(top / 1.12, float(high.max()))
+        self._mark(moments_of(again, layer) if again else (), top / 1.25)
+        self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.12, top), padding=0)
+
+    def _mark(self, moments: tuple[WalkMoment, ...], highest: float) -> None:
+        while self.marks:
+            self.removeItem(self.marks.pop())
+        for moment in moments:
+            mark = pyqtgraph.TextItem(
+                moment.label, self._workspace.theme.colours.text, anchor=(0.5, 0.85)
+            )
+            mark.setPos(moment.metres, min(moment.high, highest))
+            self.addItem(mark, ignoreBounds=True)
+            self.marks.append(mark)

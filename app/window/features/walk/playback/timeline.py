@@ -4,15 +4,25 @@ import math
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QWidget,
+)
 
-from sightwalk.app.window.features.walk.playback.curves import CURVES, Curves
+from sightwalk.app.window.features.walk.playback.curves import Curves
 from sightwalk.app.window.features.walk.playback.player import Player
 from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.retraced import Retraced, surprise_for
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.widgets import follow, label, stack
 from sightwalk.app.window.workspace import MAZE, Workspace
 from sightwalk.core.layers import LAYERS, reading
+from sightwalk.core.surprise.moments import REACH
 from sightwalk.core.surprise.settings import SPEEDS, WALKING_PACE
 
 
@@ -42,12 +52,9 @@ class Timeline(QWidget):
         _fix_size(self.position, "00,000.0 of 00,000.0 m  ")
         row.addWidget(self.speeds)
         row.addWidget(self.position)
-        row.addStretch(1)
-        self._readings = {name: label() for name in CURVES}
-        for name, caption in self._readings.items():
-            caption.setToolTip(LAYERS[name].help)
-            _fix_size(caption, "— AMB 000.0")
-            row.addWidget(caption)
+        self._retraced, self.happening = workspace.shared(Retraced), label()
+        self.happening.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        row.addWidget(self.happening, 1)
         self._profiles, self.chosen = workspace.shared(Profiles), label()
         self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight)
         _fix_size(self.chosen, "— Walking distance 000,000 cells")
@@ -73,12 +80,11 @@ class Timeline(QWidget):
             self._walks.route,
             self._walks.experience,
             self._profiles,
+            self._retraced,
         )
 
     def _colour(self) -> None:
         self.chosen.setStyleSheet(f"color: {self._workspace.theme.colours.accent}")
-        for name, caption in self._readings.items():
-            caption.setStyleSheet(f"color: {getattr(self._workspace.theme.colours, name)}")
 
     def _guide(self) -> None:
         """Say what to do next, until there are curves to show."""
@@ -100,9 +106,7 @@ class Timeline(QWidget):
             hint = "The curves show once a route joins all the waypoints."
         self.hint.setText(hint)
         self._body.setCurrentWidget(self.curves if has_curves else self.hint)
-        for caption in self._readings.values():
-            caption.setVisible(has_curves and not profile)
-        self.chosen.setVisible(has_curves and profile is not None)
+        self.chosen.setVisible(has_curves)
 
     def _read(self) -> None:
         route, experience = self._walks.route.value, self._walks.experience.value
@@ -111,11 +115,13 @@ class Timeline(QWidget):
         self.position.setVisible(route is not None and self._workspace.view.kind.value != MAZE)
         if route:
             self.position.setText(f"{metres:,.1f} of {route.length:,.1f} m")
-        for name, each in self._readings.items():
-            value = f"{experience.value_at(name, metres):.1f}" if experience else ""
-            each.setText(f"— {name.upper()} {value}")
-        if profile := self._profiles.shown:
-            now = profile.value_at(layer := self._workspace.view.layer.value, metres)
+        profile, layer = self._profiles.shown, self._workspace.view.layer.value
+        moments = self._retraced.shown.moments if self._retraced.shown else ()
+        near = [each for each in moments if each.seen_at == metres]
+        near += [each for each in moments if abs(each.metres - metres) <= 1.5 * REACH]
+        self.happening.setText(f"{near[0].label}\u2002{near[0].change.words}" if near else "")
+        if walk := profile or experience:
+            now = walk.value_at(layer := layer if profile else surprise_for(layer), metres)
             value = reading(layer, now) if math.isfinite(now) else ""
             self.chosen.setText(f"— {LAYERS[layer].label} {value}")
             self.chosen.setToolTip(LAYERS[layer].help)

@@ -19,7 +19,7 @@ _COMMANDS = {
     "walk": ("walks", "walk", "Measure surprise along a walk."),
     "map": ("maps", "any_map", "Map surprise, or any other layer."),
     "why": ("why", "why", "Explain the surprise at one place."),
-    "landmarks": ("designs", "landmarks", "Rank landmarks and monotonous stretches."),
+    "landmarks": ("designs", "landmarks", "Rank landmarks and steady stretches."),
     "rooms": ("rooms", "rooms", "List the rooms, with their areas and the means of layers."),
     "option": ("design_options", "option", "List, make and change design options."),
     "compare": ("designs", "compare", "Compare the maps of two designs."),

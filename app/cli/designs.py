@@ -56,7 +56,7 @@ def landmarks(
     outputs: Sequence[Path],
     places: PlaceFlags,
 ) -> None:
-    """Rank the landmarks and the monotonous stretches of MODEL."""
+    """Rank the landmarks and the steady stretches of MODEL."""
     check_outputs(outputs, CURVE_EXTENSIONS)
     with progress_bar():
         building = open_model(model, study, storey)

@@ -21,7 +21,7 @@ _LEAST_LENGTH = 4.0  # metres
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """A landmark, or the middle of a monotonous stretch."""
+    """A landmark, or the middle of a steady stretch."""
 
     name: str
     """L1, L2, L3 for landmarks and M1, M2, M3 for stretches."""
@@ -97,7 +97,7 @@ def rank_places(
     most: int = MOST_LANDMARKS,
     entrances: Entrances = ANYWHERE,
 ) -> Ranking:
-    """The `most` highest landmarks, and the longest monotonous stretches, on reachable floor.
+    """The `most` highest landmarks, and the longest steady stretches, on reachable floor.
 
     An arrival map knows its own `entrances`.
     """

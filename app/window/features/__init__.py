@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QToolBar
 
-from sightwalk.app.window.features.evidence import observations, scatter, tracks
+from sightwalk.app.window.features.evidence import observations, rooms, scatter, tracks
 from sightwalk.app.window.features.files import exports, movies, open_command, recent, studies
 from sightwalk.app.window.features.frame import help_menu, panels, undo, view_menu
 from sightwalk.app.window.features.maps import (
@@ -79,6 +79,7 @@ FEATURES = (
     comparison,
     scatter,
     observations,
+    rooms,
     tracks,
     memory_settings,
     why_here,
@@ -91,7 +92,7 @@ FEATURES = (
     panels,
     help_menu,
 )
-_JOINED = (studies, waypoints, view_menu)
+_JOINED = (rooms, studies, waypoints, view_menu)
 """Their buttons belong with those before them."""
 
 

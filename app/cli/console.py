@@ -24,6 +24,7 @@ _OUTPUTS = {
     "moments",
     "sightings",
     "statistics",
+    "looks",
     "correlations",
     "per_run",
     "by_junction",

@@ -20,12 +20,14 @@ from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.study.looks import MapStyle, Span, ramp_of
 from sightwalk.core.study.saved_maps import MapRecord
 from sightwalk.core.study.state import Study, Walk
+from sightwalk.core.tracks import Tracks
 
 DRAFT_SECONDS = 0.3
 _MISSING = {
     Walk: "Lay out a walk first: press W and click the floor.",
     Origin: "Choose the origin first, with a click on the floor.",
     Targets: "Mark a target first: press T and click the plan.",
+    Tracks: "Import people's tracks first: choose Map ▸ Import Tracks.",
 }
 
 

@@ -19,7 +19,7 @@ from sightwalk.core.surprise.explaining import (
 from sightwalk.core.surprise.remembered import Remembered
 
 CASES = {RECALL: "recalled", ADAPT: "adapted", GROW: "new"}
-FEATURE_NAMES = "Area", "Circularity", "Eccentricity", "Volume", "Sky share"
+FEATURE_NAMES = "Area", "Circularity", "Eccentricity", "Volume", "Sky share", "Headroom"
 _LAYER_NAMES = {"surprise": "surprise", "imb": "shape surprise", "amb": "feature surprise"}
 
 
@@ -65,7 +65,7 @@ def overlay_keys(why: Explanation) -> list[str]:
 
 
 def feature_texts(features: Features | FeaturesWithHeight) -> tuple[str, ...]:
-    units = {"area": "m²", "volume": "m³"}
+    units = {"area": "m²", "volume": "m³", "headroom": "m"}
     return tuple(
         f"{value:,.{int(value < 100)}f} {units[name]}" if name in units else f"{value:.2f}"
         for name, value in features._asdict().items()

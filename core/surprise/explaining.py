@@ -44,6 +44,7 @@ class FeaturesWithHeight(NamedTuple):
     eccentricity: float
     volume: float  # m³
     sky_share: float
+    headroom: float  # m
 
 
 class Match(NamedTuple):

@@ -12,15 +12,21 @@ from sightwalk.core.memory.correlation import RING_POINTS
 ELEVATIONS = np.radians([-30, -15, 0, 15, 30, 50, 75])
 LEVEL = 2
 """The ring at eye height."""
+SKY = 10.0
+"""Metres from the eye. It is fixed, so that no tower out of sight can move it."""
 BEARINGS = np.exp(2j * np.pi * np.arange(RING_POINTS) / RING_POINTS)
-_OUT, _UP = np.cos(ELEVATIONS).astype(np.float32), np.sin(ELEVATIONS).astype(np.float32)
-_FAN = np.array(
-    [
-        [np.cos(up) * way.real, np.cos(up) * way.imag, np.sin(up)]
-        for up in ELEVATIONS
-        for way in BEARINGS
-    ]
-).T.copy()
+_WAVES = np.radians([5, 5, 0, 5, 5, 7, 7])[:, None] * np.tile([0, 1, -1], RING_POINTS // 3)
+"""A flat ring would pass a window's head all at once, and draw a line on the map."""
+RAY_ELEVATIONS = ELEVATIONS[:, None] + _WAVES
+_OUT, _UP = np.cos(RAY_ELEVATIONS).astype(np.float32), np.sin(RAY_ELEVATIONS).astype(np.float32)
+
+
+def _fan(elevations: Array) -> Array:
+    out, up = np.broadcast_arrays(np.cos(elevations) * BEARINGS, np.sin(elevations))
+    return np.array([out.real, out.imag, up]).reshape(3, -1)
+
+
+_FAN = _fan(ELEVATIONS[:, None])
 _AXES = (_FAN / np.linalg.norm(_FAN, axis=1, keepdims=True)).astype(np.float32)
 _KEPT = np.sqrt(1 - (_FAN**2).mean(axis=1)).astype(np.float32)
 _RISING = ELEVATIONS[LEVEL + 1 :]
@@ -30,8 +36,8 @@ _SHARES = np.diff(np.sin(np.r_[0, (_RISING[1:] + _RISING[:-1]) / 2, np.pi / 2]))
 
 @cache
 def _packets() -> tuple[Array, Array]:
-    order = in_packets(_FAN)
-    return np.ascontiguousarray(_FAN[:, order]), np.argsort(order)
+    order = in_packets(fan := _fan(RAY_ELEVATIONS))
+    return np.ascontiguousarray(fan[:, order]), np.argsort(order)
 
 
 def rings_at(building: Building, points: Array) -> tuple[Array, Array]:
@@ -41,7 +47,15 @@ def rings_at(building: Building, points: Array) -> tuple[Array, Array]:
         each.take(back, axis=1).reshape(-1, len(ELEVATIONS), RING_POINTS)
         for each in rays_along(building, points, fan)
     )
+    lengths[sky] = SKY
     return lengths, sky
+
+
+def evened(rings: Array) -> Array:
+    """Each length as the mean over one wave of its ring. The level ring has none."""
+    means = (np.roll(rings, 1, axis=-1) + rings + np.roll(rings, -1, axis=-1)) / 3
+    means[:, LEVEL] = rings[:, LEVEL]
+    return means
 
 
 def centred(rings: Array) -> Array:
@@ -65,7 +79,7 @@ def _scaled(rings: Array, by: Array) -> Array:
 
 def volume_of(rings: Array, eye_height: float) -> Array:
     """(n,) m³ within the rays' ends. They are joined by square corners, as rooms mostly are."""
-    squares, heights = (rings * _OUT[:, None]) ** 2, rings * _UP[:, None]
+    squares, heights = (rings * _OUT) ** 2, rings * _UP
     rises, lower, upper = np.diff(heights, axis=1), squares[:, :-1], squares[:, 1:]
     slabs = rises * np.where(rises > 0, np.maximum(lower, upper), np.minimum(lower, upper))
     underfoot = squares[:, 0] * np.maximum(heights[:, 0] + eye_height, 0)
@@ -76,13 +90,18 @@ def sky_share_of(sky: Array) -> Array:
     return np.asarray((sky[:, LEVEL + 1 :].mean(axis=2) * _SHARES).sum(axis=1))
 
 
+def ceiling_of(rings: Array, sky: Array, eye_height: float) -> Array:
+    """By the top ring's longer rays, so that a beam or a near wall is not taken for the ceiling."""
+    rank = 3 * RING_POINTS // 4
+    overhead = np.partition(rings[:, -1] * _UP[-1], rank)[:, rank].astype(float)
+    return np.where(sky[:, -1].mean(axis=1) > 0.5, np.inf, eye_height + overhead)
+
+
 def heights_at(building: Building, points: Array) -> Table:
     """The `ceiling` over (n, 3) points, infinite under open sky, with `volume` and `sky_share`."""
     (rings, sky), eye = rings_at(building, points), building.settings.eye_height
-    # The higher rays of the top ring, so that a beam or a near wall is not taken for the ceiling.
-    ceiling = eye + np.percentile(rings[:, -1], 75, axis=1).astype(float) * _UP[-1]
     return {
-        "ceiling": np.where(sky[:, -1].mean(axis=1) > 0.5, np.inf, ceiling),
+        "ceiling": ceiling_of(rings, sky, eye),
         "volume": volume_of(rings, eye),
         "sky_share": sky_share_of(sky),
     }

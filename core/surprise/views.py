@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sightwalk.core.arrays import Array, Table, kernel
+from sightwalk.core.arrays import Array, Table, kernel, settings_in
 from sightwalk.core.building import Building
 from sightwalk.core.isovist import SightSettings, sight_of
 from sightwalk.core.isovist.sight import by_height
@@ -29,7 +29,8 @@ VIEW_NAMES = {AROUND: "all around", AHEAD: "only ahead", VOLUME: "with height"}
 _DEGREES = np.arange(360)
 DIRECTIONS = np.exp(1j * np.radians(_DEGREES))
 FACINGS = np.arange(0.0, 360, 30)
-_SIZE_WEIGHT, _SKY_WEIGHT = 0.1, 2.0  # at most half of all directions are sky
+_SIZE_WEIGHT, _HEADROOM_WEIGHT = 0.1, 0.75  # twice the headroom is then new
+_SKY_WEIGHT = 2.0  # at most half of all directions are sky
 _LEAST_SIZE = 1e-12  # keeps the logarithm finite for a point that sees nothing
 _EDGE = 1e-6  # degrees; rounding must not decide whether the outermost ray is in view
 _CHUNK = 128
@@ -39,7 +40,7 @@ class Views(NamedTuple):
     shapes: Array  # (n, ·) encoded patterns for the IMB
     features: Array
     """(n, 3) patterns for the AMB: 0.1 ln area, circularity and eccentricity. With height they
-    are (n, 5), and go on with 0.1 ln volume and twice the share of sky."""
+    are (n, 6), and go on with 0.1 ln volume, twice the share of sky and 0.75 ln headroom."""
 
     @property
     def area(self) -> Array:
@@ -55,7 +56,8 @@ def feature_table(features: Array) -> Table:
         "eccentricity": eccentricity,
     }
     if more:
-        table |= {"volume": np.exp(more[0] / _SIZE_WEIGHT), "sky_share": more[1] / _SKY_WEIGHT}
+        table["volume"], table["sky_share"] = np.exp(more[0] / _SIZE_WEIGHT), more[1] / _SKY_WEIGHT
+        table["headroom"] = np.exp(more[2] / _HEADROOM_WEIGHT)
     return table
 
 
@@ -64,11 +66,23 @@ def empty_memory(memory: MemorySettings) -> AssociativeMemory:
     return AssociativeMemory(memory, "rings" if memory.view == VOLUME else "procrustes")
 
 
+def memory_in(result: object) -> MemorySettings:
+    """The settings with which a walk's table or a map was made."""
+    memories = (each for each in settings_in(result) if isinstance(each, MemorySettings))
+    return next(memories, DEFAULT_MEMORY)
+
+
+def view_remark(result: object) -> str:
+    """To follow "surprise" in a figure's title. The paper's view needs none."""
+    view = memory_in(result).view
+    return "" if view == AROUND else f", seen {VIEW_NAMES[view]}"
+
+
 def view_doubt(building: Building, memory: MemorySettings) -> str:
     """What a user should know before trusting this view of this building, if anything."""
     if memory.view != VOLUME or not building.scene.is_drawing:
         return ""
-    return "A drawing has no heights, so the view with height finds one flat ceiling everywhere."
+    return "A drawing has no heights, so the view with height finds no tall rooms or voids in it."
 
 
 def sight_in(memory: MemorySettings) -> SightSettings:
@@ -114,14 +128,15 @@ def views_of_rays(rays: Array) -> Views:
 
 
 def _views_with_height(building: Building, points: Array) -> Views:
-    rings, sky = height.rings_at(building, points)
-    volume = height.volume_of(rings, building.settings.eye_height)
+    (rings, sky), eye = height.rings_at(building, points), building.settings.eye_height
+    volume, ceiling = height.volume_of(rings, eye), height.ceiling_of(rings, sky, eye)
     features = (
         _features(rings[:, height.LEVEL] * height.BEARINGS),
         _SIZE_WEIGHT * np.log(np.maximum(volume, _LEAST_SIZE)),
         _SKY_WEIGHT * height.sky_share_of(sky),
+        _HEADROOM_WEIGHT * np.log(np.nan_to_num(ceiling, posinf=height.SKY)),
     )
-    return Views(encode_rings(height.centred(rings)), np.column_stack(features))
+    return Views(encode_rings(height.centred(height.evened(rings))), np.column_stack(features))
 
 
 def views_at(
@@ -136,7 +151,7 @@ def views_at(
     """
     count, tall = len(points), memory.view == VOLUME
     shapes = empty_rows(count, RING_WIDTH) if tall else empty_rows(count)
-    views = Views(shapes, np.empty((count, 5 if tall else 3)))
+    views = Views(shapes, np.empty((count, 6 if tall else 3)))
     facing = headings_along(points) if headings is None else headings
 
     def seen(rows: Array) -> Views:

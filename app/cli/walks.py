@@ -120,15 +120,17 @@ def walk(
             seen = sightings_of(targets, shares, walked)
             for each in seen:
                 note(f"{each.name}: {each.words}")
+        again = None
+        if band or moments or any(map(export.is_figure, outputs)):
+            again = repeated(building, table, study, memory, repeats)
+    if again and moments:
+        note("\n".join(map(str, again.moments)) or "No peak of surprise holds along this walk.")
+
+    def write_moments(path: Path) -> None:
+        export.export_table(path, again.moments_table() if again else {})
 
     def write_sightings(path: Path) -> None:
         export.export_table(path, sightings_table(seen))
-        is_drawn = any(map(export.is_figure, outputs))
-        again = (
-            repeated(building, table, study, memory, repeats)
-            if band or moments or is_drawn
-            else None
-        )
 
     def write(path: Path) -> None:
         shown = again if again and (band or export.is_figure(path)) else table
@@ -137,15 +139,11 @@ def walk(
     def write_sheet(path: Path) -> None:
         export.export_sheet(path, building, places, memory, style, page)
 
-    files = [*((path, write) for path in outputs), (sheet, write_sheet)]
-    if again and moments:
-        for line in again.moments or ["No peak of surprise holds along this walk."]:
-            note(str(line))
-        files.append((moments, lambda path: export.export_table(path, again.moments_table())))
-    if outputs or sheet or moments:
-        write_files(*files)
+    more = (sightings, write_sightings), (moments, write_moments)
+    if sheet:
+        write_files(*((path, write) for path in outputs), (sheet, write_sheet), *more)
     else:
-        deliver(outputs, again or table, write)
+        deliver(outputs, again if again and band else table, write, *more)
 
 
 def _graph_along(building: Building, steps: Array, study: Study) -> Table:

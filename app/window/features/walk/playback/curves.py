@@ -50,10 +50,7 @@ class Curves(pyqtgraph.PlotWidget):
         self._workspace = workspace
         self._walks, self._profiles = workspace.shared(Walks), workspace.shared(Profiles)
         self._retraced = workspace.shared(Retraced)
-        self.setToolTip(
-            f"The line is this walk. A band holds {BAND[1] - BAND[0]}% of many like it, with the steps "
-            "slightly moved."
-        )
+        self.setToolTip(f"Line: this walk. Band: {BAND[1] - BAND[0]}% of many walks like it")
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setCursor(Qt.CursorShape.SplitHCursor)

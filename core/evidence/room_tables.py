@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from sightwalk.core.analyses import analysis_for
+from sightwalk.core.analyses import analysis_for, analysis_of
 from sightwalk.core.arrays import Results, Table
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.rooms import NO_CHANGES, RoomChanges, Rooms, rooms_of
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise.comparison import Comparison
 
+_HAS = "has_"
 _SAME_LEVEL = 1.2
 _LEAST_OVERLAP = 0.5
 
@@ -19,6 +20,17 @@ _LEAST_OVERLAP = 0.5
 def column_of(layer: str) -> str:
     """The isovist's area is not the room's."""
     return "isovist_area" if layer == "area" else layer
+
+
+def is_share(layer: str) -> bool:
+    """Whether it is 0 or 1 in each cell, so that its mean is a share of the room's floor."""
+    return layer.startswith(_HAS)
+
+
+def with_shares(layers: Sequence[str]) -> list[str]:
+    """Each layer once, followed by its share if it has one, as view_out has has_view_out."""
+    wanted = (name for layer in layers for name in (layer, _HAS + layer))
+    return [name for name in dict.fromkeys(wanted) if name in layers or analysis_of(name)]
 
 
 def table_of_rooms(
@@ -62,7 +74,7 @@ def table_of_changes(
 
 def mapped_rooms(designs: Sequence[Building], layers: Sequence[str], study: Study) -> Results:
     """The table of one building, or of the change between two, with the study's maps made anew."""
-    layers = list(dict.fromkeys(layers))
+    layers = with_shares(layers)
     analyses = {analysis.key: analysis for analysis in map(analysis_for, layers)}.values()
     maps = [[analysis.run(each, study) for analysis in analyses] for each in designs]
     rooms = [rooms_of(each, study.get(RoomChanges)) for each in designs]

@@ -87,13 +87,21 @@ class RoomChanges:
 NO_CHANGES = RoomChanges()
 
 
+def check_change(rooms: Rooms, change: RoomChange) -> None:
+    """Refuse a merge or a split that would do nothing."""
+    if change.kind == MERGE and len(set(rooms.at(change.points).tolist()) - {-1}) < 2:
+        raise InputError("To merge rooms, click inside one and then inside another.")
+    if change.kind == SPLIT and not _cut_off(rooms, change.points):
+        raise InputError("That line splits no room. Click twice inside the room, across it.")
+
+
 def changed(found: Rooms, changes: RoomChanges) -> Rooms:
     """A change whose places are in no room does nothing."""
     now, floors = found, {}
     for number, change in enumerate(changes.zones):
         rooms, of_node = list(now), now.of_node.copy()
         if change.kind == DRAW:
-            storey = int(nearest_storey(found.elevations, np.array(change.level)))
+            storey = found.storey_of(change.points[0])
             if storey not in floors:
                 floors[storey] = shapely.union_all([r.outline for r in found if r.storey == storey])
             _draw(now, rooms, of_node, change, storey, floors[storey])
@@ -132,12 +140,12 @@ def _merge(rooms: list[Room], of_node: Array, chosen: list[int], name: str) -> l
     return [first]
 
 
-def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> list[int]:
-    """The line runs on to the walls, and the smaller side becomes a new room."""
+def _cut_off(now: Rooms, ends: Array) -> tuple[int, shapely.Geometry] | None:
+    """The room that a line splits, and its smaller side. The line runs on to the walls."""
     index, (a, b) = int(now.at(ends.mean(axis=0))[0]), ends[:, :2]
     if index < 0 or not math.dist(a, b):
-        return []
-    room, along = rooms[index], (b - a) / math.dist(a, b)
+        return None
+    room, along = now[index], (b - a) / math.dist(a, b)
     far = math.dist(room.outline.bounds[:2], room.outline.bounds[2:]) + 2
     line = shapely.LineString([a - far * along, b + far * along])
     chords = shapely.get_parts(line & room.outline.buffer(0.15))
@@ -151,8 +159,14 @@ def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> list[i
         half = line.buffer(far, single_sided=True)
         sides = [room.outline & half, room.outline - half]
     piece = polygons_of(min(sides, key=lambda side: side.area))
-    if piece.area < _SLIVER:
+    return (index, piece) if piece.area >= _SLIVER else None
+
+
+def _split(now: Rooms, rooms: list[Room], of_node: Array, ends: Array) -> list[int]:
+    if not (found := _cut_off(now, ends)):
         return []
+    index, piece = found
+    room = rooms[index]
     rest = polygons_of(room.outline - piece.buffer(2e-6, join_style="mitre"))
     name = unique(room.name, {each.name for each in rooms}) if room.is_named else ""
     rooms[index] = replace(room, outline=rest)

@@ -8,9 +8,9 @@ from shapely import affinity
 
 from sightwalk.core.building.rooms.room import Room, Rooms
 
-_LEAST_INSIDE = 0.85
+_LEAST_INSIDE = 0.97
 """The share of a label that must lie in its own room."""
-_SHIFTS = (0, 0), (0, -1.1), (0, 1.1), (-0.6, 0), (0.6, 0), (0, -2.2), (0, 2.2)
+_SHIFTS = (0, 0), (0, -1.1), (0, 1.1), (-0.6, 0), (0.6, 0), (0, -2.2), (0, 2.2), (0, -3.3), (0, 3.3)
 """The places that it tries, in its own widths and heights from the room's middle."""
 
 
@@ -21,14 +21,17 @@ def room_labels(
     avoid: Sequence[shapely.Geometry] = (),
     turn: float = 0.0,
     numbered: bool = False,
+    within: shapely.Geometry | None = None,
 ) -> list[tuple[str, float, float]]:
     """The text, with line breaks, and the centre of each label that fits and touches no other.
 
     `size_of` gives a text's width and height in metres, and the text runs at `turn` radians from
-    the x axis. Rooms that have only a number are left out, unless `numbered`.
+    the x axis. Rooms that have only a number are left out, unless `numbered`, and so are those
+    that are not `within` what is on show.
     """
     taken, labels = list(avoid), []
     shown = [room for room in rooms if room.storey == storey and (numbered or room.is_named)]
+    shown = [room for room in shown if within is None or within.intersects(room.outline)]
     for room in sorted(shown, key=lambda room: -room.area):
         for text, box in _choices(room, size_of, turn):
             fits = room.outline.intersection(box).area >= _LEAST_INSIDE * box.area

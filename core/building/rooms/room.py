@@ -117,6 +117,9 @@ class Rooms:
         some = ", ".join(room.name for room in self.all[:8]) + ", …" * (len(self) > 8)
         raise InputError(f'There is no room called "{name}". The rooms are {some}')
 
+    def storey_of(self, point: ArrayLike) -> int:
+        return int(nearest_storey(self.elevations, np.asarray(point)[2]))
+
     def at(self, points: ArrayLike) -> Array:
         """The room of each (n, 3) standing place, or -1. Where outlines overlap, the smallest."""
         return self._located(np.reshape(np.asarray(points, float), (-1, 3)))[0]
@@ -146,7 +149,7 @@ class Rooms:
         door = self._door_near(where, index) if doors and index >= 0 else ""
         words = door or (self[index].name if index >= 0 else "Outside")
         if with_storey and len(self.elevations) > 1:
-            return f"{words}, {self.storey_names[int(nearest_storey(self.elevations, where[2]))]}"
+            return f"{words}, {self.storey_names[self.storey_of(where)]}"
         return words
 
     def _door_near(self, point: Array, index: int) -> str:

@@ -1,1 +1,1 @@
-"""The Evidence panel: a scatter plot, observations and zones."""
+"""The Evidence panel: a scatter plot, observations and rooms."""

@@ -1,4 +1,4 @@
-"""What the scatter plot, the zones' table and their layers in the plan share."""
+"""What the scatter plot, the table of rooms and their layers in the plan share."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -52,7 +52,9 @@ class ScatterState(QObject):
         self._maps, self._models = workspace.shared(Maps), workspace.shared(Models)
         self.is_open = Watched(False, self)
         self.brush: Watched[Box | None] = Watched(None, self)
-        self.chosen_zone = Watched(-1, self)
+        self.on_rooms = Watched(False, self)
+        """Which of the panel's two pages is in front."""
+        self.chosen_room = Watched("", self)
         self._asked: Any = None
         state = self._document, self.is_open, self._models.model
         made = self._maps.results.values()
@@ -62,7 +64,15 @@ class ScatterState(QObject):
         follows = *state, self.evidence, workspace.view.storey
         self.plot = Derived(workspace.jobs, "scatter", self._plot_inputs, _plot, follows)
         self.plot.changed.connect(lambda: self.brush.set(None))
-        on_change(self._make_once, *state)
+        on_change(self._make_once, *state, self.on_rooms)
+
+    @property
+    def shows_rooms(self) -> bool:
+        return self.is_open.value and self.on_rooms.value
+
+    @property
+    def shows_plot(self) -> bool:
+        return self.is_open.value and not self.on_rooms.value
 
     @property
     def axes(self) -> ScatterAxes:
@@ -95,10 +105,10 @@ class ScatterState(QObject):
     def _make_once(self) -> None:
         """Once for each choice, so that a cancelled map stays cancelled."""
         subject, axes = self._document.state.subject, self.axes
-        asked = self.is_open.value, subject, axes.x, axes.y, self.lack
+        asked = self.shows_plot, subject, axes.x, axes.y, self.lack
         if self._models.building is not None and asked != self._asked:
             self._asked = asked
-            if self.is_open.value:
+            if self.shows_plot:
                 self.make_maps()
 
     def _evidence_inputs(self) -> Inputs | None:

@@ -21,13 +21,19 @@ def install(shell: Shell) -> None:
     shell.beside_views.addWidget(panel)
     shell.add_layer(Brushed(workspace))
     panel.scatter.chart.plan_scale = lambda: shell.plan.camera.scale
+
+    def switch() -> None:
+        is_wanted = not findings.shows_plot
+        findings.on_rooms.set(False)
+        findings.is_open.set(is_wanted)
+
     toggle = shell.add_command(
         "Map",
         "Sca&tter Plot",
-        lambda: findings.is_open.set(not findings.is_open.value),
+        switch,
         icon="chart-scatter-plot",
         shortcut="Ctrl+T",
-        tip="Set two layers against each other or against observations, overall and by zone",
+        tip="Set two layers against each other or against observations, overall and by room",
     )
     toggle.setCheckable(True)
     shell.tool_strip.addAction(toggle)
@@ -35,7 +41,7 @@ def install(shell: Shell) -> None:
     kind.changed.connect(lambda: findings.is_open.set(False))
 
     def show() -> None:
-        toggle.setChecked(findings.is_open.value)
+        toggle.setChecked(findings.shows_plot)
         panel.setVisible(findings.is_open.value)
 
     def save() -> None:
@@ -44,5 +50,5 @@ def install(shell: Shell) -> None:
             export(shell, "Scatter Plot", CURVE_EXTENSIONS, export_scatter, *parts)
 
     saving = shell.add_command("File", "Export Scatter Plot…", save)
-    follow(show, findings.is_open)
+    follow(show, findings.is_open, findings.on_rooms)
     follow(lambda: saving.setEnabled(findings.plot.is_current), findings.plot)

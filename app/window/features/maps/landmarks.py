@@ -1,6 +1,7 @@
 """The map's landmarks and monotonous stretches: a ranked list, and their numbers in the plan."""
 
 from dataclasses import replace
+from html import escape
 
 import shapely
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
@@ -13,11 +14,13 @@ from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, StillLayer
 from sightwalk.app.window.plan.shapes import draw_lines, line_batches
-from sightwalk.app.window.results.maps import Maps
+from sightwalk.app.window.results.maps import Mapped, Maps
+from sightwalk.app.window.results.rooms import FoundRooms
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen
 from sightwalk.app.window.widgets import follow, height_of, label, on_change
 from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.export import CURVE_EXTENSIONS
 from sightwalk.core.export.designs import export_landmarks
 from sightwalk.core.layers import figure, reading
@@ -31,7 +34,7 @@ from sightwalk.core.surprise.landmarks import (
     rank_places,
 )
 
-LEAST_ROWS, MOST_ROWS = 2, 7  # the list gives way when the side is full
+LEAST_ROWS, MOST_ROWS = 2, 4  # the list gives way when the side is full
 BLACK, WHITE = LIGHT.text, LIGHT.paper  # they lie on the map, whose colours follow no theme
 
 
@@ -62,17 +65,20 @@ def install(shell: Shell) -> None:
 
     def fill() -> None:
         ranking = marks.ranking.value
-        names = maps.shown.building.storey_names if maps.shown else ()
         with QSignalBlocker(places):
             places.clear()
-            for text, tip in _rows(ranking, names) if ranking else ():
+            for text, tip in _rows(ranking) if ranking else ():
                 places.addItem(text)
-                places.item(places.count() - 1).setToolTip(tip)
+                places.item(places.count() - 1).setToolTip(
+                    f"<p>{escape(text.splitlines()[1])}</p>{tip}"
+                )
         places.setMinimumHeight(height_of(places, LEAST_ROWS))
         places.setMaximumHeight(height_of(places, MOST_ROWS))
         places.setVisible(places.count() > 0)
         none.setVisible(not places.count())
         panel.setVisible(ranking is not None)
+        points = tuple(each.point for each in ranking.places) if ranking else ()
+        workspace.shared(FoundRooms).marked.set(points)
 
     follow(fill, marks.ranking)
     follow(
@@ -82,25 +88,24 @@ def install(shell: Shell) -> None:
     places.clicked.connect(go)
 
 
-def _rows(ranking: Ranking, storey_names: tuple[str, ...]) -> list[tuple[str, str]]:
+def _ranked(mapped: Mapped, layer: str, entrances: Entrances, changes: RoomChanges) -> Ranking:
+    ranking = rank_places(mapped.cells, layer, MOST_LANDMARKS, entrances)
+    return ranking.in_rooms(rooms_of(mapped.building, changes))
+
+
+def _rows(ranking: Ranking) -> list[tuple[str, str]]:
     """The text and tooltip of each place."""
-    layer, names = ranking.layer, dict(enumerate(storey_names))
-
-    def storey(place: Place) -> str:
-        plain = f"storey {place.storey}"
-        name = names.get(place.storey, plain)  # the ranking may be older than the building
-        return plain if name.lower() == plain else name
-
+    layer = ranking.layer
     peaks = [
         (
-            f"{each.name}\u2002{reading(layer, each.value)}, {storey(each)}",
+            f"{each.name}\u2002{reading(layer, each.value)}\n{each.where}",
             f"A landmark, which rises {reading(layer, each.prominence)} above its surroundings.",
         )
         for each in ranking.landmarks
     ]
     return peaks + [
         (
-            f"{each.name}\u2002{each.length:.0f} m long, {storey(each)}",
+            f"{each.name}\u2002{each.length:.0f} m long\n{each.where}",
             f"A monotonous stretch of {figure(each.area)} m², at {reading(layer, each.value)}.",
         )
         for each in ranking.stretches
@@ -119,7 +124,7 @@ class Landmarks(StillLayer):
             workspace.jobs,
             "landmarks",
             self._inputs,
-            rank_places,
+            _ranked,
             [self._maps, self.visible, workspace.document],
         )
         on_change(self.changed, self.ranking, self.chosen)
@@ -129,7 +134,8 @@ class Landmarks(StillLayer):
         wanted = self.visible.value and maps.visible.value and has_landmarks(layer)
         if not (wanted and maps.shown) or maps.is_draft:
             return None
-        return maps.shown.cells, layer, MOST_LANDMARKS, self.workspace.document.state.get(Entrances)
+        state = self.workspace.document.state
+        return maps.shown, layer, state.get(Entrances), state.get(RoomChanges)
 
     def still(self) -> Drawing | None:
         """The outline of the chosen stretch."""

@@ -8,6 +8,7 @@ import click
 from sightwalk.app.cli.console import note, progress_bar
 from sightwalk.app.cli.import_flags import role_option
 from sightwalk.app.cli.options import setting_option, threads_option
+from sightwalk.app.cli.target_flags import popped_targets, target_flags
 from sightwalk.core.analyses import every_layer
 from sightwalk.core.batch import KINDS, BatchRun, run_batch
 from sightwalk.core.batch.kinds import kind_of
@@ -84,6 +85,7 @@ def _add_command(analysis: str) -> None:
                     analysis,
                     sources,
                     output,
+                    targets=popped_targets(flags),
                     settings={name: value for name, value in flags.items() if value is not None},
                     vary=[text.partition("=")[::2] for text in vary],
                     roles=roles,
@@ -102,6 +104,8 @@ def _add_command(analysis: str) -> None:
 
     if analysis != "maze":
         _role_option(command)
+    if analysis == "map":
+        target_flags(command)
     defaults = {name: value for group in kind.groups for name, value in vars(group()).items()}
     for name, spec in specs_of(kind).items():
         setting_option(name, spec, defaults.get(name))(command)

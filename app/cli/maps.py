@@ -105,7 +105,8 @@ def any_map(
     _note_gaps(table, study)
     if "target_seen" in cells.layers and not cells.layers["target_seen"].any():
         note("No target is seen from anywhere. Z is its height in the model, not above its floor.")
-    drawn = building, cells, layer, storey, study.get(MapStyle), marks, page, study
+    shown = asked if page.walks else study  # a flag may have chosen the walk
+    drawn = building, cells, layer, storey, study.get(MapStyle), marks, page, shown
     deliver(outputs, table, lambda path: export.export_map(path, *drawn, table))
 
 

@@ -47,15 +47,23 @@ _OPTIONS = (
 )
 
 
+def target_flags(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        option(command)
+    return command
+
+
+def popped_targets(flags: dict[str, Any]) -> list[Target]:
+    return [target for name in TARGET_FLAGS for target in flags.pop(name, ())]
+
+
 def target_options(command: Command) -> Command:
     """The targets that are given replace those of the command's `study`."""
 
     @wraps(command)
     def with_targets(**flags: Any) -> None:
-        if given := [target for name in TARGET_FLAGS for target in flags.pop(name)]:
+        if given := popped_targets(flags):
             flags["study"] = flags["study"].having(targets_of(given))
         command(**flags)
 
-    for option in reversed(_OPTIONS):
-        option(with_targets)
-    return with_targets
+    return target_flags(with_targets)

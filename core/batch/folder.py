@@ -13,7 +13,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Table
 from sightwalk.core.batch.inputs import identity, sha256
-from sightwalk.core.batch.parameters import Parameters, Roles, shown
+from sightwalk.core.batch.parameters import Parameters, shown
 from sightwalk.core.batch.worker import Assignment, Outcome
 from sightwalk.core.errors import InputError
 from sightwalk.core.files import atomic_write, check_writable
@@ -87,12 +87,12 @@ class Folder:
 
 
 def run_name(
-    analysis: str, source: str, fixed: Parameters, varied: Parameters, roles: Roles
+    analysis: str, source: str, fixed: Parameters, varied: Parameters, others: tuple[object, ...]
 ) -> str:
     """Readable, short enough for any disk, and the same whatever else is in the batch."""
     words = [Path(source).stem[:40], analysis, *(f"{n}={shown(v)}" for n, v in varied.items())]
     text = re.sub(r"[^\w.=+-]+", "-", "_".join(words)).lstrip(".=+-")
-    key = repr((analysis, identity(source), sorted((fixed | varied).items()), roles))
+    key = repr((analysis, identity(source), sorted((fixed | varied).items()), others))
     return f"{text.encode()[:120].decode(errors='ignore')}_{sha256(key.encode())[:10]}"
 
 

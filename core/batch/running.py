@@ -23,6 +23,8 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export import export_table
 from sightwalk.core.files import own_inputs
 from sightwalk.core.formats import protect_model
+from sightwalk.core.isovist.target_sight import TARGET_MEASURES
+from sightwalk.core.isovist.targets import targets_of
 from sightwalk.core.work import checkpoint, thread_count
 
 Worker = Process | Remote
@@ -50,6 +52,7 @@ def run_batch(
     settings: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | Iterable[tuple[str, Any]] = (),
     roles: Iterable[tuple[str, str]] = (),
+    targets: Iterable[Any] | Mapping[str, Any] = (),
     formats: Iterable[str] = ("csv",),
     scheduler: str | None = None,
     again: bool = False,
@@ -58,7 +61,8 @@ def run_batch(
     """Run an analysis on each source with each combination of `vary`, into the folder `output`.
 
     Runs that the folder already holds are skipped, unless they are wanted `again`. A bad file
-    gives a failed run, and a bad request an InputError before any work.
+    gives a failed run, and a bad request an InputError before any work. `targets` are as for
+    `map_of`, and replace a study's.
 
     >>> runs = sw.run_batch("walk", "house.obj", "out", settings={"steps": 9}).runs
     """
@@ -69,6 +73,10 @@ def run_batch(
     rules = tuple((pattern, role) for pattern, role in roles)
     if any(role not in ROLE_NAMES for _, role in rules):
         raise InputError(f"A role must be one of {', '.join(ROLE_NAMES)}.")
+    marked = targets_of(targets).targets
+    layers = {(fixed | varied).get("layer") for varied in grid}
+    if marked and layers.isdisjoint(TARGET_MEASURES):
+        raise InputError("Targets make no difference here. Map the layer target_seen.")
     given = [sources] if isinstance(sources, str | Path) else sources
     if not (found := find_sources(given, mazes, folder.holds) or [THE_TWELVE] * mazes):
         raise InputError("A batch needs models. Name files, folders or patterns such as *.dxf.")
@@ -83,8 +91,10 @@ def run_batch(
             checkpoint("Checking the files", index / len(found))
             content = digest(source)
             for varied in grid:
-                name = run_name(analysis, source, fixed, varied, rules)
-                job = Assignment(analysis, source, content, varied | fixed, name, extensions, rules)
+                name = run_name(analysis, source, fixed, varied, (*rules, *marked))
+                job = Assignment(
+                    analysis, source, content, varied | fixed, name, extensions, rules, marked
+                )
                 earlier = None if again else folder.finished(job)
                 runs[name] = earlier or BatchRun(source, job.parameters)
                 jobs += [] if earlier else [job]

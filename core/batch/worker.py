@@ -22,6 +22,7 @@ from sightwalk.core.building.corrections import check_places
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.provenance import recording
+from sightwalk.core.isovist.targets import Target, Targets
 from sightwalk.core.maze import TWELVE, Maze, open_maze
 from sightwalk.core.maze.lab import LabSettings
 from sightwalk.core.sources import building_of, open_scene
@@ -50,6 +51,7 @@ class Assignment:
     name: str
     formats: tuple[str, ...]
     roles: Roles = ()
+    targets: tuple[Target, ...] = ()
     threads: int = 1
     plugins: tuple[str, ...] = ()
     files: dict[str, bytes] = field(default_factory=dict)
@@ -95,6 +97,7 @@ class Desk:
         study = applied(kind, own, job.parameters)
         importing = study.get(ImportSettings)
         study = study.having(replace(importing, roles=importing.roles + job.roles))
+        study = study.having(Targets(job.targets)) if job.targets else study
         subject = _mazes(study) if job.analysis == "maze" else self._building(job, own, study)
         table, write = kind.run(subject, study)
         record = recording(job.source, map(study.get, kind.groups), job.parameters, self._sha256)

@@ -32,7 +32,7 @@ class OpenAir(NamedTuple):
     lattice: Lattice
     pixels: Array
     edges: Array
-    """(n, 2, 2) lines a little way into it, which any line of sight to it crosses."""
+    """(n, 2, 2) lines a little way into it, where a line of sight has reached it."""
 
     def holds(self, points: Array) -> Array:
         return self.pixels[_pixels_of(self.lattice, points)]
@@ -62,13 +62,15 @@ class Roofs:
         floor = building.surface.points[building.walkable_on(storey) & building.layout.mapped]
         eyes = floor[:, 2] + building.settings.eye_height
         is_bare = self._tops[_pixels_of(self._lattice, floor)] < eyes
-        if is_bare.sum() <= _ROOFLESS * len(floor):
+        # A model without floors has no slabs at all, and a ceiling only here and there.
+        is_shell = any(abs(laid - level) < 0.5 for laid in building.ground.levels)
+        if is_bare.sum() <= _ROOFLESS * len(floor) * (not is_shell):
             return none
         walls = [cut(mesh.triangles, mesh.roles <= Role.DOOR, level + rise) for rise in _CUTS]
         inside = polygons_of(inside_of(np.concatenate(walls)))
         within = shapely.contains_xy(inside, floor[:, :2])
         is_rooms = building.settings.outdoors or within.mean() > 0.5
-        if is_rooms and is_bare[within].sum() > _ROOFLESS * within.sum():
+        if is_shell or (is_rooms and is_bare[within].sum() > _ROOFLESS * within.sum()):
             return sheet(inside, level + DRAWN_WALL_HEIGHT)
         return none
 
@@ -77,10 +79,11 @@ class Roofs:
         reach = max(round(_HALF_SLOT / lattice.step), 3)
         deep = scipy.ndimage.minimum_filter(self._tops < level, 2 * reach + 1)
         deep[[0, -1]] = deep[:, [0, -1]] = True
+        # Short of the roof's edge, lest the inner face of a thin wall lie outdoors.
+        inner = scipy.ndimage.maximum_filter(deep, 2 * reach - 3)
         corner = np.array([lattice.x, lattice.y]) - lattice.step / 2
-        edges = outline_segments(outline_of(~deep, corner, lattice.step))
-        # A pixel short of the roof's edge, lest the inner face of a thin wall lie outdoors.
-        return OpenAir(lattice, scipy.ndimage.maximum_filter(deep, 2 * reach - 1), edges)
+        edges = outline_segments(outline_of(~inner, corner, lattice.step))
+        return OpenAir(lattice, scipy.ndimage.maximum_filter(inner, 3), edges)
 
 
 def _pixels_of(lattice: Lattice, points: Array) -> tuple[Array, Array]:

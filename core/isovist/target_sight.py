@@ -87,6 +87,8 @@ def shares_seen(
 
 
 def target_layers(shares: Array) -> Table:
+    """NaN while there is no target."""
+    shares = shares if len(shares) else np.full((1, shares.shape[1]), np.nan)
     return dict(zip(TARGET_MEASURES, (shares.mean(axis=0), shares.max(axis=0)), strict=True))
 
 

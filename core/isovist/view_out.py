@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.building import Building
+from sightwalk.core.building import Building, Role
 from sightwalk.core.isovist.open_air import OpenAir, Roofs
 from sightwalk.core.isovist.pieces import IsovistPieces
 from sightwalk.core.isovist.section import Section
@@ -24,6 +24,10 @@ VIEW_OUT_MEASURES = describe(
         "",
         "1 where the view out is wide enough, and else 0. A room's mean is its share with a view.",
     ),
+)
+NO_GLASS = (
+    "This file has no glass, so only openings give a view out. If its windows were read as solid, "
+    "give them the role glass."
 )
 _LEVEL_STEP = 0.8
 """On stairs, the open air is found again after this much rise, in metres."""
@@ -77,6 +81,11 @@ def view_out(
         pass
     has_view = angles >= settings.least_view - 1e-6
     return dict(zip(VIEW_OUT_MEASURES, (angles, has_view.astype(float)), strict=True))
+
+
+def lacks_glass(building: Building, layers: Table) -> bool:
+    """Whether these `layers` call for the remark `NO_GLASS`."""
+    return "view_out" in layers and not (building.mesh.roles == Role.GLASS).any()
 
 
 def _rim(air: OpenAir) -> Array:

@@ -138,3 +138,16 @@ def find_panes(lines: Array) -> Array:
     np.maximum.at(gap, this[facing], np.abs(aside[facing, 0]))
     thin = (gap > 0.002) & (gap < _THICKEST_PANE)
     return thin & (length[gap >= _THICKEST_PANE].sum() > length[thin].sum())
+
+
+def find_frames(lines: Array, glass: Array) -> Array:
+    """Lines within a window: each has a line of `glass` close along either side, end to end."""
+    length, heading = lengths_of(lines), directions_of(lines)
+    long = np.flatnonzero(length > 0.3)
+    this, that = near_pairs(lines[long].mean(axis=1), glass, _THICKEST_WALL / 2)
+    this = long[this]
+    along, aside = seen_from(glass[that], lines[this, 0], heading[this])
+    beside = np.ptp(aside, axis=1) < PARALLEL * lengths_of(glass[that])
+    beside &= (along.min(axis=1) < 0.08) & (along.max(axis=1) > length[this] - 0.08)
+    left, right = (this[beside & (side * aside[:, 0] > _TOUCH)] for side in (1, -1))
+    return marked(len(lines), left) & marked(len(lines), right)

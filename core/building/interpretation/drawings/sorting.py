@@ -111,6 +111,7 @@ def sort_drawing(scene: Scene, settings: ImportSettings) -> tuple[tuple[Part, ..
         unnamed = work.undecided() & ~work.where(parts, _is_named_wall)
         work.name("window", markup.find_panes, unnamed, scale)
     _name_openings(work, parts, scale)
+    _name_frames(work, parts, scale)
     work.kind[work.kind == _LIGHT] = "detail"
     if scale == DEGREE and not settings.scale:
         work.lines = work.lines * [np.cos(np.radians(lines[0, 0, 1])), 1]
@@ -265,6 +266,14 @@ def _name_openings(work: _Linework, parts: tuple[Part, ...], scale: float) -> No
     work.kind[named] = "threshold"
     reach = np.where(named[filling], 0.45, 0.3)[:, None]
     work.kind[np.flatnonzero(filling)[shapely.dwithin(edge, places, reach).all(axis=1)]] = "window"
+
+
+def _name_frames(work: _Linework, parts: tuple[Part, ...], scale: float) -> None:
+    """A sash that is drawn on another layer than its window would blind it."""
+    is_glass = (work.kind == "window") | ((work.kind == "") & (work.role == Role.GLASS))
+    if len(glass := work.lines[is_glass] * scale):
+        unnamed = work.undecided() & ~work.where(parts, _is_named_wall)
+        work.name("window", lambda lines: markup.find_frames(lines, glass), unnamed, scale)
 
 
 def _split(parts: tuple[Part, ...], work: _Linework) -> tuple[Part, ...]:

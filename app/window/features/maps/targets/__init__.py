@@ -14,19 +14,18 @@ def install(shell: Shell) -> None:
     workspace = shell.workspace
     board, maps = workspace.shared(TargetBoard), workspace.shared(Maps)
     shell.add_layer(TargetMarks(board))
-    use = shell.add_tool("Map", "Mark &Target", TargetTool(board), icon="bullseye", shortcut="T")
+    use = shell.add_tool("Map", "Mark &Target", TargetTool(board), shortcut="T")
+    use.triggered.connect(lambda: shell.show_page("Map"))
     shell.only_for(BUILDING, use)
-    choice = kinds(board)
-    panel = shell.add_panel("left", "Targets", choice, target_list(board))
+    panel = shell.add_panel("right", "", kinds(board, use), target_list(board), page="Map")
 
     def show_panel() -> None:
-        in_hand = use.isChecked() and use.isVisible()
-        choice.setVisible(in_hand)
-        panel.setVisible(in_hand or bool(board.targets.targets))
+        is_wanted = use.isChecked() or Targets in maps.analysis.needs
+        panel.setVisible(is_wanted and use.isVisible() and shell.page == "Map")
 
     def offer_tool() -> None:
         if Targets in maps.analysis.needs and not board.targets.targets and use.isVisible():
             use.trigger()
 
-    follow(show_panel, workspace.document, use)
+    follow(show_panel, workspace.view.layer, shell.pages.currentChanged, use)
     workspace.view.layer.changed.connect(offer_tool)

@@ -78,10 +78,11 @@ class TargetBoard:
     def add(self, target: Target) -> None:
         targets = self.targets.adding(target)
         name = targets.targets[-1].name
-        if Targets not in self.workspace.shared(Maps).analysis.needs:
-            self.workspace.view.layer.set("target_seen")
         self.put("Mark Target", Targets(targets.targets, name if targets.alone else ""))
         self.chosen.set(name)
+        if Targets not in (maps := self.workspace.shared(Maps)).analysis.needs:
+            self.workspace.view.layer.set("target_seen")
+            maps.request()
 
     def remove(self, name: str) -> None:
         self.put("Remove Target", self.targets.without(name))

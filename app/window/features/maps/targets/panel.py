@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QAction, QColor, QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
@@ -30,17 +30,26 @@ _KINDS = {
 }
 
 
-def kinds(board: TargetBoard) -> QWidget:
-    choices = [
-        button(kind.title(), partial(board.kind.set, kind), tip, "option")
+def kinds(board: TargetBoard, tool: QAction) -> QWidget:
+    """A button for each kind of target, which takes up the tool."""
+
+    def take(kind: str) -> None:
+        board.kind.set(kind)
+        tool.trigger()
+        show()
+
+    def show() -> None:
+        for kind, choice in choices.items():
+            choice.setChecked(tool.isChecked() and kind == board.kind.value)
+
+    choices = {
+        kind: button(kind.title(), partial(take, kind), tip, "option")
         for kind, tip in _KINDS.items()
-    ]
-    for choice, kind in zip(choices, _KINDS, strict=True):
+    }
+    for choice in choices.values():
         choice.setCheckable(True)
-        choice.setAutoExclusive(True)
-        choice.setChecked(kind == board.kind.value)
-        choice.setMinimumWidth(40)
-    return row(*choices)
+    follow(show, tool)
+    return row(label("Mark a"), *choices.values())
 
 
 class _SightingRows(QStyledItemDelegate):
@@ -184,7 +193,6 @@ def _heights(board: TargetBoard) -> QWidget:
         box.setRange(-99, 999)
         box.setSingleStep(0.1)
         box.setSuffix(" m")
-        box.setMinimumWidth(60)
         box.setKeyboardTracking(False)
         box.valueChanged.connect(lambda height, corner=corner: change(corner, height))
     heights = row(label("Height"), *boxes)

@@ -18,13 +18,12 @@ from sightwalk.app.cli.options import (
     outputs_option,
     parsed_option,
 )
+from sightwalk.app.cli.pairs import pair_option, with_pair
 from sightwalk.core.analyses import every_layer, map_of
-from sightwalk.core.building.edits import EXISTING, Edits
-from sightwalk.core.design_pairs import option_from, pair_of
+from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.export import CURVE_EXTENSIONS, FIGURE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison, export_eye_and_walk, export_landmarks
 from sightwalk.core.export.settings import FigureSettings
-from sightwalk.core.study.designs import Option, Options, added, comparing, paired
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import Entrances, MemorySettings, WalkSettings
@@ -75,7 +74,7 @@ def landmarks(
 @click.command()
 @model_options
 @click.argument("other", required=False)
-@click.option("--pair", nargs=2, metavar="A B", help="Compare these two options of a study.")
+@pair_option
 @layer_option(every_layer(), "What to map.")
 @analysis_options
 @file_option("--curves", "Write the walk's surprise in both, as a figure or a table.", "FILE")
@@ -92,7 +91,7 @@ def landmarks(
 def compare(
     model: str,
     other: str | None,
-    pair: tuple[str, str] | None,
+    names: tuple[str, str] | None,
     study: Study,
     storey: int | None,
     layer: str,
@@ -115,7 +114,7 @@ def compare(
         raise click.UsageError("--curves needs a walk. Add --route or --tour.")
     study = replace(study, source=study.source or model)
     with progress_bar():
-        options = _chosen_pair(study, other, pair)
+        study, options = with_pair(study, other, names)
         building = open_model(model, study, None)
         study = places.study_for([layer], building, study, storey, is_walked=bool(curves))
         make_map = partial(map_of, layer=layer, study=study)
@@ -138,18 +137,3 @@ def compare(
         (curves, lambda path: export_eye_and_walk(path, comparison, None, walks, page)),
         (eye_view, lambda path: export_eye_and_walk(path, comparison, pose, None, page)),
     )
-
-
-def _chosen_pair(
-    study: Study, other: str | None, names: tuple[str, str] | None
-) -> tuple[Option, Option]:
-    is_named = click.get_current_context().params["option"] is not None
-    if names and (other or is_named):
-        raise click.UsageError("--pair names both designs. Leave out OTHER and --option.")
-    if other:
-        return paired(added(study, option_from(study, other)))
-    if is_named:
-        if (shown := study.get(Edits)).name not in [e.name for e in study.get(Options).kept]:
-            raise click.UsageError("Name both designs, as in --pair Existing NAME.")
-        names = EXISTING, shown.name
-    return paired(comparing(study, *names) if names else study)

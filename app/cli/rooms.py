@@ -10,12 +10,12 @@ from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
 from sightwalk.app.cli.options import file_option, outputs_option
+from sightwalk.app.cli.pairs import pair_option, with_pair
 from sightwalk.core.analyses import every_layer
 from sightwalk.core.building.rooms import RoomChanges
-from sightwalk.core.design_pairs import option_from, pair_of
+from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.evidence import mapped_rooms, read_zones
 from sightwalk.core.export import TABLE_EXTENSIONS, export_table
-from sightwalk.core.study.designs import added, paired
 from sightwalk.core.study.state import Study
 
 
@@ -31,6 +31,7 @@ from sightwalk.core.study.state import Study
     help="Add the mean of a layer, as `map` names them. May repeat.",
 )
 @click.option("--change", is_flag=True, help="Add the change between a study's pair of options.")
+@pair_option
 @file_option("--zones", "More rooms: corners (zone, x, y), or closed polylines.", "CSV|DXF")
 @analysis_options
 @outputs_option
@@ -41,6 +42,7 @@ def rooms(
     storey: int | None,
     layers: Sequence[str],
     change: bool,
+    names: tuple[str, str] | None,
     zones: Path | None,
     places: PlaceFlags,
     outputs: Sequence[Path],
@@ -49,8 +51,9 @@ def rooms(
     check_outputs(outputs, TABLE_EXTENSIONS)
     with progress_bar():
         study = replace(study, source=study.source or model)
-        options = added(study, option_from(study, other)) if other else study
-        pair = paired(options) if other or change else None
+        pair = None
+        if other or change or names:
+            study, pair = with_pair(study, other, names)
         building = open_model(model, study, storey)
         if zones:
             drawn = read_zones(zones, building, storey).zones

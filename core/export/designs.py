@@ -94,6 +94,11 @@ def export_eye_and_walk(
         EyeAndWalkSheet(comparison, pose, walks, page).save(path)
 
 
+def export_room_changes(path: str | Path, comparison: Comparison, rooms: Table) -> None:
+    with _recorded(comparison, ()):
+        export_table(path, rooms)
+
+
 def _recorded(comparison: Comparison, settings: Iterable[Any]) -> AbstractContextManager[None]:
     """The headings name both designs, so the option on show leaves no remark."""
     designs = [{"name": name, "edits": building.edits} for name, building in comparison.designs]

@@ -1,9 +1,7 @@
 """A study's design options. The one on show is the study's `Edits`, which carry its name."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count
-from string import ascii_uppercase
+from itertools import chain, count
 from typing import Any, ClassVar, Self
 
 from sightwalk.core.building import ImportSettings
@@ -57,7 +55,7 @@ def options_of(study: Study) -> tuple[Option, ...]:
 
 
 def option_named(study: Study, name: str) -> Option:
-    """In any letter case. "B" finds "Option B"."""
+    """In any letter case. "2" finds "Option 2"."""
     known = {each.name.casefold(): each for each in options_of(study)}
     wanted = " ".join(name.split()).casefold()
     if found := known.get(wanted) or known.get(f"option {wanted}"):
@@ -162,9 +160,5 @@ def _listing(
 
 def _free_name(wanted: str, others: tuple[Option, ...]) -> str:
     taken, wanted = {each.name.casefold() for each in others}, " ".join(wanted.split())
-
-    def names() -> Iterator[str]:
-        yield from [wanted] if wanted else (f"Option {letter}" for letter in ascii_uppercase)
-        yield from (f"{wanted or 'Option'} {number}" for number in count(2))
-
-    return next(name for name in names() if name.casefold() not in taken)
+    numbered = (f"{wanted or 'Option'} {number}" for number in count(1 + bool(wanted)))
+    return next(name for name in chain([wanted], numbered) if name and name.casefold() not in taken)

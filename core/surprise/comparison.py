@@ -235,7 +235,7 @@ def signed(layer: str, change: float) -> str:
 def walk_words(walks: Table, design: str) -> str:
     """One design's part of `Comparison.walks`, in a few words."""
     metres, surprise = (walks[name][walks["design"] == design] for name in ("metres", "surprise"))
-    return f"{metres[-1]:,.1f} m, mean surprise {reading('surprise', surprise.mean())}"
+    return f"about {metres[-1]:,.0f} m, mean surprise {reading('surprise', surprise.mean())}"
 
 
 def compare_designs(a: Design, b: Design, make_map: Callable[[Building], CellMap]) -> Comparison:

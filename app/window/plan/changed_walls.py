@@ -20,6 +20,7 @@ class DrawnChanges:
         for ink in (pen(colours.demolished, 3), dashed):
             draw_lines(painter, ink, self._lines)
         for paths, fill, ink in (
+            (self._demolished, colours.demolished, pen(colours.demolished, 3)),
             (self._demolished, colours.demolished, dashed),
             (self._glass, colours.glass, pen(colours.new_wall, 4)),
             (self._glass, colours.glass, pen(colours.glass, 1.5)),

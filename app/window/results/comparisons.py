@@ -11,8 +11,10 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import Analysis
 from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.design_pairs import option_from, pair_of
 from sightwalk.core.errors import InputError
+from sightwalk.core.evidence import rooms_compared
 from sightwalk.core.study.designs import Option, added, options_of, paired
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise.comparison import Comparison, compare_designs
@@ -45,6 +47,15 @@ class Comparer(QObject):
             sources,
             title="Comparing the designs",
         )
+        follows = self.result, self.aspect, self._document, workspace.view.layer
+        self.rooms = Derived(
+            workspace.jobs,
+            "compared rooms",
+            self._room_inputs,
+            rooms_compared,
+            follows,
+            title="Comparing the rooms",
+        )
 
     @property
     def pair(self) -> tuple[Option, Option] | None:
@@ -73,6 +84,12 @@ class Comparer(QObject):
         if building is None or pair is None or not self.on_show.value:
             return None
         return building, pair, analysis, analysis.inputs(self._document.state)
+
+    def _room_inputs(self) -> Inputs | None:
+        if self.comparison is None or self.aspect.value != ROOMS:
+            return None
+        layers = (self._workspace.view.layer.value,)
+        return self.comparison, layers, self._document.state.get(RoomChanges)
 
     def _compare(
         self, building: Building, pair: tuple[Option, Option], analysis: Analysis, settings: Study

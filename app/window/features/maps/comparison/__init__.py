@@ -1,8 +1,11 @@
 """The Compare view: two design options side by side."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
+from sightwalk.app.window.derived import Derived
 from sightwalk.app.window.dialogs import ask_to_open, patterns
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.features.files.open_command import EXTENSIONS
@@ -10,14 +13,19 @@ from sightwalk.app.window.features.maps.comparison.board import Board
 from sightwalk.app.window.features.maps.comparison.choices import choices
 from sightwalk.app.window.features.maps.comparison.eye_and_walk import eye_and_walk
 from sightwalk.app.window.features.maps.comparison.panes import Link
-from sightwalk.app.window.results.comparisons import EYE_AND_WALK, MAPS, Comparer
+from sightwalk.app.window.features.maps.comparison.rooms import room_changes
+from sightwalk.app.window.results.comparisons import EYE_AND_WALK, MAPS, ROOMS, Comparer
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.paired_views import PairedViews
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, label
-from sightwalk.core.export import CURVE_EXTENSIONS, FIGURE_EXTENSIONS
-from sightwalk.core.export.designs import export_comparison, export_eye_and_walk
+from sightwalk.core.export import CURVE_EXTENSIONS, FIGURE_EXTENSIONS, TABLE_EXTENSIONS
+from sightwalk.core.export.designs import (
+    export_comparison,
+    export_eye_and_walk,
+    export_room_changes,
+)
 from sightwalk.core.study.designs import ONLY_ONE
 
 Policy = QSizePolicy.Policy
@@ -46,14 +54,16 @@ def install(shell: Shell) -> None:
             return
         if comparer.aspect.value == EYE_AND_WALK:
             kinds = CURVE_EXTENSIONS if paired.walks else FIGURE_EXTENSIONS
+            views = comparison, paired.pose, paired.walks
+            export(shell, "Comparison", kinds, export_eye_and_walk, *views, has_plans=False)
+        elif comparer.aspect.value == ROOMS:
             export(
                 shell,
-                "Comparison",
-                kinds,
-                export_eye_and_walk,
+                "Rooms",
+                TABLE_EXTENSIONS,
+                export_room_changes,
                 comparison,
-                paired.pose,
-                paired.walks,
+                comparer.rooms.value,
             )
         else:
             parts = comparison, workspace.view.layer.value, None, workspace.shared(Maps).style
@@ -70,6 +80,7 @@ def install(shell: Shell) -> None:
     asking = shell.add_command("Map", "Compare with &File…", ask, tip=tip)
     saving = shell.add_command("File", "Export C&omparison…", save)
     again = button("Compare Again", result.request, "Map both designs", "option")
+    reset = button("Look at the Change", lambda: paired.chosen.set(None), role="option")
     pick = button("Compare with File…", ask, tip, "option")
     notes, notice = label(role="muted", wrap=True), label(role="muted", wrap=True)
     notes.setObjectName("compare notes")
@@ -80,12 +91,16 @@ def install(shell: Shell) -> None:
     beside = QHBoxLayout(bar)
     beside.setContentsMargins(12, 6, 12, 6)
     beside.addWidget(notes, 1)
-    for each in (again, pick):
+    for each in (again, reset, pick):
         each.setStyleSheet("padding: 4px 10px")
         beside.addWidget(each)
     bar.setSizePolicy(Policy.Ignored, Policy.Maximum)
     body = QStackedWidget()
-    aspects = {MAPS: Board(link), EYE_AND_WALK: eye_and_walk(workspace)}
+    aspects = {
+        MAPS: Board(link),
+        ROOMS: room_changes(workspace),
+        EYE_AND_WALK: eye_and_walk(workspace),
+    }
     for part in (notice, *aspects.values()):
         body.addWidget(part)
     above = choices(workspace, list(aspects))
@@ -97,6 +112,12 @@ def install(shell: Shell) -> None:
     shell.views.currentChanged.connect(
         lambda: comparer.on_show.set(shell.views.currentWidget() is page)
     )
+
+    needs: dict[str, list[Derived[Any]]] = {
+        MAPS: [result],
+        ROOMS: [result, comparer.rooms],
+        EYE_AND_WALK: [result, paired.telling, paired.walked],
+    }
 
     def show() -> None:
         comparison, busy = comparer.comparison, workspace.jobs.is_busy(result.slot)
@@ -110,7 +131,10 @@ def install(shell: Shell) -> None:
         said = " ".join(comparison.notes) if comparison else ""
         notes.setText("Out of date. Mapping again…" if comparison and waiting else said)
         again.setVisible(is_open and bool(comparer.pair) and not waiting and result.value is None)
-        saving.setEnabled(comparison is not None and result.is_current)
+        reset.setVisible(comparer.aspect.value == EYE_AND_WALK and bool(paired.chosen.value))
+        saving.setEnabled(
+            bool(comparison) and all(each.is_current for each in needs[comparer.aspect.value])
+        )
         asking.setEnabled(is_open)
         pick.setEnabled(is_open)
 
@@ -122,4 +146,5 @@ def install(shell: Shell) -> None:
         workspace.document,
         workspace.view.layer,
         comparer.aspect,
+        paired.chosen,
     )

@@ -11,9 +11,8 @@ from sightwalk.app.window.features.walk.playback.curves import style_axes
 from sightwalk.app.window.results.comparisons import Comparer
 from sightwalk.app.window.results.paired_views import PairedViews
 from sightwalk.app.window.theme import pen
-from sightwalk.app.window.widgets import button, follow, label, on_change
+from sightwalk.app.window.widgets import follow, label, on_change
 from sightwalk.app.window.workspace import Workspace
-from sightwalk.core.layers import layer_label
 from sightwalk.core.surprise.comparison import walk_words
 
 HINT = "Drag a view to look round. Drag along the curves to follow the walk."
@@ -24,8 +23,6 @@ def eye_and_walk(workspace: Workspace) -> QWidget:
     page, chart, notice = QWidget(), _TwoCurves(workspace), label(role="muted", wrap=True)
     notice.setObjectName("compare walk notice")
     headings, facts = ([label(role=role) for _ in "ab"] for role in ("heading", "muted"))
-    reset = button("Look at the Change", lambda: paired.chosen.set(None), role="option")
-    reset.setStyleSheet("padding: 4px 10px")
     grid = QGridLayout(page)
     grid.setContentsMargins(12, 8, 12, 0)
     for side in (0, 1):
@@ -34,8 +31,7 @@ def eye_and_walk(workspace: Workspace) -> QWidget:
             grid.addWidget(part, line, side)
         grid.setColumnStretch(side, 1)
     grid.addWidget(chart, 3, 0, 1, 2)
-    grid.addWidget(notice, 4, 0)
-    grid.addWidget(reset, 4, 1, Qt.AlignmentFlag.AlignRight)
+    grid.addWidget(notice, 4, 0, 1, 2)
     grid.setRowStretch(1, 3)
     page.setStatusTip(HINT)
 
@@ -45,11 +41,11 @@ def eye_and_walk(workspace: Workspace) -> QWidget:
             headings[side].setText(comparison.headings[side] if comparison else "")
             facts[side].setText(f"{stroke}: {walk_words(walks, 'ab'[side])}" if walks else "")
         notice.setText(walked.problem if walked else "")
+        notice.setVisible(not walks)
         chart.setVisible(bool(walks))
         grid.setRowStretch(3, 2 * bool(walks))
 
     follow(show, comparer.result, paired.walked)
-    follow(lambda: reset.setEnabled(paired.chosen.value is not None), paired.chosen)
     return page
 
 
@@ -99,7 +95,8 @@ class _TwoCurves(pyqtgraph.PlotWidget):
 
     def _draw(self) -> None:
         colours, walks = self._workspace.theme.colours, self._paired.walks
-        style_axes(self, colours, layer_label("surprise"), "Metres walked")
+        style_axes(self, colours, "Surprise, nats", "Metres walked")
+        self.setBackground(colours.paper)
         self._cursor.setPen(pen(colours.accent))
         inks = pen(colours.muted, 1.5), pen(colours.imb, 1.5)
         inks[0].setStyle(Qt.PenStyle.DashLine)

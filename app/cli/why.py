@@ -27,6 +27,7 @@ from sightwalk.app.cli.walk_flags import (
 )
 from sightwalk.core.building import Building
 from sightwalk.core.building.corrections import parse_numbers
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import FIGURE_EXTENSIONS, FigureSettings
 from sightwalk.core.layers import SURPRISES
@@ -108,6 +109,7 @@ def why(
             else:
                 step = int(walk.table()[layer].argmax()) if step is None else step
                 answer = explain_step(building, walk, step)
+        answer = answer.in_rooms(study.get(RoomChanges))
     if outputs:
         from sightwalk.core.export.explanation_figure import export_explanation
 

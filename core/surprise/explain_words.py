@@ -42,8 +42,7 @@ def words_of(why: Explanation) -> Words:
     verdict = CASES[int(why.imb["case"])].capitalize() if match else "First view"
     facing = "" if why.heading is None else f", facing {why.heading:.0f}°"
     return Words(
-        f"{subject[why.kind]}, at ({x:.1f}, {y:.1f}) "
-        f"on {why.building.storey_words(why.storey_of(why.point))}{facing}",
+        f"{subject[why.kind]}, at {why.place_of(why.point)} ({x:.1f}, {y:.1f}){facing}",
         f"{verdict}: surprise {values['surprise']:.2f} nats",
         f"Surprise is the mean of {values['imb']:.2f} for shape (IMB) and {values['amb']:.2f} for "
         "features (AMB).",
@@ -95,7 +94,7 @@ def _learned(why: Explanation) -> str:
         return ""
     storey, apart = why.storey_of(match.point), math.dist(match.point, why.point)
     same = storey == why.storey_of(why.point)
-    where = f"{apart:.1f} m from here" if same else f"on {why.building.storey_words(storey)}"
+    where = f"at {why.place_of(match.point)}" + f", {apart:.1f} m from here" * same
     whose = " of this visitor" if why.kind == ARRIVAL else ""
     since = " It has been adapted since." if match.adapted else ""
     return f"Shape {match.unit} was learned at step {match.step}{whose}, {where}.{since}"
@@ -142,10 +141,10 @@ def recall_words(found: Recalls, walk: Remembered, unit: int) -> str:
         faded = memory.imb.activation(unit, 0) < memory.settings.imb_average
         return f"No cell recalls shape {unit}" + (": it has faded." if faded else ".")
     exact, near = (cells.sum() * found.grid.spacing**2 for cells in (recalling, adapting))
-    storeys = np.unique(found.grid.storey[either]).tolist()
+    storeys = map(found.storey_words.__getitem__, np.unique(found.grid.storey[either]))
     return (
         f"{exact:,.2f} m² of floor recalls shape {unit} (bright), and {near:,.2f} m² would adapt "
-        f"it (pale), on storey{'s' * (len(storeys) > 1)} {', '.join(map(str, storeys))}."
+        f"it (pale), on {', '.join(storeys)}."
     )
 
 
@@ -168,6 +167,7 @@ def facts_of(why: Explanation) -> dict[str, Any]:
         "step": why.step,
         "point": why.point.tolist(),
         "storey": why.storey_of(why.point),
+        "place": why.place_of(why.point),
         **why.values,
         "imb_case": CASES[int(why.imb["case"])],
         "amb_case": CASES[int(why.amb["case"])],

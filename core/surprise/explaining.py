@@ -9,6 +9,7 @@ import numpy as np
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, Grid
 from sightwalk.core.building.cell_lookup import cells_at
+from sightwalk.core.building.rooms import NO_CHANGES, RoomChanges, rooms_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.sight import by_height
 from sightwalk.core.memory import GROW, RECALL, AssociativeMemory, align
@@ -95,6 +96,15 @@ class Explanation:
     """In the view ahead, the way that the visitor faces, in degrees."""
     turning: Array | None = None
     """After a walk in the view ahead: the surprise at each of `FACINGS`, which the map averages."""
+    room_changes: RoomChanges = NO_CHANGES
+
+    def in_rooms(self, changes: RoomChanges) -> "Explanation":
+        """With the user's names for rooms. Those are found now, so that its words come at once."""
+        _ = rooms_of(self.building, changes).doorways
+        return replace(self, room_changes=changes)
+
+    def place_of(self, point: Array) -> str:
+        return rooms_of(self.building, self.room_changes).place(point)
 
     def __str__(self) -> str:
         from sightwalk.core.surprise.explain_words import text_of
@@ -240,6 +250,7 @@ class Recalls:
     """-1 where the shape would be new."""
     exact: Array
     """Whether it would be recalled as it is, and not adapted."""
+    storey_words: tuple[str, ...]
 
     def cells(self, unit: int) -> tuple[Array, Array]:
         """Masks of the cells that would recall a unit, and of those that would adapt it."""
@@ -258,4 +269,6 @@ def recalls(building: Building, walk: Remembered, spacing: float) -> Recalls:
         met = met[met["surprise"].argmin(axis=0), np.arange(len(cells))]
         unit[cells] = np.where(met["case"] == GROW, -1, met["nearest"])
         exact[cells] = met["case"] == RECALL
-    return Recalls(grid, unit, exact)
+    return Recalls(
+        grid, unit, exact, tuple(map(building.storey_words, range(len(building.elevations))))
+    )

@@ -1,6 +1,8 @@
 """What the user is asking about, and the answers. Nothing is computed while the tool is away."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses.surprise import arrival_settings
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings
 from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.explaining import (
@@ -67,6 +70,13 @@ def _arrival(building: Building, mapped: Mapped, spot: Spot, layer: str) -> Expl
     return explain_arrival(building, mapped.cells, cell, *settings, layer=layer)
 
 
+def _answer(
+    building: Building, changes: RoomChanges, way: Callable[..., Explanation | None], *given: Any
+) -> Explanation | None:
+    why = way(building, *given)
+    return why and why.in_rooms(changes)
+
+
 def _recalls(building: Building, mind: Mind, spacing: float) -> Recalls:
     found = recalls(building, mind.walk, spacing)
     for storey in range(len(building.storeys)):
@@ -103,8 +113,8 @@ class Inquiry:
         self.answer: Derived[Explanation | None] = Derived(
             jobs,
             "why",
-            self._question,
-            lambda building, way, *given: way(building, *given),
+            self._asked,
+            _answer,
             [*sources, cursor, edited],
             let_finish=True,
         )
@@ -161,6 +171,10 @@ class Inquiry:
         if route is None or not self.active.value or state.maze:
             return None
         return route.building, route, state.get(MemorySettings), state.get(WalkSettings)
+
+    def _asked(self) -> Inputs | None:
+        question = self._question()
+        return question and (question[0], self._document.state.get(RoomChanges), *question[1:])
 
     def _question(self) -> Inputs | None:
         spot, mind, state = self.spot.value, self._walked.value, self._document.state

@@ -20,6 +20,7 @@ from sightwalk.app.cli.options import (
 )
 from sightwalk.app.cli.pairs import pair_option, with_pair
 from sightwalk.core.analyses import every_layer, map_of
+from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.export import CURVE_EXTENSIONS, FIGURE_EXTENSIONS
 from sightwalk.core.export.designs import export_comparison, export_eye_and_walk, export_landmarks
@@ -62,6 +63,7 @@ def landmarks(
         study = places.study_for([layer], building, study, storey)
         cells = map_of(building, layer, study)
         ranking = rank_places(cells, layer, most, study.get(Entrances))
+        ranking = ranking.in_rooms(rooms_of(building, study.get(RoomChanges)))
     deliver(
         outputs,
         ranking.table(storey),

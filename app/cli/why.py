@@ -3,13 +3,14 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from sightwalk.app.cli.analysis_flags import layer_option
 from sightwalk.app.cli.buildings import model_options, open_model
-from sightwalk.app.cli.console import check_outputs, progress_bar, remember, write_files
+from sightwalk.app.cli.console import check_outputs, note, progress_bar, remember, write_files
 from sightwalk.app.cli.options import (
     at_most_one,
     figure_options,
@@ -22,6 +23,8 @@ from sightwalk.app.cli.walk_flags import (
     Way,
     calibrated,
     entrance_option,
+    repeated,
+    repeats_option,
     way_options,
     with_places,
 )
@@ -42,6 +45,7 @@ from sightwalk.core.surprise import (
 from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.explain_words import facts_of, text_of
 from sightwalk.core.surprise.explaining import cell_under, explain_after_walk, explain_step
+from sightwalk.core.surprise.moments import WalkMoment
 from sightwalk.core.surprise.remembered import remember_walk
 
 
@@ -52,13 +56,20 @@ from sightwalk.core.surprise.remembered import remember_walk
     type=click.IntRange(0),
     help="Explain this step of the walk, counting from 0. [default: the most surprising]",
 )
+@click.option(
+    "--moment",
+    type=click.IntRange(1),
+    help="Explain this moment of the walk. 1 is the greatest of those that hold over the repeats.",
+)
+@repeats_option
 @click.option("--at", metavar="X,Y", help="Explain the map's cell here, on --storey, in metres.")
 @click.option("--after-walk", is_flag=True, help="With --at: use the memory that the walk left.")
 @way_options
 @entrance_option
 @settings_options("study", [MapSettings, WalkSettings, MemorySettings])
 @layer_option(
-    SURPRISES, "The value by which a typical visitor, or the most surprising step, is chosen."
+    SURPRISES,
+    "The value by which a typical visitor, or the most surprising step or moment, is chosen.",
 )
 @json_option
 @figure_options
@@ -68,6 +79,8 @@ def why(
     study: Study,
     storey: int | None,
     step: int | None,
+    moment: int | None,
+    repeats: int,
     at: str | None,
     after_walk: bool,
     way: Way,
@@ -79,7 +92,7 @@ def why(
     outputs: Sequence[Path],
 ) -> None:
     """Explain the surprise at a step of a walk through MODEL, or at a cell of its map."""
-    at_most_one(step=step, at=at)
+    at_most_one(step=step, moment=moment, at=at)
     check_outputs(outputs, FIGURE_EXTENSIONS)
     spot, arriving = None if at is None else _spot(at), at is not None and not after_walk
     if after_walk and spot is None:
@@ -106,6 +119,11 @@ def why(
             if after_walk:
                 point = building.grid(mapping.spacing).points[cell]
                 answer = explain_after_walk(building, walk, point)
+            elif moment:
+                again = repeated(building, walk.table(), study, memory, repeats, layer)
+                chosen = _ranked(again.moments, moment)
+                note(f"{chosen.label} {chosen.where}: {chosen.strength}.")
+                answer = replace(explain_step(building, walk, chosen.step), change=chosen.change)
             else:
                 step = int(walk.table()[layer].argmax()) if step is None else step
                 answer = explain_step(building, walk, step)
@@ -115,6 +133,13 @@ def why(
 
         write_files(*((path, lambda to: export_explanation(to, answer, page)) for path in outputs))
     click.echo(json.dumps(facts_of(answer), indent=2) if as_json else text_of(answer))
+
+
+def _ranked(moments: Sequence[WalkMoment], rank: int) -> WalkMoment:
+    if rank > len(moments):
+        advice = f"Choose 1 to {len(moments)}" if moments else "No peak holds, so use --step"
+        raise InputError(f"The walk has no moment {rank}. {advice}.")
+    return moments[rank - 1]
 
 
 def _spot(text: str) -> tuple[float, float]:

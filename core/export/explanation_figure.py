@@ -32,7 +32,7 @@ def explanation_figure(why: Explanation, page: FigureSettings = USUAL_PAGE) -> S
     if match:
         places.insert(0, (match.point, match.isovist, THERE))
     storeys = sorted({why.storey_of(point) for point, _, _ in places})
-    below = _SHAPES + 1.0 + _LINE * (len(words.features) - 3)
+    below = _SHAPES + 1.4 + _LINE * (len(words.features) - 3)
     sheet = Sheet(why.building, storeys, words.place, why.building.focus, below, page, 6.4)
     way_storeys = why.building.storey_of(why.way[:, 2])
     for storey, axes in sheet.plans.items():
@@ -66,10 +66,13 @@ def _draw_shapes(axes: Axes, why: Explanation) -> None:
 def _write(sheet: Sheet, words: Words) -> None:
     x, y = sheet.left + _SHAPES + 0.35, sheet.below + 0.05
     letters = int((sheet.width - _SHAPES - 0.35) * 14)
-    sheet.text(x, y, words.verdict, size=12, weight="bold")
-    y += 0.32
+    for line in textwrap.wrap(words.happened or words.verdict, int(0.72 * letters)):
+        sheet.text(x, y, line, size=11, weight="bold")
+        y += 0.21
+    y += 0.08
+    numbers = f"{words.verdict}. {words.numbers}" if words.happened else words.numbers
     story = f"{words.reason} {words.learned} {words.association}"
-    for paragraph in filter(None, (words.numbers, story, words.crowd)):
+    for paragraph in filter(None, (numbers, story, words.crowd)):
         for line in textwrap.wrap(paragraph, letters):
             sheet.text(x, y, line, size=9)
             y += _LINE

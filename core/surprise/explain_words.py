@@ -32,6 +32,7 @@ class Words(NamedTuple):
     features: list[tuple[str, str, str]]  # name, expected, found
     association: str
     crowd: str
+    happened: str
 
 
 def words_of(why: Explanation) -> Words:
@@ -51,6 +52,7 @@ def words_of(why: Explanation) -> Words:
         list(zip(FEATURE_NAMES, expected, feature_texts(why.found), strict=False)),
         _association(why),
         _crowd(why),
+        why.change.words if why.change else "",
     )
 
 
@@ -153,7 +155,7 @@ def text_of(why: Explanation) -> str:
     rows = [("", "Expected", "Found"), *words.features]
     table = "\n".join(f"{name:<13}{expected:>11}{found:>11}" for name, expected, found in rows)
     blocks = (
-        (words.place, words.crowd),
+        (words.place, words.happened, words.crowd),
         (words.verdict, words.numbers, words.reason, words.learned),
         (table, words.association),
     )
@@ -175,6 +177,8 @@ def facts_of(why: Explanation) -> dict[str, Any]:
         "expected": why.match.expected._asdict() if why.match else None,
         "nearest": None,
     }
+    if why.change:
+        facts["words"] = why.change.words
     if why.heading is not None:
         facts["heading"] = why.heading
     if match := why.match:

@@ -17,6 +17,7 @@ from sightwalk.core.memory.associative import AHEAD, VOLUME
 from sightwalk.core.memory.rings import align_rings
 from sightwalk.core.surprise import height
 from sightwalk.core.surprise.after_walk import scores_turning
+from sightwalk.core.surprise.changes import ViewChange, change_on_reaching
 from sightwalk.core.surprise.remembered import Remembered
 from sightwalk.core.surprise.views import (
     DIRECTIONS,
@@ -96,6 +97,8 @@ class Explanation:
     """In the view ahead, the way that the visitor faces, in degrees."""
     turning: Array | None = None
     """After a walk in the view ahead: the surprise at each of `FACINGS`, which the map averages."""
+    change: ViewChange | None = None
+    """What happened on the way here. There is no way to a first step, or to a place after a walk."""
     room_changes: RoomChanges = NO_CHANGES
 
     def in_rooms(self, changes: RoomChanges) -> "Explanation":
@@ -178,9 +181,12 @@ def explain(
     match = _match(building, walk, memory, view, imb) if step else None
     found, isovist = _features(view.features[0]), _isovist(building, walk, point, heading)
     faces = float(heading % 360) if memory.settings.view == AHEAD else None
-    return Explanation(
+    why = Explanation(
         building, kind, walk, step, point, isovist, imb, amb, found, match, crowd, faces
     )
+    if not step or kind == AFTER_WALK:
+        return why
+    return replace(why, change=change_on_reaching(building, walk, step, point, heading))
 
 
 def _match(

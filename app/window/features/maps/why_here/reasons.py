@@ -69,7 +69,7 @@ class Reasons(QWidget):
         self._advice = label(role="muted", wrap=True, name="why advice")
         roles = {"verdict": "heading", "place": "muted", "numbers": "muted", "association": "muted"}
         self._texts = {}
-        for name in ("place", "verdict", "numbers", "reason", "learned", "association", "crowd"):
+        for name in ("happened", "reason", "learned", "crowd", *roles):
             self._texts[name] = label(role=roles.get(name, ""), wrap=True)
             self._texts[name].setObjectName(f"why {name}")
         self._cells = [[label(role="" if n else "muted") for n in range(3)] for _ in FEATURE_NAMES]
@@ -77,7 +77,7 @@ class Reasons(QWidget):
         self._away = False
         texts = self._texts
         self._body = column(
-            *(texts[name] for name in ("verdict", "place", "crowd")),
+            *(texts[name] for name in ("happened", "verdict", "place", "crowd")),
             AlignedShapes(workspace),
             *(texts[name] for name in ("numbers", "reason")),
             learned := row(texts["learned"], self._go),

@@ -1,4 +1,4 @@
-"""The map's landmarks and monotonous stretches: a ranked list, and their numbers in the plan."""
+"""The map's landmarks and steady stretches: a ranked list, and their numbers in the plan."""
 
 from dataclasses import replace
 from html import escape
@@ -44,7 +44,7 @@ def install(shell: Shell) -> None:
     shell.add_layer(marks)
     places, none = QListWidget(), label("Nothing stands out of this map.", "muted", wrap=True)
     places.setObjectName("landmarks")
-    places.setAccessibleName("Landmarks and monotonous stretches")
+    places.setAccessibleName("Landmarks and steady stretches")
     places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     panel = shell.add_panel("left", "Landmarks", places, none)
 
@@ -106,7 +106,8 @@ def _rows(ranking: Ranking) -> list[tuple[str, str]]:
     return peaks + [
         (
             f"{each.name}\u2002{each.length:.0f} m long\n{each.where}",
-            f"A monotonous stretch of {figure(each.area)} m², at {reading(layer, each.value)}.",
+            f"The view's outline changes little over {figure(each.area)} m²: "
+            f"{reading(layer, each.value)}.",
         )
         for each in ranking.stretches
     ]

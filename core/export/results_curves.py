@@ -65,7 +65,8 @@ def draw_curves(
     heading(sheet, y, "d", "Surprise without forgetting")
     axes = blocks(y, keeping)
     _name_storeys(axes, storeys, sheet.building.storey_names)
-    for label, (step, _), surprising in places:
+    for label, place, surprising in places:
+        step = place.step
         height = max(keeping[layer][step] for layer in BLOCK_COLOURS)
         lifted = height + (0.09 if surprising else 0.2) * axes.get_ylim()[1]
         axes.vlines(step, height, lifted, colors=INK, lw=0.5)

@@ -18,7 +18,7 @@ REPEATS, MOST_REPEATS, MOST_MOMENTS = 32, 1000, 12
 BAND = 10, 90  # percentiles
 REACH = 1.0
 """Metres to each side within which a repeat's peak is the same moment."""
-_LEAST = 0.2  # nats
+_LEAST, _LEAST_SHARE = 0.2, 0.1  # in nats, and of the greatest moment
 _MOST_LOOKS, _FEWEST_REPEATS = 200_000, 4
 _BINS = 10  # in a reach
 _AROUND = np.array([-1.5, -0.75, 0, 0.75, 1.5])  # reaches, at which the view is compared
@@ -185,4 +185,8 @@ def _surviving(again: Repeats, layer: str, reach: float) -> list[tuple[float, Ar
             break
     kept.sort(key=lambda crest: -strengths[crest])
     end = again.metres.max()
-    return [(float(min(crests[crest] * reach / _BINS, end)), peaks[crest]) for crest in kept]
+    return [
+        (float(min(crests[crest] * reach / _BINS, end)), peaks[crest])
+        for crest in kept
+        if strengths[crest] >= _LEAST_SHARE * strengths[kept[0]]
+    ]

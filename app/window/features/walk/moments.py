@@ -18,7 +18,7 @@ from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.export import TABLE_EXTENSIONS, export_table
 
-HEIGHT = 260
+HEIGHT = 320
 
 
 def install(shell: Shell) -> None:

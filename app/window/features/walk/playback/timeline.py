@@ -119,7 +119,10 @@ class Timeline(QWidget):
         moments = self._retraced.shown.moments if self._retraced.shown else ()
         near = [each for each in moments if each.seen_at == metres]
         near += [each for each in moments if abs(each.metres - metres) <= 1.5 * REACH]
-        self.happening.setText(f"{near[0].label}\u2002{near[0].change.words}" if near else "")
+        words, room = near[0].change.words if near else "", self.happening.width()
+        self.happening.setText(
+            self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)
+        )
         if walk := profile or experience:
             now = walk.value_at(layer := layer if profile else surprise_for(layer), metres)
             value = reading(layer, now) if math.isfinite(now) else ""

@@ -21,6 +21,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export import FigureSettings, designs
 from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
+from sightwalk.core.export.showing import showing
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.targets import Targets, targets_of
 from sightwalk.core.isovist.visibility import GRAPH_MEASURES, GraphSettings, Origin, graph_measures
@@ -281,14 +282,17 @@ def export(
     building: Building | None = None,
     layer: str | None = None,
     storey: int | None = None,
+    study: Study | None = None,
     **settings: Any,
 ) -> None:
     """Write a result, with its seed and settings, in the format that the extension picks.
 
     It takes a map, its landmarks, a comparison, a sample, an explanation, a table, an experiment,
     fits or a maze run. A walk needs its `building` to become a figure, geometry or a movie.
+    Pins, walks and the names of rooms are those of `study`, or else of the map's own.
 
     >>> sw.export("area.png", sw.map_of(house, "area"), dpi=100, colour_map="cividis")
+    >>> sw.export("area.pdf", sw.map_of(house, "area"), paper="A4", plan_scale=50, north=30)
     >>> sw.export("walk.svg", sw.walk_surprise(house, sw.random_tour(house, 20)), house)
     """
     is_movie = Path(path).suffix.lower() in MOVIE_EXTENSIONS
@@ -296,40 +300,43 @@ def export(
     cells = (
         result.maps[1] if isinstance(result, Comparison) else getattr(result, "cell_map", result)
     )
-    study, shown = Study(), "surprise"
+    shown = "surprise"
     if isinstance(cells, Map):
-        building, study, shown = cells.building, cells.study, cells.layer
+        building, study, shown = cells.building, study or cells.study, cells.layer
     study, layer = _study(None, (*kinds, MapStyle), settings, study), layer or shown
     style, page, film = study.get(MapStyle), study.get(FigureSettings), study.get(MovieSettings)
-    match result:
-        case CellMap() if building:
-            files.export_map(path, building, result, layer, storey, style, page=page, study=study)
-        case landmarks.Ranking() if building:
-            designs.export_landmarks(path, building, cells, result, storey, style, page)
-        case Comparison():
-            designs.export_comparison(path, result, layer, storey, style, page)
-        case evidence.Sample():
-            export_scatter(path, result, page=page)
-        case explaining.Explanation():
-            from sightwalk.core.export.explanation_figure import export_explanation
+    with showing(study):
+        match result:
+            case CellMap() if building:
+                files.export_map(
+                    path, building, result, layer, storey, style, page=page, study=study
+                )
+            case landmarks.Ranking() if building:
+                designs.export_landmarks(path, building, cells, result, storey, style, page)
+            case Comparison():
+                designs.export_comparison(path, result, layer, storey, style, page)
+            case evidence.Sample():
+                export_scatter(path, result, page=page)
+            case explaining.Explanation():
+                from sightwalk.core.export.explanation_figure import export_explanation
 
-            export_explanation(path, result, page)
-        case Experiment():
-            files.export_curves(path, result, page=page)
-        case Run():
-            film_run(path, result, film)
-        case dict() if any(isinstance(each, Fit) for each in result.values()):
-            files.export_fits(path, None, result, page)
-        case {"step": _} if building and is_movie:
-            film_walk(path, building, result, film, style)
-        case {"step": _} if building:
-            files.export_walk(path, building, result, style, page, layer)
-        case {"step": _} if not files.is_table(path):
-            raise InputError(f"Cannot write {path} without the walk's building. Give that too.")
-        case dict():
-            files.export_table(path, result, building if "x" in result else None)
-        case _:
-            raise InputError(f"Cannot export this {type(result).__name__}. See help(export).")
+                export_explanation(path, result, page)
+            case Experiment():
+                files.export_curves(path, result, page=page)
+            case Run():
+                film_run(path, result, film)
+            case dict() if any(isinstance(each, Fit) for each in result.values()):
+                files.export_fits(path, None, result, page)
+            case {"step": _} if building and is_movie:
+                film_walk(path, building, result, film, style)
+            case {"step": _} if building:
+                files.export_walk(path, building, result, style, page, layer)
+            case {"step": _} if not files.is_table(path):
+                raise InputError(f"Cannot write {path} without the walk's building. Give that too.")
+            case dict():
+                files.export_table(path, result, building if "x" in result else None)
+            case _:
+                raise InputError(f"Cannot export this {type(result).__name__}. See help(export).")
 
 
 def _check_points(layer: str, study: Study) -> None:

@@ -10,7 +10,7 @@ import click
 from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, note, progress_bar, write_files
-from sightwalk.app.cli.options import figure_options, file_option, files_option
+from sightwalk.app.cli.options import chart_options, file_option, files_option
 from sightwalk.core import evidence as core
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.edits import Edits
@@ -41,7 +41,7 @@ _AXIS = "A layer or an observed column. [default: the study's, or {}]"
 @file_option("--zones", "Corners (zone, x, y), or closed polylines on named layers.", "CSV|DXF")
 @click.option("--by-room", is_flag=True, help="Use every room as a zone.")
 @analysis_options
-@figure_options
+@chart_options
 @file_option("--statistics", "Write each zone's statistics.")
 @file_option("--correlations", "Write the correlations here instead of to the screen.")
 @files_option("Write the plot (PNG, SVG, PDF) or its pairs (CSV). May repeat.")

@@ -12,7 +12,8 @@ from sightwalk.app.cli.console import check_named_files, remember
 from sightwalk.app.cli.studies import named_study
 from sightwalk.core.building.corrections import parse_numbers
 from sightwalk.core.errors import InputError
-from sightwalk.core.export.settings import FigureSettings
+from sightwalk.core.export.settings import FigureSettings, ratio_of
+from sightwalk.core.export.showing import showing
 from sightwalk.core.settings import Settings, Spec
 from sightwalk.core.work import MAX_THREADS, set_threads
 
@@ -75,7 +76,7 @@ def setting_option(name: str, spec: Spec, default: Any) -> Decorator:
     metavar = None
     if spec.kind is tuple:
         kind, metavar, default = _names, ",".join(spec.choices), ",".join(default)
-    elif name == "overlay":
+    elif name in ("overlay", "plan_scale"):
         kind, metavar = _scale, "1:N"
     facts = [spec.unit, "" if default in (None, "") else f"default: {default}"]
     suffix = "; ".join(filter(None, facts))
@@ -94,9 +95,25 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _scale(text: str) -> int:
-    if not (number := text.replace(" ", "").removeprefix("1:").removeprefix("1/")).isdecimal():
-        raise click.BadParameter(f"{text!r} is not a scale. Give one such as 1:100.")
-    return int(number)
+    try:
+        return ratio_of(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _plan_options(*without: str) -> Decorator:
+    """The flags of a figure with plans, which show the study's rooms, pins and walks."""
+    names = [name for name, _ in FigureSettings.specs() if name not in without]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def shown(**flags: Any) -> None:
+            with showing(flags.get("study") or named_study()):
+                command(**flags)
+
+        return settings_options("page", FigureSettings, *names)(shown)
+
+    return decorate
 
 
 def file_option(flag: str, help: str, kinds: str = "CSV") -> Decorator:
@@ -130,8 +147,10 @@ def files_option(help: str, kinds: str = "FILE", required: bool = False) -> Deco
 outputs_option = files_option(
     "Write here; the extension picks the format. May repeat. [default: CSV to the screen]"
 )
-figure_options = settings_options("page", FigureSettings, "title", "width", "dpi")
-map_figure_options = settings_options("page", FigureSettings)
+chart_options = settings_options(
+    "page", FigureSettings, "title", "width", "dpi", "paper", "orientation"
+)
+figure_options, map_figure_options = _plan_options("overlay"), _plan_options()
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 storey_option = click.option("--storey", type=int, help="Use this storey alone, counting from 0.")
 threads_option = click.option(

@@ -8,7 +8,7 @@ import shapely
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building.building import Building
 from sightwalk.core.building.floors.grid import Grid
-from sightwalk.core.building.floors.raster import PIXEL
+from sightwalk.core.building.floors.raster import PIXEL, Raster
 from sightwalk.core.building.floors.standing_places import BODY_RADIUS
 
 _TOUCH = 1e-6  # of a raster pixel
@@ -35,7 +35,12 @@ def viewpoint_near(
 
 def cells_at(building: Building, grid: Grid, storey: int, xs: Array, ys: Array) -> Array:
     """(len(ys), len(xs)) the cell whose colour each point takes, or -1. None is behind a wall."""
-    (cells, (left, _, bottom, _)), plan = grid.raster(storey), building.plan(storey)
+    return indices_at(building, grid.raster(storey), storey, xs, ys)
+
+
+def indices_at(building: Building, raster: Raster, storey: int, xs: Array, ys: Array) -> Array:
+    """As `cells_at`, for whatever a raster of the storey's floor holds."""
+    (cells, (left, _, bottom, _)), plan = raster, building.plan(storey)
     us, vs = (np.asarray(xs) - left) / PIXEL, (np.asarray(ys) - bottom) / PIXEL
     u, v = (max(int(each.min()) - 2, 0) for each in (us, vs))
     window = cells[v : max(int(vs.max()) + 3, 0), u : max(int(us.max()) + 3, 0)]

@@ -38,6 +38,8 @@ class Sample:
     """How many pairs are missing, for each cause."""
     settings: tuple[Any, ...] = ()
     """Of the building and the maps that were sampled."""
+    where: str = "all storeys"
+    """Or the name of its `storey`, within a sentence."""
 
     @cached_property
     def plotted(self) -> Array:
@@ -131,7 +133,8 @@ class Evidence:
         rows = np.flatnonzero(kept)
         points, storeys, cells, x, y = (each[rows] for each in (points, storeys, cells, x, y))
         pairs = rows, points, storeys, cells, x, y
-        return Sample(axes, storey, is_observed, *pairs, left_out, self.settings)
+        where = Sample.where if storey is None else self.building.storey_words(storey)
+        return Sample(axes, storey, is_observed, *pairs, left_out, self.settings, where)
 
 
 def evidence_of(

@@ -10,6 +10,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export.csv_table import write_csv
 from sightwalk.core.export.provenance import recording, write_with_record
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
+from sightwalk.core.export.showing import showing
 from sightwalk.core.files import check_writable
 from sightwalk.core.layers import AFTER
 
@@ -124,9 +125,9 @@ def export_map(
         raise InputError(f"There is no storey {storey}. Choose 0 to {len(building.storeys) - 1}.")
     if not is_table(path) and layer not in cell_map.layers:
         raise InputError(f"The map has no {layer}. Choose from: {', '.join(cell_map.layers)}.")
-    style = style or MapStyle()
+    style = page.colouring(style, layer) if is_figure(path) else style or MapStyle()
     facts = {"layer": layer, "storey": storey, "spacing": cell_map.grid.spacing}
-    with recording(groups=[*cell_map.settings, style], options=facts):
+    with recording(groups=[*cell_map.settings, style], options=facts), showing(study):
         if _suffix(path) == ".csv":
             export_table(path, table or map_table(cell_map, storey), building)
         elif not is_figure(path):
@@ -171,7 +172,7 @@ def export_walk(
         elif is_figure(path):
             from sightwalk.core.export.walk_figure import walk_figure
 
-            walk_figure(building, table, style, page, layer).save(path)
+            walk_figure(building, table, page.colouring(style, layer), page, layer).save(path)
         else:
             from sightwalk.core.export.geometry import write_walk
 

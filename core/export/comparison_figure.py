@@ -5,15 +5,18 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
+from sightwalk.core.export.colours import draw_colours, draw_pixels, pixel_centres
 from sightwalk.core.export.comparison_pixels import pictures, stripes
-from sightwalk.core.export.plan_drawing import INK, OVERLAY, draw_plan, plan_of
+from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.export.storey_drawing import StoreyDrawing, storey_caption
 from sightwalk.core.layers import LAYERS, layer_label
 from sightwalk.core.study.looks import MapStyle, change_ramp
 from sightwalk.core.surprise.comparison import Comparison, Level
 
-_MARGIN, _PANEL, _GAP, _CAPTION, _TOP = 0.4, 3.6, 0.2, 0.35, 1.4  # inches
+_MARGIN, _PANEL, _GAP, _CAPTION, _TOP = 0.4, 3.6, 0.2, 0.45, 1.4  # inches
+_LEAST_PANEL = 3.3  # which the keys need
 _TALLEST, _STRIPE = 40.0, 12  # inches of plans, and pixels
 
 
@@ -31,16 +34,21 @@ class ComparisonSheet(Sheet):
         style: MapStyle,
         page: FigureSettings = USUAL_PAGE,
     ) -> None:
-        self.page, self.building = page, comparison.designs[0].building
-        self._comparison, self._layer, self._style = comparison, layer, style
+        first, second = (design.building for design in comparison.designs)
+        self.frame(first, page, np.array(comparison.bounds))
+        self.building = first.original  # or the margin would name one option alone
+        self._drawings = self.drawing, StoreyDrawing(second, page)
+        self._drawings[1].framing = self.drawing.framing
+        self._comparison, self._layer = comparison, layer
+        self._style = page.colouring(style, layer)
         summary = comparison.summary(layer, storey)
         levels = comparison.levels if storey is None else comparison.levels[storey : storey + 1]
-        self.origin, far = comparison.bounds
-        self._size = far - self.origin
+        size = self.drawing.framing.size
         tallest = min(1.5 * _PANEL, _TALLEST / len(levels))
-        self.scale = min(_PANEL / self._size[0], tallest / self._size[1])
-        pitch = self._size[1] * self.scale + _CAPTION
-        self.left, self.width = _MARGIN, 3 * _PANEL + 2 * _GAP
+        self.scale = self.true_scale or min(_PANEL / size[0], tallest / size[1])
+        self._panel = max(size[0] * self.scale, _LEAST_PANEL) if self.true_scale else _PANEL
+        pitch = size[1] * self.scale + _CAPTION
+        self.left, self.width = _MARGIN, 3 * self._panel + 2 * _GAP
         self.legend_top = _TOP + len(levels) * pitch + 0.2
         height = self.legend_top + 1.25 + 0.2 * len(comparison.notes)
         self.start_figure(self.width + 2 * _MARGIN, height)
@@ -60,44 +68,37 @@ class ComparisonSheet(Sheet):
             self.text(self.left, self.legend_top + 0.8 + 0.2 * line, text, size=9)
 
     def _x(self, column: int) -> float:
-        return self.left + column * (_PANEL + _GAP)
+        return self.left + column * (self._panel + _GAP)
 
     def _row(self, level: Level, top: float) -> None:
-        comparison, (width, height) = self._comparison, self._size
-        xs, ys = (
-            start + np.linspace(0, side, 2 * round(side * self.scale * self.figure.dpi) + 3)[1::2]
-            for start, side in zip(self.origin, self._size, strict=True)
-        )
-        images = pictures(comparison, self._layer, level, xs, ys, self._style, _STRIPE)
+        comparison, layer, light = self._comparison, self._layer, self.page.is_light
+        span = self._style.span(layer, comparison.span(layer))
         for column, side in enumerate((0, 1, int(level[1] is not None))):
-            building, storey = comparison.designs[side].building, level[side]
+            drawing, storey, cells = self._drawings[side], level[side], comparison.maps[side]
             if storey is None:
                 self.text(self._x(column), top, "No storey at this height", size=8, color=MUTED)
                 continue
-            elevation = round(building.elevation(storey), 2) + 0.0
-            caption = f"{building.storey_names[storey]}  {elevation:+.2f} m"
+            caption = storey_caption(drawing.building, storey)
             self.text(self._x(column), top, caption * (column < 2), size=8, color=MUTED)
-            axes = self.axes(self._x(column), top + 0.18, *(self._size * self.scale))
-            axes.set_axis_off()
-            draw_plan(
-                axes, plan_of(building, storey, comparison.maps[side]), self.origin, self.scale
-            )
-            axes.imshow(
-                images[column],
-                aspect="auto",
-                interpolation="nearest",
-                origin="lower",
-                extent=(0, width, 0, height),
-                zorder=OVERLAY,
-            )
-            axes.set(xlim=(0, width), ylim=(0, height))
+            axes = self.axes(self._x(column), top + 0.18, *(drawing.framing.size * self.scale))
+            drawing.draw(axes, storey, self.scale, cells)
+            if column < 2:
+                shown = cells, layer, storey, self._style, light, span
+                draw_colours(axes, self.origin, drawing.building, *shown)
+            else:
+                xs, ys = pixel_centres(axes, self.origin)
+                stripe = max(round(_STRIPE * self.figure.dpi / 300), 2)
+                draw_pixels(
+                    axes, pictures(comparison, layer, level, xs, ys, self._style, stripe)[2]
+                )
+            drawing.name_rooms(axes, storey)
 
     def _keys(self, *alone: float) -> None:
         comparison, layer = self._comparison, self._layer
         reach, span = comparison.reach(layer), self._style.span(layer, comparison.span(layer))
         bar = self.figure.colorbar(
             ScalarMappable(Normalize(-reach, reach), ListedColormap(change_ramp() / 255)),
-            cax=self.axes(self._x(2) + 0.2, self.legend_top, _PANEL - 0.4, 0.13),
+            cax=self.axes(self._x(2) + 0.2, self.legend_top, self._panel - 0.4, 0.11),
             orientation="horizontal",
             extend="both",
             ticks=MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True),
@@ -110,6 +111,6 @@ class ComparisonSheet(Sheet):
             swatch.imshow(stripes(side, 32, 60, _STRIPE), aspect="auto", origin="lower")
             swatch.set(xticks=[], yticks=[])
             self.text(x + 0.3, y + 0.01, f"Only {'AB'[side]}: {alone[side]:,.1f} m²", size=8)
-        self.width = 2 * _PANEL  # which puts the shared colour bar under B
+        self.width = 2 * self._panel  # which puts the shared colour bar under B
         values = np.concatenate([each.layers[layer] for each in comparison.maps])
         self.colour_bar(self._style, layer, span, values, self._style.opacity)

@@ -14,13 +14,17 @@ _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  
 
 def set_lettering(figure: Figure) -> None:
     for text in figure.findobj(Text):
-        words = _UNPRINTABLE.sub(" ", text.get_text())
-        others = (_family_with(letter) for letter in words if not letter.isascii())
-        text.set(text=words, family=list(dict.fromkeys([_USUAL, *others, "sans-serif"])))
+        set_family(text)
         if text.get_gid() == "title" and (box := text.get_window_extent()).width:
             room = figure.bbox.width - 2 * min(box.x0, 0.05 * figure.bbox.width)
             room = min(room, 0.97 * figure.bbox.width - box.x0)
             text.set_fontsize(float(text.get_fontsize()) * min(room / box.width, 1.0))
+
+
+def set_family(text: Text) -> None:
+    words = _UNPRINTABLE.sub(" ", text.get_text())
+    others = (_family_with(letter) for letter in words if not letter.isascii())
+    text.set(text=words, family=list(dict.fromkeys([_USUAL, *others, "sans-serif"])))
 
 
 @cache

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Bbox
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
 
 _BADGE_RIM = 4  # points from a badge's text to beyond its circle
+BACKING = {"boxstyle": "round,pad=0.18", "fc": "white", "lw": 0, "alpha": 0.85}
+"""A halo would turn text into outlines, which cannot be selected."""
 _SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
 
 
@@ -57,10 +59,17 @@ def badge(axes: Axes, x: float, y: float, label: str, dark: bool) -> None:
     )
 
 
+def lettered_boxes(axes: Axes) -> list[Bbox]:
+    """Where `axes` has badges and names, in pixels."""
+    return [
+        text.get_window_extent().padded(_BADGE_RIM * axes.figure.dpi / 72) for text in axes.texts
+    ]
+
+
 def name_place(axes: Axes, point: Array, name: str, size: float) -> None:
     """Write `name` beside a point, clear of the badges and names that `axes` has already."""
     per_point = axes.figure.dpi / 72
-    taken = [text.get_window_extent().padded(_BADGE_RIM * per_point) for text in axes.texts]
+    taken = lettered_boxes(axes)
     text = axes.annotate(
         name,
         tuple(point),
@@ -71,11 +80,14 @@ def name_place(axes: Axes, point: Array, name: str, size: float) -> None:
         size=size,
         color=INK,
         zorder=ABOVE_PLAN + 3,
-        path_effects=[withStroke(linewidth=2.5, foreground="white")],
+        parse_math=False,
+        bbox=BACKING,
     )
     box = text.get_window_extent()
     for gap, side in product(range(5, 60, 3), _SIDES):
         offset = np.multiply(side, np.divide(box.size, 2 * per_point) + gap)
-        if not box.translated(*offset * per_point).count_overlaps(taken):
+        moved = box.translated(*offset * per_point)
+        is_inside = axes.bbox.count_contains(moved.corners()) == 4
+        if not moved.count_overlaps(taken) and (is_inside or gap > 20):
             break
     text.xyann = tuple(offset)

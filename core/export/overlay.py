@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.errors import InputError
-from sightwalk.core.export.map_figure import draw_colours
+from sightwalk.core.export.colours import draw_colours
 from sightwalk.core.export.provenance import recording
 from sightwalk.core.export.saving import figure_bytes
 from sightwalk.core.export.settings import MM_PER_INCH, FigureSettings
@@ -63,7 +63,8 @@ class Overlay:
         axes, (width, height) = figure.add_axes((0, 0, 1, 1)), self.size * self.pixel
         axes.set(xlim=(0, width), ylim=(0, height))
         axes.set_axis_off()
-        draw_colours(axes, self.corner, self.building, cell_map, layer, self.storey, style)
+        shown = cell_map, layer, self.storey, self.page.colouring(style, layer), self.page.is_light
+        draw_colours(axes, self.corner, self.building, *shown)
         return figure
 
     def save(self, path: str | Path, figure: Figure) -> None:

@@ -9,11 +9,14 @@ from matplotlib.patches import Wedge
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.errors import InputError
+from sightwalk.core.export.framing import usual_ratio
 from sightwalk.core.export.marks import badge, name_place
-from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, draw_plan, plan_of
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
 from sightwalk.core.export.results_curves import CURVES_HEIGHT, Keyed, draw_curves, heading
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.export.storey_drawing import storey_caption
 from sightwalk.core.layers import reading
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 from sightwalk.core.surprise.walk_results import PLACES, WalkResults
@@ -35,8 +38,7 @@ class ResultsSheet(Sheet):
         style: MapStyle | None = None,
         page: FigureSettings = USUAL_PAGE,
     ) -> None:
-        self.page = page
-        self.building, self._table = building, results.keeping
+        self._table = results.keeping
         self._points = np.column_stack([self._table[axis] for axis in "xyz"])
         self._storeys = building.storey_of(self._points[:, 2])
         most = [Keyed(str(n + 1), each, True) for n, each in enumerate(results.most)]
@@ -44,9 +46,9 @@ class ResultsSheet(Sheet):
         rows = [("b", "Most surprising places", most), ("c", "Least surprising places", least)]
 
         shown, storeys = np.vstack([building.focus, self._points[:, :2]]), np.unique(self._storeys)
-        pad = 0.02 * max(np.ptp(shown, axis=0).max(), 1.0)
-        self.origin, extent = shown.min(axis=0) - pad, np.ptp(shown, axis=0) + 2 * pad
-        columns, self.scale = _arranged(len(storeys), extent)
+        self.frame(building, page, np.array([shown.min(axis=0), shown.max(axis=0)]))
+        extent = self.drawing.framing.size
+        columns, self.scale = _arranged(len(storeys), extent, self.true_scale)
         pitch = extent * self.scale + (_GAP, _PLAN_CAPTION + _GAP)
         self.left, self.width = _LEFT, _WIDTH
         self.legend_top = _TOP + math.ceil(len(storeys) / columns) * pitch[1]
@@ -58,13 +60,12 @@ class ResultsSheet(Sheet):
         heading(
             self, _TOP - 0.28, "a", "The walk", "Each dot is a step; wedges are the views below"
         )
-        self.plans = {}
         left = _LEFT + (_WIDTH - columns * pitch[0] + _GAP) / 2
         for place, storey in enumerate(storeys.tolist()):
             x, y = (left, _TOP) + pitch * (place % columns, place // columns)
             self._plan(storey, x, y, extent)
         self._scale_bar()
-        self._path(replace(style or MapStyle(), opacity=1.0))
+        self._path(replace(page.colouring(style, "surprise"), opacity=1.0))
         for letter, title, places in rows:
             heading(self, views_top, letter, title, "" if places else "None on so short a walk")
             for column, keyed in enumerate(places):
@@ -90,18 +91,9 @@ class ResultsSheet(Sheet):
         self.text(_LEFT, 0.78, subtitle, size=9, color=MUTED)
 
     def _plan(self, storey: int, x: float, y: float, extent: Array) -> None:
-        elevation = round(self.building.storeys[storey].elevation, 2) + 0.0
-        self.text(
-            x + 0.05,
-            y + 0.08,
-            f"{self.building.storey_names[storey]}  {elevation:+.2f} m",
-            size=8,
-            color=MUTED,
-        )
-        self.plans[storey] = axes = self.axes(x, y + _PLAN_CAPTION, *(extent * self.scale))
-        axes.set(xlim=(0, extent[0]), ylim=(0, extent[1]))
-        axes.set_axis_off()
-        draw_plan(axes, plan_of(self.building, storey), self.origin, self.scale)
+        self.text(x + 0.05, y + 0.08, storey_caption(self.building, storey), size=8, color=MUTED)
+        self.plans[storey] = self.axes(x, y + _PLAN_CAPTION, *(extent * self.scale))
+        self.drawing.draw(self.plans[storey], storey, self.scale)
 
     def _path(self, style: MapStyle) -> None:
         surprise, points = self._table["surprise"], self._points[:, :2] - self.origin
@@ -139,8 +131,13 @@ class ResultsSheet(Sheet):
         badge(plan, centre[0], centre[1], keyed.label, keyed.surprising)
 
 
-def _arranged(count: int, extent: Array) -> tuple[int, float]:
+def _arranged(count: int, extent: Array, given: float | None) -> tuple[int, float]:
     """The number of columns that shows the plans largest, and its inches per metre."""
+    if given:
+        if not (columns := int((_WIDTH + _GAP) / (extent[0] * given + _GAP))):
+            ratio = usual_ratio(_WIDTH / extent[0])
+            raise InputError(f"At that scale a plan is wider than the sheet. Choose 1:{ratio}.")
+        return min(count, columns), given
 
     def scale(columns: int) -> float:
         rows = math.ceil(count / columns)

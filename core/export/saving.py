@@ -20,7 +20,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.building.doubt import UNSURE
 from sightwalk.core.export.lettering import set_lettering
 from sightwalk.core.export.provenance import CAUTION, provenance, recording
-from sightwalk.core.export.settings import FigureSettings
+from sightwalk.core.export.settings import MM_PER_INCH, FigureSettings
 from sightwalk.core.files import atomic_write
 from sightwalk.core.work import checkpoint
 
@@ -42,18 +42,22 @@ def save_figure(
 def figure_bytes(
     figure: Figure, kind: str, page: FigureSettings, building: Building | None = None
 ) -> bytes:
-    """A "png", "svg" or "pdf" file of the page's width, with the record of its making inside."""
-    size = figure.get_size_inches()
-    zoom, stream = page.zoom(size[0]), io.BytesIO()
+    """A "png", "svg" or "pdf" file of the page's size, with the record of its making inside."""
+    (across, down), stream = figure.get_size_inches(), io.BytesIO()
     with recording(groups=[page]):
         record = provenance(building)
-    remarks, doubts = [record.get("edited")], [f"Check: {text}" for text in record["doubts"]]
-    if page.overlay and doubts:  # its size is its scale
-        remarks, doubts = [*remarks, UNSURE], []
-    lines = [line for text in doubts for line in textwrap.wrap(text, int((size[0] - 0.8) * 15.5))]
-    band = _LINE * (len(lines) + 1.5) * bool(lines)
-    box, size = Bbox.from_extents(0, -band, *size) if band else None, np.add(size, (0, band))
-    page.check_size(*size * zoom)
+    remarks, (lines, band) = [record.get("edited")], doubts_band(record, across)
+    if page.overlay and lines:  # its size is its scale
+        remarks, lines, band = [*remarks, UNSURE], [], 0.0
+    zoom, size = page.placing(across, down + band)
+    page.check_size(*size, kind)
+    record["size_mm"] = [round(side * MM_PER_INCH, 4) for side in size]
+    wide, tall = np.divide(size, zoom) + 1e-9  # the hair keeps rounding from losing a pixel
+    box = (
+        Bbox.from_bounds((across - wide) / 2, down - tall, wide, tall)
+        if band or page.paper
+        else None
+    )
     maker, text = f"Sightwalk {record['version']}", json.dumps(record)
     formats: dict[str, dict[str, Any]] = {
         "png": {
@@ -70,7 +74,16 @@ def figure_bytes(
     checkpoint("Drawing the figure", 1.0)
     if kind == "png" or abs(zoom - 1) < 1e-9:
         return stream.getvalue()
-    return _zoomed_pdf(stream, zoom) if kind == "pdf" else _sized_svg(stream, *size * zoom * 72)
+    return (
+        _zoomed_pdf(stream, zoom) if kind == "pdf" else _sized_svg(stream, *np.multiply(size, 72))
+    )
+
+
+def doubts_band(record: dict[str, Any], across: float) -> tuple[list[str], float]:
+    """The lines that state a record's doubts below a figure so wide, and their height in inches."""
+    letters = max(int((across - 0.8) * 15.5), 1)
+    lines = [line for text in record["doubts"] for line in textwrap.wrap(f"Check: {text}", letters)]
+    return lines, _LINE * (len(lines) + 2) * bool(lines)
 
 
 @contextmanager
@@ -82,7 +95,7 @@ def _marked(figure: Figure, remarks: list[str | None], lines: list[str]) -> Iter
             foot = figure.text(x, 0, text, size=8.5, color=CAUTION, va="top", parse_math=False)
             marks.callback(foot.remove)
         if remark := ". ".join(filter(None, remarks)):
-            x, y = 1 - np.array([0.15, 0.1]) / figure.get_size_inches()
+            x, y = 1 - np.array([0.3, 0.2]) / figure.get_size_inches()
             mark = figure.text(x, y, remark, size=8.5, color=CAUTION, ha="right", va="top")
             mark.set_bbox({"fc": "white", "lw": 0, "pad": 2})  # an overlay has colours there
             marks.callback(mark.remove)

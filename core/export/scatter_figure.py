@@ -41,13 +41,12 @@ def scatter_figure(name: str, sample: Sample) -> Figure:
     axes.grid(color="#e8e8e4", lw=0.5)
     axes.tick_params(labelsize=8, length=0, colors=MUTED)
     axes.spines[:].set(linewidth=0.5, color=MUTED)
-    where = "all storeys" if sample.storey is None else f"storey {sample.storey}"
     what = "Observed points" if sample.is_observed else "Cells"
     for line, text, size, colour, weight in (
         (0.935, name, 15, INK, "bold"),
         (0.885, fit.summary(), 10, INK, "normal"),
         (0.85, sample.equation, 9, _LINE, "normal"),
-        (0.03, f"{what} of {where}. {sample.omissions}", 7.5, MUTED, "normal"),
+        (0.03, f"{what} of {sample.where}. {sample.omissions}", 7.5, MUTED, "normal"),
     ):
         figure.text(0.13, line, text, size=size, color=colour, weight=weight, parse_math=False)
     figure.texts[0].set_gid("title")

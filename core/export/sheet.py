@@ -1,4 +1,4 @@
-"""The page that figures share: a title, plans at one scale, a scale bar and a colour bar.
+"""The page that figures share: a title, plans at one scale, and their legend.
 
 Lengths on the page are inches from its top left corner. Nothing here touches pyplot,
 so figures can be made on any thread.
@@ -7,29 +7,29 @@ so figures can be made on any thread.
 import math
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.lines import Line2D
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap
-from sightwalk.core.export.plan_drawing import INK, draw_plan, plan_of
-from sightwalk.core.export.saving import save_figure
-from sightwalk.core.export.settings import MM_PER_INCH, USUAL_PAGE, FigureSettings
-from sightwalk.core.layers import layer_label
-from sightwalk.core.rounding import round_length
-from sightwalk.core.study.looks import FULL_TURN, MapStyle, Span, ramp_of
+from sightwalk.core.export import legend
+from sightwalk.core.export.framing import INCHES_PER_METRE
+from sightwalk.core.export.paper import CAPTION, GAP, LEAST_PANEL, lay_out
+from sightwalk.core.export.plan_drawing import INK
+from sightwalk.core.export.plan_drawing import MUTED as MUTED
+from sightwalk.core.export.provenance import provenance, recording
+from sightwalk.core.export.saving import doubts_band, save_figure
+from sightwalk.core.export.settings import MM_PER_INCH, USUAL_PAGE, FigureSettings, Size
+from sightwalk.core.export.storey_drawing import StoreyDrawing, storey_caption
+from sightwalk.core.study.looks import MapStyle, Span
 
-MUTED = "#5d6570"
-_MARGIN, _GAP, _CAPTION, _LEGEND = 0.4, 0.25, 0.3, 0.8
-_PLANS_WIDTH, _PLANS_HEIGHT = 10.0, 7.0
-_LEAST_WIDTH, _LEAST_PANEL = 6.4, 1.35
+_MARGIN, _LEGEND, _KEY = 0.4, 0.8, 0.36
+_PLANS_WIDTH, _PLANS_HEIGHT, _LEAST_WIDTH = 10.0, 7.0, 6.4
 _NARROWEST, _WIDEST = 3.8, 14.0
 """Beyond these widths of its contents, a page is laid out at them and then zoomed."""
 
@@ -47,18 +47,20 @@ def arrange(
 
     def scale(columns: int) -> float:
         rows = math.ceil(count / columns)
-        across = (wide - _GAP * (columns - 1)) / columns
-        down = max(tall / rows - _CAPTION - _GAP, 1.0)
+        across = (wide - GAP * (columns - 1)) / columns
+        down = max(tall / rows - CAPTION - GAP, 1.0)
         return min(across / width, down / height)
 
     # A slightly smaller scale is a fair price for leaving no hole in the last row.
-    most = min(count, int((wide + _GAP) / (_LEAST_PANEL + _GAP)))
+    most = min(count, int((wide + GAP) / (LEAST_PANEL + GAP)))
     best = max(range(1, most + 1), key=lambda n: scale(n) * (1 if count % n else 1.15))
     return best, scale(best)
 
 
 class Sheet:
     """`plans` holds each storey's axes, in metres from `origin`, which keeps drawing precise."""
+
+    _is_framed = False
 
     def __init__(
         self,
@@ -71,52 +73,65 @@ class Sheet:
         narrowest: float = _NARROWEST,
         cell_map: CellMap | None = None,
     ) -> None:
-        self.origin, self.page, self.building = bounds[0], page, building
-        room = page.width and min(max(page.width / MM_PER_INCH - 2 * _MARGIN, narrowest), _WIDEST)
-        pad = 0.015 * max(np.ptp(bounds, axis=0).max(), 1.0)
-        width, height = np.ptp(bounds, axis=0) + 2 * pad
-        columns, self.scale = arrange(len(storeys), width, height, room, room_below)
-        pitch_x = max(width * self.scale, _LEAST_PANEL) + _GAP
-        pitch_y = height * self.scale + _CAPTION + _GAP
-        plans_width = columns * pitch_x - _GAP
-        self.left, self.width = _MARGIN, room or max(plans_width, _LEAST_WIDTH)
-        title = textwrap.wrap(page.title or building.name, int(self.width * 7)) or [""]
-        remarks = textwrap.wrap(subtitle, int(self.width * 14))
-        under_title = _MARGIN + 0.27 * len(title)
-        top = under_title + 0.18 + 0.17 * len(remarks)
-        self.legend_top = top + math.ceil(len(storeys) / columns) * pitch_y
+        self.frame(building, page, bounds)
+        self.left, self._subtitle, size = _MARGIN, subtitle, self.drawing.framing.size
+        has_key = page.is_light or page.pins or page.walks
+        foot = _KEY * has_key + _LEGEND + room_below
+
+        def room_on(paper: Size) -> Size:
+            wide, band = paper[0] - 2 * _MARGIN, doubts_band(provenance(building), paper[0])[1]
+            return wide, paper[1] - self._heading(wide)[2] - foot - max(band, 0.1)
+
+        if page.paper:
+            self.scale, columns, paper = lay_out(page, len(storeys), size, room_on)
+            self.page = replace(page, plan_scale=round(INCHES_PER_METRE / self.scale))
+            room, tall = room_on(paper)
+        else:
+            room = tall = 0.0
+            if page.width:
+                room = min(max(page.width / MM_PER_INCH - 2 * _MARGIN, narrowest), _WIDEST)
+            columns, fitting = arrange(len(storeys), *size, room, room_below)
+            self.scale = self.true_scale or fitting
+        pitch_x = max(size[0] * self.scale, LEAST_PANEL) + GAP
+        pitch_y = size[1] * self.scale + CAPTION + GAP
+        across, down = columns * pitch_x - GAP, math.ceil(len(storeys) / columns) * pitch_y
+        self.width, tall = room or max(across, _LEAST_WIDTH), tall or down
+        title, remarks, top = self._heading(self.width)
+        self.legend_top = top + tall + _KEY * has_key
         self.below = self.legend_top + _LEGEND - 0.15
-        size = (self.width + 2 * _MARGIN, self.legend_top + _LEGEND + room_below)
-        self.start_figure(*size)
+        self.start_figure(self.width + 2 * _MARGIN, top + tall + foot)
 
         self.text(self.left, _MARGIN - 0.05, "\n".join(title), size=15, weight="bold", gid="title")
-        self.text(self.left, under_title, "\n".join(remarks), size=9.5, color=MUTED)
-        self.plans: dict[int, Axes] = {}
+        self.text(self.left, _MARGIN + 0.27 * len(title), "\n".join(remarks), size=9.5, color=MUTED)
         for place, storey in enumerate(storeys):
-            x = self.left + (self.width - plans_width) / 2 + place % columns * pitch_x
-            y = top + place // columns * pitch_y
-            elevation = round(building.storeys[storey].elevation, 2) + 0.0
-            self.text(x, y + 0.1, f"{building.storey_names[storey]}  {elevation:+.2f} m", size=9)
-            axes = self.axes(x, y + _CAPTION, width * self.scale, height * self.scale)
-            axes.set(xlim=(-pad, width - pad), ylim=(-pad, height - pad))
-            axes.set_axis_off()
-            draw_plan(axes, plan_of(building, storey, cell_map), self.origin, self.scale)
-            self.plans[storey] = axes
+            x = self.left + (self.width - across) / 2 + place % columns * pitch_x
+            y = top + (tall - down) / 2 + place // columns * pitch_y
+            self.text(x, y + 0.1, storey_caption(building, storey), size=9)
+            self.plans[storey] = self.axes(x, y + CAPTION, *size * self.scale)
+            self.drawing.draw(self.plans[storey], storey, self.scale, cell_map)
+        if has_key:
+            self._key(top + tall)
         self._scale_bar()
 
+    def frame(self, building: Building, page: FigureSettings, bounds: Array) -> None:
+        """What a sheet with a layout of its own does first."""
+        self.building, self.page, self._is_framed = building, page, True
+        self.plans: dict[int, Axes] = {}
+        self.drawing = StoreyDrawing(building, page, bounds)
+        self.origin = self.drawing.framing.origin
+
+    @property
+    def true_scale(self) -> float | None:
+        """Inches to a metre, if the page has a scale."""
+        return INCHES_PER_METRE / self.page.plan_scale if self.page.plan_scale else None
+
     def start_figure(self, across: float, down: float) -> None:
-        zoom = self.page.zoom(across)
-        self.page.check_size(across * zoom, down * zoom)
+        zoom, size = self.page.placing(across, down)
+        self.page.check_size(*size)
         self.figure = Figure((across, down), dpi=self.page.dpi * zoom, facecolor="white")
 
     def axes(self, x: float, y: float, width: float, height: float) -> Axes:
-        across, down = self.figure.get_size_inches()
-        box = (x / across, 1 - (y + height) / down, width / across, height / down)
-        axes = self.figure.add_axes(box)
-        axes.tick_params(labelsize=8, length=2.5, width=0.5, colors=INK)
-        for spine in axes.spines.values():
-            spine.set(linewidth=0.5, color=INK)
-        return axes
+        return legend.axes_at(self.figure, x, y, width, height)
 
     def text(self, x: float, y: float, text: str, color: str = INK, **style: Any) -> None:
         across, down = self.figure.get_size_inches()
@@ -127,35 +142,35 @@ class Sheet:
     def colour_bar(
         self, style: MapStyle, layer: str, span: Span, values: Array, opacity: float = 1.0
     ) -> None:
-        """Its ends are pointed where `values` run past them."""
-        low, high = span
-        colours = ScalarMappable(Normalize(low, high), ListedColormap(ramp_of(style, layer) / 255))
-        beyond = int((values < low).any()) + 2 * int((values > high).any())
-        length = min(3.2, 0.54 * self.width)
-        axes = self.axes(self.left + self.width - length - 0.1, self.legend_top, length, 0.13)
-        bar = self.figure.colorbar(
-            colours,
-            cax=axes,
-            orientation="horizontal",
-            extend=("neither", "min", "max", "both")[beyond],
-            ticks=range(0, 361, 90)
-            if span == FULL_TURN
-            else MaxNLocator(int(2 * length), steps=[1, 2, 5, 10]),
-            format="%g",
-            alpha=opacity,
-        )
-        bar.set_label(layer_label(layer), size=9, color=INK, parse_math=False)
-        axes.spines["outline"].set_linewidth(0.5)
+        has_arrow = self.drawing.framing.north is not None
+        length = min(3.2, (0.46 if has_arrow else 0.54) * self.width)
+        axes = self.axes(self.left + self.width - length - 0.1, self.legend_top, length, 0.11)
+        legend.draw_colour_bar(axes, style, layer, span, values, opacity)
 
     def save(self, path: str | Path) -> None:
-        save_figure(self.figure, path, self.page, self.building)
+        for storey, axes in self.plans.items() if self._is_framed else ():
+            self.drawing.name_rooms(axes, storey)
+        with recording(options={"turn": self.drawing.framing.turn} if self._is_framed else {}):
+            save_figure(self.figure, path, self.page, self.building)
+
+    def _heading(self, width: float) -> tuple[list[str], list[str], float]:
+        """The lines of the title and of the subtitle, and where they end."""
+        title = textwrap.wrap(self.page.title or self.building.name, int(width * 7)) or [""]
+        remarks = textwrap.wrap(self._subtitle, int(width * 14))
+        return title, remarks, _MARGIN + 0.27 * len(title) + 0.18 + 0.17 * len(remarks)
+
+    def _key(self, y: float) -> None:
+        across, down = self.figure.get_size_inches()
+        ends = self.left / across, (self.left + self.width) / across
+        self.figure.add_artist(Line2D(ends, [1 - y / down] * 2, color="#c9cdd2", lw=0.5))
+        columns = len(legend.SYMBOLS) if self.width > 7 else 4
+        legend.draw_key(self.figure, self.left + 0.05, y + 0.07, self.drawing.symbols, columns)
 
     def _scale_bar(self) -> None:
-        longest = min(2.2, 0.35 * self.width) / self.scale
-        metres = round_length(longest * (1 + 1e-9))
-        blocks = 4 if f"{metres:e}".startswith("2") else 5
-        axes = self.axes(self.left + 0.05, self.legend_top + 0.06, metres * self.scale, 0.07)
-        axes.set(xlim=(0, metres), ylim=(0, 1), yticks=[], label="scale bar")
-        axes.set_xticks([0, metres], ["0", f"{metres:g} m"])
-        block = metres / blocks
-        axes.broken_barh([(n * block, block) for n in range(0, blocks, 2)], (0, 1), color=INK, lw=0)
+        x, y, north = self.left + 0.05, self.legend_top + 0.06, self.drawing.framing.north
+        longest = min(2.2, (0.35 if north is None else 0.26) * self.width)
+        length = legend.draw_scale_bar(self.figure, x, y, longest, self.scale)
+        if ratio := self.page.plan_scale:
+            self.text(x, y + 0.27, f"1:{ratio} at {self.page.paper or 'full size'}", size=9)
+        if north is not None:
+            legend.draw_north(self.figure, x + max(length, 0.8) + 0.5, y + 0.12, north)

@@ -80,7 +80,8 @@ def parse(path: Path) -> Scene:
         f"missing: {', '.join(lost[:3])}{' and others' if len(lost) > 3 else ''}."
     )
     notes = (note,) if lost else ()
-    return Scene(path.stem, parts, metres, "z", notes, storey_names=_storey_names(model))
+    names, north = _storey_names(model), _north(model)
+    return Scene(path.stem, parts, metres, "z", notes, storey_names=names, north=north)
 
 
 def _matter(model: Any) -> list[Any]:
@@ -128,6 +129,18 @@ def _drop_outlines(parts_of: dict[int, list[Part]], model: Any) -> None:
             low, high = box([whole])
             if (low < walls[1])[:2].all() and (high > walls[0])[:2].all():
                 del parts_of[whole.id()]
+
+
+def _north(model: Any) -> float | None:
+    """Degrees clockwise from +y. A place on the map outranks `TrueNorth`, as the standard says."""
+    ways = [
+        (each.XAxisOrdinate, each.XAxisAbscissa)
+        for each in (model.by_type("IfcMapConversion") if model.schema != "IFC2X3" else ())
+        if each.XAxisAbscissa is not None and each.XAxisOrdinate is not None
+    ]
+    contexts = model.by_type("IfcGeometricRepresentationContext", include_subtypes=False)
+    ways += [each.TrueNorth.DirectionRatios[:2] for each in contexts if each.TrueNorth]
+    return next((float(np.degrees(np.arctan2(x, y))) for x, y in ways if x or y), None)
 
 
 def _storey_names(model: Any) -> tuple[tuple[float, str], ...]:

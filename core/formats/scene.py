@@ -93,6 +93,8 @@ class Scene:
     georeference: Georeference | None = None
     is_unit_typed: bool = False
     """Somebody wrote the unit in, so it is no program's forgotten default."""
+    north: float | None = None
+    """Degrees clockwise from +y, if the file says."""
 
     @property
     def is_drawing(self) -> bool:

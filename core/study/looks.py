@@ -25,11 +25,18 @@ COLOUR_MAPS = (
     "coolwarm",
     "turbo",
     "twilight",
+    "ember",
+    "lagoon",
 )
 SHADES = 256
 FULL_TURN: Span = 0.0, 360.0
-_DIRECTIONS = ("drift_angle",)  # 0° is 360°, so their colours and their range close the circle
+DIRECTIONS = ("drift_angle",)  # 0° is 360°, so their colours and their range close the circle
 _STARTS = {"inferno": 0.1, "magma": 0.1, "gray": 0.2}  # their blackest part would swallow walls
+_LIGHT = {
+    "ember": ("#fff8e8", "#fcdca0", "#f9b674", "#f08c5c", "#d9625a", "#b33d60"),
+    "lagoon": ("#f8fbea", "#cbeac6", "#98d5bc", "#66bbbd", "#479bbe", "#4276b3"),
+}
+"""For paper: from near white to a middle tone, on which dark walls and lettering still show."""
 _DARK_CHANGES = (
     (170, 215, 255, 255),
     (52, 128, 200, 255),
@@ -65,7 +72,7 @@ class MapStyle(Settings):
 
     def span(self, layer: str, automatic: Span) -> Span:
         """The range in force."""
-        automatic = FULL_TURN if layer in _DIRECTIONS else automatic
+        automatic = FULL_TURN if layer in DIRECTIONS else automatic
         return next(((low, high) for name, low, high in self.ranges if name == layer), automatic)
 
     def with_span(self, layer: str, span: Span | None) -> Self:
@@ -78,8 +85,15 @@ class MapStyle(Settings):
 
 def ramp_of(style: MapStyle, layer: str) -> Array:
     """(SHADES, 4) opaque uint8 RGBA, from low to high."""
-    usual = "twilight" if layer in _DIRECTIONS else USUAL_COLOURS.get(layer, "viridis")
+    usual = "twilight" if layer in DIRECTIONS else USUAL_COLOURS.get(layer, "viridis")
     return _ramp(style.colour_map or usual)
+
+
+def for_print(style: MapStyle, layer: str) -> MapStyle:
+    """With light colours in place of automatic ones. A direction's must close the circle."""
+    if style.colour_map or layer in DIRECTIONS:
+        return style
+    return replace(style, colour_map="ember" if USUAL_COLOURS.get(layer) else "lagoon")
 
 
 def colours_of(style: MapStyle, layer: str, values: Array, span: Span) -> Array:
@@ -111,5 +125,8 @@ def walk_span(values: Array) -> Span:
 @cache
 def _ramp(name: str) -> Array:
     from matplotlib import colormaps  # slow to import, and a plan needs none
+    from matplotlib.colors import LinearSegmentedColormap
 
+    if stops := _LIGHT.get(name):
+        return LinearSegmentedColormap.from_list(name, stops)(np.arange(SHADES), bytes=True)
     return colormaps[name](np.linspace(_STARTS.get(name, 0.0), 1, SHADES), bytes=True)

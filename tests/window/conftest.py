@@ -104,8 +104,9 @@ class User:
 
     def choose_file(self, command, path):
         self.press(command)
-        if command == "Export Map":
-            self.click(self.find("export go"))
+        go = self.shell.findChild(QWidget, "export go")
+        if go and go.isVisible():
+            self.click(go)
         self.name_file(path)
 
     def name_file(self, path):

@@ -258,6 +258,7 @@ def test_an_export_does_not_replace_the_open_plan(user, tmp_path):
     user.choose_file("Open", path)
     user.lay_out((1, 1), (3, 1))
     user.press("Export Walk")
+    user.click(user.find("export go"))
     user.shell.findChild(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
     user.name_file(path)
     assert "would be overwritten" in user.message and path.read_text() == plan

@@ -70,11 +70,14 @@ def floor_raster(
     coarse[surface.nodes.column_of_each()[nodes]] = nodes
     image = coarse.reshape(lattice.rows, lattice.columns).repeat(2, axis=0).repeat(2, axis=1)
     corner = np.array([lattice.x, lattice.y]) - STEP / 2
-    in_pixels = (walls - corner) / PIXEL - 0.5
-    in_pixels += (3.1e-5, 1.3e-5)  # or rounding puts a centre that is on a wall on both its sides
-    shut = np.zeros((2, *image.shape), bool)
-    _mark_crossings(in_pixels, shut)
-    _spread(image, shut, lattice, *surface.fringe, surface.nodes.z, growth)
+    _spread(
+        image,
+        partings(walls, corner, image.shape),
+        lattice,
+        *surface.fringe,
+        surface.nodes.z,
+        growth,
+    )
     image[~shown[image]] = -1
 
     rows, columns = (np.flatnonzero((image >= 0).any(axis=axis)) for axis in (1, 0))
@@ -84,6 +87,15 @@ def floor_raster(
     bottom, top = corner[1] + PIXEL * np.array([rows[0], rows[-1] + 1])
     cropped = image[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
     return Raster(cropped, (float(left), float(right), float(bottom), float(top)))
+
+
+def partings(walls: Array, corner: Array, shape: tuple[int, ...]) -> Array:
+    """(2, rows, columns) where `walls` part a pixel from the next along x, and along y."""
+    in_pixels = (walls - corner) / PIXEL - 0.5
+    in_pixels += (3.1e-5, 1.3e-5)  # or rounding puts a centre that is on a wall on both its sides
+    shut = np.zeros((2, *shape), bool)
+    _mark_crossings(in_pixels, shut)
+    return shut
 
 
 @kernel

@@ -48,11 +48,13 @@ _MARKUP = _any_of(
     r"cotas? cotes? bema(ss|ß)ung schraffur footers? footings? fndn foundations? stem\swalls? "
     "overhead ovhd headers?"
 )
-_FITTING = _any_of(
+_FURNISHINGS = (
     "furn(itures?|ishings?)? fixt(ures?)? fittings? case(work)? appl(iances?)? sanitary plumbing "
-    "elec(trical)? lite lighting beams? möbel mobilier mobiliario footprints? sinks? basins? "
-    r"bath\s?tubs? chairs? tables? desks? sofas? beds? tiles? tiling"
+    r"möbel mobilier mobiliario sinks? basins? bath\s?tubs? chairs? tables? desks? sofas? beds?"
 )
+_SERVICES = "elec(trical)? lite lighting beams? footprints? tiles? tiling"
+_FITTING, _SERVICE = _any_of(f"{_FURNISHINGS} {_SERVICES}"), _any_of(_SERVICES)
+_FURNITURE = _any_of(f"{_FURNISHINGS} stairs? strs")
 _STOREY = _any_of(r"(ground|first|second|third|upper|lower|top|main|st|nd|rd|th)\sfloor")
 _PREPOSITION = _any_of("with without no to for in on(?!\\s(hinge|rail)) at mit ohne avec con sin")
 
@@ -99,6 +101,13 @@ def _noun(words: str, is_drawn: bool) -> Noun | None:
 
 def names_walls(label: str) -> bool:
     return noun_of(label, True) is Noun.WALL
+
+
+@lru_cache(maxsize=2**14)
+def names_furniture(label: str) -> bool:
+    """Or fittings or stairs: what a printed plan shows in thin lines."""
+    words = words_of(label)
+    return bool(_FURNITURE.search(words)) and not (_MARKUP.search(words) or _SERVICE.search(words))
 
 
 def names_glass(material: str) -> bool:

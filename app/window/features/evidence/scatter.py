@@ -47,7 +47,7 @@ def install(shell: Shell) -> None:
     def save() -> None:
         if plot := findings.plot.value:
             parts = plot.sample, plot.evidence.building.name
-            export(shell, "Scatter Plot", CURVE_EXTENSIONS, export_scatter, *parts)
+            export(shell, "Scatter Plot", CURVE_EXTENSIONS, export_scatter, *parts, has_plans=False)
 
     saving = shell.add_command("File", "Export Scatter Plot…", save)
     follow(show, findings.is_open, findings.on_rooms)

@@ -1,14 +1,19 @@
-"""Writing the map and the walk to files."""
+"""Writing results to files, and the commands that write the map and the walk."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from sightwalk.app.window.dialogs import ask_to_save
-from sightwalk.app.window.features.files.exports.map_export import MapExport
+from sightwalk.app.window.features.files.exports.dialog import (
+    ExportChoice,
+    ExportDialog,
+    ExportOffer,
+)
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.studies import Studies
@@ -19,28 +24,38 @@ from sightwalk.core.export import (
     FIGURE_EXTENSIONS,
     MAP_EXTENSIONS,
     WALK_EXTENSIONS,
+    export_map,
     export_sheet,
     export_walk,
 )
-from sightwalk.core.export.map_request import MapRequest
+from sightwalk.core.export.designs import marks_of
 from sightwalk.core.export.provenance import groups_of, recording
-from sightwalk.core.surprise import MemorySettings
+from sightwalk.core.export.showing import showing
+from sightwalk.core.surprise import Entrances, MemorySettings
+from sightwalk.core.surprise.landmarks import has_landmarks, rank_places
 
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     maps, experience = workspace.shared(Maps), workspace.shared(Walks).experience
 
-    @cache
-    def dialog() -> MapExport:
-        return MapExport(shell, choose_file)
-
-    def choose_file(kind: str, request: MapRequest) -> None:
-        export(shell, "Map", [kind, *MAP_EXTENSIONS], request.write)
-
     def save_map() -> None:
-        if mapped := maps.shown:
-            dialog().ask(mapped)
+        if not (mapped := maps.shown):
+            return
+        building, cells, layer = mapped.building, mapped.cells, workspace.view.layer.value
+        study, style = workspace.document.state, maps.style
+
+        def write(path: str, choice: ExportChoice) -> None:
+            marks = []
+            if choice.landmarks:
+                marks = marks_of(rank_places(cells, layer, entrances=study.get(Entrances)))
+            export_map(
+                path, building, cells, layer, choice.storey, style, marks, choice.page, study
+            )
+
+        _offer(
+            shell, ExportOffer("Map", MAP_EXTENSIONS, write, True, building, has_landmarks(layer))
+        )
 
     def save_walk() -> None:
         style, profile = maps.style, workspace.shared(Profiles).shown
@@ -99,27 +114,66 @@ def export(
     write: Callable[..., object],
     *parts: object,
     verb: str = "Export",
+    has_plans: bool = True,
 ) -> None:
-    """Ask for a file, and `write(path, *parts)` as a job. The first extension is on offer."""
+    """Ask for a file, and `write(path, *parts)` as a job. The first extension is on offer.
+
+    What can be an SVG is a figure: the export dialog comes first, and `write` also gets `page`.
+    """
+    if ".svg" not in (extensions := tuple(extensions)):
+        _save(shell, verb, what, extensions, _recorded(shell, write), *parts)
+        return
+
+    def write_page(path: str, choice: ExportChoice) -> None:
+        write(path, *parts, page=choice.page)
+
+    has_plans = has_plans and shell.workspace.document.state.scene is not None
+    _offer(shell, ExportOffer(what, extensions, write_page, has_plans))
+
+
+def _offer(shell: Shell, offer: ExportOffer) -> None:
+    offer = replace(offer, write=_recorded(shell, offer.write))
+
+    def choose_file(kind: str, choice: ExportChoice) -> None:
+        _save(shell, "Export", offer.what, [kind, *offer.extensions], offer.write, choice)
+
+    (shell.findChild(ExportDialog) or ExportDialog(shell)).ask(offer, choose_file)
+
+
+def _recorded(shell: Shell, write: Callable[..., object]) -> Callable[..., None]:
+    """`write`, with the study as it is now."""
     workspace = shell.workspace
     study, digest = workspace.document.state, workspace.shared(Studies).home.source_sha256
     source = study.source or (study.subject.name if study.subject else "")
     walk = {"walk": study.walk} if study.walk.waypoints else {}
 
-    def write_recorded(path: str) -> None:
-        with recording(source, groups_of(study), walk, digest):
-            write(path, *parts)
+    def write_recorded(*parts: object) -> None:
+        with recording(source, groups_of(study), walk, digest), showing(study):
+            write(*parts)
+
+    return write_recorded
+
+
+def _save(
+    shell: Shell,
+    verb: str,
+    what: str,
+    extensions: Iterable[str],
+    write: Callable[..., object],
+    *parts: object,
+) -> None:
+    workspace = shell.workspace
 
     def start(path: str) -> None:
         # A slot for each file, so that one export never cancels another.
         workspace.jobs.submit(
             f"export {path}",
-            lambda: write_recorded(path),
+            lambda: write(path, *parts),
             lambda _: workspace.told.emit(f"Saved {path}"),
             title=f"Writing {Path(path).name}",
         )
 
-    subject = study.subject
+    subject = workspace.document.state.subject
     stem = f"{subject.name if subject else ''} {what.lower()}".strip()
     kinds = {extension: extension[1:].upper() for extension in extensions}
     ask_to_save(shell, f"{verb} {what}", stem, kinds, start)

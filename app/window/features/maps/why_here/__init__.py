@@ -19,7 +19,7 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import BUILDING
-from sightwalk.core.export import FIGURE_EXTENSIONS
+from sightwalk.core.export import FIGURE_EXTENSIONS, FigureSettings
 from sightwalk.core.surprise.explaining import Explanation
 
 REACH = 6  # pixels from the path within which a click means a step
@@ -66,10 +66,10 @@ def install(shell: Shell) -> None:
     shell.only_for(BUILDING, use, head, saving)
 
 
-def _write(path: str, why: Explanation) -> None:
+def _write(path: str, why: Explanation, page: FigureSettings) -> None:
     from sightwalk.core.export.explanation_figure import export_explanation
 
-    export_explanation(path, why)
+    export_explanation(path, why, page)
 
 
 class WhyTool(Tool):

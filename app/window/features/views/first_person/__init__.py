@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from sightwalk.app.window.derived import is_same_ground
 from sightwalk.app.window.features.evidence.results import ScatterState
+from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.features.views.first_person.cone import Cone, Stand
 from sightwalk.app.window.features.views.first_person.view import EyeView
 from sightwalk.app.window.features.walk.playback.player import Player
@@ -17,6 +18,9 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow, stack
 from sightwalk.app.window.workspace import BUILDING, MAZE, Workspace
+from sightwalk.core.building import Building
+from sightwalk.core.export import FIGURE_EXTENSIONS, FigureSettings
+from sightwalk.core.views import Pose
 
 NOTCH = 0.6  # metres along the walk
 MARGIN = 10
@@ -69,10 +73,30 @@ def install(shell: Shell) -> None:
     shell.views.addTab(large, "Eye")
     shell.views.currentChanged.connect(lambda: large.isVisible() and large.setFocus())
     shell.only_for(BUILDING, large.add_button(record, Qt.ToolButtonStyle.ToolButtonTextBesideIcon))
+
+    def save_picture() -> None:
+        if stroll.building and stroll.pose:
+            eye = large if large.isVisible() else inset.eye
+            parts = stroll.building, stroll.pose, eye.width() / eye.height()
+            export(shell, "Eye View", FIGURE_EXTENSIONS, _write, *parts, has_plans=False)
+
+    tip = "Save what the Eye shows as a picture"
+    picture = shell.add_command("File", "Export E&ye View…", save_picture, tip=tip)
+    picture.setIconText("Save Picture")
+    follow(lambda: picture.setEnabled(stroll.pose is not None), stroll)
+    shell.only_for(
+        BUILDING, picture, large.add_button(picture, Qt.ToolButtonStyle.ToolButtonTextOnly)
+    )
     shell.only_for(BUILDING, inset.eye.add_button(record))
     inset.add_button("Enlarge", "arrow-expand", lambda: shell.views.setCurrentWidget(large))
     inset.add_button("Hide", "close", lambda: inset.want(False))
     follow(inset.arrange, stroll, kind)
+
+
+def _write(path: str, building: Building, pose: Pose, aspect: float, page: FigureSettings) -> None:
+    from sightwalk.core.export.eye_figure import export_eye
+
+    export_eye(path, building, pose, aspect, page)
 
 
 class VisitorsEye(EyeView):

@@ -1,6 +1,9 @@
 import json
 
+import numpy as np
+import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 
 def test_the_dialog_previews_refuses_and_writes(rooms, tmp_path):
@@ -37,3 +40,29 @@ def test_a_walk_takes_the_layer_on_show(rooms, tmp_path):
     assert "drift_angle" in (tmp_path / "walk.csv").read_text().splitlines()[0].split(",")
     rooms.choose_file("Export Walk", tmp_path / "walk.svg")
     assert "Drift angle (°)" in (tmp_path / "walk.svg").read_text(encoding="utf-8")
+
+
+def test_other_figures_share_the_dialog(rooms, tmp_path):
+    rooms.lay_out((1, 2), (7, 2))
+    rooms.press("Export Walk")
+    rooms.choose("export paper", "A4")
+    for scale, remark in (("1:10", "does not fit A4"), ("big", "not a scale"), ("100", "1:100")):
+        rooms.find("export scale").setCurrentText(scale)
+        rooms.wait()
+        assert remark in rooms.find("export remark").text()
+        assert rooms.find("export go").isEnabled() == (scale == "100")
+    rooms.click(rooms.find("export go"))
+    rooms.name_file(tmp_path / "walk.pdf")
+    assert "1:100 at A4" in PdfReader(tmp_path / "walk.pdf").pages[0].extract_text()
+
+    rooms.press("Export Eye View")
+    assert not rooms.find("export scale").isVisible()
+    rooms.choose("export paper", "Fit to the figure")
+    rooms.find("export dpi").setValue(50)
+    rooms.click(rooms.find("export go"))
+    rooms.name_file(tmp_path / "eye.png")
+    picture = Image.open(tmp_path / "eye.png")
+    assert picture.width == 400 and np.asarray(picture.convert("L")).std() > 5
+    assert json.loads(picture.info["Description"])["options"]["place"][0] == pytest.approx(
+        1, abs=0.2
+    )

@@ -1,6 +1,7 @@
 """What `import sightwalk` adds to the core: one call for each task, with settings as keywords."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from sightwalk.core.arrays import Array, Results, Table, settings_in
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.errors import InputError
+from sightwalk.core.evidence.track_files import read_tracks
 from sightwalk.core.export import FigureSettings, designs
 from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
@@ -39,9 +41,10 @@ from sightwalk.core.surprise.polylines import steps_of
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
 from sightwalk.core.surprise.settings import Spacing
 from sightwalk.core.surprise.views import headings_along
+from sightwalk.core.tracks import Tracks, scores
 from sightwalk.core.views import renderer_of
 
-_PLACES = {Entrances: "entrances", Origin: "origin", Walk: "waypoints"}
+_PLACES = {Entrances: "entrances", Origin: "origin", Walk: "waypoints", Tracks: "tracks"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -208,6 +211,29 @@ def correlate(
     return Findings(sample, within, by_zone, [*notes, *filter(None, [sample.omissions])])
 
 
+def score_tracks(
+    building: Building,
+    *files: str | Path,
+    storey: int | None = None,
+    study: Study | None = None,
+    **settings: Any,
+) -> scores.TrackScores:
+    """Score surprise and its plain rivals against the tracks in `files`, or else in `study`.
+
+    It gives tables of `scores` and of all the `looks`, and `notes`. Rows with no height are on
+    `storey`. To map the tracks, give `map_of` or `correlate` their files as `tracks`.
+
+    >>> auc = sw.score_tracks(house, "tracks.csv", pause_time=2).scores["auc"]
+    """
+    kinds = [kind for kind in scores.NEEDS if kind is not Tracks]
+    study, notes = _study(building, kinds, settings, study), list[str]()
+    if files or not study.get(Tracks).tracks:
+        tracks, notes = read_tracks(files, building, storey)
+        study = study.having(tracks)
+    found = scores.score(building, study)
+    return found._replace(notes=notes + found.notes)
+
+
 def isovist(building: Building, point: ArrayLike, **settings: Any) -> shapely.Polygon:
     """All that is seen from a point, in metres. Arcs are drawn in chords of 1° at most.
 
@@ -351,6 +377,8 @@ def _check_chosen(layer: str, study: Study) -> None:
     if (kind := analyses.analysis_for(layer).missing(study)) is Targets:
         raise InputError(f"{layer} needs a target. Give targets=[(x, y, z), ...].")
     if kind:
+        if kind is Tracks:
+            raise InputError(f'{layer} needs people\'s tracks. Give tracks=["tracks.csv", ...].')
         raise InputError(f"{layer} needs points. Give {_PLACES.get(kind)}=[(x, y), ...].")
 
 
@@ -370,7 +398,12 @@ def _study(
     for name, value in given.items():
         if not (kind := known.get(name)):
             raise InputError(f'There is no setting "{name}" here. Choose from: {", ".join(known)}.')
-        if where and kind in _PLACES:
+        if where and kind is Tracks:
+            tracks, notes = read_tracks([value] if isinstance(value, str | Path) else value, where)
+            for note in notes:
+                warnings.warn(note, stacklevel=3)
+            study = study.having(tracks)
+        elif where and kind in _PLACES:
             places = tuple(map(tuple, _stand(where, value).tolist())) if len(value) else ()
             study = study.with_waypoints(places) if kind is Walk else study.having(kind(places))
         elif name == "targets":

@@ -37,6 +37,7 @@ def house(tmp_path, monkeypatch):
     building = sw.open_building("house.obj")
     sw.save_study("house.sightwalk", Study(scene=building.scene))
     Path("counts.csv").write_text("x,y,count\n1,1,3\n2,2,8\n3,1,5\n3,3,1\n")
+    Path("tracks.csv").write_text("subject,t,x,y\nA,0,1,2\nA,5,7,2\n")
     Path("people.csv").write_text("attempt,error_percent\n1,50\n2,30\n3,20\n")
     monkeypatch.setattr(work, "_threads", work.thread_count())
     monkeypatch.setattr(fitting, "_ROUNDS", ())  # a rough fit is enough here

@@ -29,6 +29,7 @@ from sightwalk.core.building import Building, CellMap, ImportSettings
 from sightwalk.core.export.designs import marks_of
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist import SightSettings
+from sightwalk.core.isovist.view_out import NO_GLASS, lacks_glass
 from sightwalk.core.isovist.visibility import (
     DEPTH_MEASURES,
     MAX_POINTS,
@@ -103,6 +104,8 @@ def any_map(
     table = export.map_table(cells, storey) if after_walk else cells.table(storey)
     marks = marks_of(ranking) if ranking else ()
     _note_gaps(table, study)
+    if lacks_glass(building, cells.layers):
+        note(NO_GLASS)
     if "target_seen" in cells.layers and not cells.layers["target_seen"].any():
         note("No target is seen from anywhere. Z is its height in the model, not above its floor.")
     shown = asked if page.walks else study  # a flag may have chosen the walk

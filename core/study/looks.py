@@ -31,6 +31,7 @@ COLOUR_MAPS = (
 SHADES = 256
 FULL_TURN: Span = 0.0, 360.0
 DIRECTIONS = ("drift_angle",)  # 0° is 360°, so their colours and their range close the circle
+_SHARES = ("target_seen", "target_best", "has_view_out")  # or half would look like all
 _STARTS = {"inferno": 0.1, "magma": 0.1, "gray": 0.2}  # their blackest part would swallow walls
 _LIGHT = {
     "ember": ("#fff8e8", "#fcdca0", "#f9b674", "#f08c5c", "#d9625a", "#b33d60"),
@@ -73,6 +74,7 @@ class MapStyle(Settings):
     def span(self, layer: str, automatic: Span) -> Span:
         """The range in force."""
         automatic = FULL_TURN if layer in DIRECTIONS else automatic
+        automatic = (0.0, 1.0) if layer in _SHARES else automatic
         return next(((low, high) for name, low, high in self.ranges if name == layer), automatic)
 
     def with_span(self, layer: str, span: Span | None) -> Self:

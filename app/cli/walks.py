@@ -25,6 +25,7 @@ from sightwalk.core.analyses import graphs
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.building.floors.links import metres_along
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.target_sight import (
@@ -34,7 +35,7 @@ from sightwalk.core.isovist.target_sight import (
     target_layers,
 )
 from sightwalk.core.isovist.targets import Targets
-from sightwalk.core.isovist.view_out import view_out
+from sightwalk.core.isovist.view_out import ViewOutSettings, view_out
 from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.isovist.volume import VolumeSettings, volume_measures
 from sightwalk.core.study.looks import MapStyle
@@ -111,7 +112,14 @@ def walk(
         if graph:
             table |= _graph_along(building, places, study)
         if looks_out:
-            table["view_out"] = view_out(building, places, sight, headings=headings)["view_out"]
+            table |= view_out(
+                building,
+                places,
+                sight,
+                study.get(ViewOutSettings),
+                headings,
+                study.get(RoomChanges),
+            )
         if targets:
             shares = shares_seen(building, targets, places, sight, headings)
             table |= target_layers(shares)

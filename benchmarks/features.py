@@ -23,6 +23,7 @@ LAYERS = {
     "3D isovists": "volume",
     "Visibility graph": "integration",
     "Clustering": "clustering",
+    "View out": "view_out",
 }
 EXPORTS = {"Map as PNG": "map.png", "Map as PDF": "map.pdf", "Map as CSV": "map.csv"}
 EXPORTS |= {"Map as DXF": "map.dxf", "Map as GLB": "map.glb"}

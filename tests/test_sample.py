@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sightwalk.assets import make_savoye
+from sightwalk.core.building.rooms import rooms_of
 from sightwalk.core.formats import read_scene, sample_walk
 from sightwalk.core.sources import open_building
 
@@ -51,6 +52,19 @@ def test_every_solid_is_closed():
         corners = [list(map(tuple, triangle)) for triangle in part.triangles.tolist()]
         edges = Counter((corner[n - 1], corner[n]) for corner in corners for n in range(3))
         assert all(edges[b, a] == count for (a, b), count in edges.items()), part.name
+
+
+def test_the_rooms_and_storeys_are_named(villa):
+    rooms = rooms_of(villa)
+    assert all(room.is_named for room in rooms)
+    found = rooms.at([(x, y, FLOORS[storey]) for x, y, storey in ROOMS.values()])
+    others = {
+        "master suite": "master bedroom",
+        "covered terrace": "terrace",
+        "open terrace": "terrace",
+    }
+    assert [rooms[at].name.lower() for at in found] == [others.get(name, name) for name in ROOMS]
+    assert rooms.place((5, 4.9, FLOORS[1])) == "Kitchen door, First floor"
 
 
 def test_three_storeys_in_one_region(villa):

@@ -9,13 +9,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from sightwalk.core.arrays import Table
-from sightwalk.core.layers import figure
+from sightwalk.core.arrays import Array, Table
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_LEAST_NAME = 110  # pixels
+_LEAST_NAME, _ARROW = 110, 20  # pixels
 _HEADING = 10  # letters a line
 
 
@@ -27,6 +26,8 @@ class _Columns(QAbstractTableModel):
         self._is_editable = is_editable
         self.columns: Table = {}
         self.signed: Collection[str] = ()
+        self.decimals: dict[str, int] = {}
+        self.arrows: dict[int, str] = {}
         self.order: list[int] = []
         """The given row that each row on show is."""
 
@@ -43,9 +44,10 @@ class _Columns(QAbstractTableModel):
         lines = (
             textwrap.fill(line, _HEADING, break_long_words=False) for line in heading.split("\n")
         )
-        return {Role.DisplayRole: "\n".join(lines), Role.TextAlignmentRole: _side(values)}.get(
-            Role(role)
-        )
+        return {
+            Role.DisplayRole: self.arrows.get(section, "") + "\n".join(lines),
+            Role.TextAlignmentRole: _side(values),
+        }.get(Role(role))
 
     def data(self, index: Index, role: int = 0) -> Any:
         heading, values = list(self.columns.items())[index.column()]
@@ -56,7 +58,7 @@ class _Columns(QAbstractTableModel):
         value = values[self.order[index.row()]]
         if isinstance(value, str):
             return str(value)
-        text = figure(value) if np.isfinite(value) else "–"
+        text = f"{value:,.{self.decimals[heading]}f}" if np.isfinite(value) else "–"
         return "+" * bool(heading in self.signed and value > 0) + text.replace("-", "−")
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -70,6 +72,7 @@ class _Columns(QAbstractTableModel):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
+        self.arrows = {column: "↑ " if order == Qt.SortOrder.AscendingOrder else "↓ "}
         self.order = list(range(len(next(iter(self.columns.values()), ()))))
         if 0 <= column < len(self.columns):
             values = list(self.columns.values())[column].tolist()
@@ -80,9 +83,18 @@ class _Columns(QAbstractTableModel):
         self.endResetModel()
 
 
-def _side(values: Any) -> Qt.AlignmentFlag:
+def _side(values: Array) -> Qt.AlignmentFlag:
     side = Qt.AlignmentFlag.AlignLeft if values.dtype.kind == "U" else Qt.AlignmentFlag.AlignRight
     return side | Qt.AlignmentFlag.AlignVCenter
+
+
+def _decimals(values: Array) -> int:
+    """As many as show three digits of a typical value, unless all are rounded to fewer."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)]) if values.dtype.kind == "f" else ()
+    if not len(sizes):
+        return 0
+    most = int(np.clip(2 - np.floor(np.log10(np.median(sizes))), 0, 4))
+    return next((count for count in range(most) if (np.round(sizes, count) == sizes).all()), most)
 
 
 def _rank(value: str | float) -> str | float:
@@ -114,7 +126,6 @@ class SortedTable(QTableView):
         header.setResizeContentsPrecision(30)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
-        header.setSortIndicatorShown(True)
         header.setSectionsClickable(True)
         header.sortIndicatorChanged.connect(self._sort)
 
@@ -139,15 +150,14 @@ class SortedTable(QTableView):
         place, headings = header.sortIndicatorSection(), list(columns)
         sorted_by = before[place] if 0 <= place < len(before) else None
         self._model.columns, self._model.signed = columns, signed
+        self._model.decimals = {heading: _decimals(values) for heading, values in columns.items()}
         place = headings.index(sorted_by) if sorted_by in headings else -1
         self._model.sort(place, header.sortIndicatorOrder())
         header.setSortIndicator(place, header.sortIndicatorOrder())
         if columns:
-            for column in range(
-                1, len(columns)
-            ):  # the style keeps room for a sorting arrow in each
+            for column in range(1, len(columns)):
                 lines = self._model.headerData(column, Qt.Orientation.Horizontal)
-                heading = header.fontMetrics().size(0, lines).width() + 20
+                heading = header.fontMetrics().size(0, lines).width() + _ARROW
                 header.resizeSection(column, max(self.sizeHintForColumn(column), heading))
             others = header.length() - header.sectionSize(0)
             fits = others + _LEAST_NAME <= self.viewport().width()

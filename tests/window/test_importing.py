@@ -187,10 +187,10 @@ def test_a_crop_that_is_left_half_drawn_is_dropped(parted):
     assert not crop.corners.value
 
 
-def test_no_zone_is_made_while_the_file_makes_no_building(parted):
+def test_no_room_is_made_while_the_file_makes_no_building(parted):
     parted.workspace.shared(Models).adjust("Change Scale", scale=0.001)
     assert model(parted).problem
-    parted.shell.commands["Draw Zone"].trigger()
+    parted.shell.commands["Draw Room"].trigger()
     for corner in ((0.001, 0.001), (0.007, 0.001), (0.007, 0.003)):
         parted.click_plan(*corner)
     before = parted.state

@@ -2,11 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
 from scipy import stats
 
+from sightwalk.app.window.features.evidence.panel import EvidencePanel
 from sightwalk.app.window.features.evidence.results import ScatterState
-from sightwalk.core.study.observations import Observations, Zones
+from sightwalk.app.window.features.evidence.rooms.page import RoomsPage
+from sightwalk.core.building.rooms import RoomChanges
+from sightwalk.core.study.observations import Observations
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -40,7 +42,7 @@ def test_brushing_lights_cells_and_pointing_marks_a_point(rooms, qtbot):
     qtbot.waitUntil(lambda: chart.marked == np.argmax(sample.x))
 
 
-def test_observations_and_zones_are_edits(rooms, qtbot, tmp_path):
+def test_observations_and_drawn_rooms_are_edits(rooms, qtbot, tmp_path):
     findings = open_plot(rooms, "drift", "area")
     rows = "".join(f"{x},{y},{x * y}\n" for x in (1, 3, 5, 7, 40) for y in (1, 2, 3))
     (tmp_path / "formula.csv").write_text("x,y,product\n" + rows)
@@ -49,25 +51,27 @@ def test_observations_and_zones_are_edits(rooms, qtbot, tmp_path):
     assert (findings.axes.x, findings.axes.y, len(findings.plot.value.sample.x)) == (
         "area", "product", 12,
     )  # fmt: skip
-    rooms.press("Draw Zone")
+    rooms.press("Draw Room")
     for corner in ((0.2, 0.2), (3.8, 0.2), (3.8, 3.8), (0.2, 3.8), (0.2, 0.2)):
         rooms.click_plan(*corner)
     rooms.wait()
-    table = rooms.find("zones")
-    assert [table.item(n, 1).text() for n in range(3)] == ["6", "1", "12"]
-    table.editItem(table.item(0, 0))
-    qtbot.keyClicks(editor := table.findChild(QLineEdit), "<b>West")
-    qtbot.keyClick(editor, Qt.Key.Key_Return)
-    qtbot.waitUntil(lambda: rooms.state.get(Zones).zones[0].name == "<b>West")
-    rooms.choose_file("Export Zone Statistics", tmp_path / "zones.csv")
+    (menu := rooms.find("Columns").menu()).aboutToShow.emit()
+    menu.actions()[-1].trigger()
+    rooms.wait()
+    shown = rooms.workspace.shared(EvidencePanel).findChild(RoomsPage).listing.value
+    assert shown.columns["Room"][-1] == "New room"
+    assert shown.columns["Pairs"].tolist() in ([0, 6, 6], [6, 0, 6])
+    whole = stats.pearsonr(findings.plot.value.sample.x, findings.plot.value.sample.y)[0]
+    assert f"{whole:.2f} over the whole building" in rooms.find("rooms help").text()
+    rooms.choose_file("Export Room Statistics", tmp_path / "zones.csv")
     spread = stats.tstd([1, 2, 3, 3, 6, 9])
     assert f",product,6,4,3,{spread:.9g},1,9" in (tmp_path / "zones.csv").read_text()
-    rooms.click(rooms.find("Delete Zone"))
-    assert rooms.state.get(Zones) == Zones()
+    rooms.click(rooms.find("Restore"))
+    assert rooms.state.get(RoomChanges) == RoomChanges()
     history = rooms.workspace.document.history
     history.undo()
-    assert len(rooms.state.get(Zones).zones) == 1
-    for _ in range(3):
+    assert len(rooms.state.get(RoomChanges).zones) == 1
+    for _ in range(2):
         history.undo()
     rooms.wait()
     assert rooms.state.get(Observations) == Observations()

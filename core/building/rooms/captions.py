@@ -49,7 +49,19 @@ def named_places(building: Building) -> tuple[list[str], Array]:
     if not known and len({captions[at].text for at in kept}) < 2:
         return [], nodes[:0]
     kept += [at for at in known if at not in kept and len(captions[at].text.split()) <= 2]
-    return [captions[at].text for at in kept], nodes[kept]
+    return [_unshouted(captions[at].text) for at in kept], nodes[kept]
+
+
+def _unshouted(text: str) -> str:
+    """Drawings are lettered in capitals. "TV ROOM" is "TV room", and "W.I.C." stays as it is."""
+    if not text.isupper():
+        return text
+    name = re.sub(r"[^\W\d_]{3,}", lambda word: _unless_initials(word[0]), text)
+    return name[0].upper() + name[1:]
+
+
+def _unless_initials(word: str) -> str:
+    return word if re.fullmatch("[B-DF-HJ-NP-TV-XZ]{,3}", word) else word.lower()
 
 
 def _may_name(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -32,9 +33,9 @@ def find_rooms(building: Building, before: Rooms | None) -> Rooms:
     names, named_nodes = ([], np.empty(0, int)) if before else named_places(building)
     rooms = list(before) if before else stated_rooms(building)
     of_node = np.where(mapped, located(rooms, surface.points, storey)[0], -1)
-    for name, index in zip(names, of_node[named_nodes], strict=True):
-        if index >= 0 and not rooms[index].is_named:
-            rooms[index] = replace(rooms[index], name=name, is_named=True)
+    for index in set(of_node[named_nodes].tolist()) - {-1}:
+        own = dict.fromkeys(compress(names, of_node[named_nodes] == index))
+        rooms[index] = replace(rooms[index], name=" / ".join(list(own)[:2]), is_named=True)
     if rooms:
         left = surface.graph.components(mapped & (of_node < 0), storey.astype(float))
         is_scrap = np.bincount(left + 1)[left + 1] * NODE_AREA < _LEAST_LEFT_OVER

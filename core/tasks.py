@@ -85,10 +85,12 @@ class Map(CellMap):
             raise InputError(f"There is no mapped floor at ({x:g}, {y:g}) on storey {storey}.")
         if not self.layer.startswith(AFTER):
             settings = analyses.surprise.arrival_settings(study)
-            return explain_arrival(building, self, cell, *settings, layer=self.layer)
-        steps = steps_of(building, study.walk, study.get(WalkSettings).stride)
-        walk = remember_walk(building, steps, study.get(MemorySettings))
-        return explaining.explain_after_walk(building, walk, self.grid.points[cell])
+            why = explain_arrival(building, self, cell, *settings, layer=self.layer)
+        else:
+            steps = steps_of(building, study.walk, study.get(WalkSettings).stride)
+            walk = remember_walk(building, steps, study.get(MemorySettings))
+            why = explaining.explain_after_walk(building, walk, self.grid.points[cell])
+        return why.in_rooms(study.get(RoomChanges))
 
 
 def map_of(

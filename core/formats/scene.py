@@ -27,7 +27,7 @@ class Part:
     """Hidden, frozen or switched off in the file."""
     is_unnamed: bool = field(default_factory=bool)
     """It has no name of its own, and goes by the file's."""
-    title: str = ""
+    title: str = field(default_factory=str)
     """What people call it, where its name is a number, as with an IFC space."""
 
 

@@ -28,7 +28,7 @@ def map_figure(
     if settled := settling(cell_map.facts):
         subtitle += f". {settled}"
     if marks:
-        subtitle += ". L: landmark. M: monotonous stretch"
+        subtitle += ". L: landmark. M: the view's outline changes little"
     sheet = Sheet(building, storeys, subtitle, building.focus, page=page, cell_map=cell_map)
     style = page.colouring(style, layer)
     for number, axes in sheet.plans.items():

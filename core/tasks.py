@@ -72,7 +72,7 @@ class Map(CellMap):
             return figure_bytes(sheet.figure, "png", page, self.building)
 
     def landmarks(self, most: int = landmarks.MOST_LANDMARKS) -> landmarks.Ranking:
-        """The highest peaks and the monotonous stretches, as `places` or as a `table()`."""
+        """The highest peaks and the steady stretches, as `places` or as a `table()`."""
         ranking = landmarks.rank_places(self, self.layer, most, self.study.get(Entrances))
         return ranking.in_rooms(rooms_of(self.building, self.study.get(RoomChanges)))
 

@@ -19,10 +19,11 @@ from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import LAYERS, SURPRISES, layer_label
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 from sightwalk.core.surprise.moments import BAND, RepeatedWalk, WalkMoment, moments_of
+from sightwalk.core.surprise.views import headings_along
 
 _CURVE_HEIGHT, _PART_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.4, 0.6, 0.35, 0.45
 _OWN_COLOUR = "#00805e"
-_NARROWEST = 3.8
+_NARROWEST, _ASIDE = 3.8, 0.15  # inches
 _ON_A_PAGE = 4  # moments, where the size is fixed
 
 
@@ -67,9 +68,11 @@ def walk_figure(
     for storey, axes in sheet.plans.items():
         here = storeys == storey
         _draw_path(axes, pieces[here], colours[here], pen)
+    ahead = np.radians(headings_along(points))
+    lefts = np.column_stack([-np.sin(ahead), np.cos(ahead)])
     for moment in moments[::-1]:
         if plan := sheet.plans.get(int(building.storey_of(moment.point[2:])[0])):
-            x, y = moment.point[:2] - sheet.origin
+            x, y = moment.point[:2] - sheet.origin + lefts[moment.step] * _ASIDE / sheet.scale
             badge(plan, x, y, moment.label, True)
     _mark(sheet.plans[storeys[0]], points[0], "Start", "o")
     if len(steps) > 1:

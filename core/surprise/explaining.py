@@ -98,7 +98,7 @@ class Explanation:
     turning: Array | None = None
     """After a walk in the view ahead: the surprise at each of `FACINGS`, which the map averages."""
     change: ViewChange | None = None
-    """What happened on the way here. There is no way to a first step, or to a place after a walk."""
+    """What happened on the way here. None at a first step, and after a walk."""
     room_changes: RoomChanges = NO_CHANGES
 
     def in_rooms(self, changes: RoomChanges) -> "Explanation":

@@ -1,5 +1,7 @@
 """The walk's moments: a ranked list on the Walk page, and their numbers in the plan."""
 
+import math
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget
@@ -18,7 +20,7 @@ from sightwalk.app.window.widgets import follow, label
 from sightwalk.app.window.workspace import BUILDING, Workspace
 from sightwalk.core.export import TABLE_EXTENSIONS, export_table
 
-HEIGHT = 320
+HEIGHT, ASIDE = 320, 20  # pixels
 
 
 def install(shell: Shell) -> None:
@@ -96,5 +98,6 @@ class MomentMarks(Layer):
             if single.route.storey_at(moment.metres) == self.workspace.view.storey.value:
                 tag = tag_for(painter, moment.label).adjusted(3, 2, -3, -2)
                 tag.moveCenter(camera.to_screen(*moment.point[:2].tolist()))
-                tag.translate(0, -tag.height())  # clear of the path's colour
+                ahead = single.route.heading_at(moment.metres)  # aside, so the path's colour shows
+                tag.translate(-ASIDE * math.sin(ahead), -0.7 * ASIDE * math.cos(ahead))
                 paint_label(painter, tag, moment.label, colours.text, colours.paper)

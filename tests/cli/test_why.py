@@ -24,6 +24,21 @@ def rows(result):
     return [{k: float(v) for k, v in r.items()} for r in csv.DictReader(io.StringIO(result.stdout))]
 
 
+def test_a_moment_is_listed_written_and_explained_alike(run, tmp_path):
+    flags, path = ("--steps", 30, "--repeats", 6), tmp_path / "moments.csv"
+    single, listed = run("walk", *flags), run("walk", *flags, "--moments", path)
+    assert listed.stdout == single.stdout
+    first = next(csv.DictReader(io.StringIO(path.read_text("utf-8"))))
+    assert f"#1 {first['place']}" in listed.stderr
+    facts = json.loads(run("why", *flags, "--moment", 1, "--json").stdout)
+    assert (facts["step"], facts["words"]) == (int(first["walk_step"]), first["words"])
+    assert "m²" in run("why", *flags, "--step", 9).stdout.splitlines()[1]
+    assert "no moment 99" in run("why", *flags, "--moment", 99).stderr
+    for plain, banded in zip(rows(single), rows(run("walk", *flags, "--band")), strict=True):
+        assert plain.items() < banded.items()
+        assert banded["surprise_low"] <= banded["surprise_high"]
+
+
 def test_a_step_has_the_walk_s_value(run, tmp_path):
     flags = "--steps", 30, "--forget", 0.05
     surprise = [row["surprise"] for row in rows(run("walk", *flags))]

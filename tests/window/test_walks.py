@@ -4,9 +4,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
+from sightwalk.app.window.features.walk.path import walk_colouring
 from sightwalk.app.window.features.walk.playback.curves import MOST_POINTS, Curves, peaks_of
 from sightwalk.app.window.features.walk.playback.timeline import Timeline
 from sightwalk.app.window.features.walk.walk_list import WalkList
+from sightwalk.app.window.results.retraced import Retraced
+from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -116,6 +119,25 @@ def test_walks_are_named_copied_picked_and_deleted(rooms, qtbot):
     for _ in range(3):
         rooms.press("Delete Walk")
     assert [walk.waypoints for walk in rooms.state.walks] == [()]
+
+
+def test_the_band_follows_the_single_walk_and_a_moment_faces_what_changed(rooms):
+    single, retraced = rooms.workspace.shared(Walks).experience, rooms.workspace.shared(Retraced)
+    had_band = []
+    single.changed.connect(lambda: had_band.append(retraced.shown is not None))
+    rooms.lay_out((1, 1), (7, 3))
+    assert had_band and not any(had_band)
+    timeline, moment = rooms.shell.findChild(Timeline), retraced.shown.moments[0]
+    assert timeline.curves.band.getData()[1].max() == retraced.shown["surprise_high"].max()
+    rooms.find("moments").setCurrentRow(0)
+    pose, wanted = rooms.workspace.shared(Stroll).pose, moment.change.pose
+    assert pose.place == pytest.approx(wanted.place, abs=0.15)
+    assert pose.heading == pytest.approx(wanted.heading)
+    for layer in ("amb", "surprise"):
+        rooms.view.layer.set(layer)
+        rooms.wait()
+        shown = [name for name, curve in timeline.curves.curves.items() if curve.isVisible()]
+        assert shown == [walk_colouring(rooms.workspace)[1]] == [layer] == [retraced.shown.layer]
 
 
 def test_a_long_curve_keeps_its_peaks():

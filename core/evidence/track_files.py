@@ -1,7 +1,8 @@
 """Tracks from tables, as trackers and people save them."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ _SYNONYMS = {
     "storey": STOREY_SYNONYMS,
     "skip": ("exclude",),
 }
-_NO, _YES = {"0", "00", "false", "no", "n", *NO_VALUE}, {"1", "true", "yes", "y", "x"}
+_NO, _YES = {"0", "false", "no", "n", *NO_VALUE}, {"1", "true", "yes", "y", "x"}
 _NEW_VISIT = 3600.0  # s
 _JITTER = 0.3  # m
 
@@ -86,27 +87,20 @@ def _tracks_in(
         raise InputError(f"{path.name}: some rows have no subject. Name one in every row.")
     skipped = _flags(path, table.get("skip", np.full(count, "")))
     points = track_fit.on_floor(path, table, building, storey, notes)
-    visits = list(_visits(path, table, who, np.isfinite(points[:, 0])))
+    visits = list(_visits(path, table, who, points, skipped))
     recorded = table.get("heading", np.full(count, np.nan))
-    headings = track_fit.as_degrees(recorded, points, [rows for rows, _ in visits], notes)
+    headings = track_fit.as_degrees(recorded, points, [rows for rows, *_ in visits], notes)
 
     tracks, taken, crossings = [], {track.name for track in others}, 0
-    for number, (rows, times) in enumerate(visits):
+    for number, (rows, times, marks) in enumerate(visits):
         checkpoint("Reading the tracks", number / len(visits))
         through = track_fit.through_walls(building, points[rows])
         gaps = through | _leaps(times, points[rows])
         crossings += int(through.sum())
-        trial = table["trial"][rows[0]] if "trial" in table else ""
-        name = unique(f"{who[rows[0]]}, {trial}" if trial else str(who[rows[0]]), taken)
-        taken.add(name)
-        # A mark on a row that is dropped passes to the next.
-        own = np.flatnonzero(skipped & (who == who[rows[0]]))
-        own = own[(table["trial"][own] == trial) if trial else slice(None)]
-        marks = skipped[rows] | _next_after(
-            table["t"][rows], table["t"][own[np.isnan(points[own, 0])]]
-        )
-        parts = times, _steadied(times, points[rows], gaps), _unwound(times, headings[rows])
-        tracks.append(Track(str(who[rows[0]]), name, *parts, marks, gaps))
+        subject, trial = str(who[rows[0]]), table["trial"][rows[0]] if "trial" in table else ""
+        taken.add(name := unique(f"{subject}, {trial}" if trial else subject, taken))
+        places, facing = _steadied(times, points[rows], gaps), _unwound(times, headings[rows])
+        tracks.append(Track(subject, name, times, places, facing, marks, gaps))
     tracks = [track for track in tracks if track.walked[-1] >= STRETCH]
     if not tracks:
         raise InputError(
@@ -133,39 +127,45 @@ def _flags(path: Path, cells: Array) -> Array:
     return np.isin(words, list(_YES))[which]
 
 
-def _next_after(times: Array, moments: Array) -> Array:
-    within = moments[(moments > times[0]) & (moments < times[-1])]
-    return np.isin(np.arange(len(times)), np.searchsorted(times, within))
-
-
-def _visits(path: Path, table: Table, who: Array, usable: Array) -> Iterator[tuple[Array, Array]]:
-    """The usable rows of each visit in order of time, and their seconds from its start."""
-    trial, xy = table.get("trial", who), np.column_stack([table["x"], table["y"]])
-    keys = np.char.add(np.char.add(np.char.rjust(who, who.itemsize), "\n"), trial)
-    visit = np.unique(keys, return_inverse=True)[1]
-    order = np.flatnonzero(usable)[np.argsort(visit[usable], kind="stable")]
-    for rows in np.split(order, np.flatnonzero(np.diff(visit[order])) + 1):
+def _visits(
+    path: Path, table: Table, who: Array, points: Array, skipped: Array
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Each visit's rows on the floor in order of time, their seconds and which are skipped."""
+    keys = np.column_stack([_ranks(who), _ranks(table.get("trial", who))]) @ (len(who), 1)
+    order = np.argsort(keys, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
         times = table["t"][rows]
         if (np.diff(times) < 0).sum() > 4 * (np.diff(times) > 0).sum():  # the newest comes first
             rows, times = rows[::-1], times[::-1]
         if np.ptp(times) > DAY - _NEW_VISIT and times.min() >= 0 and times.max() < DAY:
             times = np.where(times < DAY / 2, times + DAY, times)  # a clock has passed midnight
         by_time = np.argsort(times, kind="stable")
-        if _length(xy[rows[by_time]]) > 2 * _length(xy[rows]) + STRETCH:
+        if _length(points[rows[by_time]]) > 2 * _length(points[rows]) + STRETCH:
             raise InputError(
-                f'{path.name}: the time starts again for "{who[rows[0]]}". Tell the visits apart in '
-                'a column "trial", or the people in a column "subject".'
+                f'{path.name}: the time starts again for "{who[rows[0]]}". Tell the visits apart '
+                'in a column "trial", or the people in a column "subject".'
             )
         rows, times = rows[by_time], times[by_time]
-        is_new = np.r_[True, (np.diff(times) > 0) | np.diff(xy[rows], axis=0).any(axis=1)]
-        rows, times = rows[is_new], times[is_new]
-        pause = max(_NEW_VISIT, 100 * _tick(times))
-        for first, last in pairwise([0, *np.flatnonzero(np.diff(times) > pause) + 1, len(rows)]):
-            yield rows[first:last], _spread(np.round(times[first:last] - times[first], 6))
+        is_tied, has_moved = np.diff(times) == 0, (np.abs(np.diff(points[rows], axis=0)) > 0).any(1)
+        is_coarse = (is_tied & has_moved).any()  # or else a row at the same time is a copy
+        kept = np.r_[True, ~is_tied | is_coarse] & np.isfinite(points[rows, 0])
+        marks = np.diff(skipped[rows].cumsum()[kept], prepend=0) > 0  # a dropped row's passes on
+        rows, times = rows[kept], times[kept]
+        starts = np.diff(times, prepend=-np.inf) > max(_NEW_VISIT, 100 * _tick(times))
+        for part in starmap(slice, pairwise([*np.flatnonzero(starts), len(rows)])):
+            yield rows[part], _spread(np.round(times[part] - times[part][0], 6)), marks[part]
+
+
+def _ranks(names: Array) -> Array:
+    """In the order that people expect, with P9 before P10."""
+    distinct, which = np.unique(names, return_inverse=True)
+    padded = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), name) for name in distinct]
+    return np.argsort(np.argsort(padded))[which]
 
 
 def _length(points: Array) -> float:
-    return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+    steps = np.diff(points[np.isfinite(points[:, 0])], axis=0)
+    return float(np.linalg.norm(steps, axis=1).sum())
 
 
 def _tick(times: Array) -> float:

@@ -14,6 +14,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.observed import standing_places
 from sightwalk.core.study.places import placed, without_height
 from sightwalk.core.tracks import Track
+from sightwalk.core.tracks.looks import STRETCH
 
 _UNITS = {"mm": 0.001, "cm": 0.01, "in": 0.0254, "ft": 0.3048}
 _TALLEST = 2.1  # m
@@ -35,7 +36,7 @@ def on_floor(
         notes.append(f"rows with no x or y are left out ({lacking:,}).")
     if off.any():
         notes.append(
-            f"points in a wall or off the mapped floor are left out ({off.sum():,} of {len(off):,})."
+            f"points in a wall or off the floor are left out ({off.sum():,} of {len(off):,})."
             + f" The tracks may not fit this building. {_CHECK}" * bool(off.mean() > 0.1)
         )
     if len(building.elevations) > 1 and storey is not None and without_height(given).any():
@@ -108,7 +109,7 @@ def through_walls(building: Building, points: Array) -> Array:
 
 def usual_speed(seconds: Array, metres: Array) -> float:
     """In m/s, the median over the distance, which standing does not lower."""
-    weights = np.minimum(metres, np.quantile(metres[metres > 0], 0.9))  # nor a leap raise
+    weights = np.minimum(metres, STRETCH)  # nor a leap raise
     return float(np.quantile(metres / seconds, 0.5, weights=weights, method="inverted_cdf"))
 
 
@@ -119,7 +120,8 @@ def check(path: Path, tracks: Sequence[Track], crossings: int, notes: list[str])
     gaps = sum(int(track.gaps.sum()) for track in tracks)
     if crossings > 2 and (apart := metres.sum() / crossings) < 50:
         notes.append(
-            f"the tracks cross a wall every {apart:.0f} m, so they may not fit this building. {_CHECK}"
+            f"the tracks cross a wall every {apart:.0f} m, so they may not fit this building. "
+            + _CHECK
         )
     if gaps:
         notes.append(

@@ -18,6 +18,7 @@ from sightwalk.core.tracks import Track, Tracks
 from sightwalk.core.tracks.looks import RESPONSES
 from sightwalk.core.tracks.scores import RIVALS, labels_of
 
+_LEADING = 3  # pixels
 _MEANING = (
     "AUC is the chance that a look before the response has a higher value than one without. "
     "0.5 is chance. A dot is the mean over people, and a bar its 95% interval."
@@ -39,9 +40,7 @@ class TrackChooser(QComboBox):
         super().__init__(maxVisibleItems=26)
         self.setObjectName("track")
         self.setAccessibleName("Track to replay")
-        self.setToolTip(
-            "Make one track the current walk. It plays in its own time, pauses and all."
-        )
+        self.setToolTip("Make one track the current walk. It plays by its own clock.")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._document, self._view = workspace.document, workspace.view
         self._listed: tuple[Track, ...] = ()
@@ -61,7 +60,9 @@ class TrackChooser(QComboBox):
             self.clear()
             self.addItem("Choose a track to replay")
             for each in self._listed:
-                self.addItem(f"{each.name} · {each.walked[-1]:,.0f} m in {each.times[-1]:,.0f} s")
+                self.addItem(
+                    f"Track {each.name} · {each.walked[-1]:,.0f} m, {each.times[-1]:,.0f} s"
+                )
         track = tracks.track_of(state.walk)
         self.setCurrentIndex(self._listed.index(track) + 1 if track else 0)
         self.setItemText(0, "Stop replaying" if track else "Choose a track to replay")
@@ -83,12 +84,12 @@ class ScoreChart(QWidget):
         found = self._scores.value if self._scores.is_current else None
         rows = zip(*found.scores.values(), strict=True) if found else ()
         self.rows = [row[1:5] for row in rows if row[0] == self._response]
-        self.setFixedHeight((len(self.rows) + 1) * self.fontMetrics().height())
+        self.setFixedHeight((len(self.rows) + 1) * (self.fontMetrics().height() + _LEADING))
         self.setVisible(bool(self.rows))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, line = self._workspace.theme.colours, self.fontMetrics().height()
+        colours, line = self._workspace.theme.colours, self.fontMetrics().height() + _LEADING
         labels = labels_of(self._workspace.document.state.get(MemorySettings).view)
         left = max(map(self.fontMetrics().horizontalAdvance, labels.values())) + 12
         right = self.width() - self.fontMetrics().horizontalAdvance("0.00") - 12

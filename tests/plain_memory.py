@@ -71,11 +71,11 @@ def present(block, x, metric, best, average, max_radius, forget):
     return surprise, (centres, radii, biases)
 
 
-def rules(settings):
+def rules(settings, metric=None):
     """The arguments of `present` for the IMB and for the AMB."""
     shared = settings.max_radius, settings.forget
     return (
-        (Procrustes(), settings.imb_best, settings.imb_average, *shared),
+        (metric or Procrustes(), settings.imb_best, settings.imb_average, *shared),
         (RootMeanSquare(), settings.amb_best, settings.amb_average, *shared),
     )
 
@@ -88,14 +88,14 @@ def walk(patterns, *rule):
     return np.array(surprises)
 
 
-def visit(tree, spectra, features, settings, stride):
+def visit(tree, spectra, features, settings, stride, metric=None):
     """(2, cells) IMB and AMB surprise along a route tree; NaN where no look counts."""
     surprise = np.full((2, len(tree.parent)), np.nan)
     strides = np.floor(np.where(tree.parent >= 0, tree.walked, 0) / stride + 1e-4)
     children = {}
     for cell in tree.order.tolist():
         children.setdefault(int(tree.parent[cell]), []).append(cell)
-    imb_rule, amb_rule = rules(settings)
+    imb_rule, amb_rule = rules(settings, metric)
     stack = [(root, None, None) for root in children[-1]]
     while stack:
         cell, imb, amb = stack.pop()

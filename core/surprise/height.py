@@ -6,6 +6,8 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
+from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
+from sightwalk.core.isovist import sight_of
 from sightwalk.core.isovist.volume import in_packets, rays_along
 from sightwalk.core.memory.correlation import RING_POINTS
 
@@ -42,6 +44,12 @@ def _packets() -> tuple[Array, Array]:
 
 def rings_at(building: Building, points: Array) -> tuple[Array, Array]:
     """(n, 7, 120) lengths of the rays from (n, 3) points underfoot, and which of them are sky."""
+    if len(building.ceilings) and not building.settings.outdoors:
+        # In a drawing, the level rays tell all that there is between flat floor and ceiling.
+        eye, level = building.settings.eye_height, sight_of(building).rays(points)[:, None, ::3]
+        room = np.where(_UP > 0, max(DRAWN_WALL_HEIGHT - eye, 0), eye).astype(np.float32)
+        lengths = np.minimum(level / _OUT, room / np.maximum(np.abs(_UP), 1e-20))
+        return lengths, np.zeros(lengths.shape, bool)
     fan, back = _packets()
     lengths, sky = (
         each.take(back, axis=1).reshape(-1, len(ELEVATIONS), RING_POINTS)

@@ -5,7 +5,7 @@
 NumPy works in single precision, with all of a block's units in one scipy.fft call. It is timed on
 the first few visitors and scaled to 64 by their share of Sightwalk's time. It is given its trees
 and views free, while Sightwalk's time is the whole map's: views, trees, errors and agreement.
-With height, NumPy also casts its rays with embreex, and compares one number a ray as Sightwalk does.
+With height, NumPy also casts its rays, with embreex. Like Sightwalk, it keeps one number a ray.
 One core is timed by CPU, and two against one by the clock, which needs a quiet machine.
 """
 

@@ -26,7 +26,7 @@ def cast(building, points):
     outwards = (np.roll(corners, -1, axis=0) - corners)[:, ::-1] * (1, -1)
     speeds, lengths, skies = outwards @ ways[:, :2].T, [], []
     for foot in points:
-        eye = foot + (0, 0, building.settings.eye_height)
+        eye = np.add(foot, (0, 0, building.settings.eye_height))
         origins = np.tile(eye.astype(np.float32), (len(ways), 1))
         hit = scene.run(origins, ways.astype(np.float32), query="DISTANCE")
         missed, gaps = hit > 1e30, ((corners - eye[:2]) * outwards).sum(axis=1)[:, None]

@@ -7,6 +7,8 @@ from sightwalk.assets import make_savoye
 from sightwalk.core.building.rooms import rooms_of
 from sightwalk.core.formats import read_scene, sample_walk
 from sightwalk.core.sources import open_building
+from sightwalk.core.surprise import MemorySettings, steps_along, walk_surprise
+from sightwalk.core.surprise.moments import repeat_walk
 
 FLOORS = (0.15, 3.45, 6.75)
 ROOMS = {
@@ -82,6 +84,16 @@ def test_every_room_is_reached_from_the_hall(villa, room):
 def test_the_stair_is_a_short_cut_to_the_roof(villa):
     route = villa.route(np.array([(4.5, 8.9, FLOORS[0]), (4.5, 9.8, FLOORS[2])]))
     assert route[:, 0].max() < 7.5
+
+
+def test_with_height_reaching_the_terrace_is_a_moment(villa):
+    steps, memory = (
+        steps_along(villa.route(sample_walk("sample:savoye")), 0.6),
+        MemorySettings(view="volume"),
+    )
+    moments = repeat_walk(villa, walk_surprise(villa, steps, memory), memory, repeats=8).moments
+    door = 12.6, 6.3, FLOORS[1]
+    assert min(np.linalg.norm(np.subtract(each.point, door)) for each in moments[:3]) < 1
 
 
 def test_the_promenade_runs_from_the_door_to_the_roof_without_detours(villa):

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from sightwalk.app.cli.console import note, remember
+from sightwalk.app.cli.console import note, remember, remembered
 from sightwalk.app.cli.import_flags import import_options
 from sightwalk.app.cli.options import Command, storey_option, threads_option
 from sightwalk.app.cli.studies import notice_study, show_option
@@ -18,6 +18,8 @@ from sightwalk.core.export.settings import FigureSettings
 from sightwalk.core.sources import building_of, open_scene
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
+from sightwalk.core.surprise import MemorySettings
+from sightwalk.core.surprise.views import view_doubt
 
 
 def model_options(command: Command) -> Command:
@@ -61,7 +63,10 @@ def open_model(
 ) -> Building:
     building = read_building(model, study)
     remember(building.settings, building.edits, study.get(MapStyle))
-    for line in filter(None, (*building.notes, building.edits.remark)):
+    memory = remembered(MemorySettings) or MemorySettings()
+    for line in filter(
+        None, (*building.notes, building.edits.remark, view_doubt(building, memory))
+    ):
         note(line)
     # Isovists at a drawing's given points need no floor, and do not wait for one.
     at_points = click.get_current_context().params.get("points") and building.scene.is_drawing

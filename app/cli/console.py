@@ -62,6 +62,11 @@ def remember(*groups: Any) -> None:
     known |= {type(group): group for group in groups}
 
 
+def remembered(kind: type) -> Any:
+    """What `remember` has noted of one kind, or None."""
+    return click.get_current_context().meta.get(_GROUPS, {}).get(kind)
+
+
 @contextmanager
 def recorded() -> Iterator[None]:
     """Exports within the block carry the command's input, settings and other flags."""

@@ -95,7 +95,10 @@ def walk(
     if sight != named_study().get(SightSettings) and not (
         measures or in_3d or looks_out or targets
     ):
-        raise click.UsageError("Surprise ignores limits of sight. Add --measures or --3d.")
+        raise click.UsageError(
+            "Surprise ignores limits of sight. Add --measures or --3d, "
+            "or narrow what is remembered with --view ahead and --view-angle."
+        )
     style = study.get(MapStyle)
     with progress_bar():
         building = open_model(model, study, storey)

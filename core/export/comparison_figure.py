@@ -14,6 +14,7 @@ from sightwalk.core.export.storey_drawing import StoreyDrawing, storey_caption
 from sightwalk.core.layers import LAYERS, layer_label
 from sightwalk.core.study.looks import MapStyle, change_ramp
 from sightwalk.core.surprise.comparison import Comparison, Level
+from sightwalk.core.surprise.views import view_remark
 
 _MARGIN, _PANEL, _GAP, _CAPTION, _TOP = 0.4, 3.6, 0.2, 0.45, 1.4  # inches
 _LEAST_PANEL = 3.3  # which the keys need
@@ -55,7 +56,8 @@ class ComparisonSheet(Sheet):
 
         title = page.title or self.building.name
         self.text(self.left, _MARGIN - 0.05, title, size=15, weight="bold", gid="title")
-        subtitle = f"{LAYERS[layer].label}, on a {comparison.maps[0].grid.spacing:g} m grid"
+        subject = LAYERS[layer].label + view_remark(comparison.maps[0])
+        subtitle = f"{subject}, on a {comparison.maps[0].grid.spacing:g} m grid"
         self.text(self.left, _MARGIN + 0.26, subtitle, size=9.5, color=MUTED)
         for column, heading in enumerate(comparison.headings):
             self.text(self._x(column), _TOP - 0.25, _fitted(heading), size=10, weight="bold")

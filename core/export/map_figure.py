@@ -9,6 +9,7 @@ from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import Sheet
 from sightwalk.core.layers import LAYERS, settling
 from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.surprise.views import view_remark
 
 
 def map_figure(
@@ -22,7 +23,7 @@ def map_figure(
 ) -> Sheet:
     storeys = range(len(building.storeys)) if storey is None else [storey]
     subject = LAYERS[layer].label if layer in LAYERS else layer
-    subtitle = f"{subject}, on a {cell_map.grid.spacing:g} m grid"
+    subtitle = f"{subject}{view_remark(cell_map)}, on a {cell_map.grid.spacing:g} m grid"
     if steps := cell_map.facts.get("steps"):
         subtitle += f". The walk has {steps:,.0f} step{'s' * (steps != 1)}"
     if settled := settling(cell_map.facts):

@@ -19,6 +19,7 @@ from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.export.storey_drawing import storey_caption
 from sightwalk.core.layers import reading
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
+from sightwalk.core.surprise.views import view_remark
 from sightwalk.core.surprise.walk_results import PLACES, WalkResults
 from sightwalk.core.views import Pose, field_of_view, renderer_of
 
@@ -83,7 +84,8 @@ class ResultsSheet(Sheet):
         name = self.page.title or self.building.name
         self.text(_LEFT, 0.42, name, size=16, weight="bold", gid="title")
         subtitle = (
-            f"Surprise along a walk of {count:,} step{'s' * (count > 1)} ({metres:,.0f} m). "
+            f"Surprise along a walk of {count:,} step{'s' * (count > 1)} ({metres:,.0f} m)"
+            f"{view_remark(self._table)}. "
             f"Best and average match: IMB {memory.imb_best:g} and {memory.imb_average:g}, "
             f"AMB {memory.amb_best:g} and {memory.amb_average:g}. "
             f"Greatest radius {memory.max_radius:g}."

@@ -19,7 +19,7 @@ from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.layers import LAYERS, SURPRISES, layer_label
 from sightwalk.core.study.looks import MapStyle, colours_of, walk_span
 from sightwalk.core.surprise.moments import BAND, RepeatedWalk, WalkMoment, moments_of
-from sightwalk.core.surprise.views import headings_along
+from sightwalk.core.surprise.views import headings_along, view_remark
 
 _CURVE_HEIGHT, _PART_HEIGHT, _CURVE_GAP, _AXIS_ROOM = 1.4, 0.6, 0.35, 0.45
 _OWN_COLOUR = "#00805e"
@@ -47,7 +47,8 @@ def walk_figure(
     sheet = Sheet(
         building,
         np.unique(storeys).tolist(),
-        f"{LAYERS[layer].label} along a walk of {len(steps):,} step{'s' if len(steps) > 1 else ''}",
+        f"{LAYERS[layer].label} along a walk of {len(steps):,} step{'s' if len(steps) > 1 else ''}"
+        + (view_remark(table) if layer in SURPRISES else ""),
         np.array([shown.min(axis=0), shown.max(axis=0)]),
         room_below=cards_height(len(moments))
         + sum(heights)

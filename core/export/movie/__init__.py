@@ -14,9 +14,8 @@ from sightwalk.core.export.movie.settings import FORMATS, SIZES, MovieSettings
 from sightwalk.core.export.provenance import provenance, recording
 from sightwalk.core.files import atomic_write
 from sightwalk.core.maze import Run, maze_building
-from sightwalk.core.memory import MemorySettings
 from sightwalk.core.study.looks import MapStyle
-from sightwalk.core.surprise.views import DEFAULT_MEMORY, sight_in
+from sightwalk.core.surprise.views import memory_in, sight_in
 
 if TYPE_CHECKING:
     from sightwalk.core.export.movie.run_film import RunFilm
@@ -39,8 +38,7 @@ def film_walk(
     """`table` is from `walk_surprise`. The isovist that is drawn is the one that it remembered."""
     from sightwalk.core.export.movie.walk_film import WalkFilm
 
-    memories = (each for each in settings_in(table) if isinstance(each, MemorySettings))
-    film = WalkFilm(building, table, style or MapStyle(), sight_in(next(memories, DEFAULT_MEMORY)))
+    film = WalkFilm(building, table, style or MapStyle(), sight_in(memory_in(table)))
     with recording(groups=settings_in(table)):
         _write(path, film, settings or MovieSettings(), building)
 

@@ -20,7 +20,7 @@ from sightwalk.app.cli.studies import named_study
 from sightwalk.app.cli.target_flags import target_options
 from sightwalk.app.cli.walk_flags import Way, calibrated, repeated, repeats_option, way_options
 from sightwalk.core import export
-from sightwalk.core.along import area_seen, headings_along, isovists_along, map_along
+from sightwalk.core.along import area_seen, isovists_along, map_along
 from sightwalk.core.analyses import graphs
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
@@ -43,6 +43,7 @@ from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, walk_surprise
 from sightwalk.core.surprise.polylines import steps_of
 from sightwalk.core.surprise.settings import Seed, Spacing
+from sightwalk.core.surprise.views import headings_along
 
 
 @click.command()

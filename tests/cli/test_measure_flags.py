@@ -21,6 +21,18 @@ def columns(text):
     return {name: rows[name] for name in rows.dtype.names}
 
 
+def test_the_view_is_a_flag_of_walks_and_maps(room):
+    tall = columns(run("walk", *room, "--view", "volume").stdout)
+    assert tall["volume"] == approx([32 * made.STOREY] * 3, rel=0.02)
+    ahead = columns(run("walk", *room, "--view", "ahead", "--view-angle", 180).stdout)
+    assert ahead["area"] == approx([24, 16, 8], rel=0.02)
+    flags = room[0], "--spacing", 1, "--visitors", 2, "--view"
+    maps = [run("map", *flags, view).stdout for view in ("around", "ahead", "volume")]
+    assert len(set(maps)) == 3 and maps[0] == run("map", *flags[:-1]).stdout
+    drawn = run("walk", "LRRLLR", "--steps", 3, "--view", "volume")
+    assert "no heights" in drawn.stderr
+
+
 @pytest.fixture
 def room(tmp_path):
     (tmp_path / "points.csv").write_text("x,y\n6,2\n4,2\n2,2\n")

@@ -14,6 +14,7 @@ from sightwalk.core.building.plans.plan import WallChanges
 _NEW: dict[str, Any] = {"fc": "#d7261e", "ec": "#6e100b"}
 _GLASS: dict[str, Any] = {"fc": "#bfe6f7", "ec": "#d7261e"}
 _GONE: dict[str, Any] = {"fc": "#ffd91f", "ec": "#4a3b00", "ls": (0, (3, 2))}
+_ROOMY = 4.0  # inches
 _ORDER = 6.5  # over the walls that stay
 
 
@@ -43,9 +44,10 @@ def draw_changes(
             add(rings, **style, lw=pen, gid=name)
             keys[name] = Patch(**style, lw=0.6)
     if key and keys:
+        is_crowded = axes.texts and axes.bbox.width < _ROOMY * axes.figure.dpi  # by a note at left
         spacing: Any = {
             "borderpad": 0,
-            "borderaxespad": 0.2,
+            "borderaxespad": 1.6 if is_crowded else 0.2,
             "columnspacing": 1,
             "handletextpad": 0.4,
         }

@@ -7,9 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sightwalk.core.arrays import Table
+from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
+from sightwalk.core.export.showing import shown_study
 from sightwalk.core.layers import layer_label
 from sightwalk.core.surprise.comparison import Comparison, walk_words
 from sightwalk.core.views.walking import Pose
@@ -59,9 +61,9 @@ class EyeAndWalkSheet(Sheet):
                 axes = self.axes(x, top + 0.25, _VIEW, tall)
                 axes.imshow(view, aspect="auto")
                 axes.set(xticks=[], yticks=[])
-            (east, north, z), facing = pose.place, math.degrees(pose.heading) % 360
-            storey = building.storey_names[int(building.storey_of(np.array(z)))]
-            where = f"From ({east:.1f}, {north:.1f}), {storey}, facing {facing:.0f}°"
+            (east, north, _), facing = pose.place, math.degrees(pose.heading) % 360
+            room = rooms_of(building, shown_study().get(RoomChanges)).place(np.array(pose.place))
+            where = f"{room}: from ({east:.1f}, {north:.1f}), facing {facing:.0f}°"
             self.text(_MARGIN, top + tall + 0.33, where, size=8.5, color=MUTED)
         if walks:
             draw_walks(

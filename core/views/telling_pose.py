@@ -25,10 +25,12 @@ def telling_pose(a: Building, b: Building, places: Array, targets: Array) -> Pos
             x, y, z = places[index].tolist()
             poses.append(Pose((x, y, z), float(headings[index])))
 
-    def difference(pose: Pose) -> float:
+    def worth(pose: Pose) -> float:
         checkpoint("Looking for the change")
-        one, other = (renderer_of(each).first_person(*pose, _GLIMPSE) for each in (a, b))
-        share = (np.abs(one.astype(int) - other).max(axis=-1) > _VISIBLE).mean()
-        return float(min(share, 0.6) - max(share - 0.6, 0))  # some of the view should stay the same
+        views = np.array([renderer_of(each).first_person(*pose, _GLIMPSE) for each in (a, b)], int)
+        changed, edges = (
+            np.abs(np.diff(views, axis=axis)).max(axis=-1) > _VISIBLE for axis in (0, 1)
+        )
+        return float(changed.mean() * edges.mean(axis=(1, 2)).min())  # a bare wall tells little
 
-    return max(poses, key=difference)
+    return max(poses, key=worth)

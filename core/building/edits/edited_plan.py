@@ -70,6 +70,8 @@ def wall_changes(existing: Plan, steps: list[Edit]) -> WallChanges:
         low, high = np.reshape(cleared.bounds, (2, 2))
         lines = lines[((lines.max(axis=1) >= low) & (lines.min(axis=1) <= high)).all(axis=1)]
     bare = cleared.difference(shapely.union_all(faces).buffer(_HAIR))
-    pieces = shapely.get_parts(shapely.intersection(shapely.linestrings(lines), bare))
-    pieces = shapely.get_parts(shapely.union_all(pieces[shapely.length(pieces) > 6 * _HAIR]))
+    pieces = shapely.intersection(shapely.linestrings(lines), bare)
+    joined = shapely.line_merge(shapely.union_all(pieces[shapely.length(pieces) > 0]))
+    pieces = shapely.get_parts(shapely.simplify(joined, _HAIR / 10))
+    pieces = pieces[shapely.length(pieces) > 6 * _HAIR]
     return WallChanges(*map(polygons_of, (new, glass, gone)), line_segments(pieces))

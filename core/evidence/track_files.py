@@ -34,7 +34,8 @@ _SYNONYMS = {
 }
 _NO, _YES = {"0", "false", "no", "n", *NO_VALUE}, {"1", "true", "yes", "y", "x"}
 _NEW_VISIT = 3600.0  # s
-_JITTER = 0.3  # m
+_JITTER = 0.3, 1.0
+"""The least and most metres within which a track is smoothed, as its tracker is steady or not."""
 
 
 def read_tracks(
@@ -192,10 +193,15 @@ def _leaps(times: Array, points: Array) -> Array:
 
 def _steadied(times: Array, points: Array, gaps: Array) -> Array:
     """Without the jitter of a tracker, which would make standing look like walking."""
-    kept, anchor = np.r_[gaps, True] | np.r_[True, gaps], complex(np.inf)
-    for row, place in enumerate((points[:, 0] + 1j * points[:, 1]).tolist()):
-        if abs(place - anchor) >= _JITTER:
-            kept[max(row - 1, 0) : row + 1], anchor = True, place
+    places, radius = points[:, 0] + 1j * points[:, 1], _JITTER[0]
+    if len(times) > 2 and _tick(times) <= 0.5:  # too often for a walker's own turns to show
+        between = [np.interp(times[1::2], times[::2], places[::2]), places[1::2]]
+        radius = np.clip(4 * np.median(np.abs(np.subtract(*between))), *_JITTER)
+    is_long = gaps | (np.abs(np.diff(places)) >= radius)
+    kept, anchor = np.r_[is_long, True] | np.r_[True, is_long], complex(np.inf)
+    for row, place in enumerate(places.tolist()):
+        if abs(place - anchor) >= radius:
+            kept[row], anchor = True, place
     return np.column_stack([np.interp(times, times[kept], axis[kept]) for axis in points.T])
 
 

@@ -109,9 +109,10 @@ def test_a_person_is_the_same_in_every_file_and_trial_and_a_file_counts_once(hou
     assert [track.has_headings for track in tracks.tracks] == [True, True, False]
 
 
-def test_a_tracker_s_jitter_is_no_walking(read):
+@pytest.mark.parametrize("error", [0.04, 0.15])
+def test_a_tracker_s_jitter_is_no_walking(read, error):
     t = np.arange(0, 30, 0.1)
-    noise = np.random.default_rng(0).normal(0, 0.04, (2, len(t)))
+    noise = np.random.default_rng(0).normal(0, error, (2, len(t)))
     x, y = np.interp(t, [0, 1, 29, 30], [1, 2, 2, 3]) + noise[0], 2 + noise[1]
     (track,), _ = read(rows({"Ann": (t, x, y)}), "subject,t,x,y")
     assert track.walked[-1] < 2.6 < 20 < np.hypot(np.diff(x), np.diff(y)).sum()

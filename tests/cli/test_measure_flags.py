@@ -21,7 +21,7 @@ def columns(text):
     return {name: rows[name] for name in rows.dtype.names}
 
 
-def test_the_view_is_a_flag_of_walks_and_maps(room):
+def test_the_view_is_a_flag_of_walks_and_maps(room, tmp_path):
     tall = columns(run("walk", *room, "--view", "volume").stdout)
     assert tall["volume"] == approx([32 * made.STOREY] * 3, rel=0.02)
     ahead = columns(run("walk", *room, "--view", "ahead", "--view-angle", 180).stdout)
@@ -29,7 +29,8 @@ def test_the_view_is_a_flag_of_walks_and_maps(room):
     flags = room[0], "--spacing", 1, "--visitors", 2, "--view"
     maps = [run("map", *flags, view).stdout for view in ("around", "ahead", "volume")]
     assert len(set(maps)) == 3 and maps[0] == run("map", *flags[:-1]).stdout
-    drawn = run("walk", "LRRLLR", "--steps", 3, "--view", "volume")
+    (tmp_path / "hall.csv").write_text("x1,y1,x2,y2\n0,0,8,0\n8,0,8,4\n8,4,0,4\n0,4,0,0")
+    drawn = run("walk", tmp_path / "hall.csv", *room[1:], "--view", "volume")
     assert "no heights" in drawn.stderr
 
 

@@ -88,7 +88,7 @@ def page():
         "## Keywords",
         "A map or a measure takes those of these and of `MemorySettings` that its layer uses.",
         settings_table(mapping),
-        "`export` takes these. A movie also takes the limits of sight above.",
+        "`export` takes these.",
         settings_table([MapStyle, FigureSettings, MovieSettings]),
     ]
     return "\n\n".join(blocks) + "\n"

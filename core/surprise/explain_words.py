@@ -16,6 +16,7 @@ from sightwalk.core.surprise.explaining import (
     FeaturesWithHeight,
     Recalls,
 )
+from sightwalk.core.surprise.height import SKY
 from sightwalk.core.surprise.remembered import Remembered
 
 CASES = {RECALL: "recalled", ADAPT: "adapted", GROW: "new"}
@@ -67,10 +68,13 @@ def overlay_keys(why: Explanation) -> list[str]:
 
 def feature_texts(features: Features | FeaturesWithHeight) -> tuple[str, ...]:
     units = {"area": "m²", "volume": "m³", "headroom": "m"}
-    return tuple(
-        f"{value:,.{int(value < 100)}f} {units[name]}" if name in units else f"{value:.2f}"
+    texts = {
+        name: f"{value:,.{int(value < 100)}f} {units[name]}" if name in units else f"{value:.2f}"
         for name, value in features._asdict().items()
-    )
+    }
+    if isinstance(features, FeaturesWithHeight) and math.isclose(features.headroom, SKY):
+        texts["headroom"] = "open sky"
+    return tuple(texts.values())
 
 
 def _reason(why: Explanation) -> str:

@@ -94,7 +94,10 @@ def test_captions_name_rooms_and_notes_do_not():
 
 def test_outlines_on_a_layer_of_rooms_take_their_captions():
     outline = Part("", lines=made_sheets.box(0.1, 0.1, 3.9, 3.1), layer="A-AREA", hidden=True)
-    rooms = drawn(Caption("Kitchen", 1, 1, 0.2), Caption("Dining", 3, 2.5, 0.2), parts=[outline])
+    bed = Part("", lines=made_sheets.box(5, 0, 7, 2), layer="Bedroom", hidden=True)
+    captions = Caption("Kitchen", 1, 1, 0.2), Caption("Dining", 3, 2.5, 0.2)
+    rooms = drawn(*captions, Caption("ATTIC HATCH", 6, 3, 0.1), parts=[outline, bed])
+    assert (names(rooms, (6, 1)), rooms.storey_names) == (["Room 1"], ("Storey 0",))
     assert rooms[rooms.named("dining / kitchen")].area == pytest.approx(3.8 * 3)
 
 

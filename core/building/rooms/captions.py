@@ -11,7 +11,7 @@ from sightwalk.core.building.building import Building
 from sightwalk.core.building.interpretation.sheets.titles import title_of
 from sightwalk.core.formats.scene import Caption
 
-_ROOM_WORDS = re.compile(
+ROOM_WORDS = re.compile(
     r"(room|zimmer|raum|kamer)\b|\b(kitchen|living|dining|bed|bath|hall|hallway|corridor|lobby|foyer"
     r"|entrance|entry|office|study|store|storage|closet|pantry|utility|laundry|garage|porch|lounge"
     r"|reception|toilets?|w\.?c|ward|lab|library|gallery|terrace|balcony|landing|küche|bad|flur"
@@ -19,7 +19,7 @@ _ROOM_WORDS = re.compile(
     r"|sala|comedor|aula|pasillo|cucina|bagno|camera|soggiorno|cozinha|quarto|keuken)\b",
     re.I,
 )
-"""They only show which size of lettering names rooms, so a name need not be among them."""
+"""They show which size of lettering names rooms, so a caption need not be among them."""
 _NO_NAME = re.compile(
     r"^(up|dn|down|north)\W*$|[:=@%\"]|\d\s*(['\u2019x\u00d7]|(sq|sf|ft|m|m2|m²|mm|cm)\b)|\d[.,]\d+\s*$|^\d{4}",
     re.I,
@@ -41,7 +41,7 @@ def named_places(building: Building) -> tuple[list[str], Array]:
     nodes = building.surface.nearest(points, _REACH, among=building.layout.mapped)
     is_short = np.array([len(each.text.split()) <= _MOST_WORDS for each in captions])
     placed = np.flatnonzero((nodes >= 0) & (storey >= 0) & is_short)
-    known = [at for at in placed if _ROOM_WORDS.search(captions[at].text)]
+    known = [at for at in placed if ROOM_WORDS.search(captions[at].text)]
     sizes = Counter(float(f"{captions[at].height:.3g}") for at in known or placed)
     # A size that only a stray note has, such as "fit to kitchen wall", is not that of the names.
     usual = [size for size, count in sizes.items() if 3 * count > max(sizes.values())]

@@ -37,7 +37,7 @@ def parted_at_necks(building: Building, floor: Array, named: Array) -> Array:
     for shared in np.flatnonzero(np.bincount(basin[named]) > 1):
         own = named[basin[named] == shared]
         # The name of a cupboard that is too small to stand in would take half the room before it.
-        own = own[width[own] >= 0.5 * width[own].max()]
+        own = own[width[own] >= min(LEAST_CLEARANCE, width[own].max())]
         tree = surface.graph.by_length().tree(own, basin == shared)
         basin[tree.order] = own[tree.source[tree.order]]
     basin[floor] = np.unique(basin[floor], return_inverse=True)[1]

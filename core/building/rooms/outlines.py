@@ -51,7 +51,7 @@ def closed(outline: shapely.Geometry) -> shapely.Geometry:
 
 def _filled(outline: shapely.Geometry) -> shapely.Geometry:
     """Without the holes that columns and the legs of things make."""
-    parts = shapely.get_parts(polygons_of(shapely.make_valid(outline)))
+    parts = shapely.get_parts(polygons_of(outline))
     filled = [
         shapely.Polygon(
             part.exterior, [hole for hole in part.interiors if shapely.Polygon(hole).area > _HOLE]
@@ -79,5 +79,10 @@ def floor_outlines(
         mask = np.zeros((np.ptp(rows) + 1, np.ptp(columns) + 1), bool)
         mask[rows - rows.min(), columns - columns.min()] = True
         corner = np.array(raster.extent[::2]) + PIXEL * np.array([columns.min(), rows.min()])
-        found[int(image.flat[pixels[own[0]]])] = _filled(outline_of(mask, corner, PIXEL))
+        outline = polygons_of(shapely.make_valid(outline_of(mask, corner, PIXEL)))
+        if outline.is_empty:
+            continue
+        # Smoothing cuts the corners, so it is widened to the area of its pixels again.
+        lost = (len(own) * PIXEL**2 - outline.area) / outline.length
+        found[int(image.flat[pixels[own[0]]])] = _filled(outline.buffer(lost, join_style="mitre"))
     return found

@@ -17,12 +17,18 @@ from sightwalk.core.building.interpretation.room_names import (
     room_name_in,
     room_stated_by,
 )
+from sightwalk.core.building.rooms.captions import ROOM_WORDS
+from sightwalk.core.building.rooms.outlines import tall_walls
 from sightwalk.core.building.rooms.room import FILE, Room
 from sightwalk.core.outlines import polygons_of
 
 _OUTLINES = re.compile(r"(?<![a-z])(rooms?|spaces?|area|zones?|raum|räume)(?![a-z])", re.I)
 _NOT_OUTLINES = re.compile(r"iden|text|tag|name|label|patt|hatch|anno|furn|wall|stempel", re.I)
 _SMALLEST, _NARROWEST, _THICKEST = 0.8, 0.3, 0.5
+_KIND_WIDTH = 0.6
+"""A layer that is named for a room may hold its worktops, which are narrower than this."""
+_TO_WALL = 0.3
+_MARKUP = "text", "dimension", "hatch"
 _OFF_LEVEL = 1.2
 """A space that starts farther than this from every storey, as on a roof, is not mapped."""
 
@@ -52,7 +58,7 @@ def _modelled(building: Building) -> list[Room]:
                 numbers.append(number)
     uses = Counter(room.name for room in rooms)
     return [
-        replace(room, name=f"{room.name} {number}")
+        replace(room, name=number if room.name in number else f"{room.name} {number}")
         if uses[room.name] > 1 and number not in room.name
         else room
         for room, number in zip(rooms, numbers, strict=True)
@@ -71,27 +77,38 @@ def _shadow(triangles: Array) -> shapely.Geometry:
 
 
 def _drawn(building: Building) -> Iterator[Room]:
-    """Closed outlines on a layer of rooms. A caption may name them later."""
-    layers = [part.layer for part in building.reading.parts]
-    for layer in dict.fromkeys(layers):
-        own = own_label(layer)
-        if not _OUTLINES.search(own) or _NOT_OUTLINES.search(own):
+    """Closed outlines on layers such as "A-AREA", "Room - Hall" or "Offices"."""
+    parts = building.reading.parts
+    for layer in dict.fromkeys(part.layer for part in parts):
+        label = own_label(layer)
+        name = room_name_in(label)
+        is_kind = not name and bool(ROOM_WORDS.search(label.removesuffix("s")))
+        if not (name or is_kind or _OUTLINES.search(label)) or _NOT_OUTLINES.search(label):
             continue
-        parts = [
-            index
-            for index, part in enumerate(building.reading.parts)
-            if part.layer == layer and part.kind not in ("text", "dimension", "hatch")
+        name = name or label * (is_kind and not _OUTLINES.fullmatch(label))
+        own = [
+            at for at, part in enumerate(parts) if part.layer == layer and part.kind not in _MARKUP
         ]
-        name = room_name_in(own)
         for storey, (lines, part) in enumerate(building.reading.stack.storeys):
-            faces = _faces(lines[np.isin(part, parts)])
-            # A layer that is named for one room, and has many shapes, holds its furniture.
-            for face in faces if len(faces) == 1 or not name else ():
-                yield Room(name, storey, face, FILE, bool(name))
+            if len(faces := _faces(lines[np.isin(part, own)], _KIND_WIDTH if name else _NARROWEST)):
+                for face in _between_walls(faces, tall_walls(building, storey)):
+                    yield Room(name, storey, face, FILE, bool(name))
 
 
-def _faces(lines: Array) -> Array:
+def _faces(lines: Array, narrowest: float) -> Array:
     noded = shapely.union_all(shapely.linestrings(lines), grid_size=0.001) if len(lines) else None
     faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
     area = shapely.area(faces)
-    return faces[(area >= _SMALLEST) & (2 * area / shapely.length(faces) >= _NARROWEST)]
+    return faces[(area >= _SMALLEST) & (2 * area / shapely.length(faces) >= narrowest)]
+
+
+def _between_walls(faces: Array, walls: Array) -> Iterator[shapely.Geometry]:
+    """A bed or a rug has few walls round it, and the outline of a whole flat has many inside."""
+    tree = shapely.STRtree(shapely.linestrings(walls))
+    for face in faces:
+        rim = shapely.line_interpolate_point(face.exterior, np.arange(40) / 40, normalized=True)
+        is_walled = len(np.unique(tree.query(rim, "dwithin", _TO_WALL)[0])) >= len(rim) / 2
+        inner = face.buffer(-_TO_WALL)
+        inside = shapely.length(tree.geometries[tree.query(inner, "intersects")] & inner).sum()
+        if is_walled and inside < face.exterior.length / 2:
+            yield face

@@ -85,7 +85,9 @@ def on_storeys(doubts: tuple[Doubt, ...], stack: PlanStack, scale: float) -> Ite
 
 
 def _sole_name(scene: Scene) -> tuple[str, ...]:
-    titles = filter(None, (title_of(caption.text) for caption in scene.captions))
+    # A note that mentions the attic is in smaller letters than most, and a title never is.
+    usual = np.median([caption.height for caption in scene.captions] or [0])
+    titles = filter(None, (title_of(each.text) for each in scene.captions if each.height >= usual))
     levels = {each.level: each.name for each in titles if each.is_plan and each.level is not None}
     return tuple(levels.values()) if len(levels) == 1 else ()
 

@@ -18,9 +18,7 @@ _NO_PLAN = re.compile(
     r"|\w*ansicht|\w*schnitt|dach(aufsicht)?|lageplan|prospett[oi]|sezion[ei]|copertur[ae]"
     r"|\w*gevel|doorsnede|dak|elewacja|przekroj|фасад|разрез|кровли)\b|立面|断面|剖面|屋根|屋顶"
 )
-_PASSING = re.compile(
-    r"\b(to|from|in|up|down|dn|see|ffl|drain|finish|tiles?|hacia|vers|zum|nach)\b"
-)
+_PASSING = re.compile(r"\b(to|from|up|down|dn|see|ffl|drain|finish|tiles?|hacia|vers|zum|nach)\b")
 """Words of a note that only mentions a level."""
 _BELOW = (
     r"basement|cellar|sotano|semisotano|soterrani|subsuelo|sous sol|keller(geschoss)?|ug|kg"

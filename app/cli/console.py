@@ -27,6 +27,7 @@ _OUTPUTS = {
     "looks",
     "correlations",
     "per_run",
+    "rivals",
     "by_junction",
     "maze_file",
     "curves",

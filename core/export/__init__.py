@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sightwalk.core.isovist import SightSettings
     from sightwalk.core.maze import Experiment
     from sightwalk.core.maze.fitting import Fit
+    from sightwalk.core.maze.lab import KeptCurve
     from sightwalk.core.maze.people import People
     from sightwalk.core.memory import MemorySettings
     from sightwalk.core.study.looks import MapStyle
@@ -201,14 +202,24 @@ def export_curves(
     experiment: "Experiment",
     people: "People | None" = None,
     fits: "Mapping[str, Fit] | None" = None,
+    by: str = "all",
+    kept: "Sequence[KeptCurve] | None" = None,
     page: FigureSettings = USUAL_PAGE,
 ) -> None:
-    """The agent's mean curve as a table, or a figure that also shows the people and the fits."""
-    if is_table(path):
-        export_table(path, experiment.curve())
-    else:
-        with recording(groups=experiment.settings):
-            _save_curves(path, experiment, people, fits or {}, page)
+    """The agent's curve, with people's grouped `by`, the fits and the `kept` curves.
+
+    Without `kept`, a table holds only the agent's curve.
+    """
+    from sightwalk.core.maze.charts import curves_table
+
+    with recording(groups=experiment.settings):
+        if not is_table(path):
+            _save_curves(path, page, experiment, people, fits or {}, by, kept or ())
+        elif kept is None:
+            export_table(path, experiment.curve())
+        else:
+            groups = people.groups(by) if people else {}
+            export_table(path, curves_table(experiment, groups, fits or {}, kept))
 
 
 def export_fits(
@@ -218,29 +229,24 @@ def export_fits(
     page: FigureSettings = USUAL_PAGE,
 ) -> None:
     """The fitted parameters as a table, or a figure of each fit against its data."""
-    from sightwalk.core.maze.fitting import PARAMETERS, fits_table
+    from sightwalk.core.maze.fitting import fits_table
 
     first = next(iter(fits.values()))
-    rest = {name: each for name, each in vars(first.agent).items() if name not in PARAMETERS}
+    found = *first.intervals, *("features",) * bool(first.rivals)
+    rest = {name: each for name, each in vars(first.agent).items() if name not in found}
     with recording(options={"unfitted": rest}, seed=first.seed):
         if is_table(path):
             export_table(path, fits_table(fits))
         else:
-            _save_curves(path, None, people, fits, page)
+            _save_curves(path, page, None, people, fits)
 
 
-def _save_curves(
-    path: str | Path,
-    experiment: "Experiment | None",
-    people: "People | None",
-    fits: "Mapping[str, Fit]",
-    page: FigureSettings,
-) -> None:
+def _save_curves(path: str | Path, page: FigureSettings, *parts: Any) -> None:
     check_output(path, CURVE_EXTENSIONS)
     from sightwalk.core.export.curve_figure import curve_figure
     from sightwalk.core.export.saving import save_figure
 
-    save_figure(curve_figure(experiment, people, fits, page.title), path, page)
+    save_figure(curve_figure(*parts, own_title=page.title), path, page)
 
 
 def is_table(path: str | Path) -> bool:

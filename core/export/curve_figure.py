@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,17 @@ from sightwalk.core.arrays import Table
 from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.export.sheet import MUTED
 from sightwalk.core.maze import Experiment
+from sightwalk.core.maze.charts import junction_means
 from sightwalk.core.maze.experiment import SPREAD
-from sightwalk.core.maze.fitting import PARAMETERS, Fit
+from sightwalk.core.maze.fitting import Fit
+from sightwalk.core.maze.lab import KeptCurve
 from sightwalk.core.maze.people import People
-from sightwalk.core.maze.settings import AgentSettings
+from sightwalk.core.maze.settings import MEMORY_NAMES, AgentSettings
 
 _AGENT, _FITTED = "#0072b2", "#d55e00"
+_KEPT, _GROUPS = ("#009e73", "#cc79a7", "#e69f00", "#56b4e9"), "sD^vo<>"
+_MOST_PAIRED = 4
+"""With more fits than this, none has a panel of junctions."""
 _LABELS = {name: spec.label for name, spec in AgentSettings.specs()}
 _PANEL_WIDTH, _PANEL_HEIGHT, _HEADING, _MARGIN = 5.0, 3.7, 0.9, 0.3
 
@@ -28,11 +34,14 @@ def curve_figure(
     experiment: Experiment | None,
     people: People | None,
     fits: Mapping[str, Fit],
+    by: str = "all",
+    kept: Sequence[KeptCurve] = (),
     own_title: str = "",
 ) -> Figure:
-    """Two panels for an experiment, and one for each fit."""
-    count = 2 * (experiment is not None) + len(fits)
-    columns = min(count, 2 if count <= 4 else math.ceil(math.sqrt(count)))
+    """Two panels for an experiment, and one for each fit, or two where choices are known."""
+    paired = len(fits) <= _MOST_PAIRED and all(fit.by_junction for fit in fits.values())
+    count = 2 * (experiment is not None) + len(fits) * (1 + paired)
+    columns = min(count, 2 if count <= 4 or paired else math.ceil(math.sqrt(count)))
     rows = math.ceil(count / columns)
     width, height = max(columns * _PANEL_WIDTH, 7.2), rows * _PANEL_HEIGHT + _HEADING + _MARGIN
     left, bottom = _MARGIN / width, 0.6 * _MARGIN / height
@@ -44,24 +53,34 @@ def curve_figure(
     if experiment is not None:
         names = [maze.name for maze in experiment.mazes]
         title = f"Learning {names[0] if len(names) == 1 else f'{len(names)} mazes'}"
-        subtitle = f"{len(experiment.maze):,} runs of the agent"
+        agent = experiment.settings[0]
+        subtitle = f"{len(experiment.maze):,} runs of the agent: {agent.name}"
         axes = next(panels)
-        _draw_agent(axes, experiment.curve(), _AGENT, "Agent")
+        _draw_agent(axes, experiment.curve(), _AGENT, MEMORY_NAMES[agent.memory])
+        for each, colour in zip(kept, cycle(_KEPT)):
+            label = each.name + f" on {each.where}" * (each.where != experiment.where)
+            axes.plot(*each.curve().values(), color=colour, lw=1.3, label=_short(label, 60))
         if people is not None:
-            _draw_people(axes, people)
+            _draw_groups(axes, people, by)
         _finish_curves(axes, "Error by attempt")
-        _draw_junctions(next(panels), experiment.by_junction())
+        if people is not None and people.traversals:
+            _draw_beside(next(panels), experiment.by_junction(), people, _AGENT, agent)
+        else:
+            _draw_junctions(next(panels), experiment.by_junction())
     else:
         title = f"The agent fitted to {people.name if people else 'people'}"
-        features = ", ".join(next(iter(fits.values())).agent.features)
-        subtitle = f"Features: {features}. Parameters with approximate 95% intervals"
-    for fit, axes in zip(fits.values(), panels, strict=True):
-        _draw_agent(axes, fit.curve, _FITTED, "Fitted agent")
+        first = next(iter(fits.values()))
+        subtitle = f"The RBMM, fitted to {first.method}. Parameters with approximate 95% intervals"
+    for fit in fits.values():
+        _draw_agent(axes := next(panels), fit.curve, _FITTED, "Fitted RBMM")
         _draw_people(axes, fit.people)
         _finish_curves(axes, f"{_short(fit.people.name, 38)}: RMSE {fit.rmse:.2f} points")
-        lines = "\n".join(f"{_LABELS[name]} {fit.describe(name)}" for name in PARAMETERS)
-        below: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
-        axes.annotate(lines, (0, 0), (0, -34), va="top", size=8, color=MUTED, **below)
+        lines = [f"{_LABELS[name]} {fit.describe(name)}" for name in fit.intervals]
+        lines.append(f"Features: {', '.join(fit.agent.features)}")
+        _write_below(axes, *lines, fit.split_verdict * (not paired))
+        if paired and fit.by_junction:
+            _draw_beside(axes := next(panels), fit.by_junction, fit.people, _FITTED, fit.agent)
+            _write_below(axes, fit.rivals_verdict, fit.split_verdict)
 
     style: dict[str, Any] = {"va": "top", "parse_math": False}
     title = own_title or _short(title, int(width * 6))
@@ -83,29 +102,59 @@ def _draw_agent(axes: Axes, curve: Table, colour: str, label: str) -> None:
     axes.plot(attempts, mean, "o-", color=colour, lw=1.6, ms=3, label=label)
 
 
-def _draw_people(axes: Axes, people: People) -> None:
+def _write_below(axes: Axes, *lines: str) -> None:
+    text = "\n".join(textwrap.fill(line, 72) for line in lines if line)
+    below: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    axes.annotate(text, (0, 0), (0, -34), va="top", size=8, color=MUTED, **below)
+
+
+def _draw_groups(axes: Axes, people: People, by: str) -> None:
+    groups = people.groups(by).values()
+    if by == "subject":
+        for place, curve in enumerate(each.curve() for each in groups):
+            label = None if place else "Subjects"
+            axes.plot(curve["attempt"], curve["error_percent"], color=MUTED, lw=0.5, label=label)
+        return
+    for place, (group, mark) in enumerate(zip(groups, cycle(_GROUPS))):
+        name = "Data" if by == "all" else f"Data: {_short(group.name, 30)}"
+        _draw_people(axes, group, name, mark, 0.3 * (place - (len(groups) - 1) / 2) / len(groups))
+
+
+def _draw_people(
+    axes: Axes, people: People, name: str = "Data", mark: str = "s", aside: float = 0
+) -> None:
     curve = people.curve()
     spread = np.isfinite(curve["sd"]).any()
     axes.errorbar(
-        curve["attempt"],
+        curve["attempt"] + aside,
         curve["error_percent"],
         curve["sd"] if spread else None,
-        fmt="s",
+        fmt=mark,
         color=INK,
         mfc="white",
         ms=4.5,
         lw=0.8,
         capsize=2.5,
-        label=f"Data ({SPREAD})" if spread else "Data",
+        label=f"{name} ({SPREAD})" if spread else name,
     )
 
 
-def _finish_curves(axes: Axes, title: str) -> None:
-    _style(axes, title, "Attempt", "Wrong turns (%)")
+def _draw_beside(
+    axes: Axes, table: Table, people: People, colour: str, agent: AgentSettings
+) -> None:
+    junctions, own, theirs = junction_means(table, people).values()
+    axes.plot(junctions, own, "o-", color=colour, lw=1.6, ms=3, label=MEMORY_NAMES[agent.memory])
+    axes.plot(junctions, theirs, "s-", color=INK, mfc="white", lw=0.8, ms=4.5, label="Data")
+    _finish_curves(axes, "Error by junction, after the first attempt", "Junction")
+
+
+def _finish_curves(axes: Axes, title: str, across: str = "Attempt") -> None:
+    _style(axes, title, across, "Wrong turns (%)")
     axes.set_ylim(0, min(max(axes.get_ylim()[1], 60), 102))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, fontsize=8, labelcolor=INK)
+    for text in axes.legend(frameon=False, fontsize=8, labelcolor=INK).get_texts():
+        text.set_parse_math(False)
 
 
 def _draw_junctions(axes: Axes, table: Table) -> None:

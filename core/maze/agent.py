@@ -54,6 +54,7 @@ class Agent:
             float(settings.utility_scalar),
             float(settings.learning_rate),
             settings.choice == "greatest",
+            float(settings.lapse),
         )
         # Each way is taken at most once an attempt, and may end in a dead end.
         moments = 2 * ways + 1
@@ -73,18 +74,7 @@ class Agent:
     def run(self, runs: Array, record: bool = False, pause: int = -1) -> tuple[Log, Store]:
         """Make the runs with these numbers. `record` and `pause` are for a single one."""
         cells, shape = len(self._ground.passages), (len(runs), self._attempts)
-        # With nothing forgotten, an action's components are all alike and one can stand for them.
-        components = _ACTION_COMPONENTS if self._rules.learning_rate < 1 else 1
-        capacity = self._most_moments + agent_kernel.SPARE_PATTERNS
-        store = new_store(self._width, len(ACTIONS), components, capacity, _SLOTS)
-        scratch = agent_kernel.Scratch(
-            np.zeros(cells, np.int64),
-            np.empty(cells, np.int64),
-            np.empty(self.junctions + 1, FORK),
-            np.empty(self._width),
-            np.empty(4, np.int64),
-            np.empty(4),
-        )
+        store, scratch = self._memory(self._most_moments)
         log = Log(
             np.empty(shape),
             np.empty(shape, np.int64),
@@ -99,9 +89,32 @@ class Agent:
         )
         return log, store
 
+    def replay(self, events: Array) -> Array:
+        """The chance that the agent gives to each choice among these EVENTs."""
+        begins = np.flatnonzero(events["kind"] == agent_kernel.BEGIN)
+        store, scratch = self._memory(int(np.diff(begins, append=len(events)).max()))
+        taken = np.empty(np.count_nonzero(events["offered"]))
+        agent_kernel.replay(self._senses, self._rules, store, scratch, events, taken)
+        return taken
+
     def paths(self, run: int) -> list[str]:
         """The steps of each of a run's attempts, as letters of the compass."""
         log, _ = self.run(np.array([run]), record=True)
         letters = dict(zip(self._ground.offsets.tolist(), COMPASS, strict=True))
         *attempts, _ = np.split(log.cells, np.cumsum(log.steps[0] + 1))
         return ["".join(letters[step] for step in np.diff(cells).tolist()) for cells in attempts]
+
+    def _memory(self, traces: int) -> tuple[Store, agent_kernel.Scratch]:
+        # With nothing forgotten, an action's components are all alike and one can stand for them.
+        components = _ACTION_COMPONENTS if self._rules.learning_rate < 1 else 1
+        capacity = traces + agent_kernel.SPARE_PATTERNS
+        store = new_store(self._width, len(ACTIONS), components, capacity, _SLOTS)
+        cells = len(self._ground.passages)
+        return store, agent_kernel.Scratch(
+            np.zeros(cells, np.int64),
+            np.empty(cells, np.int64),
+            np.empty(self.junctions + 1, FORK),
+            np.empty(self._width),
+            np.empty(4, np.int64),
+            np.empty(4),
+        )

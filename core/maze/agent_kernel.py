@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.maze import features
 from sightwalk.core.maze.features import DEAD_END, GOAL, PERCEPTS, Senses
 from sightwalk.core.memory import trace_kernels as memory
@@ -27,6 +27,14 @@ FORK = np.dtype(
     [(name, "i8") for name in ("cell", "percept", "heading", "action", "moment", "decided")]
 )
 """A junction on the trail, and the way last taken from it."""
+EVENT = np.dtype(
+    [(name, "i8") for name in ("kind", "attempt", "percept", "depth", "heading", "cell")]
+    + [("action", "i8"), ("offered", "i8")]
+)
+"""One thing that a replayed walk tells the memory. A choice has a bit for each turn on offer."""
+BEGIN, ACT, REWARD, PUNISH, BLAME, KEEP = range(6)
+"""Empty the memory; have an experience; judge its action; punish an earlier turn; and store a
+turn that led to the goal, which is all that Minerva 2 is given."""
 
 
 class Rules(NamedTuple):
@@ -36,6 +44,7 @@ class Rules(NamedTuple):
     utility_scalar: float
     learning_rate: float
     greatest: bool
+    lapse: float
 
 
 class MazeArrays(NamedTuple):
@@ -89,7 +98,45 @@ def _label(senses: Senses, values: tuple[int, int, int, int]) -> int:
     return label * PERCEPTS + percept
 
 
-def _compile(sources: int) -> Callable[..., None]:
+# Walking and replaying share these steps. Being inlined, they have no cache to go stale.
+_step = kernel(_nrt=False, inline="always")
+
+
+@_step
+def _recall(store: Store, rules: Rules, probe: Array, slot: int) -> float:
+    intensity = 0.0
+    if rules.memory == _RBMM:
+        intensity = memory.activate(store, probe, slot)
+    elif rules.memory == _MINERVA:
+        intensity = memory.activate_minerva(store, probe, slot)
+    return intensity
+
+
+@_step
+def _weigh(store: Store, rules: Rules, offered: Array, attempt: int, chances: Array) -> None:
+    """The chance of each turn on offer. In the first attempt they are equal."""
+    minerva = rules.memory == _MINERVA
+    for option in range(len(chances)):
+        chances[option] = memory.action_echo(store, offered[option], minerva) if attempt else 0.0
+    memory.to_chances(chances, rules.greatest)
+    for option in range(len(chances)):
+        chances[option] = (1 - rules.lapse) * chances[option] + rules.lapse / len(chances)
+
+
+@_step
+def _radius(store: Store, rules: Rules, intensity: float, attempt: int) -> float:
+    radius = rules.default_sigma
+    if attempt:
+        radius = memory.inherited_radius(store, intensity, radius)
+    return radius
+
+
+@_step
+def _judge(store: Store, rules: Rules, action: int, success: bool) -> None:
+    memory.reinforce(store, action, success, rules.utility_scalar, rules.sigma_scalar)
+
+
+def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
     """numba keys its cache on what a kernel closes over, so edits to `sources` compile it anew."""
 
     @lean_kernel
@@ -110,7 +157,6 @@ def _compile(sources: int) -> Callable[..., None]:
         crumbs, trail, forks, probe, offered, chances = scratch
         rbmm, minerva = rules.memory == _RBMM, rules.memory == _MINERVA
         rate, recording = rules.learning_rate, len(log.cells) > 0
-        scalars = rules.utility_scalar, rules.sigma_scalar
         attempts = log.steps.shape[1]
         for row in range(len(runs)):
             memory.clear(store, SPARE_PATTERNS if rate >= 1 else 0)
@@ -164,7 +210,7 @@ def _compile(sources: int) -> Callable[..., None]:
                         _sense(senses, values, probe)
 
                     if rbmm and action >= 0:
-                        memory.reinforce(store, action, percept != DEAD_END, *scalars)
+                        _judge(store, rules, action, percept != DEAD_END)
                     if returning:
                         log.moments[fork.moment].wrong = 1
                         errors += fork.decided
@@ -172,36 +218,24 @@ def _compile(sources: int) -> Callable[..., None]:
                         if rbmm and fork.moment < count - 2:
                             # The turn led to another junction, so no dead end has punished it.
                             memory.activate(store, probe, slot)
-                            memory.reinforce(store, fork.action, False, *scalars)
+                            _judge(store, rules, fork.action, False)
                         if options == 0:
                             action, length, steps = -1, length - 1, steps + 1
                             cell = trail[length]
                             continue
 
-                    intensity = 0.0
-                    if rbmm:
-                        intensity = memory.activate(store, probe, slot)
-                    elif minerva:
-                        intensity = memory.activate_minerva(store, probe, slot)
+                    intensity = _recall(store, rules, probe, slot)
                     if count == pause:
                         return
                     action = NOTHING if percept == GOAL else offered[0] if options else BACKTRACK
                     if options > 1:
-                        for option in range(options):
-                            chances[option] = (
-                                memory.action_echo(store, offered[option], minerva)
-                                if attempt
-                                else 0.0
-                            )
-                        memory.to_chances(chances[:options], rules.greatest)
+                        _weigh(store, rules, offered, attempt, chances[:options])
                         number = memory.uniform(turn_key, 4 * cell + options)
                         action = offered[memory.draw(chances[:options], number)]
                         decisions += 1
                         log.turns[0, attempt, depth] += 1
                     if rbmm:
-                        radius = rules.default_sigma
-                        if attempt:
-                            radius = memory.inherited_radius(store, intensity, radius)
+                        radius = _radius(store, rules, intensity, attempt)
                         key = memory.branch(storing_key, count - first_moment)
                         memory.encode(store, probe, slot, action, radius, rate, key)
                     if recording:
@@ -235,7 +269,43 @@ def _compile(sources: int) -> Callable[..., None]:
                 log.steps[row, attempt] = steps
                 logged += steps + 1
 
-    return walk
+    @lean_kernel
+    def replay(
+        senses: Senses, rules: Rules, store: Store, scratch: Scratch, events: Array, taken: Array
+    ) -> None:
+        """Fill `taken` with the chance of the turn that each choice among `events` took."""
+        _ = sources
+        probe, offered, chances = scratch.probe, scratch.offered, scratch.chances
+        rbmm, count = rules.memory == _RBMM, 0
+        for index in range(len(events)):
+            event = events[index]
+            if event.kind == BEGIN:
+                memory.clear(store, SPARE_PATTERNS)
+                continue
+            if event.kind != REWARD and event.kind != PUNISH:
+                values = event.percept, event.depth, event.heading, event.cell
+                slot = memory.slot_of(store, _label(senses, values))
+                if not memory.is_known(store, slot):
+                    _sense(senses, values, probe)
+                intensity = 0.0 if event.kind == KEEP else _recall(store, rules, probe, slot)
+                if event.offered:
+                    options = chosen = 0
+                    for turn in range(4):
+                        offered[options] = turn
+                        chosen += event.offered >> turn & (turn < event.action)
+                        options += event.offered >> turn & 1
+                    _weigh(store, rules, offered, event.attempt, chances[:options])
+                    taken[count] = chances[chosen]
+                    count += 1
+                if event.kind == (ACT if rbmm else KEEP) and rules.memory <= _MINERVA:
+                    radius = _radius(store, rules, intensity, event.attempt) if rbmm else np.nan
+                    memory.encode(
+                        store, probe, slot, event.action, radius, rules.learning_rate, index
+                    )
+            if rbmm and REWARD <= event.kind <= BLAME:
+                _judge(store, rules, event.action, event.kind == REWARD)
+
+    return walk, replay
 
 
-walk = _compile(crc32((inspect.getsource(memory) + inspect.getsource(features)).encode()))
+walk, replay = _compile(crc32((inspect.getsource(memory) + inspect.getsource(features)).encode()))

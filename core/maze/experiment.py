@@ -13,6 +13,7 @@ from sightwalk.core.maze.choice_table import choices_table
 from sightwalk.core.maze.layout import Maze
 from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
 from sightwalk.core.maze.traversal import Traversal, layout_of
+from sightwalk.core.maze.turns import TWELVE
 from sightwalk.core.work import checkpoint, in_parallel
 
 SPREAD = "± SD between walks"
@@ -35,6 +36,13 @@ class Experiment:
     turns: Array
     """(2, attempts, depths): how many decisions there were, and how many were wrong."""
     settings: tuple[AgentSettings, ExperimentSettings]
+
+    @property
+    def where(self) -> str:
+        if len(self.mazes) == 1:
+            return self.mazes[0].name
+        is_twelve = tuple(maze.name for maze in self.mazes) == TWELVE
+        return "the twelve" if is_twelve else f"{len(self.mazes)} mazes"
 
     def curve(self) -> Table:
         columns = {

@@ -1,40 +1,27 @@
-"""Fitting the agent's three parameters to people. docs/maze-model.md gives the method.
-
-The search works in a unit cube, whose axes span the parameters' whole ranges.
-"""
+"""Fitting the agent to people: to their choices by likelihood, or else to their curves."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 import numpy as np
-import scipy
 
-from sightwalk.core.arrays import Array, Table
+from sightwalk.core.arrays import Table
 from sightwalk.core.errors import InputError
-from sightwalk.core.maze.emulator import Emulator
-from sightwalk.core.maze.experiment import run_experiment
-from sightwalk.core.maze.lab import THE_TWELVE
+from sightwalk.core.maze.curve_search import CurveSearch, share_of_runs
+from sightwalk.core.maze.experiment import Experiment, run_experiment
+from sightwalk.core.maze.lab import METHODS, THE_TWELVE
 from sightwalk.core.maze.layout import Maze
+from sightwalk.core.maze.likelihood import FITTED, Likelihood
 from sightwalk.core.maze.people import People
-from sightwalk.core.maze.settings import AgentSettings, ExperimentSettings
-from sightwalk.core.work import Watcher, in_parallel, watching
+from sightwalk.core.maze.replay import Replay
+from sightwalk.core.maze.rivals import Rival, compare_rivals, verdict
+from sightwalk.core.maze.settings import PARAMETERS, AgentSettings, ExperimentSettings
+from sightwalk.core.maze.split_chance import split_chance, split_verdict
 
-PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
-_SPECS = {name: spec for name, spec in AgentSettings.specs() if name in PARAMETERS}
-_LOW = np.array([_SPECS[name].low for name in PARAMETERS])
-_HIGH = np.array([_SPECS[name].high for name in PARAMETERS])
-
-_SURVEY_SIDES, _SURVEY_RUNS = (10, 4, 4), 240
-_ROUNDS = ((32, 600, 1.0), (20, 1_500, 0.5), (10, 3_600, 0.25))
-"""How many points, the runs at each, and how far from the best fit they may lie, as an RMSE."""
-_FINALISTS, _FINAL_RUNS, _FRESH_RUNS = 3, 7_200, 36_000
-_GRID_SIDES = (41, 21, 21)
-_RUN_SD = 20.0
-"""About how far one run's error lies from the mean, in percentage points."""
-_EMULATOR_SD = 0.5
-_NORMAL_95 = 1.96
+_SPECS = dict(AgentSettings.specs())
+_CURVE_RUNS = 12_000
 
 
 @dataclass(frozen=True)
@@ -44,9 +31,32 @@ class Fit:
     """In percentage points, from runs that played no part in the search."""
     curve: Table
     intervals: dict[str, tuple[float, float]]
-    """Approximate 95% intervals, each with the other two parameters free."""
+    """95% intervals, each with the other parameters free."""
     people: People
     seed: int | None = field(default_factory=lambda: None)  # which older studies lack
+    log_likelihood: float | None = None
+    """Of the choices, if it was fitted to them."""
+    by_junction: Table | None = None
+    """The fitted agent's errors, if people's are known by junction too."""
+    rivals: tuple[Rival, ...] = ()
+    """The models that were compared, from the least AIC up."""
+    split_chance: float | None = None
+    """For fast or slow learners, how often identical learners would split as widely."""
+
+    @property
+    def method(self) -> str:
+        return "curves" if self.log_likelihood is None else "choices"
+
+    @property
+    def choices(self) -> int:
+        """How many it was fitted to."""
+        return sum(len(each.choices) for each in self.people.traversals) * (
+            self.method == "choices"
+        )
+
+    @property
+    def basis(self) -> str:
+        return f"Fitted to {self.choices:,} choices" if self.choices else "Fitted to the curve"
 
     def limits_reached(self, name: str) -> tuple[str, ...]:
         """Which of "lower" and "upper" the data leaves open."""
@@ -63,11 +73,19 @@ class Fit:
             doubt = ", not pinned down"
         return f"{getattr(self.agent, name):.2f} ({low:.2f} to {high:.2f}{doubt})"
 
+    @property
+    def rivals_verdict(self) -> str:
+        return verdict(self.rivals) if self.rivals else ""
+
+    @property
+    def split_verdict(self) -> str:
+        return "" if self.split_chance is None else split_verdict(self.split_chance)
+
 
 def fit_agent(
     people: People, agent: AgentSettings, mazes: Sequence[Maze] | None = None, seed: int = 0
 ) -> Fit:
-    """`agent` gives everything but the three parameters. The mazes default to the twelve."""
+    """`agent` gives whatever is not fitted. The mazes default to the twelve."""
     return fit_groups(people, agent, "all", mazes, seed)["all"]
 
 
@@ -77,150 +95,132 @@ def fit_groups(
     by: str = "all",
     mazes: Sequence[Maze] | None = None,
     seed: int = 0,
+    method: str = "automatic",
+    compare: bool = False,
 ) -> dict[str, Fit]:
-    """Fit the agent to "all" people, to fast and slow "learners", or to each "subject".
+    """Fit the agent to "all" people, or by "learners", "subject", "condition" or "group".
+
+    The `method` is "choices", by likelihood, where they are known, and otherwise "curves", which
+    needs the `mazes`. `compare` ranks the feature sets, Minerva 2 and no memory as each fit's
+    `rivals`, and gives each group its best features.
 
     >>> fits = sw.fit_groups(sw.read_people("people.csv"), sw.AgentSettings())
     >>> agent, percentage_points = fits["all"].agent, fits["all"].rmse
     """
-    if agent.memory != "rbmm":
+    if method not in METHODS:
+        raise InputError(f"The method is one of {', '.join(METHODS)}, not {method!r}.")
+    if agent.memory != "rbmm" and not compare:
         raise InputError("Only the RBMM has the three parameters. Choose rbmm as the memory.")
+    obstacle = why_not_choices(people, agent, method)
+    if obstacle and (compare or method == "choices"):
+        raise InputError(f"{'Comparing models' if compare else 'That'} needs choices. {obstacle}")
     groups = people.groups(by)
     for group in groups.values():
         if group.attempts[-1] < 2:
             raise InputError(f"{group.name} has only attempt 1, which is guessing. Add later ones.")
+    is_split = by == "learners" and len(groups) > 1
+    # A split is judged against one agent that is fitted to everyone.
+    wanted = [*groups.values(), *[people] * is_split]
+    if obstacle:
+        experiment = ExperimentSettings(attempts=int(people.attempts[-1]), seed=seed)
+        found = _fit_curves(wanted, agent, _mazes_of(people, mazes), experiment)
+    else:
+        found = [_fit_choices(group, agent, seed, compare) for group in wanted]
+    fits = dict(zip(groups, found, strict=False))
+    if is_split:
+        chance = split_chance(people, _runs(people, found[-1].agent, mazes, seed), seed)
+        fits = {name: replace(fit, split_chance=chance) for name, fit in fits.items()}
+    return fits
+
+
+def why_not_choices(people: People, agent: AgentSettings, method: str = "automatic") -> str:
+    """Why a fit is to curves, if it is."""
+    if not people.has_choices:
+        held = "choices for only some attempts" if people.traversals else "errors, but no choices"
+        return f"{people.name} holds {held}."
+    if agent.learning_rate < 1 or agent.choice != "chance":
+        return "Replaying choices needs a learning rate of 1, and turns drawn by chance."
+    return "The fit is set to curves." * (method == "curves")
+
+
+def _mazes_of(people: People, mazes: Sequence[Maze] | None) -> Sequence[Maze]:
+    """Those that were walked, in about their proportions, if the data says."""
+    if not people.has_choices:
+        return mazes or THE_TWELVE
+    counts = Counter({each.visit: each.maze for each in people.traversals}.values())
+    unit = max(math.gcd(*counts.values()), max(counts.values()) / 10)
+    return [maze for maze, count in counts.items() for _ in range(max(round(count / unit), 1))]
+
+
+def _runs(
+    people: People, agent: AgentSettings, mazes: Sequence[Maze] | None, seed: int
+) -> Experiment:
+    mazes = _mazes_of(people, mazes)
     experiment = ExperimentSettings(attempts=int(people.attempts[-1]), seed=seed)
-    search = _Search(mazes or THE_TWELVE, agent, experiment)
-    survey = search.survey()
-    return {name: search.fit(group, survey) for name, group in groups.items()}
+    runs = max(_CURVE_RUNS * share_of_runs(mazes, agent, experiment), 100)
+    return run_experiment(
+        mazes, agent, replace(experiment, runs=math.ceil(runs / len(mazes)) * len(mazes))
+    )
+
+
+def _fit(
+    people: People, runs: Experiment, intervals: dict[str, tuple[float, float]], seed: int
+) -> Fit:
+    curve = runs.curve()
+    gaps = curve["error_percent"][people.attempts - 1] - people.curve()["error_percent"]
+    fit = Fit(runs.settings[0], math.sqrt((gaps**2).mean()), curve, intervals, people, seed)
+    return replace(fit, by_junction=runs.by_junction()) if people.has_choices else fit
+
+
+def _fit_curves(
+    groups: Sequence[People],
+    agent: AgentSettings,
+    mazes: Sequence[Maze],
+    experiment: ExperimentSettings,
+) -> list[Fit]:
+    search = CurveSearch(mazes, agent, experiment)
+    return [_fit(group, *search.fit(group), experiment.seed) for group in groups]
+
+
+def _fit_choices(people: People, agent: AgentSettings, seed: int, compare: bool) -> Fit:
+    replay = Replay(people.traversals)
+    rivals: tuple[Rival, ...] = ()
+    if compare:
+        rivals, likelihood, best = compare_rivals(replay, agent, people.name)
+    else:
+        best = (likelihood := Likelihood(replay, agent, f"Fitting {people.name}")).best()
+    best, intervals = likelihood.intervals(best)
+    fit = _fit(people, _runs(people, likelihood.agent_at(best), None, seed), intervals, seed)
+    return replace(fit, log_likelihood=best.log_likelihood, rivals=rivals)
 
 
 def fits_table(fits: Mapping[str, Fit]) -> Table:
-    columns: dict[str, list[object]] = {"group": list(fits)}
-    for name in PARAMETERS:
-        columns[name] = [getattr(fit.agent, name) for fit in fits.values()]
-    columns["rmse"] = [round(fit.rmse, 3) for fit in fits.values()]
-    for name, (side, end) in product(PARAMETERS, enumerate(("low", "high"))):
-        columns[f"{name}_{end}"] = [fit.intervals[name][side] for fit in fits.values()]
-    return {name: np.array(column) for name, column in columns.items()}
+    rows = []
+    for group, fit in fits.items():
+        row = {"group": group, **{name: getattr(fit.agent, name) for name in PARAMETERS}}
+        row["rmse"] = round(fit.rmse, 3)
+        for name, (low, high) in fit.intervals.items():
+            row |= {name: getattr(fit.agent, name), f"{name}_low": low, f"{name}_high": high}
+        if fit.log_likelihood is not None:
+            row["features"] = "+".join(fit.agent.features)
+            row["choices"] = fit.choices
+            row["log_likelihood"] = round(fit.log_likelihood, 2)
+            row["aic"] = round(2 * (len(FITTED) - fit.log_likelihood), 2)
+        if fit.split_chance is not None:
+            row["split_chance"] = fit.split_chance
+        rows.append(row)
+    return _columns(rows)
 
 
-_Sample = tuple[Array, Array, float]
-"""A point in the cube, the mean curve simulated there, and the variance of that mean."""
+def rivals_table(fits: Mapping[str, Fit]) -> Table:
+    """A row for each group and model, with NaN for what does not apply."""
+    rows = [
+        {"group": group, **rival.facts(fit.rivals[0])}
+        for group, fit in fits.items()
+        for rival in fit.rivals
+    ]
+    return _columns([{n: math.nan if v is None else v for n, v in row.items()} for row in rows])
 
 
-@dataclass(frozen=True)
-class _Search:
-    mazes: Sequence[Maze]
-    agent: AgentSettings
-    experiment: ExperimentSettings
-
-    def survey(self) -> list[_Sample]:
-        return self._sample("Surveying the parameters", _lattice(_SURVEY_SIDES), _SURVEY_RUNS, 0)
-
-    def fit(self, people: People, survey: list[_Sample]) -> Fit:
-        stage, samples, grid = f"Fitting {people.name}", list(survey), _lattice(_GRID_SIDES)
-        target, columns = people.curve()["error_percent"], people.attempts - 1
-        random = np.random.default_rng(self.experiment.seed)
-
-        def emulator() -> Emulator:
-            points, curves, variances = map(np.array, zip(*samples, strict=True))
-            return Emulator(points, curves[:, columns], variances)
-
-        def misfit(curves: Array) -> Array:
-            return ((curves - target) ** 2).sum(axis=-1)
-
-        for count, runs, slack in _ROUNDS:
-            # Look harder wherever the curve may fit, however far apart those places are.
-            errors = misfit(emulator()(grid))
-            near = np.flatnonzero(errors <= errors.min() + len(target) * slack**2)
-            if len(near) < count:
-                near = np.argsort(errors)[:count]
-            chosen = random.choice(near, count, replace=False)
-            samples += self._sample(stage, grid[chosen], runs, len(samples))
-
-        start = grid[misfit(emulator()(grid)).argmin()]
-        common, finalists = len(samples), []
-        for _ in range(_FINALISTS):
-            # The finalists share their random numbers, so that luck does not pick the winner.
-            start = _descend(emulator(), target, start)
-            curve = self._curve(stage, start, _FINAL_RUNS, common)["error_percent"]
-            samples.append((start, curve, _RUN_SD**2 * _FINALISTS / _FINAL_RUNS))
-            finalists.append((misfit(curve[columns]), start))
-        best = min(finalists, key=lambda finalist: finalist[0])[1]
-
-        fresh = self._curve(stage, best, _FRESH_RUNS, common + 1)
-        error = float(misfit(fresh["error_percent"][columns]))
-        candidates = np.vstack([grid, best])
-        errors = misfit(emulator()(candidates))
-        plausible = candidates[errors <= errors[-1] + _allowance(people, error)]
-        rmse = math.sqrt(error / len(target))
-        return Fit(
-            self._agent(best), rmse, fresh, _intervals(plausible), people, self.experiment.seed
-        )
-
-    def _agent(self, point: Array) -> AgentSettings:
-        first, second, third = _parameters(point).round(3).tolist()
-        return replace(self.agent, default_sigma=first, sigma_scalar=second, utility_scalar=third)
-
-    def _curve(self, stage: str, point: Array, runs: int, stream: int) -> Table:
-        """Each `stream` has random numbers of its own."""
-        seed = np.random.SeedSequence([self.experiment.seed, stream]).generate_state(1)[0] >> 1
-        evenly = math.ceil(runs / len(self.mazes)) * len(self.mazes)
-        experiment = replace(self.experiment, runs=evenly, seed=int(seed))
-        return run_experiment(self.mazes, self._agent(point), experiment).curve()
-
-    def _sample(self, stage: str, points: Array, runs: int, stream: int) -> list[_Sample]:
-        def sample(index: int) -> _Sample:
-            with watching(Watcher()):  # progress counts points, not the runs within one
-                curve = self._curve(stage, points[index], runs, stream + index)
-            return points[index], curve["error_percent"], _RUN_SD**2 / runs
-
-        return list(in_parallel(stage, sample, range(len(points))))
-
-
-def _parameters(points: Array) -> Array:
-    """The cube's axes are bent, to give more room to where the curve changes fastest."""
-    shares = np.array(points, float)
-    shares[..., 0] = np.expm1(2.5 * shares[..., 0]) / np.expm1(2.5)
-    shares[..., 1:] **= 1.5
-    return _LOW + shares * (_HIGH - _LOW)
-
-
-def _lattice(sides: Sequence[int]) -> Array:
-    return np.array(list(product(*(np.linspace(0, 1, side) for side in sides))))
-
-
-def _descend(emulator: Emulator, target: Array, start: Array) -> Array:
-    def residuals(point: Array) -> Array:
-        # A slight pull to the start keeps the search from sliding far along a level valley.
-        return np.r_[emulator(point[None])[0] - target, point - start]
-
-    return scipy.optimize.least_squares(residuals, start, bounds=(0, 1), max_nfev=30).x
-
-
-def _allowance(people: People, error: float) -> float:
-    """How far the sum of squared errors may rise before the data speaks against it, at 95%."""
-    samples = people.samples()
-    counts = np.isfinite(samples).sum(axis=0)
-    spare = len(counts) - len(PARAMETERS)
-    repeated = counts > 1
-    if repeated.any():
-        # A person's errors go together, so take the noise along its widest direction.
-        deviations = np.nan_to_num(samples - np.nanmean(samples, axis=0))[:, repeated]
-        scaled = deviations / np.sqrt(counts * (counts - 1))[repeated]
-        noise = (scipy.special.stdtrit(len(samples) - 1, 0.975) * np.linalg.norm(scaled, 2)) ** 2
-        noise = max(noise, _NORMAL_95**2 * error / max(spare, 1))
-    elif spare > 0:
-        noise = scipy.special.stdtrit(spare, 0.975) ** 2 * error / spare
-    else:
-        return math.inf
-    return float(noise + (_NORMAL_95 * _EMULATOR_SD) ** 2)
-
-
-def _intervals(plausible: Array) -> dict[str, tuple[float, float]]:
-    """The extent of the plausible points, out to the next line of the grid."""
-    step = 1 / (np.array(_GRID_SIDES) - 1)
-    low = np.floor(100 * _parameters(np.maximum(plausible.min(axis=0) - step, 0)) + 1e-6) / 100
-    high = np.ceil(100 * _parameters(np.minimum(plausible.max(axis=0) + step, 1)) - 1e-6) / 100
-    return dict(zip(PARAMETERS, zip(low.tolist(), high.tolist(), strict=True), strict=True))
+def _columns(rows: Sequence[Mapping[str, object]]) -> Table:
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}

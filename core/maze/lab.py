@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from sightwalk.core.arrays import Table
 from sightwalk.core.maze.layout import Maze
 from sightwalk.core.maze.people import GROUPINGS, People
 from sightwalk.core.maze.turns import TWELVE, turn_maze
 from sightwalk.core.settings import Settings, setting
 
 THE_TWELVE = tuple(map(turn_maze, TWELVE))
+METHODS = ("automatic", "choices", "curves")
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,20 @@ class LabSettings(Settings):
     groups: str = setting(
         "all",
         "Show and fit",
-        "Everyone together, fast and slow learners apart, or each subject alone.",
+        "Everyone together, fast and slow learners apart, each subject alone, or by the condition "
+        "or group column of a table of choices.",
         choices=GROUPINGS,
+    )
+    method: str = setting(
+        "automatic",
+        "Fit to",
+        "Each choice, by likelihood, or the mean curve. Automatic takes choices where it can.",
+        choices=METHODS,
+    )
+    compare: bool = setting(
+        False,
+        "Compare models",
+        "Rank the feature sets, Minerva 2 and no memory, and give each group its best features.",
     )
 
     def mazes_for(self, maze: Maze) -> tuple[Maze, ...]:
@@ -38,6 +54,10 @@ class KeptCurve:
     name: str
     where: str
     error_percent: tuple[float, ...]
+
+    def curve(self) -> Table:
+        errors = np.array(self.error_percent)
+        return {"attempt": np.arange(1, len(errors) + 1), "error_percent": errors}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.settings import Settings, setting
 
 FEATURES = ("percept", "depth", "heading", "isovist")
+PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
+"""The RBMM's own, which a fit finds."""
+MEMORY_NAMES = {"rbmm": "RBMM", "minerva": "Minerva 2", "none": "No memory"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class AgentSettings(Settings):
         "Draw a turn in proportion to its echo, or take the greatest.",
         choices=("chance", "greatest"),
     )
+    lapse: float = setting(
+        0.0, "Lapse rate", "The share of choices that are guesses, as by a slip.", low=0, high=1
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -46,6 +52,21 @@ class AgentSettings(Settings):
             raise InputError(f"The agent needs a feature. Choose from {', '.join(FEATURES)}.")
         # One order, so that the same choice of features makes equal settings.
         object.__setattr__(self, "features", tuple(f for f in FEATURES if f in self.features))
+
+    @property
+    def name(self) -> str:
+        """The memory, and whatever sets this agent apart from the usual one."""
+        name = MEMORY_NAMES[self.memory]
+        if self.memory == "rbmm":
+            values = "/".join(f"{getattr(self, each):.3g}" for each in PARAMETERS)
+            name += " " + next((key for key, preset in PRESETS.items() if preset == self), values)
+        if self not in PRESETS.values():
+            usual = AgentSettings()
+            name += f", L {self.learning_rate:g}" * (self.learning_rate != usual.learning_rate)
+            name += f", {'+'.join(self.features)}" * (self.features != usual.features)
+            name += f", {self.choice}" * (self.choice != usual.choice)
+            name += f", lapse {self.lapse:.2g}" * (self.lapse != usual.lapse)
+        return name
 
     @staticmethod
     def preset(name: str) -> "AgentSettings":

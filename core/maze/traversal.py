@@ -27,7 +27,7 @@ COMPASS = "ENWS"
 TURNS = ("left", "ahead", "right", "back")
 
 
-class Place(NamedTuple):
+class Arrival(NamedTuple):
     """A cell as it was first entered."""
 
     cell: Cell
@@ -107,18 +107,18 @@ def is_junction(maze: Maze, cell: Cell) -> bool:
     return len(maze.exits(cell)) + (cell == maze.start) > 2
 
 
-def explore(maze: Maze, cells: Sequence[Cell]) -> Iterator[tuple[int, Place, Place, list[int]]]:
+def explore(maze: Maze, cells: Sequence[Cell]) -> Iterator[tuple[int, Arrival, Arrival, list[int]]]:
     """Each step on to new ground: its number, its two ends, and the ways that were untried."""
-    places = {cells[0]: Place(cells[0], maze.heading, 0, None)}
+    places = {cells[0]: Arrival(cells[0], maze.heading, 0, None)}
     for step, (here, there) in enumerate(pairwise(cells)):
         if there not in places:
             untried = [way for way in maze.exits(here) if beside(here, way) not in places]
             depth = places[here].depth + is_junction(maze, here)
-            places[there] = Place(there, way_between(here, there), depth, here)
+            places[there] = Arrival(there, way_between(here, there), depth, here)
             yield step, places[here], places[there], untried
 
 
-def turn_between(here: Place, there: Place) -> int:
+def turn_between(here: Arrival, there: Arrival) -> int:
     """An index into TURNS."""
     return (here.heading + 1 - there.heading) % 4
 

@@ -18,8 +18,9 @@ from sightwalk.core.formats import protect_model
 from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import Maze
 from sightwalk.core.maze.files import protect_maze
-from sightwalk.core.maze.fitting import PARAMETERS, Fit
+from sightwalk.core.maze.fitting import Fit
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
+from sightwalk.core.maze.settings import PARAMETERS
 from sightwalk.core.settings import whole_of
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
 from sightwalk.core.study.designs import Option, Options, added, from_second_design, options_of
@@ -245,7 +246,7 @@ def _problems(document: _Contents, options: Options) -> Iterator[str]:
         shapes = {values.shape for values in each.layers.values()}
         if not (_holds(each.points, 3) and shapes == {(len(each.points),)} and each.spacing > 0):
             yield "a map is malformed"
-    if any(fit.intervals.keys() != set(PARAMETERS) for fit in document.fits.values()):
+    if any(fit.intervals.keys() - {"lapse"} != set(PARAMETERS) for fit in document.fits.values()):
         yield "a fit is malformed"
 
 

@@ -10,13 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from sightwalk.app.window.features.maze.breadcrumbs import marks
+from sightwalk.app.window.features.maze.fit_panel import FitView
 from sightwalk.app.window.features.maze.learning_curves import (
     AttemptList,
     ErrorChart,
     JunctionChart,
 )
 from sightwalk.app.window.features.maze.memory_panel import MindPanel
-from sightwalk.app.window.features.maze.people_page import FitView
 from sightwalk.app.window.features.walk.playback.player import Player
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.maps import Maps

@@ -1,6 +1,7 @@
 """The maze lab's results: the run on show, the mean of many runs, and the fits to people."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.workspace import Workspace
@@ -13,32 +14,20 @@ from sightwalk.core.maze import (
     run_experiment,
     watch_run,
 )
-from sightwalk.core.maze.fitting import PARAMETERS, Fit, fit_groups
+from sightwalk.core.maze.fitting import Fit, fit_groups, why_not_choices
 from sightwalk.core.maze.lab import THE_TWELVE, Comparisons, LabSettings
+from sightwalk.core.maze.likelihood import FITTED
 from sightwalk.core.maze.people import People
+from sightwalk.core.maze.rivals import FEATURE_SETS
+from sightwalk.core.maze.settings import PARAMETERS
 
 SKETCH_RUNS, SKETCH_CELLS = 120, 256
 
 
-@dataclass(frozen=True, eq=False)
-class ManyRuns:
-    agent: AgentSettings
-    experiment: Experiment
-
-    @property
-    def where(self) -> str:
-        mazes = self.experiment.mazes
-        return "the twelve" if len(mazes) > 1 else mazes[0].name
-
-
-def _batch(mazes: tuple[Maze, ...], agent: AgentSettings, settings: ExperimentSettings) -> ManyRuns:
-    return ManyRuns(agent, run_experiment(mazes, agent, settings))
-
-
 def _fits(
-    data: tuple[People, str], agent: AgentSettings, mazes: tuple[Maze, ...], seed: int
+    data: tuple[People, str], agent: AgentSettings, mazes: tuple[Maze, ...], *how: Any
 ) -> dict[str, Fit]:
-    return fit_groups(data[0], agent, data[1], mazes, seed)
+    return fit_groups(data[0], agent, data[1], mazes, *how)
 
 
 class Lab:
@@ -51,13 +40,13 @@ class Lab:
         )
         # A few runs answer a change at once, however long the whole batch takes.
         self.sketch = Derived(
-            jobs, "sketch", lambda: self._batch_inputs(sketch=True), _batch, edited
+            jobs, "sketch", lambda: self._batch_inputs(sketch=True), run_experiment, edited
         )
         self.batch = Derived(
             jobs,
             "batch",
             lambda: self._batch_inputs() if self.sketch.is_current else None,
-            _batch,
+            run_experiment,
             [*edited, self.sketch],
             title="Finding the mean curve",
         )
@@ -78,7 +67,7 @@ class Lab:
             self.fits.request()
 
     @property
-    def best_batch(self) -> ManyRuns | None:
+    def best_batch(self) -> Experiment | None:
         return self.batch.value if self.batch.is_current else self.sketch.value
 
     @property
@@ -105,10 +94,10 @@ class Lab:
             return str(error)
         return ""
 
-    def groups(self) -> dict[str, People]:
-        """The people as they are shown."""
+    def groups(self, by: str = "") -> dict[str, People]:
+        """The people as they are shown, unless `by` says otherwise."""
         people = self._document.state.get(Comparisons).people
-        return people.groups(self.grouping) if people else {}
+        return people.groups(by or self.grouping) if people else {}
 
     def _mazes(self) -> tuple[Maze, ...]:
         state = self._document.state
@@ -135,7 +124,17 @@ class Lab:
         state, mazes = self._document.state, self._mazes()
         if (people := state.get(Comparisons).people) is None:
             return None
-        # The three parameters are what a fit finds, so setting them must not date it.
-        usual = {name: getattr(AgentSettings(), name) for name in PARAMETERS}
-        agent, seed = replace(state.get(AgentSettings), **usual), state.get(ExperimentSettings).seed
-        return (people, state.get(LabSettings).groups), agent, mazes or THE_TWELVE, seed
+        lab, agent, seed = (
+            state.get(LabSettings),
+            state.get(AgentSettings),
+            state.get(ExperimentSettings).seed,
+        )
+        method, compare = (lab.method, lab.compare) if people.traversals else ("automatic", False)
+        # Setting what a fit finds must not date it, and nor must what it does not read.
+        found: tuple[str, ...] = PARAMETERS
+        if not why_not_choices(people, agent, method):
+            found = FITTED + ("memory",) * compare
+            found += ("features",) * (compare and agent.features in FEATURE_SETS)
+        agent = replace(agent, **{name: getattr(AgentSettings(), name) for name in found})
+        mazes = () if people.has_choices else mazes or THE_TWELVE
+        return (people, lab.groups), agent, mazes, seed, method, compare

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.forms import AUTOMATIC, SettingsForm, choice_editor, tooltip
-from sightwalk.app.window.results.lab import Lab, ManyRuns
+from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, follow, row
 from sightwalk.app.window.workspace import MAZE, Workspace
@@ -16,21 +16,21 @@ from sightwalk.core.arrays import Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_curves, export_table
 from sightwalk.core.maze import PRESETS, AgentSettings, Experiment, ExperimentSettings
-from sightwalk.core.maze.fitting import PARAMETERS
+from sightwalk.core.maze.charts import junctions_table
 from sightwalk.core.maze.lab import Comparisons, KeptCurve, LabSettings
+from sightwalk.core.maze.settings import MEMORY_NAMES, PARAMETERS
 
-MEMORIES = {"rbmm": "RBMM", "minerva": "Minerva 2", "none": "No memory"}
 MOST_KEPT = 4
 
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
-    memories = choice_editor({name: kind for kind, name in MEMORIES.items()})
+    memories = choice_editor({name: kind for kind, name in MEMORY_NAMES.items()})
     choices = choice_editor({"By chance": "chance", "Greatest": "greatest"})
     form = SettingsForm(
         workspace,
         AgentSettings,
-        ("memory", *PARAMETERS, "learning_rate", "choice"),
+        ("memory", *PARAMETERS, "learning_rate", "choice", "lapse"),
         editors={"memory": memories, "choice": choices},
     )
     presets = row(*(_preset(workspace, name) for name in PRESETS))
@@ -91,20 +91,6 @@ def _features(workspace: Workspace) -> QWidget:
     return result
 
 
-def _describe(batch: ManyRuns) -> str:
-    agent = batch.agent
-    name = MEMORIES[agent.memory]
-    if agent.memory == "rbmm":
-        values = "/".join(f"{getattr(agent, each):.3g}" for each in PARAMETERS)
-        name += " " + next((key for key, preset in PRESETS.items() if preset == agent), values)
-    if agent not in PRESETS.values():
-        usual = AgentSettings()
-        name += f", L {agent.learning_rate:g}" * (agent.learning_rate != usual.learning_rate)
-        name += f", {'+'.join(agent.features)}" * (agent.features != usual.features)
-        name += f", {agent.choice}" * (agent.choice != usual.choice)
-    return name
-
-
 def _keeping(workspace: Workspace) -> QWidget:
     document, batch = workspace.document, workspace.shared(Lab).batch
 
@@ -113,8 +99,8 @@ def _keeping(workspace: Workspace) -> QWidget:
 
     def keep_curve() -> None:
         if batch.value:
-            errors = tuple(batch.value.experiment.curve()["error_percent"].tolist())
-            curve = KeptCurve(_describe(batch.value), batch.value.where, errors)
+            errors = tuple(batch.value.curve()["error_percent"].tolist())
+            curve = KeptCurve(batch.value.settings[0].name, batch.value.where, errors)
             kept = document.state.get(Comparisons).kept
             store("Keep Curve", kept if curve in kept else (*kept, curve))
 
@@ -134,22 +120,27 @@ def _add_exports(shell: Shell) -> None:
     lab, document = shell.workspace.shared(Lab), shell.workspace.document
 
     def save_curves() -> None:
-        people, fits = document.state.get(Comparisons).people, lab.current_fits
+        shown, fits = document.state.get(Comparisons), lab.current_fits
         if lab.fits.value and not fits:
             shell.workspace.warned.emit("The fit is out of date, so it is left out. Fit again.")
         if batch := lab.batch.value:
-            export(shell, "Curves", CURVE_EXTENSIONS, export_curves, batch.experiment, people, fits)
+            parts = batch, shown.people, fits, lab.grouping, shown.kept
+            export(shell, "Curves", CURVE_EXTENSIONS, export_curves, *parts)
 
     def save_table(what: str, table: Callable[[Experiment], Table]) -> None:
-        if batch := lab.batch.value:
-            runs = batch.experiment
+        if runs := lab.batch.value:
             export(shell, what, TABLE_EXTENSIONS, lambda path: export_table(path, table(runs)))
 
+    def save_junctions() -> None:
+        people = document.state.get(Comparisons).people
+        save_table("Junction Errors", lambda runs: junctions_table(runs.by_junction(), people))
+
     save_runs = partial(save_table, "Runs", Experiment.per_run)
-    save_junctions = partial(save_table, "Junction Errors", Experiment.by_junction)
+    save_choices = partial(save_table, "Choices", Experiment.choices)
     actions = (
         shell.add_command("File", "Export &Curves…", save_curves),
         shell.add_command("File", "Export &Runs…", save_runs),
+        shell.add_command("File", "Export Choices…", save_choices),
         shell.add_command("File", "Export &Junction Errors…", save_junctions),
     )
     shell.only_for(MAZE, *actions)

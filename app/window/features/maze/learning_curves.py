@@ -21,6 +21,8 @@ from sightwalk.app.window.workspace import MAZE, Watched, Workspace
 from sightwalk.core.arrays import Table
 from sightwalk.core.maze.experiment import SPREAD
 from sightwalk.core.maze.lab import Comparisons
+from sightwalk.core.maze.people import People
+from sightwalk.core.maze.settings import MEMORY_NAMES
 from sightwalk.core.rounding import round_length
 
 MOST_ROWS = 6
@@ -140,6 +142,10 @@ class _PercentChart(pyqtgraph.PlotWidget):
         self.setRange(xRange=(0.8, last + 0.2), yRange=(-top * 0.04, top * 1.09), padding=0)
 
 
+def _title(group: str, people: People) -> str:
+    return "People" if group == "all" else people.name[:1].upper() + people.name[1:]
+
+
 class ErrorChart(_PercentChart):
     along = "attempt"
 
@@ -150,16 +156,18 @@ class ErrorChart(_PercentChart):
     def draw(self) -> None:
         colours = self.workspace.theme.colours
         if batch := self.lab.best_batch:
-            curve = batch.experiment.curve()
+            curve = batch.curve()
             x, mean, sd = curve["attempt"], curve["error_percent"], np.nan_to_num(curve["sd"])
             edges = (
                 pyqtgraph.PlotCurveItem(x, np.clip(mean + way * sd, 0, 100)) for way in (-1, 1)
             )
             self.addItem(pyqtgraph.FillBetweenItem(*edges, translucent(colours.accent, 0.14)))
             self.line("mean", x, mean, colours.accent, "—")
-            early = f"of {len(batch.experiment.maze)} so far"
+            early = f"of {len(batch.maze)} so far"
             scope = f"on {batch.where}" if self.lab.batch.is_current else early
-            self.explain("—", colours.accent, f"Mean {scope}")
+            self.explain(
+                "—", colours.accent, f"{MEMORY_NAMES[batch.settings[0].memory]}, mean {scope}"
+            )
         inks = cycle(colours.series)
         self._draw_people(inks)
         for kept in self.workspace.document.state.get(Comparisons).kept:
@@ -186,7 +194,7 @@ class ErrorChart(_PercentChart):
             )
             if not crowd:
                 self._draw_bars(curve, ink)
-                self.explain("●", ink, "People" if name == "all" else people.name.capitalize())
+                self.explain("●", ink, _title(name, people))
         if crowd:
             self.explain("—", colours.muted, "Subjects")
         fit_inks = cycle(colours.series[: 1 if crowd else None])
@@ -212,18 +220,33 @@ class JunctionChart(_PercentChart):
     along = "junction"
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, workspace.view.attempt)
+        lab = workspace.shared(Lab)
+        super().__init__(workspace, workspace.view.attempt, lab.fits, workspace.document)
 
     def draw(self) -> None:
         if (batch := self.lab.best_batch) is None:
             return
-        colours, table = self.workspace.theme.colours, batch.experiment.by_junction()
-        attempts = batch.experiment.error_percent.shape[1]
+        colours, table = self.workspace.theme.colours, batch.by_junction()
+        attempts = batch.error_percent.shape[1]
         now = min(self.workspace.view.attempt.value + 1, attempts)
         others = sorted({*np.linspace(1, attempts, 10).round().astype(int).tolist()} - {now})
         for attempt in (*others, now):
-            rows = table["attempt"] == attempt
             look = (colours.accent, "●") if attempt == now else (colours.faint, "")
-            self.line(str(attempt), table["junction"][rows], table["error_percent"][rows], *look)
+            self._draw_attempt(str(attempt), table, attempt, *look)
         self.explain("●", colours.accent, f"Attempt {now}")
         self.explain("—", colours.muted, "Others")
+        groups, fits = self.lab.groups(), self.lab.current_fits
+        if self.lab.grouping == "subject":  # one walk is right or wrong, so subjects are pooled
+            groups, fits = self.lab.groups("all"), {}
+        for (name, people), ink in zip(groups.items(), cycle(colours.series)):
+            if people.traversals:
+                self._draw_attempt(f"people {name}", people.by_junction(), now, ink, "●")
+                self.explain("●", ink, _title(name, people))
+            if name in fits and (fitted := fits[name].by_junction):
+                self._draw_attempt(f"fit {name}", fitted, now, ink, "┄")
+        if any(fit.by_junction for fit in fits.values()):
+            self.explain("┄", colours.muted, "Fit")
+
+    def _draw_attempt(self, name: str, table: Table, attempt: int, *look: str) -> None:
+        if (rows := table["attempt"] == attempt).any():
+            self.line(name, table["junction"][rows], table["error_percent"][rows], *look)

@@ -70,11 +70,6 @@ class RepeatedWalk(Results):
     layer = "surprise"
     repeats = 0
 
-    def __or__(self, more: Table) -> "RepeatedWalk":  # type: ignore[override]
-        joined = RepeatedWalk({**self, **more})
-        vars(joined).update(vars(self))
-        return joined
-
     def moments_table(self) -> Table:
         """Angles are in degrees."""
         rows = [

@@ -9,6 +9,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.building import Building
+from sightwalk.core.building.edits import Edit
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.floors.surface import NODE_AREA
 from sightwalk.core.building.rooms.captions import named_places
@@ -79,6 +80,16 @@ def _grown_on_storeys(building: Building, of_node: Array, within: Array, storey:
     return of_node
 
 
+def _after(
+    steps: Sequence[Edit], outline: shapely.Geometry, floor: shapely.Geometry
+) -> shapely.Geometry:
+    """A room's `outline` loses what is built on it, and gains the `floor` that is cleared."""
+    for step in steps:
+        patch = outline_of_edit(step)
+        outline = polygons_of(outline | (floor & patch) if step.clears else outline - patch)
+    return outline
+
+
 def _outlined(building: Building, rooms: Sequence[Room], stated: int, of_node: Array) -> list[Room]:
     """Rooms from `stated` on take their outlines from the floor, as all do where it is edited."""
     rooms = list(rooms)
@@ -91,7 +102,7 @@ def _outlined(building: Building, rooms: Sequence[Room], stated: int, of_node: A
         given = shapely.union_all([rooms[at].outline for at in here if at < stated and wanted])
         for at, floor in floor_outlines(building, storey, of_node, wanted).items():
             if at < stated:
-                floor = (rooms[at].outline - edited) | (floor & edited)
+                floor = _after(steps, rooms[at].outline, floor)
             elif not (free := floor - given).is_empty:
                 floor = free
             if not (floor := polygons_of(floor)).is_empty:

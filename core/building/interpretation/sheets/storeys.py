@@ -85,11 +85,13 @@ def on_storeys(doubts: tuple[Doubt, ...], stack: PlanStack, scale: float) -> Ite
 
 
 def _sole_name(scene: Scene) -> tuple[str, ...]:
+    titles = [(title, each.height) for each in scene.captions if (title := title_of(each.text))]
+    plans = [(title, size) for title, size in titles if title.is_plan and title.level is not None]
+    if len({title.level for title, _ in plans}) != 1:
+        return ()
     # A note that mentions the attic is in smaller letters than most, and a title never is.
-    usual = np.median([caption.height for caption in scene.captions] or [0])
-    titles = filter(None, (title_of(each.text) for each in scene.captions if each.height >= usual))
-    levels = {each.level: each.name for each in titles if each.is_plan and each.level is not None}
-    return tuple(levels.values()) if len(levels) == 1 else ()
+    usual = np.median([caption.height for caption in scene.captions])
+    return tuple(title.name for title, size in plans if size >= 0.99 * usual)[-1:]
 
 
 def _notes(stack: PlanStack, choice: SheetChoice) -> tuple[str, ...]:

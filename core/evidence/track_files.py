@@ -119,8 +119,8 @@ def _tracks_in(
 
 
 def _flags(path: Path, cells: Array) -> Array:
-    words, which = np.unique(cells, return_inverse=True)
-    words = [word.lower().removesuffix(".0").removesuffix(",0") for word in words.tolist()]
+    spellings, which = np.unique(cells, return_inverse=True)
+    words = [word.lower().removesuffix(".0").removesuffix(",0") for word in spellings.tolist()]
     for word in set(words) - _NO - _YES:
         raise InputError(
             f'{path.name} has "{word[:40]}" for skip. Write 1 to leave a row out, or 0.'

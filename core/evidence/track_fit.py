@@ -28,7 +28,7 @@ def on_floor(
     has_place = np.isfinite(table["x"] + table["y"])
     if not has_place.any():
         raise InputError(f"{path.name}: no row has both x and y. Fill them in.")
-    given = {name: table[name][has_place] for name in ("x", "y", "z", "storey") if name in table}
+    given = {name: table[name][has_place] for name in table.keys() & {"x", "y", "z", "storey"}}
     found = _stood(path, given, building, storey)
     if (off := np.isnan(found[:, 0])).mean() > 0.5:
         raise InputError(_misfit(path, given, building, storey, off.mean()))

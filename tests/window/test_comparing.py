@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from sightwalk.app.window.features.maps.comparison.panes import Link
 from sightwalk.app.window.features.maps.landmarks import Landmarks
 from sightwalk.app.window.results.comparisons import Comparer
+from sightwalk.app.window.results.paired_views import PairedViews
 from sightwalk.core.building.edits import Edit, Edits
 
 
@@ -84,3 +85,46 @@ def test_a_second_file_is_undone_saved_and_cancelled(rooms, tmp_path):
     rooms.click(rooms.find("Compare Again"))
     rooms.wait()
     assert comparer.comparison.summary("area").mean_b == pytest.approx(32)
+
+
+def test_options_are_made_switched_and_compared(rooms, qtbot):
+    comparer, paired = map(rooms.workspace.shared, (Comparer, PairedViews))
+    listed, colours = rooms.find("options"), rooms.workspace.theme.colours
+    assert not listed.isVisible()
+    rooms.view.layer.set("area")
+    rooms.press("Draw Wall")
+    rooms.drag_plan((2, 0), (2, 2))
+    rooms.wait()
+    rooms.press("Duplicate Option")
+    rooms.press("Rename Option")
+    qtbot.keyClicks(editor := listed.indexWidget(listed.currentIndex()), "Open")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: rooms.state.get(Edits).name == "Open")
+    rooms.wait()
+    rooms.press("Erase")
+    rooms.drag_plan((3.5, 0.3), (4.5, 1.4))
+    rooms.wait()
+    rooms.press("Explore")
+    assert (rooms.colour_at(2, 1), rooms.colour_at(4, 0.8)) == (
+        colours.new_wall,
+        colours.demolished,
+    )
+    rooms.click(listed.viewport(), pos=listed.visualItemRect(listed.item(1)).center())
+    assert (rooms.state.get(Edits).name, len(rooms.state.get(Edits).steps)) == ("Option 1", 1)
+    rooms.press("Delete Option")
+    assert (listed.count(), rooms.state.get(Edits)) == (2, Edits())
+    rooms.press("Undo")
+
+    rooms.workspace.document.edit("Walk", rooms.state.with_waypoints(((3, 1, 0), (7, 1, 0))))
+    turn_to_compare(rooms)
+    rooms.choose("design A", "Open")
+    rooms.click(rooms.find("compare Rooms"))
+    rooms.wait()
+    assert comparer.comparison.headings[:2] == ("A: Open", "B: Option 1")
+    assert rooms.find("compare rooms").model().rowCount() == len(comparer.rooms.value["room"]) > 0
+    assert (comparer.rooms.value["isovist_area_change"] < 0).all()
+    rooms.click(rooms.find("compare Eye and Walk"))
+    rooms.wait()
+    assert (paired.views.value[0] != paired.views.value[1]).any()
+    rooms.click(rooms.find("compare curves").viewport())
+    assert paired.pose.place[0] in paired.walks["x"][paired.walks["design"] == "b"]

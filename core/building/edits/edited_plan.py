@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from sightwalk.core.arrays import Array
 from sightwalk.core.building.edits import GLASS, Edit, Edits
 from sightwalk.core.building.edits.edit_shapes import outline_of_edit
 from sightwalk.core.building.floors.raster import PIXEL, Raster, outline_of
@@ -57,21 +58,22 @@ def wall_changes(existing: Plan, steps: list[Edit]) -> WallChanges:
             glass = glass.union(outline)
         else:
             new = new.union(outline)
-    shapely.prepare(cleared)
-    faces = shapely.get_parts(existing.walls)
-    faces = shapely.make_valid(faces[shapely.intersects(cleared, faces)])
-    gone = polygons_of(shapely.union_all(shapely.intersection(faces, cleared)))
+    gone = _demolished(existing, cleared) if cleared.area else (cleared, np.empty((0, 2, 2)))
+    return WallChanges(polygons_of(new), polygons_of(glass), polygons_of(gone[0]), gone[1])
+
+
+def _demolished(plan: Plan, cleared: shapely.Geometry) -> tuple[shapely.Geometry, Array]:
+    """The plan's wall fill within `cleared`, and the lines there that are no edge of it."""
+    low, high = np.reshape(cleared.bounds, (2, 2)) + np.array([[-0.1], [0.1]])
+    near = shapely.clip_by_rect(shapely.get_parts(plan.walls), *low, *high)
+    walls = shapely.union_all(shapely.make_valid(near[shapely.intersects(cleared, near)]))
     # An erasure overshoots its wall a little, into those that meet it.
-    gone = gone.buffer(-2 * _HAIR, join_style="mitre").buffer(2 * _HAIR, join_style="mitre")
-    lines = np.concatenate([existing.lines, existing.glass, existing.low])
-    if cleared.is_empty:
-        lines = lines[:0]
-    else:
-        low, high = np.reshape(cleared.bounds, (2, 2))
-        lines = lines[((lines.max(axis=1) >= low) & (lines.min(axis=1) <= high)).all(axis=1)]
-    bare = cleared.difference(shapely.union_all(faces).buffer(_HAIR))
+    fill = walls.intersection(cleared).buffer(-2 * _HAIR, join_style="mitre")
+    lines = np.concatenate([plan.lines, plan.glass, plan.low])
+    lines = lines[((lines.max(axis=1) >= low) & (lines.min(axis=1) <= high)).all(axis=1)]
+    bare = cleared.difference(walls.buffer(_HAIR))
     pieces = shapely.intersection(shapely.linestrings(lines), bare)
     joined = shapely.line_merge(shapely.union_all(pieces[shapely.length(pieces) > 0]))
     pieces = shapely.get_parts(shapely.simplify(joined, _HAIR / 10))
-    pieces = pieces[shapely.length(pieces) > 6 * _HAIR]
-    return WallChanges(*map(polygons_of, (new, glass, gone)), line_segments(pieces))
+    kept = pieces[shapely.length(pieces) > 6 * _HAIR]
+    return fill.buffer(2 * _HAIR, join_style="mitre"), line_segments(kept)

@@ -26,7 +26,7 @@ def eye_and_walk(workspace: Workspace) -> QWidget:
     grid = QGridLayout(page)
     grid.setContentsMargins(12, 8, 12, 0)
     for side in (0, 1):
-        for line, part in enumerate((headings[side], _EyeView(paired, side), facts[side])):
+        for line, part in enumerate((headings[side], _PairedView(paired, side), facts[side])):
             part.setMinimumWidth(1)
             grid.addWidget(part, line, side)
         grid.setColumnStretch(side, 1)
@@ -49,7 +49,7 @@ def eye_and_walk(workspace: Workspace) -> QWidget:
     return page
 
 
-class _EyeView(QWidget):
+class _PairedView(QWidget):
     def __init__(self, paired: PairedViews, side: int) -> None:
         super().__init__()
         self._paired, self._side, self._grip = paired, side, QPointF()

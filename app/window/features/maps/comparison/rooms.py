@@ -13,7 +13,7 @@ from sightwalk.core.layers import layer_label
 def room_changes(workspace: Workspace) -> QWidget:
     found, table = workspace.shared(Comparer).rooms, SortedTable("compare rooms")
     meaning = label(role="muted", wrap=True)
-    meaning.setIndent(12)
+    meaning.setContentsMargins(12, 8, 12, 0)
 
     def fill() -> None:
         rooms, layer = found.value, workspace.view.layer.value

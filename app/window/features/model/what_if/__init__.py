@@ -14,7 +14,7 @@ from sightwalk.app.window.features.model.what_if.tools import (
     WallTool,
 )
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import follow
+from sightwalk.app.window.widgets import column, follow
 from sightwalk.app.window.workspace import BUILDING
 from sightwalk.core.building.interpretation.scenes import empty_plan
 from sightwalk.core.study.designs import options_of
@@ -37,7 +37,7 @@ def install(shell: Shell) -> None:
     ]
     shell.only_for(BUILDING, *tools)
     choice = materials(bench)
-    panel = shell.add_panel("left", "Options", option_list(shell), choice, edit_list(bench))
+    panel = shell.add_panel("left", "Options", option_list(shell, column(choice, edit_list(bench))))
 
     def show_panel() -> None:
         choice.setVisible(tools[0].isChecked())

@@ -14,7 +14,8 @@ from sightwalk.core.study import designs
 from sightwalk.core.study.designs import Option, options_of
 
 
-def option_list(shell: Shell) -> QWidget:
+def option_list(shell: Shell, edits: QWidget) -> QWidget:
+    """`edits` goes below, while the picked option is the one on show."""
     document, model = shell.workspace.document, shell.workspace.shared(Models).model
     listed = OptionList(shell)
 
@@ -44,9 +45,11 @@ def option_list(shell: Shell) -> QWidget:
         can = model.value is not None, is_option, is_option and not listed.picked.scene, is_option
         for action, is_able in zip(actions, can, strict=True):
             action.setEnabled(is_able)
+        edits.setVisible(not listed.picked.scene)
 
+    panel = column(listed, icon_strip(actions), edits)
     follow(enable, document, model, listed.currentRowChanged)
-    return column(listed, icon_strip(actions))
+    return panel
 
 
 class OptionList(NameList):

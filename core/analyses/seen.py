@@ -5,6 +5,7 @@ from functools import partial
 from sightwalk.core.analyses.registry import Analysis, Measure
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.target_sight import TARGET_MEASURES, shares_seen, target_layers
 from sightwalk.core.isovist.targets import Targets
@@ -20,7 +21,7 @@ def _targets(building: Building, study: Study, points: Array, headings: Array | 
 
 def _outdoors(building: Building, study: Study, points: Array, headings: Array | None) -> Table:
     sight, settings = study.get(SightSettings), study.get(ViewOutSettings)
-    return view_out(building, points, sight, settings, headings)
+    return view_out(building, points, sight, settings, headings, study.get(RoomChanges))
 
 
 def _mapped(measure: Measure, building: Building, study: Study) -> CellMap:
@@ -44,7 +45,7 @@ ANALYSES = (
         "View out",
         "How much of the view from each place leads outdoors.",
         VIEW_OUT_MEASURES,
-        (Spacing, SightSettings, ViewOutSettings),
+        (Spacing, SightSettings, ViewOutSettings, RoomChanges),
         partial(_mapped, _outdoors),
         _outdoors,
         sees_out=False,

@@ -1,5 +1,6 @@
 """Where the outdoors is: wherever nothing lies overhead, and there is room to look into."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from sightwalk.core.building.floors.standing_places import cast_down
 from sightwalk.core.building.geometry.lattice import Lattice, lattice_over
 from sightwalk.core.building.geometry.sections import cut
 from sightwalk.core.building.geometry.triangles import box_of
+from sightwalk.core.building.interpretation.line_names import words_of
 from sightwalk.core.building.interpretation.sheets.stack import DRAWN_WALL_HEIGHT
+from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.outlines import outline_segments, polygons_of, sheet
 
 _PIXEL = 0.1  # m
@@ -26,6 +29,10 @@ _MARGIN = 3.0
 _ROOFLESS = 0.75
 _CUTS = (1.6, 2.3)
 """Through walls and lintels, and over parapets, which make no room."""
+_OPEN_ROOM = re.compile(
+    r"\b(court ?yard|yard|patio|light ?well|(?<!winter )garden|terra(ce|sse|za|zza)|balcony|"
+    r"bal[ck][oó]n|(innen|licht)?hof|cour|cortile)( \w)?$"
+)
 
 
 class OpenAir(NamedTuple):
@@ -41,13 +48,17 @@ class OpenAir(NamedTuple):
 class Roofs:
     """The height of the highest thing over each place in plan. A glass roof is a roof."""
 
-    def __init__(self, building: Building) -> None:
+    def __init__(self, building: Building, rooms: RoomChanges) -> None:
         box = box_of(building.envelope) + np.array([[-_MARGIN], [_MARGIN]])
         step = max(_PIXEL, float(np.sqrt(np.ptp(box, axis=0).prod() / _MOST_PIXELS)))
         self._lattice = lattice_over(box, step)
         self._tops = np.full((self._lattice.rows, self._lattice.columns), -np.inf)
         self._cover(np.concatenate([building.ground.laid, building.ceilings]))
-        if not building.scene.is_drawing:
+        if building.scene.is_drawing:  # only its name tells a court from a room
+            for room in rooms_of(building, rooms):
+                if _OPEN_ROOM.search(words_of(room.name)):
+                    self._uncover(room.outline, building.elevation(room.storey))
+        else:
             self._cover(building.mesh.obstacles)
             for storey in reversed(range(len(building.elevations))):
                 self._cover(self._missing_roof(building, storey))
@@ -55,6 +66,12 @@ class Roofs:
     def _cover(self, triangles: Array) -> None:
         column, z, _ = cast_down(triangles, self._lattice)
         np.maximum.at(self._tops.reshape(-1), column, z)
+
+    def _uncover(self, outline: shapely.Geometry, level: float) -> None:
+        """Take off a drawing's ceiling, unless another storey lies over it."""
+        tops = self._tops.reshape(-1)
+        column = cast_down(sheet(polygons_of(outline), level), self._lattice)[0]
+        tops[column[tops[column] < level + DRAWN_WALL_HEIGHT + 0.01]] = level
 
     def _missing_roof(self, building: Building, storey: int) -> Array:
         """Triangles over the rooms of a storey that is modelled without its roof."""

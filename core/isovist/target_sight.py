@@ -13,7 +13,7 @@ from sightwalk.core.building.geometry.triangles import area_vectors
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
-from sightwalk.core.isovist.targets import Target
+from sightwalk.core.isovist.targets import Target, solid_round
 from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.work import Memo, in_chunks
 
@@ -29,8 +29,8 @@ SAMPLES = 64
 _BATCH = 2**16  # lines of sight
 _SHORT = 0.001
 """A line of sight stops this short, so that the face on which a target lies does not hide it."""
-_DEPTHS = (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
-"""How far within a wall or a column a target may have been put, in metres."""
+_SHALLOW, _DEEP = (0.0, 0.02, 0.05), (0.1, 0.15, 0.2, 0.3)
+"""How far within a wall a target may have been put, in metres."""
 _WITNESSES = 300
 _PLASTIC = 1.324717957244746  # its powers spread points evenly over a square
 _AROUND = np.array([each for each in product((-1, 0, 1), repeat=3) if any(each)])
@@ -129,25 +129,35 @@ def _aim_at(building: Building, target: Target) -> _Aim | None:
         across, up = (index + 0.5) / SAMPLES, (index * 19 % SAMPLES + 0.5) / SAMPLES
         samples = samples[0] + along * np.column_stack([across, across, up])
         ways = np.outer([1, -1], [-along[1], along[0], 0])
-    aim = _Aim(whole, origin, samples, unshifted)
-    return _brought_out(aim, ways / np.linalg.norm(ways, axis=1)[:, None], building)
+    aim, eyes = _Aim(whole, origin, samples, unshifted), _witnesses(building, target) - origin
+    ways = ways / np.linalg.norm(ways, axis=1)[:, None]
+    # What is seen from nowhere lies within a solid, which must not hide it.
+    found = _brought_out(aim, eyes, ways, _SHALLOW)
+    if not found and target.kind == "point":
+        within = aim._replace(scene=scene(solid & ~solid_round(building, target.places[0])))
+        found = _brought_out(within, eyes, ways, (0.0,))
+    return found or _brought_out(aim, eyes, ways, _DEEP) or aim
 
 
-def _brought_out(aim: _Aim, ways: Array, building: Building) -> _Aim:
-    """What is seen from nowhere lies within a solid, and counts as on its nearest faces."""
-    floor = building.surface.points[building.layout.mapped]
-    eyes = floor + np.array([0, 0, building.settings.eye_height]) - aim.origin
-    order = np.argsort(np.linalg.norm(eyes - aim.samples.mean(axis=0), axis=1), kind="stable")
-    eyes = eyes[order[np.unique(np.geomspace(1, len(order), _WITNESSES).astype(int) - 1)]]
+def _witnesses(building: Building, target: Target) -> Array:
+    """Eyes all over the floor, and most of them near the target."""
+    eyes = building.surface.points[building.layout.mapped]
+    eyes = eyes + np.array([0, 0, building.settings.eye_height])
+    order = np.argsort(np.linalg.norm(eyes - np.mean(target.places, axis=0), axis=1), kind="stable")
+    return eyes[order[np.unique(np.geomspace(1, len(order), _WITNESSES).astype(int) - 1)]]
+
+
+def _brought_out(aim: _Aim, eyes: Array, ways: Array, depths: Sequence[float]) -> _Aim | None:
+    """With the least shifts after which the `eyes` see a fair part of it."""
 
     def shows(shift: Array) -> bool:
         lines = aim.samples + (shift - eyes)[:, None]
         return bool(aim.clear(eyes, lines).any(axis=0).mean() > 0.25)
 
-    for depth in _DEPTHS:
+    for depth in depths:
         if shifts := [each for each in np.unique(depth * ways, axis=0) if shows(each)]:
             return aim._replace(shifts=np.array(shifts))
-    return aim
+    return None
 
 
 def _over(triangles: Array) -> Array:

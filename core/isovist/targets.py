@@ -20,6 +20,8 @@ from sightwalk.core.building.settings import Place
 from sightwalk.core.errors import InputError
 
 _TOUCHING = 0.02  # m
+_FURNITURE = 4.0  # m across, at most
+_UNSEEN = ("IfcSpace", "IfcOpening", "text", "dimension", "hatch")
 _SUNK = 0.3
 """What starts this little below a floor still belongs to its storey, in metres."""
 
@@ -134,30 +136,50 @@ def targets_of(given: Iterable[Any] | Mapping[str, Any]) -> Targets:
 
 def part_at(building: Building, x: float, y: float, storey: int, reach: float) -> Target | None:
     """The smallest thing that a storey's plan shows at a point, or within `reach` of it."""
-    mesh, floor = building.mesh, building.elevation(storey)
+    mesh, parts, spot = building.mesh, building.reading.parts, shapely.Point(x, y)
     low, high = mesh.triangles.min(axis=1), mesh.triangles.max(axis=1)
-    ceiling = np.append(building.elevations, np.inf)[storey + 1]
-    near = ((low[:, :2] - reach <= (x, y)) & (high[:, :2] + reach >= (x, y))).all(axis=1)
-    near &= (high[:, 2] > floor + _SUNK) & (low[:, 2] < ceiling - _SUNK) & (mesh.part != ADDED)
-    rows, parts = np.flatnonzero(near), building.reading.parts
+    floor, ceiling = np.append(building.elevations, np.inf)[storey : storey + 2]
+    here = (high[:, 2] > floor + _SUNK) & (low[:, 2] < ceiling - _SUNK) & (mesh.part != ADDED)
+    # A drawing has only the outline of a desk, which may be some way off.
+    is_drawing = building.scene.is_drawing
+    search = max(reach, _FURNITURE / 2 * is_drawing)
+    near = here & ((low[:, :2] - search <= (x, y)) & (high[:, :2] + search >= (x, y))).all(axis=1)
+    rows = np.flatnonzero(near)
     shapes = shapely.convex_hull(shapely.multipoints(mesh.triangles[rows, :, :2]))
-    rows = rows[shapely.dwithin(shapes, shapely.Point(x, y), reach)]
+    touched = rows[shapely.dwithin(shapes, spot, reach)]
+    rows = rows if is_drawing else touched
+    shown = (parts[n] for n in np.unique(mesh.part[rows]) if not parts[n].hidden)
     found = []
-    for index in np.unique(mesh.part[rows]):
-        part = parts[index]
-        if part.hidden or part.kind.startswith(("IfcSpace", "IfcOpening")):
-            continue
-        pattern = f"name:{part.name}"
-        own = np.flatnonzero(Target("", part=pattern).faces(building))
+    for name in sorted({part.name for part in shown if not part.kind.startswith(_UNSEEN)}):
+        own = Target("", part=f"name:{name}").faces(building)
         # A name that most of the model shares does not say that what touches is one thing.
-        is_named = 2 * len(own) < len(mesh.part)
+        is_named = bool(2 * own.sum() < len(own))
+        own = np.flatnonzero(own & here if is_drawing else own)
         piece = _objects(mesh.triangles[own]) if is_named else _pieces(mesh.triangles[own])
         for each in np.unique(piece[np.isin(own, rows)]):
-            triangles = mesh.triangles[own[piece == each]]
-            corners = tuple(map(tuple, box_of(triangles).tolist()))
-            name = part.name.rpartition(" / ")[2].partition(":")[0] if is_named else ""
-            found.append((areas_of(triangles).sum(), Target(name, corners, pattern)))
+            triangles = mesh.triangles[faces := own[piece == each]]
+            box, hull = box_of(triangles), shapely.multipoints(triangles[..., :2].reshape(-1, 2))
+            is_small = np.ptp(box[:, :2], axis=0).max() < _FURNITURE
+            if np.isin(faces, touched).any() or (is_small and hull.convex_hull.contains(spot)):
+                title = name.rpartition(" / ")[2].rpartition("$")[2].partition(":")[0]
+                title *= is_named and any(map(str.isalpha, title))
+                corners = tuple(map(tuple, box.tolist()))
+                found.append((areas_of(triangles).sum(), Target(title, corners, f"name:{name}")))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def solid_round(building: Building, point: Place) -> Array:
+    """A mask of the triangles of the desk, column or the like that holds a point, if one does."""
+    triangles, found = building.mesh.triangles, np.zeros(len(building.mesh.part), bool)
+    low, high = triangles.min(axis=1) - point, triangles.max(axis=1) - point
+    near = np.flatnonzero(((low < _FURNITURE) & (high > -_FURNITURE)).all(axis=1))
+    piece = _pieces(triangles[near]) if len(near) else near
+    for each in np.unique(piece):
+        rows = near[piece == each]
+        least, most = low[rows, :2].min(axis=0), high[rows, :2].max(axis=0)
+        is_level = low[rows, 2].min() < 0 < high[rows, 2].max()
+        found[rows] = is_level and ((least < 0) & (most > 0) & (most - least < _FURNITURE)).all()
+    return found
 
 
 def _pieces(triangles: Array) -> Array:
@@ -168,7 +190,7 @@ def _pieces(triangles: Array) -> Array:
 
 
 def _objects(triangles: Array) -> Array:
-    """Like `_pieces`, but pieces whose boxes touch are one, as a desk's top and legs are."""
+    """Like `_pieces`, but small pieces whose boxes touch are one, as a desk's top and legs are."""
     if not len(triangles):
         return np.empty(0, int)
     piece = np.unique(_pieces(triangles), return_inverse=True)[1]
@@ -178,6 +200,8 @@ def _objects(triangles: Array) -> Array:
     boxes = shapely.box(*low[:, :2].T, *high[:, :2].T)
     a, b = shapely.STRtree(boxes).query(boxes)
     level = (low[a, 2] <= high[b, 2]) & (low[b, 2] <= high[a, 2])
+    is_small = (high - low)[:, :2].max(axis=1) < _FURNITURE
+    level &= is_small[a] & is_small[b]
     return _joined(a[level], b[level], len(boxes))[piece]
 
 

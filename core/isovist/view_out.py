@@ -7,6 +7,7 @@ import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, Role
+from sightwalk.core.building.rooms import NO_CHANGES, RoomChanges
 from sightwalk.core.isovist.open_air import OpenAir, Roofs
 from sightwalk.core.isovist.pieces import IsovistPieces
 from sightwalk.core.isovist.section import Section
@@ -55,10 +56,12 @@ def view_out(
     sight: SightSettings = UNLIMITED,
     settings: ViewOutSettings = USUAL_VIEW,
     headings: Array | None = None,
+    rooms: RoomChanges = NO_CHANGES,
 ) -> Table:
     """The `VIEW_OUT_MEASURES` at eye height above (n, 3) points underfoot."""
     once = _memos.setdefault(building, Memo())
-    roofs = once("roofs", lambda: Roofs(building))
+    rooms = rooms if building.scene.is_drawing else NO_CHANGES
+    roofs = once(rooms, lambda: Roofs(building, rooms))
     facing = np.broadcast_to(sight.facing if headings is None else headings, len(points))
     levels = building.sight_level(points[:, 2])
     angles = np.full(len(points), sight.field_of_view, float)
@@ -68,7 +71,7 @@ def view_out(
         usual = building.elevations[building.storey_of(points[rows[0], 2])]
         usual += building.settings.eye_height
         below = round(usual + _LEVEL_STEP * np.floor((level - usual + 1e-3) / _LEVEL_STEP), 3)
-        air = once(below, lambda: roofs.open_air(below))
+        air = once((rooms, below), lambda: roofs.open_air(below))
         if len(rows := rows[~air.holds(points[rows])]):
             section = Section(np.concatenate([building.section(level), air.edges]), _rim(air))
 

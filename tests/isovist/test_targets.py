@@ -72,6 +72,10 @@ def test_the_wall_that_a_target_lies_on_or_in_does_not_hide_it(rooms, x, sides):
         assert seen(rooms, target, [(3, 0.7, 0), (5, 0.7, 0)]).tolist() == sides
 
 
+def test_nor_does_the_desk_that_a_point_lies_in(rooms):
+    assert seen(rooms, (6.6, 1.4, 0.4), [(5, 1), (7.5, 3), (2, 3.5)]).tolist() == [1, 1, 0]
+
+
 def test_a_part_does_not_hide_itself_and_matches_brute_force(rooms):
     assert seen(rooms, "sign", [(2, 3, 0), (6, 3.3, 0)]).tolist() == [1, 0]
     desk, places = part_at(rooms, 6.5, 1.5, 0, 0.05), rooms.grid(1.0).points
@@ -86,6 +90,14 @@ def test_a_part_does_not_hide_itself_and_matches_brute_force(rooms):
     plain = np.mean([is_clear(places + np.array([0, 0, 1.6]), at, others) for at in spots], axis=0)
     found = seen(rooms, desk, places)
     assert np.abs(found - plain).max() < 0.1 and (found[places[:, 0] > 4.1] == 1).all()
+
+
+def test_a_drawn_desk_is_picked_within_its_outline():
+    desk = np.reshape([(5, 1, 7, 1), (7, 1, 7, 2), (7, 2, 5, 2), (5, 2, 5, 1)], (-1, 2, 2)) * 1.0
+    parts = scene_from_segments(WALLS).parts[0], Part("Desk", lines=desk, layer="Furniture")
+    plan = Building(Scene("Plan", parts), ImportSettings(scale=1.0))
+    assert part_at(plan, 2, 2, 0, 0.05) is None
+    assert seen(plan, part_at(plan, 6, 1.5, 0, 0.05), [(6, 3), (3.5, 3.8)]).tolist() == [1, 0]
 
 
 def test_several_give_their_mean_and_their_best_within_the_limits_of_sight(rooms):

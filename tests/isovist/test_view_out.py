@@ -3,10 +3,14 @@ import numpy as np
 import pytest
 
 import sightwalk as sw
+from sightwalk.core.analyses import analysis_for
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.geometry.sections import cut
 from sightwalk.core.building.interpretation.drawings.markup import find_frames
+from sightwalk.core.building.interpretation.scenes import scene_from_segments
+from sightwalk.core.building.rooms import RoomChange, RoomChanges
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.study.state import Study
 
 PLACES = np.array([(1, 1, 0), (2.5, 3.2, 0), (5, 2, 0), (7.5, 0.4, 0)], float)
 PANE = made.box(8.1, 8.11, 1, 3, 0.9, 2.2)
@@ -86,6 +90,22 @@ def test_a_drawn_window_is_a_line_and_the_limits_of_sight_apply():
     assert not view(plan, [(5, 2)], sight_range=2)
     has_view = sw.measure(plan, PLACES, "has_view_out", least_view=20)["has_view_out"]
     assert has_view.tolist() == (through([8]) > 20).tolist()
+
+
+def test_a_drawing_s_court_is_outdoors_once_it_is_named_so():
+    walls = [
+        (0, 0, 12, 0),
+        (12, 0, 12, 4),
+        (12, 4, 0, 4),
+        (0, 4, 0, 0),
+        (8, 0, 8, 1.5),
+        (8, 2.5, 8, 4),
+    ]
+    plan = Building(scene_from_segments(walls))
+    named = Study().having(RoomChanges((RoomChange("Courtyard 2", ((10, 2),), 0, "rename"),)))
+    assert not view(plan).any()
+    found = analysis_for("view_out").measure(plan, named, PLACES[:3], None)["view_out"]
+    assert found == pytest.approx(through([8], 1.5, 2.5)[:3])
 
 
 def test_a_sash_between_a_window_s_lines_is_glass():

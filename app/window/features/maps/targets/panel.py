@@ -48,6 +48,7 @@ def kinds(board: TargetBoard, tool: QAction) -> QWidget:
     }
     for choice in choices.values():
         choice.setCheckable(True)
+        choice.setMinimumWidth(50)
     follow(show, tool)
     return row(label("Mark a"), *choices.values())
 
@@ -193,6 +194,7 @@ def _heights(board: TargetBoard) -> QWidget:
         box.setRange(-99, 999)
         box.setSingleStep(0.1)
         box.setSuffix(" m")
+        box.setMinimumWidth(80)
         box.setKeyboardTracking(False)
         box.valueChanged.connect(lambda height, corner=corner: change(corner, height))
     heights = row(label("Height"), *boxes)

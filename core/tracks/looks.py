@@ -55,7 +55,7 @@ class TrackSettings(Settings):
     )
 
 
-class Looks(NamedTuple):
+class TrackLooks(NamedTuple):
     points: Array
     times: Array
     headings: Array
@@ -63,7 +63,7 @@ class Looks(NamedTuple):
     """1 or 0 for each of `RESPONSES`, and NaN where a look is left out or cannot tell."""
 
 
-def looks_along(track: Track, stride: float, settings: TrackSettings) -> Looks:
+def looks_along(track: Track, stride: float, settings: TrackSettings) -> TrackLooks:
     walked = track.walked
     starts = stride * np.arange(int(walked[-1] / stride + 1e-6) + 1)
     ends = starts + STRETCH
@@ -83,7 +83,7 @@ def looks_along(track: Track, stride: float, settings: TrackSettings) -> Looks:
         turned = _sweep(track, starts, ends) > settings.turn_angle
     happened = zip(RESPONSES, (paused, turned), strict=True)
     responses = {name: np.where(counts, values, np.nan) for name, values in happened}
-    return Looks(points, times, track.facing(points, stride), responses)
+    return TrackLooks(points, times, track.facing(points, stride), responses)
 
 
 def _holds(starts: Array, ends: Array, marks: Array) -> Array:

@@ -50,7 +50,8 @@ def _modelled(building: Building) -> list[Room]:
         for triangles in pieces if is_space else _by_storey(building, pieces):
             low, high = triangles[..., 2].min(), triangles[..., 2].max()
             storey = int(building.storey_of(np.array(low)))
-            if abs(low - building.elevations[storey]) > _OFF_LEVEL:
+            level = building.elevations[storey]
+            if abs(low - level) > _OFF_LEVEL and not low < level < high:  # a lift has its pit
                 continue
             outline = _shadow(triangles)
             if outline.area and (is_space or (high - low < _THICKEST and outline.area > _SMALLEST)):

@@ -62,7 +62,8 @@ def test_the_timeline_and_the_path_show_the_chosen_layer_facing_along_the_walk(h
     assert timeline.chosen.text().startswith("— Area 2")
     assert not timeline.curves.curves["surprise"].isVisible()
     assert walk_colouring(hall.workspace)[1] == "area"
-    assert hall.workspace.shared(Walks).glimpse.value.isovist.polygon[:, 0].max() < 7.2
+    remembered = hall.workspace.shared(Walks).glimpse.value.isovist  # all around, as ever
+    assert remembered.polygon[:, 0].max() == approx(8)
     pick(hall, "Volume")
     assert timeline.curves.profile.getData()[1] == approx(3 * areas, rel=0.05)
     pick(hall, "Connectivity")

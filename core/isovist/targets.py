@@ -159,6 +159,8 @@ def part_at(building: Building, x: float, y: float, storey: int, reach: float) -
         for each in np.unique(piece[np.isin(own, rows)]):
             triangles = mesh.triangles[faces := own[piece == each]]
             box, hull = box_of(triangles), shapely.multipoints(triangles[..., :2].reshape(-1, 2))
+            if hull.convex_hull.area > shapely.Polygon(building.envelope).area / 2:
+                continue  # the building itself, which would then hide nothing
             is_small = np.ptp(box[:, :2], axis=0).max() < _FURNITURE
             if np.isin(faces, touched).any() or (is_small and hull.convex_hull.contains(spot)):
                 title = name.rpartition(" / ")[2].rpartition("$")[2].partition(":")[0]

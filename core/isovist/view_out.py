@@ -68,7 +68,7 @@ def view_out(
 
     def look(level: float) -> None:
         rows = np.flatnonzero(levels == level)
-        usual = building.elevations[building.storey_of(points[rows[0], 2])]
+        usual = building.elevation(int(building.storey_of(points[rows[0], 2])))
         usual += building.settings.eye_height
         below = round(usual + _LEVEL_STEP * np.floor((level - usual + 1e-3) / _LEVEL_STEP), 3)
         air = once((rooms, below), lambda: roofs.open_air(below))

@@ -96,7 +96,7 @@ def test_a_drawn_desk_is_picked_within_its_outline():
     desk = np.reshape([(5, 1, 7, 1), (7, 1, 7, 2), (7, 2, 5, 2), (5, 2, 5, 1)], (-1, 2, 2)) * 1.0
     parts = scene_from_segments(WALLS).parts[0], Part("Desk", lines=desk, layer="Furniture")
     plan = Building(Scene("Plan", parts), ImportSettings(scale=1.0))
-    assert part_at(plan, 2, 2, 0, 0.05) is None
+    assert part_at(plan, 2, 2, 0, 0.05) is part_at(plan, 0, 2, 0, 0.05) is None
     assert seen(plan, part_at(plan, 6, 1.5, 0, 0.05), [(6, 3), (3.5, 3.8)]).tolist() == [1, 0]
 
 

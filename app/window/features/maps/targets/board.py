@@ -11,12 +11,12 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.routes import Route
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
-from sightwalk.core.along import headings_along
 from sightwalk.core.building import Building
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.target_sight import Sighting, shares_seen, sightings_of
 from sightwalk.core.isovist.targets import Target, Targets
 from sightwalk.core.surprise import WalkSettings, steps_along
+from sightwalk.core.surprise.views import headings_along
 
 
 class Marked(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -88,7 +88,7 @@ class _SightingRows(QStyledItemDelegate):
         painter.setPen(QColor(colours.muted))
         when = f"First at {seen.first:,.1f} m, seen for {seen.metres:,.1f} m"
         painter.drawText(
-            bar.left(), bar.top() - 4, when if seen.stretches else "Not seen on the walk"
+            bar.topLeft() - QPointF(0, 4), when if seen.stretches else "Not seen on the walk"
         )
         painter.restore()
 

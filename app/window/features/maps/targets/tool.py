@@ -41,7 +41,9 @@ class TargetTool(Tool):
 
         def part(building: Building, storey: int) -> Target:
             if not (found := part_at(building, x, y, storey, reach / 2)):
-                raise InputError("Nothing stands there. Click a desk, a sign or another part.")
+                raise InputError(
+                    "No separate part is there. Click a desk or a sign, or mark a wall."
+                )
             return found
 
         self._mark(part if self._board.kind.value == "part" else point)

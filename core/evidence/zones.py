@@ -29,7 +29,7 @@ def zone_statistics(
     """A row for each drawn room, or for `every_room`, and each layer or observed column."""
     variables, on_floor, rows = evidence.variables, np.flatnonzero(evidence.cells >= 0), []
     within = evidence.grid.points, evidence.points[on_floor]
-    for room, cells, points in _members(evidence.building, changes, storey, every_room, *within):
+    for room, (cells, points) in _members(evidence.building, changes, storey, every_room, *within):
         checkpoint(STAGE)
         for name in variables if names is None else names:
             values = variables[name][on_floor[points] if name in evidence.observed else cells]
@@ -43,7 +43,7 @@ def zone_correlations(
     """A row for all pairs, one within each drawn room or `every_room`, and one across the means."""
     building, axes = evidence.building, sample.axes
     rows, means = [("all", "", *sample.correlation)], []
-    for room, inside in _members(building, changes, sample.storey, every_room, sample.points):
+    for room, (inside,) in _members(building, changes, sample.storey, every_room, sample.points):
         checkpoint(STAGE)
         rows.append(("within zone", room.name, *correlation(*sample.plotted[:, inside])))
         if len(inside):
@@ -58,13 +58,13 @@ def zone_correlations(
 
 def _members(
     building: Building, changes: RoomChanges, storey: int | None, every_room: bool, *points: Array
-) -> list[tuple[Room, *tuple[Array, ...]]]:
+) -> list[tuple[Room, list[Array]]]:
     """Each room that is wanted, with the indices of each set of `points` that are in it."""
     if not (every_room or any(each.kind == DRAW for each in changes.zones)):
         return []
     rooms = rooms_of(building, changes)
     return [
-        (room, *members)
+        (room, members)
         for room, *members in zip(rooms, *map(rooms.members, points), strict=True)
         if storey in (None, room.storey) and (every_room or room.source == USER)
     ]

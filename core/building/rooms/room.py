@@ -1,5 +1,6 @@
 """Rooms, which room a place is in, and what to call that place."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -156,7 +157,7 @@ class Rooms:
         own = [each for each in self.doorways if index in each.rooms]
         doors = [each for each in own if each.kind == DOOR and each.width <= _WIDEST_DOOR]
         apart = [float(np.linalg.norm(each.point - point)) for each in doors]
-        if min(apart, default=np.inf) > min(_REACH, np.linalg.norm(self[index].centre - point)):
+        if min(apart, default=np.inf) > min(_REACH, math.dist(self[index].centre, point)):
             return ""
         # A door goes by the room that it leads to, and not by the corridor that it leads from.
         ways = Counter(room for each in self.doorways for room in each.rooms)

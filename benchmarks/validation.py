@@ -158,7 +158,7 @@ def main(folder: Path, quick: bool, write: bool) -> None:
         for text in tables:
             old = re.escape(text.partition("\n")[0]) + r"\n(\|.*\n)+"
             page = re.sub(old, text, page, count=1)
-        PAGE.write_text(page, "utf-8")
+        PAGE.write_text(page, "utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -101,9 +101,11 @@ def _covered(fit: Fit, truth: AgentSettings) -> list[bool]:
     return [low <= getattr(truth, name) <= high for name, (low, high) in fit.intervals.items()]
 
 
-def _shares(names: tuple[str, ...], rows: list[list[bool]]) -> None:
-    for name, share in zip(names, np.mean(rows, axis=0), strict=True):
-        print(f"{name}: {share:.1%} of {len(rows)}")
+def _shares(names: tuple[str, ...], rows: list[list[bool]], count: str) -> None:
+    """At the end, and now and then on the way."""
+    if len(rows) == int(count) or len(rows) % 30 == 0:
+        for name, share in zip(names, np.mean(rows, axis=0), strict=True):
+            print(f"{name}: {share:.1%} of {len(rows)}", flush=True)
 
 
 def classes(count: str = "6") -> None:
@@ -115,8 +117,10 @@ def classes(count: str = "6") -> None:
         winners = fit.rivals[0].agent, max(fit.rivals, key=lambda each: each.held_out).agent
         right = [(each.memory, each.features) == ("rbmm", truth.features) for each in winners]
         rows.append([*_covered(fit if right[0] else fit_agent(people, truth), truth), *right])
-    names = (f"The interval holds {name}" for name in FITTED)
-    _shares((*names, "The right model by AIC", "The right model on held-out subjects"), rows)
+        names = (f"The interval holds {name}" for name in FITTED)
+        _shares(
+            (*names, "The right model by AIC", "The right model on held-out subjects"), rows, count
+        )
 
 
 def splits(count: str = "6") -> None:
@@ -129,7 +133,9 @@ def splits(count: str = "6") -> None:
             for people in (made_by(AgentSettings(), seed), both)
         ]
         rows.append([fit.split_verdict.count("wider than") > 0 for fit in fits])
-    _shares(("Called real among identical learners", "Among 8 fast and 12 slow ones"), rows)
+        _shares(
+            ("Called real among identical learners", "Among 8 fast and 12 slow ones"), rows, count
+        )
 
 
 def curves(count: str = "6") -> None:
@@ -139,7 +145,7 @@ def curves(count: str = "6") -> None:
         base = PRESETS["fast" if seed % 2 else "average"]
         truth = replace(base, **dict(zip(PARAMETERS, np.round(values, 2).tolist(), strict=True)))
         rows.append(_covered(fit_groups(made_by(truth, seed), base, method="curves")["all"], truth))
-    _shares(tuple(f"The interval holds {name}" for name in PARAMETERS), rows)
+        _shares(tuple(f"The interval holds {name}" for name in PARAMETERS), rows, count)
 
 
 if __name__ == "__main__":

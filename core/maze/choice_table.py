@@ -18,6 +18,7 @@ from sightwalk.core.formats.table_numbers import (
     UNIT,
     check_decimal_marks,
     column_of,
+    is_numeric,
     ungrouped,
 )
 from sightwalk.core.maze import error_table
@@ -172,12 +173,11 @@ def _lines(sheet: Sheet, tell: Tell) -> list[_Line]:
         )
     times = [(line, ungrouped(cell)) for line, cell in cells("time")]
     unit = UNIT.search(header[places["time"]]) if "time" in places else None
-    try:
+    seconds = np.full(len(body), np.nan)
+    if is_numeric(times) and (scale := _SECONDS.get(unit[1].lower() if unit else "s")):
         check_decimal_marks([times], separator)
-        seconds = column_of("time", times, False, False)
-        seconds *= _SECONDS[unit[1].lower() if unit else "s"]
-    except (InputError, KeyError):  # such as the time of day, which no fit needs
-        seconds = np.full(len(body), np.nan)
+        seconds = scale * column_of("time", times, False, False)
+    elif any(cell for _, cell in times):  # such as the time of day, which no fit needs
         del places["time"]
     unread = [name for at, name in enumerate(header) if name and at not in places.values()]
     tell_of(tell, "Columns not read", unread)

@@ -33,14 +33,15 @@ class Fit:
     intervals: dict[str, tuple[float, float]]
     """95% intervals, each with the other parameters free."""
     people: People
-    seed: int | None = field(default_factory=lambda: None)  # which older studies lack
-    log_likelihood: float | None = None
+    # Older studies lack the rest, and only a factory fills in what is not read.
+    seed: int | None = field(default_factory=lambda: None)
+    log_likelihood: float | None = field(default_factory=lambda: None)
     """Of the choices, if it was fitted to them."""
-    by_junction: Table | None = None
+    by_junction: Table | None = field(default_factory=lambda: None)
     """The fitted agent's errors, if people's are known by junction too."""
-    rivals: tuple[Rival, ...] = ()
+    rivals: tuple[Rival, ...] = field(default_factory=tuple)
     """The models that were compared, from the least AIC up."""
-    split_chance: float | None = None
+    split_chance: float | None = field(default_factory=lambda: None)
     """For fast or slow learners, how often identical learners would split as widely."""
 
     @property

@@ -90,3 +90,17 @@ def test_a_study_that_asks_for_a_split_is_not_pooled(tmp_path):
     (tmp_path / "p.csv").write_text("attempt,error\n1,50\n2,30\n3,20")
     result = run("fit p.csv lab.sightwalk")
     assert result.exit_code and "names no subjects" in result.stderr
+
+
+def test_choices_are_written_fitted_compared_and_set_beside_the_agent(tmp_path):
+    assert run("maze LRRL --runs 6 --attempts 3 --choices made.csv").exit_code == 0
+    header = (tmp_path / "made.csv").read_text().splitlines()[0]
+    assert header.startswith("subject,maze,attempt,junction,turn,correct,")
+    facts = json.loads(run("fit made.csv --json --models models.csv").stdout)
+    assert (facts["method"], facts["choices"]) == ("choices", 6 * 3 * 4)
+    assert facts["intervals"]["lapse"][0] <= facts["lapse"] <= facts["intervals"]["lapse"][1]
+    assert {each["memory"] for each in facts["models"]} == {"rbmm", "minerva", "none"}
+    assert len((tmp_path / "models.csv").read_text().splitlines()) == 1 + len(facts["models"])
+    run("maze LRRL --runs 6 --attempts 3 --people made.csv --by-junction both.csv")
+    rows = [line.split(",") for line in (tmp_path / "both.csv").read_text().splitlines()[1:]]
+    assert len(rows) == 12 and all(row[2] == row[3] and row[4] == "6" for row in rows)

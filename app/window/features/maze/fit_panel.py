@@ -11,7 +11,6 @@ from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_fit
 from sightwalk.core.maze import AgentSettings
 from sightwalk.core.maze.fitting import Fit, rivals_table, why_not_choices
 from sightwalk.core.maze.lab import Comparisons, LabSettings
-from sightwalk.core.maze.likelihood import FITTED
 from sightwalk.core.maze.rivals import standings
 
 METHODS = {AUTOMATIC: "automatic", "Choices": "choices", "Curves": "curves"}
@@ -110,11 +109,9 @@ class FitView(QWidget):
                 (
                     specs[name].label,
                     f"{getattr(fit.agent, name):.2f}",
-                    "{:.2f}–{:.2f}".format(*fit.intervals[name])
-                    + " *" * bool(fit.limits_reached(name)),
+                    f"{low:.2f}–{high:.2f}" + " *" * bool(fit.limits_reached(name)),
                 )
-                for name in FITTED
-                if name in fit.intervals
+                for name, (low, high) in fit.intervals.items()
             ),
         )
         self._comparison.setVisible(bool(fit.rivals))

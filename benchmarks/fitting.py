@@ -29,8 +29,9 @@ from sightwalk.core.maze import (
 )
 from sightwalk.core.maze.fitting import Fit, fit_agent, fit_groups
 from sightwalk.core.maze.lab import THE_TWELVE
-from sightwalk.core.maze.likelihood import FITTED
+from sightwalk.core.maze.likelihood import FITTED, Likelihood
 from sightwalk.core.maze.people import People, read_people
+from sightwalk.core.maze.replay import Replay
 from sightwalk.core.maze.settings import PARAMETERS
 from sightwalk.core.maze.traversal import Traversal, layout_of, path_of
 
@@ -91,7 +92,8 @@ def recovery(sets: str = "6") -> None:
     gaps = []
     for seed in range(int(sets)):
         truth = TRUTHS[seed % len(TRUTHS)]
-        found = fit_agent(made_by(truth, seed, 600, 1), truth).agent
+        likelihood = Likelihood(Replay(made_by(truth, seed, 600, 1).traversals), truth, "")
+        found = likelihood.agent_at(likelihood.best())
         gaps.append([abs(getattr(found, name) - getattr(truth, name)) for name in FITTED])
     for name, each in zip(FITTED, np.transpose(gaps), strict=True):
         print(f"{name}: off by {each.mean():.3f} on average, and {each.max():.3f} at most")

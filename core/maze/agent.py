@@ -36,6 +36,10 @@ def _survey(maze: Maze) -> tuple[MazeArrays, int, int]:
     return ground, len(onward), int(onward.sum())
 
 
+def junctions_in(maze: Maze) -> int:
+    return _survey(maze)[1]
+
+
 class Agent:
     def __init__(self, maze: Maze, settings: AgentSettings, attempts: int, seed: int) -> None:
         self._ground, self.junctions, ways = _survey(maze)

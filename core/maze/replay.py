@@ -1,13 +1,13 @@
 """People's own turns, fed to the agent's memory: what chance would it have given each choice?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.errors import InputError
-from sightwalk.core.maze.agent import Agent
+from sightwalk.core.maze.agent import Agent, junctions_in
 from sightwalk.core.maze.agent_kernel import (
     ACT,
     BACKTRACK,
@@ -32,26 +32,22 @@ from sightwalk.core.maze.traversal import (
 )
 from sightwalk.core.work import Watcher, in_parallel, watching
 
-_CHUNK_EFFORT = 10**6
+_CHUNK_EFFORT = 2 * 10**6
 
 
 class Replay:
     """The choices of these traversals, in an order of its own. Each array has a row for each."""
 
     def __init__(self, traversals: Sequence[Traversal]) -> None:
-        self._chunks: list[tuple[Maze, Array]] = []
-        owners: list[Traversal] = []
-        for maze, visits in _visits(traversals).items():
-            waiting, effort = [], 0
-            for visit in visits:
-                waiting.append(events := _events(visit))
-                owners += [each for each in visit for _ in each.choices]
-                effort += len(events) ** 2
-                if effort > _CHUNK_EFFORT or visit is visits[-1]:
-                    self._chunks.append((maze, np.concatenate(waiting)))
-                    waiting, effort = [], 0
-        self._is_long = sum(len(events) for _, events in self._chunks) > 2000 * len(self._chunks)
-        offered = np.concatenate([events["offered"] for _, events in self._chunks])
+        visits = _visits(traversals)
+        scripts = [(visit[0].maze, _events(visit)) for visit in visits]
+        # Without isovists, mazes with as many junctions share their senses, and so one call.
+        self._chunks = {
+            False: _chunks(scripts, junctions_in),
+            True: _chunks(scripts, lambda maze: maze),
+        }
+        owners = [each for visit in visits for each in visit for _ in each.choices]
+        offered = np.concatenate([events["offered"] for _, events in scripts])
         self.options = (offered[offered > 0, None] >> np.arange(4) & 1).sum(axis=1)
         """How many ways were on offer."""
         self.subject = np.unique([each.subject for each in owners], return_inverse=True)[1]
@@ -64,13 +60,28 @@ class Replay:
         def replay(chunk: tuple[Maze, Array]) -> Array:
             return Agent(chunk[0], agent, 1, 0).replay(chunk[1])
 
-        if not self._is_long:  # threads would cost more than they save
-            return np.concatenate([*map(replay, self._chunks)])
+        chunks = self._chunks["isovist" in agent.features]
         with watching(Watcher()):  # whoever asks reports the progress
-            return np.concatenate([*in_parallel("", replay, self._chunks)])
+            return np.concatenate([*in_parallel("", replay, chunks)])
 
 
-def _visits(traversals: Iterable[Traversal]) -> dict[Maze, list[list[Traversal]]]:
+def _chunks(
+    scripts: Sequence[tuple[Maze, Array]], key: Callable[[Maze], object]
+) -> list[tuple[Maze, Array]]:
+    """Neighbours with one key, joined until they are work enough for a thread."""
+    chunks: list[tuple[Maze, list[Array]]] = []
+    effort = 0
+    for maze, events in scripts:
+        if not chunks or effort > _CHUNK_EFFORT or key(maze) != key(chunks[-1][0]):
+            chunks.append((maze, []))
+            effort = 0
+        chunks[-1][1].append(events)
+        effort += len(events) ** 2
+    return [(maze, np.concatenate(events)) for maze, events in chunks]
+
+
+def _visits(traversals: Iterable[Traversal]) -> list[list[Traversal]]:
+    """Each visit's attempts in order, with like mazes together."""
     visits: dict[tuple[object, ...], list[Traversal]] = {}
     for each in sorted(traversals, key=lambda each: (each.visit, each.attempt)):
         earlier = visits.setdefault(each.visit, [])
@@ -82,10 +93,9 @@ def _visits(traversals: Iterable[Traversal]) -> dict[Maze, list[list[Traversal]]
                 "or fit to curves."
             )
         earlier.append(each)
-    by_maze: dict[Maze, list[list[Traversal]]] = {}
-    for visit in visits.values():
-        by_maze.setdefault(visit[0].maze, []).append(visit)
-    return by_maze
+    return sorted(
+        visits.values(), key=lambda visit: (junctions_in(visit[0].maze), visit[0].visit[1:3])
+    )
 
 
 def _events(visit: Sequence[Traversal]) -> Array:

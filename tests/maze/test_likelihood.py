@@ -31,9 +31,10 @@ AGENTS = [
     replace(PRESETS["fast"], lapse=0.2),
     AgentSettings(memory="minerva"),
     AgentSettings(memory="none"),
+    AgentSettings(features=("depth", "isovist")),
 ]
 MAZES = [
-    turn_maze("LRRLLR"),
+    *THE_TWELVE[:2],
     generate_maze(7, 6, 1),
     generate_maze(6, 6, 2, 0.3),
     generate_maze(5, 5, 0, 1).with_start((2, 2)),
@@ -55,17 +56,17 @@ def chances(maze, *paths, agent=AVERAGE):
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-@pytest.mark.parametrize("maze", MAZES)
-def test_replaying_the_agent_gives_the_chances_that_it_had(maze, agent):
-    runs = run_experiment([maze], agent, ExperimentSettings(2, 4))
+def test_replaying_the_agent_gives_the_chances_that_it_had(agent):
+    runs = run_experiment(MAZES, agent, ExperimentSettings(2 * len(MAZES), 4))
     had = [
         moment.probabilities[moment.action]
-        for run in range(2)
+        for run, maze in enumerate(MAZES * 2)
         for attempt in watch_run(maze, agent, 4, run=run).attempts
         for moment in attempt.moments
         if moment.probabilities
     ]
-    assert Replay(list(runs.traversals())).chances(agent) == pytest.approx(had)
+    found = Replay(list(runs.traversals())).chances(agent)
+    assert np.sort(found) == pytest.approx(np.sort(had))
 
 
 def test_a_dead_end_seen_from_afar_and_retraced_steps_change_nothing():

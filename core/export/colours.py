@@ -3,7 +3,9 @@
 import math
 
 import numpy as np
+import shapely
 from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building, CellMap, Raster
@@ -11,7 +13,7 @@ from sightwalk.core.building.cell_lookup import indices_at
 from sightwalk.core.building.floors.raster import PIXEL, partings
 from sightwalk.core.building.floors.standing_places import MAX_RISER
 from sightwalk.core.export.framing import scale_of
-from sightwalk.core.export.plan_drawing import OVERLAY
+from sightwalk.core.export.plan_drawing import OVERLAY, areas
 from sightwalk.core.export.settings import MAX_PIXELS
 from sightwalk.core.study.looks import (
     DIRECTIONS,
@@ -48,6 +50,8 @@ def draw_colours(
     xs, ys = pixel_centres(axes, origin, _FINEST * smooth)
     colours = colours_of(style, layer, np.append(values, np.nan), span)
     draw_pixels(axes, colours[indices_at(building, raster, storey, xs, ys)])
+    if smooth:
+        trim(axes, building.plan(storey).floor, origin)
 
 
 def pixel_centres(axes: Axes, origin: Array, finest: float = 0.0) -> tuple[Array, Array]:
@@ -75,16 +79,24 @@ def draw_pixels(axes: Axes, pixels: Array) -> None:
     )
 
 
-def is_dark(axes: Axes, corners: Array) -> bool:
-    """Whether white lettering would read better than black on the colours between two corners."""
+def trim(axes: Axes, floor: shapely.Geometry, origin: Array) -> None:
+    """Cut blended colours to clean edges, where pixels would leave teeth on a slanting one."""
+    closed = shapely.buffer(shapely.buffer(floor, 0.15, quad_segs=2), -0.11, join_style="mitre")
+    edge = PathPatch(areas(shapely.simplify(closed, 0.07), origin), transform=axes.transData)
+    axes.images[0].set_clip_path(edge)
+
+
+def darkness(axes: Axes, corners: Array) -> Array:
+    """Of each pixel of the colours between two corners, from 0 for white to 1 for black."""
     if not axes.images:
-        return False
+        return np.zeros(1)
     pixels, (low, high) = np.asarray(axes.images[0].get_array()), _covered(axes)
+    size = np.array(pixels.shape[1::-1])
     (left, bottom), (right, top) = (
-        ((corners - low) / (high - low) * pixels.shape[1::-1]).clip(0).astype(int)
+        ((corners - low) / (high - low) * size).clip(0, size - 1).astype(int)
     )
     under = pixels[bottom : top + 1, left : right + 1] / 255
-    return bool(under.size and (under[..., 3] * (1 - under[..., :3] @ _LUMA)).mean() > 0.52)
+    return under[..., 3] * (1 - under[..., :3] @ _LUMA)
 
 
 def _covered(axes: Axes) -> tuple[Array, Array]:
@@ -100,10 +112,11 @@ def blended(building: Building, cell_map: CellMap, layer: str, storey: int, span
         shares = np.exp(2j * np.pi * shares)
     image = np.append(shares, np.nan)[raster.cells]
     known = ~np.isnan(image)
-    shut = partings(
+    walled = partings(
         np.concatenate([plan.lines, plan.glass]), np.array(raster.extent[::2]), image.shape
     )
     z = building.surface.nodes.z.astype(np.float32)[building.floor_raster(storey).cells]
+    shut = walled.copy()
     shut[0, :, :-1] |= np.abs(np.diff(z, axis=1)) > 2 * MAX_RISER
     shut[1, :-1] |= np.abs(np.diff(z, axis=0)) > 2 * MAX_RISER
     reach = int(_BLEND * cell_map.grid.spacing / PIXEL / 2 + 0.25)
@@ -116,6 +129,11 @@ def blended(building: Building, cell_map: CellMap, layer: str, storey: int, span
     found = np.angle(image[known]) / (2 * np.pi) % 1 if is_angle else image[known]
     shades = np.full(image.shape, -1, np.int32)
     shades[known] = np.rint(found * (SHADES - 1))
+    is_off = raster.cells < 0
+    sides = (shades, is_off, ~walled[0, :, :-1]), (shades.T, is_off.T, ~walled[1, :-1].T)
+    for lines, off, is_open in 2 * sides:  # into the gaps between the teeth, for `trim`
+        for into, out_of in (np.s_[:, 1:], np.s_[:, :-1]), (np.s_[:, :-1], np.s_[:, 1:]):
+            np.copyto(lines[into], lines[out_of], where=(lines[into] < 0) & off[into] & is_open)
     return Raster(shades, raster.extent)
 
 

@@ -1,18 +1,22 @@
 """Two designs and their difference, with a row for each storey."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
-from sightwalk.core.export.colours import draw_colours, draw_pixels, pixel_centres
+from sightwalk.core.arrays import Array
+from sightwalk.core.building import CellMap
+from sightwalk.core.building.cell_lookup import cells_at, indices_at
+from sightwalk.core.export.colours import blended, draw_colours, draw_pixels, pixel_centres
 from sightwalk.core.export.comparison_pixels import pictures, stripes
 from sightwalk.core.export.plan_drawing import INK
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.sheet import MUTED, Sheet
 from sightwalk.core.export.storey_drawing import StoreyDrawing, storey_caption
 from sightwalk.core.layers import LAYERS, layer_label
-from sightwalk.core.study.looks import MapStyle, change_ramp
+from sightwalk.core.study.looks import SHADES, MapStyle, change_ramp
 from sightwalk.core.surprise.comparison import Comparison, Level
 from sightwalk.core.surprise.views import view_remark
 
@@ -42,6 +46,9 @@ class ComparisonSheet(Sheet):
         self._drawings[1].framing = self.drawing.framing
         self._comparison, self._layer = comparison, layer
         self._style = page.colouring(style, layer)
+        self._ramp = change_ramp()
+        if page.is_light:  # without its darkest ends
+            self._ramp = self._ramp[np.linspace(0.12 * SHADES, 0.88 * SHADES, SHADES).astype(int)]
         summary = comparison.summary(layer, storey)
         levels = comparison.levels if storey is None else comparison.levels[storey : storey + 1]
         size = self.drawing.framing.size
@@ -88,18 +95,36 @@ class ComparisonSheet(Sheet):
                 shown = cells, layer, storey, self._style, light, span
                 draw_colours(axes, self.origin, drawing.building, *shown)
             else:
-                xs, ys = pixel_centres(axes, self.origin)
-                stripe = max(round(_STRIPE * self.figure.dpi / 300), 2)
-                draw_pixels(
-                    axes, pictures(comparison, layer, level, xs, ys, self._style, stripe)[2]
-                )
+                self._change(axes, level)
             drawing.name_rooms(axes, storey)
+
+    def _change(self, axes: Axes, level: Level) -> None:
+        comparison, layer, (xs, ys) = (
+            self._comparison,
+            self._layer,
+            pixel_centres(axes, self.origin),
+        )
+        stripe = max(round(_STRIPE * self.figure.dpi / 300), 2)
+        pixels = pictures(comparison, layer, level, xs, ys, self._style, stripe)[2]
+        draw_pixels(axes, self._blended(pixels, level[1], xs, ys))
+
+    def _blended(self, pixels: Array, storey: int | None, xs: Array, ys: Array) -> Array:
+        """For print, with the stripes left as they are."""
+        if self.page.is_light and storey is not None:
+            comparison, building = self._comparison, self._drawings[1].building
+            cells = CellMap(comparison.maps[1].grid, {"change": comparison.change(self._layer)})
+            reach = comparison.reach(self._layer)
+            raster = blended(building, cells, "change", storey, (-reach, reach))
+            shades = indices_at(building, raster, storey, xs, ys)
+            changed = (shades >= 0) & (cells_at(building, cells.grid, storey, xs, ys) >= 0)
+            pixels[changed] = self._ramp[shades[changed]]
+        return pixels
 
     def _keys(self, *alone: float) -> None:
         comparison, layer = self._comparison, self._layer
         reach, span = comparison.reach(layer), self._style.span(layer, comparison.span(layer))
         bar = self.figure.colorbar(
-            ScalarMappable(Normalize(-reach, reach), ListedColormap(change_ramp() / 255)),
+            ScalarMappable(Normalize(-reach, reach), ListedColormap(self._ramp / 255)),
             cax=self.axes(self._x(2) + 0.2, self.legend_top, self._panel - 0.4, 0.11),
             orientation="horizontal",
             extend="both",

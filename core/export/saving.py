@@ -97,6 +97,7 @@ def _marked(figure: Figure, remarks: list[str | None], lines: list[str]) -> Iter
         if remark := ". ".join(filter(None, remarks)):
             x, y = 1 - np.array([0.3, 0.2]) / figure.get_size_inches()
             mark = figure.text(x, y, remark, size=8.5, color=CAUTION, ha="right", va="top")
+            mark.set_parse_math(False)
             mark.set_bbox({"fc": "white", "lw": 0, "pad": 2})  # an overlay has colours there
             marks.callback(mark.remove)
         yield

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
@@ -15,7 +16,7 @@ from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.floors.links import rides
 from sightwalk.core.building.rooms import RoomChanges, room_labels, rooms_of
 from sightwalk.core.errors import InputError
-from sightwalk.core.export.colours import is_dark
+from sightwalk.core.export.colours import darkness
 from sightwalk.core.export.framing import Framing, scale_of
 from sightwalk.core.export.furniture import furniture_of
 from sightwalk.core.export.legend import PIN, SYMBOLS, TARGET, WALK
@@ -91,24 +92,24 @@ class StoreyDrawing:
             return shapely.Polygon(to_plan(box.corners()[[0, 1, 3, 2]]) + origin)
 
         taken = [*map(in_plan, lettered_boxes(axes))]
-        taken += [shapely.Point(pin[:2]).buffer(0.05 / scale) for pin in self._pins_on(storey)]
+        paths = _paths_in(axes, origin)
+        taken += list(shapely.buffer(paths[shapely.length(paths) == 0], 0.06 / scale))
         rooms = rooms_of(self.building, self._study.get(RoomChanges))
         turn = -math.radians(self.framing.turn)
         style |= {"ha": "center", "va": "center", "color": INK, "zorder": ABOVE_PLAN + 1}
         plan, written = self.building.plan(storey), set[str]()
-        drawn = [plan.walls, plan.flights, *furniture_of(self.building, storey).tops]
-        # A name covers furniture or stairs only if it must, and then needs a backing.
+        drawn = [plan.walls, plan.flights, *paths, *furniture_of(self.building, storey).tops]
+        # A name covers furniture, stairs or a walk only if it must, and then needs a backing.
         for busy, backing in ((drawn, None), ([plan.walls], BACKING)):
             for text, x, y in room_labels(rooms, storey, size_of, [*taken, *busy], turn):
                 if (name := " ".join(text.split())) not in written:
                     written.add(name)
                     label = axes.text(x - origin[0], y - origin[1], text, bbox=backing, **style)
                     taken.append(in_plan(label.get_window_extent()))
-                    if not backing and is_dark(axes, np.reshape(taken[-1].bounds, (2, 2)) - origin):
-                        label.set_color("white")
-
-    def _pins_on(self, storey: int) -> Array:
-        return self._pins[self.building.storey_of(self._pins[:, 2]) == storey]
+                    if not backing:
+                        _contrast(
+                            label, darkness(axes, np.reshape(taken[-1].bounds, (2, 2)) - origin)
+                        )
 
     def _draw_targets(self, axes: Axes, storey: int, targets: Targets) -> None:
         for target in targets.mapped:
@@ -126,7 +127,7 @@ class StoreyDrawing:
 
     def _draw_pins(self, axes: Axes, storey: int) -> None:
         origin, sight = self.framing.origin, self._study.get(SightSettings)
-        for pin in self._pins_on(storey):
+        for pin in self._pins[self.building.storey_of(self._pins[:, 2]) == storey]:
             view = sight_of(self.building).isovist(pin, sight).polygon - origin
             axes.fill(*view.T, fc=(PIN, 0.1), ec=PIN, lw=0.7, zorder=ABOVE_PLAN - 3)
             axes.plot(*pin[:2] - origin, **SYMBOLS["Pin and its view"], zorder=ABOVE_PLAN)
@@ -156,6 +157,22 @@ class StoreyDrawing:
                 where = f", to {building.storey_words(other)}" * (other != storey)
                 name_place(axes, point, f"Link {number}{where}", 6.5)
                 self.symbols.add("Lift or link")
+
+
+def _paths_in(axes: Axes, origin: Array) -> Array:
+    """The lines drawn over a plan, and its markers as lines of no length."""
+    runs = [np.asarray(line.get_xydata()) for line in axes.lines]
+    for each in axes.collections:
+        runs += each.get_segments() if isinstance(each, LineCollection) else []
+    runs = [run[~np.isnan(run[:, 0])] + origin for run in runs if len(run)]
+    return np.array([shapely.LineString([*run, run[-1]]) for run in runs if len(run)], object)
+
+
+def _contrast(label: Text, under: Array) -> None:
+    if under.min() > 0.4 and under.mean() > 0.55:
+        label.set_color("white")
+    elif under.max() > 0.6:
+        label.set_bbox(BACKING)
 
 
 def storey_caption(building: Building, storey: int) -> str:

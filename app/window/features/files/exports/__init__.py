@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from sightwalk.app.window.features.files.exports.dialog import (
 )
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.profiles import Profiles
+from sightwalk.app.window.results.retraced import Retraced, surprise_for
 from sightwalk.app.window.results.studies import Studies
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
@@ -27,9 +28,11 @@ from sightwalk.core.export import (
     export_map,
     export_sheet,
     export_walk,
+    is_figure,
 )
 from sightwalk.core.export.designs import marks_of
 from sightwalk.core.export.provenance import groups_of, recording
+from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.showing import showing
 from sightwalk.core.surprise import Entrances, MemorySettings
 from sightwalk.core.surprise.landmarks import has_landmarks, rank_places
@@ -62,11 +65,17 @@ def install(shell: Shell) -> None:
         if not (walk := experience.value):
             return
         table, layer = walk.table, workspace.view.layer.value
+        making = workspace.shared(Retraced).making()
         if profile and profile.route is walk.route and np.array_equal(profile.walked, walk.walked):
-            table = table | profile.table
-        shown = layer if layer in table else "surprise"
-        write = partial(export_walk, layer=shown)
-        export(shell, "Walk", WALK_EXTENSIONS, write, walk.route.building, table, style)
+            table, making = table | profile.table, None
+        shown = layer if layer in table else surprise_for(layer)
+        again = cache(making) if making else None  # the preview draws it many times
+
+        def write(path: str, page: FigureSettings = USUAL_PAGE) -> None:
+            drawn = again() if again and is_figure(path) else table
+            export_walk(path, walk.route.building, drawn, style, page, shown)
+
+        export(shell, "Walk", WALK_EXTENSIONS, write)
 
     def save_sheet() -> None:
         style, memory = maps.style, workspace.document.state.get(MemorySettings)

@@ -214,7 +214,8 @@ def export_curves(
 
     with recording(groups=experiment.settings):
         if not is_table(path):
-            _save_curves(path, page, experiment, people, fits or {}, by, kept or ())
+            shown = {"people": people, "fits": fits or {}, "by": by, "kept": kept or ()}
+            _save_curves(path, page, experiment=experiment, **shown)
         elif kept is None:
             export_table(path, experiment.curve())
         else:
@@ -238,15 +239,15 @@ def export_fits(
         if is_table(path):
             export_table(path, fits_table(fits))
         else:
-            _save_curves(path, page, None, people, fits)
+            _save_curves(path, page, experiment=None, people=people, fits=fits)
 
 
-def _save_curves(path: str | Path, page: FigureSettings, *parts: Any) -> None:
+def _save_curves(path: str | Path, page: FigureSettings, **parts: Any) -> None:
     check_output(path, CURVE_EXTENSIONS)
     from sightwalk.core.export.curve_figure import curve_figure
     from sightwalk.core.export.saving import save_figure
 
-    save_figure(curve_figure(*parts, own_title=page.title), path, page)
+    save_figure(curve_figure(own_title=page.title, **parts), path, page)
 
 
 def is_table(path: str | Path) -> bool:

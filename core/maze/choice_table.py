@@ -109,7 +109,7 @@ def read_choices(
     made = Counter((subject, maze, block, at) for subject, maze, block, _, at in attempts)
     revisited = {key[:3] for key, count in made.items() if count > 1}
     blocks: dict[str, dict[tuple[str, ...], int]] = {}
-    traversals = []
+    traversals: list[Traversal] = []
     for (subject, name, block, condition, _), own in attempts.items():
         checkpoint("Following the choices", len(traversals) / len(attempts))
         visits = blocks.setdefault(subject, {})

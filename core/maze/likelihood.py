@@ -6,7 +6,7 @@ A point is the logarithm of the default sigma, the two scalars and the lapse rat
 import math
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
@@ -50,8 +50,7 @@ class Likelihood:
         self._tried: list[ScoredPoint] = []
 
     def agent_at(self, estimate: ScoredPoint) -> AgentSettings:
-        values = _values(estimate.point).round(3).tolist()
-        return replace(self._agent, **dict(zip(FITTED, values, strict=True)))
+        return self._agent_with(_values(estimate.point).round(3).tolist())
 
     def best(self) -> ScoredPoint:
         if self._agent.memory != "rbmm":
@@ -100,14 +99,16 @@ class Likelihood:
         high = np.ceil(100 * _values(ends[1]) - 1e-6) / 100
         return best, dict(zip(FITTED, zip(low.tolist(), high.tolist(), strict=True), strict=True))
 
+    def _agent_with(self, values: list[Any]) -> AgentSettings:
+        return replace(self._agent, **dict(zip(FITTED, values, strict=True)))
+
     def _chances(self, point: Array) -> Array:
         """Of the counted choices, with no lapses."""
         if (key := tuple(_values(point)[:_LAPSE].tolist())) not in self._known:
             checkpoint(*self._progress)
             if len(self._known) * len(self._guess) > 10**7:
                 self._known.clear()
-            agent = replace(self._agent, **dict(zip(FITTED, (*key, 0.0), strict=True)))
-            self._known[key] = self._replay.chances(agent)
+            self._known[key] = self._replay.chances(self._agent_with([*key, 0.0]))
         return self._known[key][self._counted]
 
     def _with_lapses(self, point: Array) -> Array:

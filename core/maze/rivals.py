@@ -53,7 +53,7 @@ def compare_rivals(
 ) -> tuple[tuple[Rival, ...], Likelihood, ScoredPoint]:
     """The models from the least AIC up, and the best RBMM's likelihood and estimate."""
     folds = min(replay.subject.max() + 1, FOLDS)
-    found = []
+    found: list[tuple[Rival, Likelihood, ScoredPoint]] = []
     for each in (agents := list(_agents(agent))):
         stage = f"Comparing models for {name}, {len(found) + 1} of {len(agents)}"
         likelihood = Likelihood(replay, each, stage)

@@ -84,7 +84,9 @@ class Traversal:
 
     @property
     def is_finished(self) -> bool:
-        return self.cells[-1] in self.maze.goals
+        east, north, west, south = map(self.path.count, COMPASS)  # quicker than walking it
+        column, row = self.maze.start
+        return (column + east - west, row + north - south) in self.maze.goals
 
     @property
     def error_percent(self) -> float:

@@ -70,7 +70,7 @@ class Framing:
 
     def fit(self, axes: Axes, inches_per_metre: float) -> None:
         """Centre the plan in new `axes` of any size, at exactly this scale."""
-        half = axes.get_position().size * axes.figure.bbox.size / axes.figure.dpi / 2
+        half = np.divide(axes.bbox.size, 2 * axes.figure.dpi)
         across, up = np.transpose(self.middle + np.outer([-1, 1], half / inches_per_metre))
         axes.set(xlim=tuple(across), ylim=tuple(up))
         axes.set_axis_off()

@@ -60,6 +60,7 @@ def arrange(
 class Sheet:
     """`plans` holds each storey's axes, in metres from `origin`, which keeps drawing precise."""
 
+    drawing: StoreyDrawing
     _is_framed = False
 
     def __init__(
@@ -90,7 +91,7 @@ class Sheet:
             room = tall = 0.0
             if page.width:
                 room = min(max(page.width / MM_PER_INCH - 2 * _MARGIN, narrowest), _WIDEST)
-            columns, fitting = arrange(len(storeys), *size, room, room_below)
+            columns, fitting = arrange(len(storeys), size[0], size[1], room, room_below)
             self.scale = self.true_scale or fitting
         pitch_x = max(size[0] * self.scale, LEAST_PANEL) + GAP
         pitch_y = size[1] * self.scale + CAPTION + GAP

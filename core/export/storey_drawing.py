@@ -85,7 +85,9 @@ class StoreyDrawing:
         def size_of(text: str) -> tuple[float, float]:
             probe.set_text(text)
             set_family(probe)
-            width, height = (probe.get_window_extent().size / axes.figure.dpi + 0.03) / scale
+            width, height = (
+                np.divide(probe.get_window_extent().size, axes.figure.dpi) + 0.03
+            ) / scale
             return width, height
 
         def in_plan(box: Bbox) -> shapely.Geometry:
@@ -120,7 +122,7 @@ class StoreyDrawing:
                     shapely.get_coordinates(getattr(part, "exterior", part)) - self.framing.origin
                 )
                 for colour, width in (("white", 3.2), (TARGET, 2.0)):
-                    dot = {"marker": "o" * (len(points) == 1), "ms": 4 + width}
+                    dot: dict[str, Any] = {"marker": "o" * (len(points) == 1), "ms": 4 + width}
                     axes.plot(*points.T, color=colour, lw=width, zorder=ABOVE_PLAN, **dot)
             name_place(axes, points.mean(axis=0), target.name, 7)
             self.symbols.add("Target")

@@ -95,6 +95,8 @@ def recovery(sets: str = "6") -> None:
         likelihood = Likelihood(Replay(made_by(truth, seed, 600, 1).traversals), truth, "")
         found = likelihood.agent_at(likelihood.best())
         gaps.append([abs(getattr(found, name) - getattr(truth, name)) for name in FITTED])
+        if max(gaps[-1]) > 0.15:
+            print(f"{truth.name} came back as {found.name}")
     for name, each in zip(FITTED, np.transpose(gaps), strict=True):
         print(f"{name}: off by {each.mean():.3f} on average, and {each.max():.3f} at most")
 

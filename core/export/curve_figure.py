@@ -153,7 +153,9 @@ def _finish_curves(axes: Axes, title: str, across: str = "Attempt") -> None:
     axes.set_ylim(0, min(max(axes.get_ylim()[1], 60), 102))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
-    for text in axes.legend(frameon=False, fontsize=8, labelcolor=INK).get_texts():
+    for text in axes.legend(
+        edgecolor="none", framealpha=0.85, fontsize=8, labelcolor=INK
+    ).get_texts():
         text.set_parse_math(False)
 
 

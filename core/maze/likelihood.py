@@ -4,6 +4,7 @@ A point is the logarithm of the default sigma, the two scalars and the lapse rat
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -25,8 +26,8 @@ _HIGH = np.array([math.log(_SIGMA.high), 1, 1, 1])
 _LAPSE = 3
 _SURVEY = tuple(product(np.log([0.6, 1.2, 1.8, 2.6, 4, 7]), (0.05, 0.35, 0.8), (0.15, 0.7)))
 _STARTS, _MOST_STEPS, _SETTLED = 3, 30, 0.01
-_NUDGE = 0.01
-"""Wide enough to step over the small jumps that the least activation puts in the likelihood."""
+_NUDGE = 1e-8
+"""Too small to straddle one of the jumps that the least activation puts in the likelihood."""
 _FALL_95 = 3.841 / 2
 
 
@@ -65,7 +66,8 @@ class Likelihood:
         for done, start in enumerate(starts[:_STARTS]):
             self._progress = self._stage, 0.5 + 0.5 * done / _STARTS
             self._climb(start)
-        return max(self._tried, key=lambda each: each.log_likelihood)
+        best = max(self._tried, key=lambda each: each.log_likelihood)
+        return self._climb(self._stride(best, self._spread(best), (3, 1.5, 0.7)))
 
     def held_out(self, best: ScoredPoint, folds: int) -> float:
         """The log likelihood of each fold's subjects, under a fit to the others, summed."""
@@ -170,6 +172,26 @@ class Likelihood:
                 break
         return at
 
+    def _spread(self, at: ScoredPoint) -> Array:
+        """The parameters' covariance, roughly. It is kept to their ranges if the data is silent."""
+        scores = self._scores(at.point, np.arange(len(FITTED)))
+        return np.linalg.inv(scores.T @ scores + 4 * np.eye(len(FITTED)))
+
+    def _stride(
+        self, at: ScoredPoint, spread: Array, sizes: Sequence[float], fixed: int = -1
+    ) -> ScoredPoint:
+        """Steps of so many standard errors along each main axis, over jumps that stop a climb."""
+        if fixed >= 0:
+            spread = spread - np.outer(spread[fixed], spread[fixed]) / spread[fixed, fixed]
+        free = [axis for axis in range(_LAPSE) if axis != fixed]
+        variances, ways = np.linalg.eigh(spread[np.ix_(free, free)])
+        steps = np.zeros((len(free), len(FITTED)))
+        steps[:, free] = (ways * np.sqrt(variances.clip(0))).T[::-1]
+        for size, step, sign in product(sizes, steps, (1, -1)):
+            while (ahead := self._at(at.point + sign * size * step, fixed))[1] > at[1] + _SETTLED:
+                at = ahead
+        return at
+
     def _distance(self, best: ScoredPoint, other: ScoredPoint) -> float:
         """Grows in line with the gap between two points, and is 1 at the end of an interval.
 
@@ -184,8 +206,7 @@ class Likelihood:
 
     def _end(self, best: ScoredPoint, axis: int, limit: float) -> float:
         """Where the best that the others can do is too poor, on the way to `limit`."""
-        scores = self._scores(best.point, np.arange(len(FITTED)))
-        spread = np.linalg.inv(scores.T @ scores + 4 * np.eye(len(FITTED)))[axis]
+        spread = (whole := self._spread(best))[axis]
         start, floor = best.point[axis], best.log_likelihood - _FALL_95
         reach = math.copysign(math.sqrt(2 * _FALL_95 * spread[axis]), limit - start)
         point = best.point + reach * spread / spread[axis]
@@ -197,6 +218,8 @@ class Likelihood:
             plain = np.where(np.arange(len(FITTED)) == axis, point, inside)
             first = max(self._at(point, axis), self._at(plain, axis), key=lambda each: each[1])
             found = self._climb(first, axis, 5 * _SETTLED, enough)
+            if self._distance(best, found) > 0.9:
+                found = self._stride(found, whole, (1.2,), axis)
             root = self._distance(best, found)
             if root > 1:
                 outside = found.point, root

@@ -7,6 +7,7 @@ import pytest
 
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze import PRESETS, TWELVE, ExperimentSettings, run_experiment, turn_maze
+from sightwalk.core.maze.curve_search import share_of_runs
 from sightwalk.core.maze.fitting import fit_agent
 from sightwalk.core.maze.people import People
 from sightwalk.core.work import Cancelled, Watcher, watching
@@ -50,3 +51,9 @@ def test_refusals_and_cancelling():
     watcher = Watcher(lambda stage, done: watcher.cancel.set())
     with watching(watcher), pytest.raises(Cancelled):
         fit_agent(people, TRUTH)
+
+
+def test_only_long_runs_are_made_fewer_times():
+    blind, maze = replace(TRUTH, memory="none"), [turn_maze("LRRLLR")]
+    shares = [share_of_runs(maze, blind, ExperimentSettings(attempts=n)) for n in (6, 20, 40)]
+    assert shares[0] == 1 > shares[1] == pytest.approx(4 * shares[2])

@@ -21,7 +21,7 @@ import sightwalk as sw
 from sightwalk.core import export, layers, work
 from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.formats import read_scene
-from sightwalk.core.maze import fitting
+from sightwalk.core.maze import curve_search
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, arrival_map
 from sightwalk.core.surprise.after_walk import after_walk_map
@@ -40,8 +40,8 @@ def house(tmp_path, monkeypatch):
     Path("tracks.csv").write_text("subject,t,x,y\nA,0,1,2\nA,5,7,2\n")
     Path("people.csv").write_text("attempt,error_percent\n1,50\n2,30\n3,20\n")
     monkeypatch.setattr(work, "_threads", work.thread_count())
-    monkeypatch.setattr(fitting, "_ROUNDS", ())  # a rough fit is enough here
-    monkeypatch.setattr(fitting, "_SURVEY_SIDES", (4, 3, 3))
+    monkeypatch.setattr(curve_search, "_ROUNDS", ())  # a rough fit is enough here
+    monkeypatch.setattr(curve_search, "_SURVEY_SIDES", (4, 3, 3))
     yield building
     ANALYSES.pop("east", None)
     layers.LAYERS.pop("east", None)

@@ -10,7 +10,7 @@ import click
 
 from sightwalk.app.cli.console import check_outputs, deliver, note, progress_bar, write_files
 from sightwalk.app.cli.options import (
-    figure_options,
+    chart_options,
     file_option,
     json_option,
     outputs_option,
@@ -98,7 +98,7 @@ def open_mazes(layouts: Sequence[str], goal: Cell | None, alone: bool = False) -
     metavar="FILE",
     help="Write the layout here, as a maze file.",
 )
-@figure_options
+@chart_options
 @outputs_option
 def maze(
     layouts: Sequence[str],
@@ -180,7 +180,7 @@ def maze(
 @settings_options("experiment", ExperimentSettings, "seed")
 @threads_option
 @json_option
-@figure_options
+@chart_options
 @outputs_option
 def fit(
     data: Path,

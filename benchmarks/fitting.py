@@ -81,7 +81,7 @@ def speed(folder: str = "") -> None:
     fit_agent(made_by(AgentSettings(), 1, 1), AgentSettings())  # compiles
     timed("A class's choices", people := made_by(AgentSettings(), 0))
     timed("A class's choices, comparing models", people, compare=True)
-    timed("A class's curves", people, method="curves")
+    timed("A class's curves", People(people.name, people.rows))
     if folder:
         timed("The mice's choices", mice(Path(folder)))
         maze = open_maze(Path(folder, "labyrinth.maze"))

@@ -21,7 +21,7 @@ from sightwalk.core.maze.settings import PARAMETERS, AgentSettings, ExperimentSe
 from sightwalk.core.maze.split_chance import split_chance, split_verdict
 
 _SPECS = dict(AgentSettings.specs())
-_CURVE_RUNS = 12_000
+_CURVE_RUNS, _MAZE_SHARES = 12_000, 24
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ def _mazes_of(people: People, mazes: Sequence[Maze] | None) -> Sequence[Maze]:
     if not people.has_choices:
         return mazes or THE_TWELVE
     counts = Counter({each.visit: each.maze for each in people.traversals}.values())
-    unit = max(math.gcd(*counts.values()), max(counts.values()) / 10)
+    unit = max(math.gcd(*counts.values()), counts.total() / _MAZE_SHARES)
     return [maze for maze, count in counts.items() for _ in range(max(round(count / unit), 1))]
 
 

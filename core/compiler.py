@@ -1,5 +1,6 @@
 """Compiles kernels with numba, doing as little as it can, and keeps their code on disk."""
 
+import gc
 import hashlib
 import pickle
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from uuid import uuid4
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
 
@@ -37,6 +39,16 @@ class _Dispatcher(CPUDispatcher):
     @property
     def _numba_type_(self) -> Any:
         return numba.types.Dispatcher(self._callee)
+
+    def compile(self, sig: Any) -> Any:
+        """Collecting garbage all the while would take a tenth of the time."""
+        with global_compiler_lock:
+            thresholds = gc.get_threshold()
+            gc.set_threshold(500_000)
+            try:
+                return super().compile(sig)
+            finally:
+                gc.set_threshold(*thresholds)
 
 
 class _Callee(CPUDispatcher):

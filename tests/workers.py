@@ -12,3 +12,8 @@ def pytest_xdist_auto_num_workers(config):
     if config.args_source == pytest.Config.ArgsSource.ARGS:
         return 0
     return int(os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS", min(thread_count(), 4)))
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that no core waits for it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_random_actions.py")

@@ -1,7 +1,6 @@
 """The `sightwalk` command."""
 
 import errno
-import gc
 import io
 import sys
 from contextlib import suppress
@@ -41,7 +40,6 @@ class _Sightwalk(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Only the program's own start comes this way."""
         self._owns_process = True
-        gc.set_threshold(200_000)  # importing and compiling make many objects and little garbage
         return super().__call__(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

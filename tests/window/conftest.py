@@ -32,6 +32,8 @@ def preferences(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def tidy(qtbot, caplog):
     """Fails on a leaked job thread or a fault in a job. `qtbot` fails on an exception in a slot."""
+    gc.collect()
+    gc.freeze()  # or each test would sweep all that the libraries hold
     yield
     assert not [each for each in threading.enumerate() if each.name.startswith(THREAD_PREFIX)]
     assert not [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]

@@ -106,7 +106,7 @@ def map_of(
     >>> seen = sw.map_of(house, "target_seen", spacing=0.5, targets=[(1, 1, 1.5)])
     """
     study = _study(building, _needs([layer]), settings, study)
-    _check_points(layer, study)
+    _check_chosen(layer, study)
     cells = analyses.map_of(building, layer, study)
     return Map(**vars(cells), building=building, layer=layer, study=study)
 
@@ -170,7 +170,7 @@ def room_table(
     """
     study = _study(building, _needs(layers), settings, study)
     for layer in layers:
-        _check_points(layer, study)
+        _check_chosen(layer, study)
     return evidence.mapped_rooms([building, *filter(None, [other])], layers, study)
 
 
@@ -251,16 +251,21 @@ def measure(
 ) -> Table:
     """A table of `layers` other than surprise at points in metres; by default, every flat measure.
 
-    A graph joins just these points. With `along`, the eye faces the way that they go.
+    A graph joins just these points. With `along`, the eye faces the way that they go, and the layer
+    "area_seen" gives the m² that have been seen up to each.
 
     >>> table = sw.measure(house, house.grid(1.0).points, "area", "volume", "integration")
     """
     layers, places = layers or ALL_MEASURES, _stand(building, points)
-    kinds = [kind for kind in _needs(layers) if kind is not Spacing]
+    is_summed = along and "area_seen" in layers
+    asked = ("area" if is_summed and name == "area_seen" else name for name in layers)
+    kinds = [kind for kind in _needs(asked) if kind is not Spacing]
     study = _study(building, kinds, settings)
     headings = headings_along(places, study.get(SightSettings).facing) if along else None
     graph = [name for name in layers if name in GRAPH_MEASURES]
     table = graph_measures(building, places, study.get(GraphSettings), graph) if graph else {}
+    if is_summed:
+        table["area_seen"] = walked.area_seen(building, places, study.get(SightSettings))
     for name in (each for each in layers if each not in table):
         if not (at := analyses.analysis_for(name).measure):
             raise InputError(f"{name} exists only as a map. Use map_of.")
@@ -268,15 +273,6 @@ def measure(
         table |= at(building, study, places, headings)
     columns = dict(zip("xyz", places.T, strict=True)) | {name: table[name] for name in layers}
     return Results(columns, *settings_in(points), *map(study.get, dict.fromkeys(kinds)))
-
-
-def area_seen(building: Building, steps: ArrayLike, **settings: Any) -> Array:
-    """The m² that have been seen up to each step of a walk, facing the way that it goes.
-
-    >>> so_far = sw.area_seen(house, sw.random_tour(house, 10), field_of_view=120)
-    """
-    sight = _study(building, [SightSettings], settings).get(SightSettings)
-    return walked.area_seen(building, _stand(building, steps), sight)
 
 
 def explain_step(
@@ -365,10 +361,6 @@ def export(
                 files.export_table(path, result, building if "x" in result else None)
             case _:
                 raise InputError(f"Cannot export this {type(result).__name__}. See help(export).")
-
-
-def _check_points(layer: str, study: Study) -> None:
-    _check_chosen(layer, study)
 
 
 def _needs(layers: Iterable[str]) -> list[type]:

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -17,21 +17,19 @@ MAX_THREADS = 256
 
 
 class Cancelled(Exception):
-    """Raised inside work whose watcher has asked it to stop.
-
-    >>> (watcher := sw.Watcher()).cancel.set()
-    >>> with contextlib.suppress(sw.Cancelled), sw.watching(watcher):
-    ...     mapped = sw.map_of(house)
-    """
+    """Raised inside work whose watcher has asked it to stop."""
 
 
 @dataclass
 class Watcher:
     """Hears (stage, fraction done) from the work in its `watching` block, and can stop it.
 
-    >>> sw.Watcher().cancel.set()  # from any thread
+    >>> (watcher := sw.Watcher()).cancel.set()  # from any thread
+    >>> with contextlib.suppress(watcher.Cancelled), sw.watching(watcher):
+    ...     mapped = sw.map_of(house)
     """
 
+    Cancelled: ClassVar[type[Exception]] = Cancelled
     on_progress: Callable[[str, float], None] = lambda stage, fraction: None
     cancel: threading.Event = field(default_factory=threading.Event)
 

@@ -16,12 +16,12 @@ SECTIONS = {
     "Buildings": "open_building Building ImportSettings Edit",
     "Walks": "random_tour steps_along walk_surprise MemorySettings explain_step",
     "Maps": "map_of Map compare room_table correlate score_tracks add_layer",
-    "What is seen": "isovist measure area_seen first_person",
+    "What is seen": "isovist measure first_person",
     "Files": "export open_study save_study run_batch",
     "Memories": "AssociativeMemory RBMM Minerva2",
     "Mazes": "open_maze twelve_mazes AgentSettings ExperimentSettings run_experiment watch_run "
     "read_people fit_groups",
-    "Errors and progress": "InputError Cancelled Watcher watching set_threads",
+    "Errors and progress": "InputError Watcher watching set_threads",
 }
 MEMBERS = {
     "Building": "place route grid edited original regions notes",
@@ -64,7 +64,7 @@ def entry(name):
     words, example = re.split(r"\n\n(?=>>>)", inspect.getdoc(thing), maxsplit=1)
     yield f"### {name}"
     is_settings = inspect.isclass(thing) and issubclass(thing, Settings)
-    if not is_settings and name not in ("Building", "Map", "InputError", "Cancelled"):
+    if not is_settings and name not in ("Building", "Map", "InputError"):
         yield call(name, thing)
     yield words
     if is_settings:

@@ -23,7 +23,6 @@ from .core.surprise import steps_along as steps_along
 from .core.surprise import walk_surprise as walk_surprise
 from .core.tasks import Map as Map
 from .core.tasks import add_layer as add_layer
-from .core.tasks import area_seen as area_seen
 from .core.tasks import compare as compare
 from .core.tasks import correlate as correlate
 from .core.tasks import explain_step as explain_step
@@ -34,7 +33,6 @@ from .core.tasks import map_of as map_of
 from .core.tasks import measure as measure
 from .core.tasks import room_table as room_table
 from .core.tasks import score_tracks as score_tracks
-from .core.work import Cancelled as Cancelled
 from .core.work import Watcher as Watcher
 from .core.work import set_threads as set_threads
 from .core.work import watching as watching

@@ -36,7 +36,10 @@ def encode_shapes(outlines: Array) -> Array:
 def _centred(outlines: Array) -> Array:
     centred = np.empty(outlines.shape, np.complex64)
     for n in range(len(outlines)):
-        mean = outlines[n].mean()
+        total = 0j
+        for k in range(POINTS):
+            total += outlines[n, k]
+        mean = total / POINTS
         for k in range(POINTS):
             centred[n, k] = outlines[n, k] - mean
     return centred

@@ -101,6 +101,7 @@ def target_list(board: TargetBoard) -> QWidget:
     names.setItemDelegate(_SightingRows(board, names))
     alone = QCheckBox("Map this one alone")
     alone.setObjectName("target alone")
+    alone.setToolTip("Colour the plan by the chosen target, and leave the others out.")
     remove = button("Remove", lambda: board.remove(board.chosen.value), "Remove this target.")
     remove.setObjectName("Remove Target")
     go = button("First Sight", lambda: first_sight(), "Go to where the walk first sees it.")

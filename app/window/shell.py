@@ -89,7 +89,7 @@ class Shell(QMainWindow):
         self._tools = QActionGroup(self)
         self.docks: list[QDockWidget] = []
         self.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
-        self.pages = Pages(self.workspace.view.kind)
+        self.pages = Pages(self.workspace.view.modes)
         self.sides = {"left": Side(208), "right": Side(300, self.pages)}
         self.add_dock("Storeys and Layers", self.sides["left"], Area.LeftDockWidgetArea)
         self.add_dock("Settings", self.sides["right"], Area.RightDockWidgetArea)
@@ -185,15 +185,15 @@ class Shell(QMainWindow):
             layout.addWidget(switch := layer.switch())
             self.only_for(layer.only_for, switch)
 
-    def only_for(self, kind: str, *parts: QWidget | QAction) -> None:
-        """Show `parts` only while a `BUILDING`, or a `MAZE`, is open. "" stands for both."""
-        open_kind = self.workspace.view.kind
+    def only_for(self, mode: str, *parts: QWidget | QAction) -> None:
+        """Show `parts` only in one mode, such as `BUILDING` or `MAZE`. "" stands for all."""
+        modes = self.workspace.view.modes
 
         def show() -> None:
             for part in parts:
-                part.setVisible(kind in ("", open_kind.value))
+                part.setVisible(mode in modes.value)
 
-        follow(show, open_kind)
+        follow(show, modes)
 
     def add_panel(self, side: str, title: str, *widgets: QWidget, page: str = "") -> QWidget:
         """Add a section to the "left" or "right" side, or to one of the right side's pages."""

@@ -4,18 +4,19 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
 
 from sightwalk.app.window.widgets import stack
-from sightwalk.app.window.workspace import BUILDING, MAZE, Watched
+from sightwalk.app.window.workspace import BUILDING, MAZE, WALKING, WAYFINDING, Watched
 
 PAGES = {
     "Agent": MAZE,
     "People": MAZE,
-    "Walk": BUILDING,
-    "Tracks": BUILDING,
+    "Wayfinding": WAYFINDING,
+    "Walk": WALKING,
+    "Tracks": WALKING,
     "Map": "",
     "Memory": "",
     "Model": BUILDING,
 }
-"""The order of the pages, and what must be open for each to show."""
+"""The order of the pages, and the mode in which each shows."""
 
 
 class Side(QWidget):
@@ -45,14 +46,14 @@ class Side(QWidget):
 class Pages(QTabBar):
     """Offers the pages that hold a panel and apply to what is open."""
 
-    def __init__(self, kind: Watched[str]) -> None:
+    def __init__(self, modes: Watched[tuple[str, ...]]) -> None:
         super().__init__(drawBase=False, usesScrollButtons=False)
-        self._kind = kind
+        self._modes = modes
         self._filled: set[str] = set()
         self._withheld: set[str] = set()
         for page in PAGES:
             self.addTab(page)
-        kind.changed.connect(self._offer)
+        modes.changed.connect(self._offer)
         self._offer()
 
     @property
@@ -80,7 +81,7 @@ class Pages(QTabBar):
 
     def _offer(self) -> None:
         offered = [
-            page in self._filled - self._withheld and needs in ("", self._kind.value)
+            page in self._filled - self._withheld and needs in self._modes.value
             for page, needs in PAGES.items()
         ]
         with QSignalBlocker(self):  # hiding the current tab would turn to each of the others

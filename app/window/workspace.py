@@ -12,6 +12,8 @@ from sightwalk.app.window.theme import Theme
 
 Value = TypeVar("Value")
 BUILDING, MAZE = "building", "maze"
+WALKING, WAYFINDING, AGENT = "walking", "wayfinding", "agent"
+"""A building shows the user's walks or the agent's wayfinding. The agent also runs in a maze."""
 
 
 class Watched(QObject, Generic[Value]):
@@ -35,6 +37,9 @@ class ViewState:
     def __init__(self, parent: QObject) -> None:
         self.kind = Watched(BUILDING, parent)
         """What is open: `BUILDING` or `MAZE`."""
+        self.wayfinding = Watched(False, parent)
+        self.modes: Watched[tuple[str, ...]] = Watched(("", BUILDING, WALKING), parent)
+        """Each value of `only_for` that applies now."""
         self.attempt = Watched(0, parent)
         self.storey = Watched(0, parent)
         self.cursor = Watched(0.0, parent)
@@ -44,6 +49,14 @@ class ViewState:
         self.playing = Watched(False, parent)
         self.layer = Watched("surprise", parent)
         """The column that colours the map and the path."""
+        for each in (self.kind, self.wayfinding):
+            each.changed.connect(self._find_modes)
+
+    def _find_modes(self) -> None:
+        in_building = (WAYFINDING, AGENT) if self.wayfinding.value else (WALKING,)
+        self.modes.set(
+            ("", self.kind.value, *((AGENT,) if self.kind.value == MAZE else in_building))
+        )
 
 
 class Workspace(QObject):

@@ -21,7 +21,7 @@ class Layer(QObject):
     title = ""
     z = 0
     only_for = ""
-    """`BUILDING` or `MAZE`, if it does not apply to both."""
+    """A mode, such as `BUILDING` or `MAZE`, if it does not apply to all."""
     stands_alone = False
     """While it is shown, no other layer is."""
 
@@ -29,12 +29,12 @@ class Layer(QObject):
         super().__init__(workspace)
         self.workspace = workspace
         self.visible = Watched(True, self)
-        always = self.visible, workspace.theme, workspace.view.storey, workspace.view.kind
+        always = self.visible, workspace.theme, workspace.view.storey, workspace.view.modes
         on_change(self.changed, *always, *follows)
 
     @property
     def is_shown(self) -> bool:
-        return self.visible.value and self.only_for in ("", self.workspace.view.kind.value)
+        return self.visible.value and self.only_for in self.workspace.view.modes.value
 
     def paint(self, painter: QPainter, camera: Camera) -> None:
         """Called for every frame, so it must be quick. Draws over the floor, under the walls."""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.results.routes import Experience
 from sightwalk.app.window.results.walks import Walks
-from sightwalk.app.window.workspace import BUILDING, Workspace
+from sightwalk.app.window.workspace import WALKING, Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.layers import AFTER, ERROR, SURPRISES
@@ -41,7 +41,7 @@ class Retraced(QObject):
             "repeats",
             self._inputs,
             _repeated,
-            [self._single, workspace.document, view.layer, view.kind],
+            [self._single, workspace.document, view.layer, view.modes],
             title="Walking the route again",
         )
         self._result.changed.connect(self.changed)
@@ -62,5 +62,5 @@ class Retraced(QObject):
         settings = state.get(MemorySettings), state.get(MapSettings).seed, REPEATS
         words = state.get(RoomChanges), layer or surprise_for(view.layer.value)
         return (
-            (walk.route.building, walk, *settings, *words) if view.kind.value == BUILDING else None
+            (walk.route.building, walk, *settings, *words) if WALKING in view.modes.value else None
         )

@@ -15,7 +15,7 @@ from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
-from sightwalk.app.window.workspace import BUILDING, Workspace
+from sightwalk.app.window.workspace import WALKING, Workspace
 from sightwalk.core.layers import reading
 
 
@@ -25,7 +25,7 @@ def install(shell: Shell) -> None:
 
 class CoverageLayer(StillLayer):
     title = "Seen on the walk"
-    only_for = BUILDING
+    only_for = WALKING
     z = 20
 
     def __init__(self, workspace: Workspace) -> None:

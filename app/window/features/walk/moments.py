@@ -17,7 +17,7 @@ from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow, label
-from sightwalk.app.window.workspace import BUILDING, Workspace
+from sightwalk.app.window.workspace import WALKING, Workspace
 from sightwalk.core.export import TABLE_EXTENSIONS, export_table
 
 HEIGHT, ASIDE = 320, 20  # pixels
@@ -50,7 +50,7 @@ def install(shell: Shell) -> None:
 
     tip = "The walk's moments as a table: where each is, and what changes there"
     saving = shell.add_command("File", "Export M&oments…", save, tip=tip)
-    shell.only_for(BUILDING, saving)
+    shell.only_for(WALKING, saving)
 
     def fill() -> None:
         walk, has_walk = retraced.shown, single.value is not None and len(single.value.walked) > 1
@@ -80,7 +80,7 @@ class MomentMarks(Layer):
     """Over a map, the landmarks have the numbers."""
 
     title = "Moments"
-    only_for = BUILDING
+    only_for = WALKING
     z = INK + 15
 
     def __init__(self, workspace: Workspace) -> None:

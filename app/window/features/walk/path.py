@@ -21,7 +21,7 @@ from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT, pen, translucent
-from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
+from sightwalk.app.window.workspace import BUILDING, WALKING, Watched, Workspace
 from sightwalk.core.arrays import Array
 from sightwalk.core.study.looks import Span, colours_of
 
@@ -89,7 +89,7 @@ class Path(StillLayer):
     """Over a map it is a plain line, and shows its waypoints only while they are edited."""
 
     title = "Walks"
-    only_for = BUILDING
+    only_for = WALKING
     z = INK + 10
 
     def __init__(self, workspace: Workspace) -> None:

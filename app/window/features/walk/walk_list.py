@@ -16,7 +16,7 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks, free_name
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import NameList, button, follow, icon_strip, label, row
-from sightwalk.app.window.workspace import BUILDING, Workspace
+from sightwalk.app.window.workspace import WALKING, Workspace
 from sightwalk.core.study.state import Walk
 from sightwalk.core.study.walk_files import read_walks
 from sightwalk.core.surprise.tours import Tour, room_tour
@@ -62,7 +62,7 @@ def install(shell: Shell) -> None:
     ]
     panel = shell.add_panel("left", "Walks", listed, icon_strip(edits))
     page = shell.add_panel("right", "", *_details(workspace), row(*buttons), page="Walk")
-    shell.only_for(BUILDING, panel, *edits, *makers)
+    shell.only_for(WALKING, panel, *edits, *makers)
 
     def enable() -> None:
         parts: list[QWidget | QAction] = [listed, page, *edits, *makers]

@@ -7,7 +7,7 @@ from sightwalk.app.window.features.walk.playback.timeline import Timeline
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
-from sightwalk.app.window.workspace import MAZE
+from sightwalk.app.window.workspace import AGENT
 
 
 def install(shell: Shell) -> None:
@@ -34,11 +34,11 @@ def install(shell: Shell) -> None:
     follow(show_state, playing, route, workspace.theme)
     timeline = Timeline(workspace, rewind, back, play, forward)
     dock = shell.add_dock("Timeline", timeline, Qt.DockWidgetArea.BottomDockWidgetArea)
-    kind = workspace.view.kind
+    modes = workspace.view.modes
 
     def suit() -> None:
-        height, speed = (205, 8.0) if kind.value == MAZE else (160, 2.0)
+        height, speed = (205, 8.0) if AGENT in modes.value else (160, 2.0)
         shell.resizeDocks([dock], [height], Qt.Orientation.Vertical)
         player.speed.set(speed)
 
-    follow(suit, kind)
+    follow(suit, modes)

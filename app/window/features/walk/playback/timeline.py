@@ -20,7 +20,7 @@ from sightwalk.app.window.results.profiles import Profiles
 from sightwalk.app.window.results.retraced import Retraced, surprise_for
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.widgets import follow, label, stack
-from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.app.window.workspace import AGENT, WAYFINDING, Workspace
 from sightwalk.core.layers import LAYERS, reading
 from sightwalk.core.surprise.moments import REACH
 from sightwalk.core.surprise.settings import SPEEDS, WALKING_PACE
@@ -71,12 +71,12 @@ class Timeline(QWidget):
         self._body.addWidget(self.hint)
         layout.addWidget(self._body, 1)
         results = self._walks.route, self._walks.experience, self._profiles, workspace.document
-        follow(self._guide, *results)
+        follow(self._guide, *results, workspace.view.modes)
         follow(self._colour, workspace.theme)
         follow(
             self._read,
             workspace.view.cursor,
-            workspace.view.kind,
+            workspace.view.modes,
             self._walks.route,
             self._walks.experience,
             self._profiles,
@@ -96,6 +96,8 @@ class Timeline(QWidget):
             hint = "Open a building, and the surprise along a walk through it shows here."
         elif state.maze or (route and route.length > 0):
             hint = "Measuring the walk…"
+        elif WAYFINDING in self._workspace.view.modes.value:
+            hint = "Click a start and a goal in the plan, or name two rooms at the right."
         elif not state.walk.waypoints:
             hint = (
                 "Press W and click the floor to lay out a walk, or choose Walk ▸ Tour Every Room."
@@ -111,8 +113,10 @@ class Timeline(QWidget):
     def _read(self) -> None:
         route, experience = self._walks.route.value, self._walks.experience.value
         metres = self._workspace.view.cursor.value
-        # In a maze the charts leave no room for it, and the cursor shows it.
-        self.position.setVisible(route is not None and self._workspace.view.kind.value != MAZE)
+        # The agent's charts leave no room for it, and the cursor shows it.
+        self.position.setVisible(
+            route is not None and AGENT not in self._workspace.view.modes.value
+        )
         if route:
             self.position.setText(f"{metres:,.1f} of {route.length:,.1f} m")
         profile, layer = self._profiles.shown, self._workspace.view.layer.value

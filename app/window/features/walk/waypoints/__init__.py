@@ -20,7 +20,7 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
 from sightwalk.app.window.widgets import follow
-from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
+from sightwalk.app.window.workspace import BUILDING, WALKING, Watched, Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.study.state import Walk
@@ -67,7 +67,8 @@ def install(shell: Shell) -> None:
             action.setEnabled(bool(document.state.walk.waypoints))
 
     follow(enable, document)
-    shell.only_for(BUILDING, use, remove, clear)
+    shell.only_for(BUILDING, use)
+    shell.only_for(WALKING, remove, clear)
 
 
 @dataclass(frozen=True)
@@ -213,7 +214,7 @@ class WaypointTool(Tool):
 class Handles(Layer):
     """The selected waypoint, and the one in hand with the legs that it would make."""
 
-    only_for = BUILDING
+    only_for = WALKING
     z = INK + 25
 
     def __init__(self, workspace: Workspace, tool: WaypointTool) -> None:

@@ -70,7 +70,7 @@ def install(shell: Shell) -> None:
             for text, tip in _rows(ranking) if ranking else ():
                 places.addItem(text)
                 places.item(places.count() - 1).setToolTip(
-                    f"<p>{escape(text.splitlines()[1])}</p>{tip}"
+                    f"<p>{escape(text.splitlines()[0])}</p>{tip}"
                 )
         places.setMinimumHeight(height_of(places, LEAST_ROWS))
         places.setMaximumHeight(height_of(places, MOST_ROWS))
@@ -96,16 +96,21 @@ def _ranked(mapped: Mapped, layer: str, entrances: Entrances, changes: RoomChang
 def _rows(ranking: Ranking) -> list[tuple[str, str]]:
     """The text and tooltip of each place."""
     layer = ranking.layer
+
+    def row(place: Place, figures: str) -> str:
+        room, *storey = place.where.rsplit(", ", 1)
+        return f"{place.name}\u2002{room}\n{', '.join([figures, *storey])}"
+
     peaks = [
         (
-            f"{each.name}\u2002{reading(layer, each.value)}\n{each.where}",
+            row(each, reading(layer, each.value)),
             f"A landmark, which rises {reading(layer, each.prominence)} above its surroundings.",
         )
         for each in ranking.landmarks
     ]
     return peaks + [
         (
-            f"{each.name}\u2002{each.length:.0f} m long\n{each.where}",
+            row(each, f"{each.length:.0f} m long"),
             f"The view's outline changes little over {figure(each.area)} m²: "
             f"{reading(layer, each.value)}.",
         )

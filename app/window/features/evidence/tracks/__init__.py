@@ -49,12 +49,14 @@ def install(shell: Shell) -> None:
     summary, waiting = label(role="heading"), label(role="muted", name="scoring")
     verdicts = [label(role="muted", wrap=True, name=f"verdict on {name}") for name in RESPONSES]
     charts = [ScoreChart(workspace, name) for name in RESPONSES]
+    switch = lines.switch()
+    switch.setToolTip("Draw where everyone went in the plan")
     shell.add_panel(
         "right",
         "",
         summary,
         TrackChooser(workspace),
-        lines.switch(),
+        switch,
         waiting,
         *(part for pair in zip(charts, verdicts, strict=True) for part in pair),
         SettingsForm(workspace, TrackSettings),

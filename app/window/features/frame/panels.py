@@ -54,7 +54,7 @@ class Layout(QObject):
         self._resize()
 
     def _share_corner(self) -> None:
-        """A building's storeys, walks and layers need the height, and an agent's curves the width."""
+        """Storeys, walks and layers need the height, and the agent's curves need the width."""
         is_tall = WALKING in self._modes.value
         owner = Area.LeftDockWidgetArea if is_tall else Area.BottomDockWidgetArea
         self._shell.setCorner(Qt.Corner.BottomLeftCorner, owner)

@@ -20,19 +20,19 @@ _MARGIN, _VIEW, _GAP, _CURVES = 0.4, 4.8, 0.2, 2.2  # inches
 _LINES = ("a", "#5d6570", (0, (4, 1.5))), ("b", "#c8502d", "-")
 
 
-def draw_walks(axes: Axes, names: Sequence[str], walks: Table) -> None:
+def draw_walks(axes: Axes, names: Sequence[str], walks: Table, size: float = 9) -> None:
     """Both curves of surprise from `Comparison.walks`, with a key above them."""
     for name, (side, colour, dashes) in zip(names, _LINES, strict=True):
         rows = walks["design"] == side
         words = f"{name}: {walk_words(walks, side)}"
         axes.plot(walks["metres"][rows], walks["surprise"][rows], c=colour, ls=dashes, label=words)
-    key = axes.legend(loc="lower left", bbox_to_anchor=(0, 1), frameon=False, fontsize=8.5)
+    key = axes.legend(loc="lower left", bbox_to_anchor=(0, 1), frameon=False, fontsize=size - 0.5)
     for text in key.get_texts():
         text.set_parse_math(False)
     axes.set_xlim(0, walks["metres"].max() or 1)
     axes.set_ylim(bottom=min(walks["surprise"].min(), 0))
-    axes.set_xlabel("Metres walked", size=9, color=INK)
-    axes.set_ylabel(layer_label("surprise"), size=9, color=INK)
+    axes.set_xlabel("Metres walked", size=size, color=INK)
+    axes.set_ylabel(layer_label("surprise"), size=size, color=INK)
     axes.spines[["top", "right"]].set_visible(False)
 
 

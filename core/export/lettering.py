@@ -4,11 +4,12 @@ import re
 from functools import cache
 
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
 _USUAL = "DejaVu Sans"
+_BOX = 1.15  # ems of the box that stands for a letter that no font has
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # XML forbids most
 
 
@@ -25,6 +26,39 @@ def set_family(text: Text) -> None:
     words = _UNPRINTABLE.sub(" ", text.get_text())
     others = (_family_with(letter) for letter in words if not letter.isascii())
     text.set(text=words, family=list(dict.fromkeys([_USUAL, *others, "sans-serif"])))
+
+
+def width_of(words: str, size: float, bold: bool = False) -> float:
+    """Inches of one line, at `size` points."""
+    return sum(_advance(letter, bold) for letter in words) * size / 72
+
+
+def wrapped(words: str, width: float, size: float, bold: bool = False) -> list[str]:
+    """Lines of at most `width` inches. They end between words, unless one word is too long."""
+    lines = []
+    for paragraph in _UNPRINTABLE.sub(" ", words).splitlines():
+        line, left = "", width
+        for word in paragraph.split(" "):
+            needs = width_of(word, size, bold)
+            for piece in [word] if needs <= width else word:
+                if (needs := width_of(piece, size, bold)) > left and line:
+                    lines.append(line.rstrip(" "))
+                    line, left = "", width
+                line, left = line + piece, left - needs
+            line, left = line + " ", left - width_of(" ", size, bold)
+        lines.append(line.rstrip(" "))
+    return lines
+
+
+@cache
+def _advance(letter: str, bold: bool) -> float:
+    """In ems."""
+    family = _USUAL if letter.isascii() else _family_with(letter)
+    font = get_font(findfont(FontProperties([family], weight=700 if bold else 400)))
+    if not font.get_char_index(ord(letter)):
+        return _BOX
+    font.set_size(100, 72)
+    return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
 
 
 @cache

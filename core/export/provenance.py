@@ -81,7 +81,7 @@ def groups_of(study: "Study") -> list[Any]:
 
     groups = saved_groups()
     lab, shared = ("experiment", "agent", "lab"), ("memory", "walking", "map_style")
-    data = ("options", "observations", "zones", "comparisons")
+    data = ("options", "observations", "zones", "comparisons", "report")
     names = (*lab, *shared) if study.maze else [n for n in groups if n not in (*lab, *data)]
     return [study.get(groups[name]) for name in names]
 

@@ -31,6 +31,13 @@ _one_at_a_time = threading.Lock()  # matplotlib's parameters are global
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
+@contextmanager
+def text_as_text() -> Iterator[None]:
+    """Save figures within this block."""
+    with _one_at_a_time, rc_context(_TEXT_AS_TEXT):
+        yield
+
+
 def save_figure(
     figure: Figure, path: str | Path, page: FigureSettings, building: Building | None = None
 ) -> None:
@@ -68,7 +75,7 @@ def figure_bytes(
         "pdf": {"metadata": {"Creator": maker, "Subject": text, "CreationDate": None}},
     }
     checkpoint("Drawing the figure")
-    with _one_at_a_time, rc_context(_TEXT_AS_TEXT), _marked(figure, remarks, lines):
+    with text_as_text(), _marked(figure, remarks, lines):
         set_lettering(figure)
         figure.savefig(stream, format=kind, dpi=page.dpi * zoom, bbox_inches=box, **formats[kind])
     checkpoint("Drawing the figure", 1.0)

@@ -66,14 +66,15 @@ class StoreyDrawing:
             drawn = plan.lines, plan.glass, furniture.tops
             self.symbols |= {name for name, each in zip(SYMBOLS, drawn, strict=False) if len(each)}
         self._draw_pins(axes, storey)
-        self._draw_walks(axes, storey)
+        for name, line in self._walks:
+            self.draw_route(axes, storey, line, name)
         self._draw_links(axes, storey)
         for group in cell_map.settings if cell_map else ():
             if isinstance(group, Targets):
                 self._draw_targets(axes, storey, group)
 
-    def name_rooms(self, axes: Axes, storey: int) -> None:
-        """Call it last, since names keep clear of all other lettering."""
+    def name_rooms(self, axes: Axes, storey: int, numbered: bool = False) -> None:
+        """Call it last, since names keep clear of all other lettering. `numbered` adds "Room 7"."""
         if not self.page.room_names:
             return
         origin, scale = self.framing.origin, scale_of(axes)
@@ -103,7 +104,7 @@ class StoreyDrawing:
         drawn = [plan.walls, plan.flights, *paths, *furniture_of(self.building, storey).tops]
         # A name covers furniture, stairs or a walk only if it must, and then needs a backing.
         for busy, backing in ((drawn, None), ([plan.walls], BACKING)):
-            for text, x, y in room_labels(rooms, storey, size_of, [*taken, *busy], turn):
+            for text, x, y in room_labels(rooms, storey, size_of, [*taken, *busy], turn, numbered):
                 if (name := " ".join(text.split())) not in written:
                     written.add(name)
                     label = axes.text(x - origin[0], y - origin[1], text, bbox=backing, **style)
@@ -135,19 +136,20 @@ class StoreyDrawing:
             axes.plot(*pin[:2] - origin, **SYMBOLS["Pin and its view"], zorder=ABOVE_PLAN)
             self.symbols.add("Pin and its view")
 
-    def _draw_walks(self, axes: Axes, storey: int) -> None:
-        for name, line in self._walks:
-            here = self.building.storey_of(line[:, 2]) == storey
-            if not here.any():
-                continue
-            points = np.where(here[:, None], line[:, :2] - self.framing.origin, np.nan)
-            walked = np.insert(points, np.flatnonzero(rides(line)) + 1, np.nan, axis=0)
-            axes.plot(*walked.T, color="white", lw=2.1, zorder=ABOVE_PLAN - 2)
-            axes.plot(*walked.T, **SYMBOLS["Walk"], zorder=ABOVE_PLAN - 1)
-            for end, marker, fill in ((-1, "s", WALK), (0, "o", "white")):
-                axes.plot(*points[end], marker, ms=4, mfc=fill, mec=WALK, zorder=ABOVE_PLAN)
+    def draw_route(self, axes: Axes, storey: int, line: Array, name: str = "") -> None:
+        """What lies on this storey of an (n, 3) line."""
+        here = self.building.storey_of(line[:, 2]) == storey
+        if not here.any():
+            return
+        points = np.where(here[:, None], line[:, :2] - self.framing.origin, np.nan)
+        walked = np.insert(points, np.flatnonzero(rides(line)) + 1, np.nan, axis=0)
+        axes.plot(*walked.T, color="white", lw=2.1, zorder=ABOVE_PLAN - 2)
+        axes.plot(*walked.T, **SYMBOLS["Walk"], zorder=ABOVE_PLAN - 1)
+        for end, marker, fill in ((-1, "s", WALK), (0, "o", "white")):
+            axes.plot(*points[end], marker, ms=4, mfc=fill, mec=WALK, zorder=ABOVE_PLAN)
+        if name:
             name_place(axes, points[here][0], name, 6.5)
-            self.symbols.add("Walk")
+        self.symbols.add("Walk")
 
     def _draw_links(self, axes: Axes, storey: int) -> None:
         building = self.building

@@ -13,6 +13,7 @@ from sightwalk.core.settings import whole_of
 from sightwalk.core.study.designs import Options
 from sightwalk.core.study.looks import MapStyle, Pins
 from sightwalk.core.study.observations import Observations, ScatterAxes, Zones
+from sightwalk.core.study.report import ReportSettings
 from sightwalk.core.surprise import MapSettings, WalkSettings
 
 GROUPS: dict[str, type] = {
@@ -30,6 +31,7 @@ GROUPS: dict[str, type] = {
     "experiment": ExperimentSettings,
     "lab": LabSettings,
     "comparisons": Comparisons,
+    "report": ReportSettings,
 }
 
 

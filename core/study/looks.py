@@ -27,6 +27,7 @@ COLOUR_MAPS = (
     "twilight",
     "ember",
     "lagoon",
+    "tide",
 )
 SHADES = 256
 FULL_TURN: Span = 0.0, 360.0
@@ -36,6 +37,7 @@ _STARTS = {"inferno": 0.1, "magma": 0.1, "gray": 0.2}  # their blackest part wou
 _LIGHT = {
     "ember": ("#fff8e8", "#fcdca0", "#f9b674", "#f08c5c", "#d9625a", "#b33d60"),
     "lagoon": ("#f8fbea", "#cbeac6", "#98d5bc", "#66bbbd", "#479bbe", "#4276b3"),
+    "tide": ("#3f7fbf", "#9cc5e2", "#f6f6f4", "#f3ad8e", "#cc4c41"),
 }
 """For paper: from near white to a middle tone, on which dark walls and lettering still show."""
 _DARK_CHANGES = (

@@ -1,0 +1,55 @@
+"""The report's parts in their order, bound into one file."""
+
+import io
+import json
+
+from matplotlib.backends.backend_pdf import PdfPages
+from pypdf import PdfWriter
+
+from sightwalk.core.export.lettering import set_lettering
+from sightwalk.core.export.provenance import provenance
+from sightwalk.core.export.report import method, options, seen, storeys, storyboard, summary
+from sightwalk.core.export.report.pages import Pages
+from sightwalk.core.export.report.survey import Survey
+from sightwalk.core.export.saving import text_as_text
+from sightwalk.core.study.report import PARTS
+from sightwalk.core.work import checkpoint
+
+_WRITERS = {
+    "storeys": storeys.write_storeys,
+    "rooms": storeys.write_rooms,
+    "outlook": seen.write_view_out,
+    "walk": storyboard.write_walk,
+    "targets": seen.write_targets,
+    "options": options.write_options,
+    "views": storyboard.write_views,
+}
+"""Each writes nothing if it has nothing to show."""
+
+
+def report_bytes(survey: Survey) -> bytes:
+    body, front = Pages(survey.settings.paper), Pages(survey.settings.paper)
+    for part in PARTS:
+        if part in survey.settings.parts:
+            _WRITERS[part](body, survey)
+    method.write_method(body, survey)
+    summary.write_summary(front, body, survey)
+    front.append(body)
+    front.number(survey.title, survey.building.caution)
+
+    record, stream = provenance(survey.building), io.BytesIO()
+    about = {"Creator": f"Sightwalk {record['version']}", "Subject": json.dumps(record)}
+    with PdfPages(stream, metadata={"Title": survey.title, **about}) as document:
+        for done, figure in enumerate(front.figures):
+            checkpoint("Writing the report", done / len(front.figures))
+            with text_as_text():
+                set_lettering(figure)
+                document.savefig(figure, dpi=figure.dpi)
+        with text_as_text():  # closing embeds the fonts
+            document.close()
+    bound, stream = PdfWriter(clone_from=stream), io.BytesIO()
+    for title, figure in front.bookmarks:
+        bound.add_outline_item(title, front.figures.index(figure))
+    bound.write(stream)
+    checkpoint("Writing the report", 1.0)
+    return stream.getvalue()

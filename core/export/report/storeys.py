@@ -1,0 +1,130 @@
+"""The report's plan of each storey, and its table of rooms."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from sightwalk.core.arrays import Array
+from sightwalk.core.export.designs import marks_of
+from sightwalk.core.export.marks import draw_marks
+from sightwalk.core.export.report.pages import Pages
+from sightwalk.core.export.report.plans import PlanPanel, PlanRows
+from sightwalk.core.export.report.survey import Finding, Survey
+from sightwalk.core.export.report.tables import Entry, TableColumn, write_table
+from sightwalk.core.export.report.words import counted, decimal, listed, metres, nats, percent
+from sightwalk.core.export.storey_drawing import storey_caption
+from sightwalk.core.layers import LAYERS
+
+WARM, COOL = "#f3a268", "#7cc4bd"
+_LEAST_ROOM = 4.0  # m², below which a room's mean is only that of its door
+_LEAD = (
+    "Colour shows surprise: how unlike the view from a place is to the views on the way there. "
+    "L marks a landmark, where surprise peaks. M marks a stretch where the view's outline changes "
+    "little."
+)
+
+
+def write_storeys(pages: Pages, survey: Survey) -> None:
+    building, drawing, marks = survey.building, survey.drawing, marks_of(survey.ranking)
+
+    def mark(axes: Axes, storey: int) -> None:
+        draw_marks({storey: axes}, drawing.framing.origin, marks)
+
+    pages.use_width(True)
+    for layer in ("surprise", *survey.layers):
+        is_surprise, wash = layer == "surprise", survey.wash(layer)
+        for storey in range(len(building.storeys)):
+            panel = PlanPanel(drawing, storey, "", wash, mark if is_surprise else None)
+            rows = PlanRows(pages, [panel], pages.height - 1.9, survey.settings.plan_scale)
+            if not storey:
+                title = "Storeys" if is_surprise else LAYERS[layer].label
+                pages.heading(
+                    title, _LEAD if is_surprise else LAYERS[layer].help, rows.height + 0.9
+                )
+            pages.subheading(storey_caption(building, storey), rows.height + 0.4 * is_surprise)
+            if is_surprise:
+                pages.write(_storey_words(survey, storey))
+            rows.write()
+    pages.use_width(False)
+
+
+def _storey_words(survey: Survey, storey: int) -> str:
+    cells, rooms = survey.map("surprise"), [each for each in survey.rooms if each.storey == storey]
+    values = cells.layers["surprise"][cells.grid.storey == storey]
+    words = f"{counted(len(rooms), 'room')}, {metres(sum(each.area for each in rooms), '²')}."
+    if np.isfinite(values).any():
+        words += f" Mean surprise is {nats(float(np.nanmean(values)))}."
+    else:
+        words += " No visitor reaches this storey."
+    own = [each for each in survey.ranking.landmarks if each.storey == storey]
+    places = [f"{each.name} {survey.rooms.place(each.point, with_storey=False)}" for each in own]
+    return words + f" Landmarks: {', '.join(places)}." * bool(own)
+
+
+def surprise_findings(survey: Survey) -> str:
+    ranking, words = survey.ranking, []
+    if peaks := list(dict.fromkeys(survey.place(each.point) for each in ranking.landmarks)):
+        words.append(f"The view is least expected at {peaks[0]}")
+        words[0] += f", and then at {listed(peaks[1:3])}." if peaks[1:] else "."
+    else:
+        words.append("No place stands out as more surprising than its surroundings.")
+    for stretch in ranking.stretches[:1]:
+        words.append(
+            "The longest stretch where its outline changes little runs for "
+            f"{metres(stretch.length)}, through {survey.place(stretch.point, doors=False)}."
+        )
+    return " ".join(words)
+
+
+def write_rooms(pages: Pages, survey: Survey) -> None:
+    rooms, building = survey.rooms, survey.building
+    if not len(rooms):
+        return
+    in_view, surprise, outlook = map(survey.means, ("area", "surprise", "has_view_out"))
+    most = np.nanmax([*surprise, 1e-9])
+    rows: list[list[Entry] | str] = []
+    for storey in sorted({room.storey for room in rooms}):
+        rows += [building.storey_names[storey]] * (len(building.storeys) > 1)
+        rows += [
+            [
+                room.name,
+                decimal(room.area),
+                decimal(in_view[index], 0),
+                (decimal(surprise[index], 2), surprise[index] / most),
+                (percent(outlook[index]), outlook[index]),
+            ]
+            for index, room in enumerate(rooms)
+            if room.storey == storey
+        ]
+    lead = (
+        "Areas run to the walls. The area in view and surprise are means over a room's floor, and "
+        "view out is the share of that floor from which one sees outdoors."
+    )
+    lead += " A dash means that nobody can stand there, or get there." * bool(
+        np.isnan(surprise).any()
+    )
+    pages.heading("Rooms", lead, min(0.22 * len(rows) + 0.5, 6.5))
+    if words := _room_words(survey, surprise):
+        survey.findings.append(Finding("Rooms", words, pages.figure))
+    columns = [
+        TableColumn("Room"),
+        TableColumn("Area (m²)", 0.75),
+        TableColumn("In view (m²)", 0.95),
+        TableColumn("Surprise (nats)", 1.4, WARM),
+        TableColumn("View out", 1.4, COOL),
+    ]
+    write_table(pages, columns, rows)
+
+
+def _room_words(survey: Survey, surprise: Array) -> str:
+    rooms = survey.rooms
+    large = [n for n, room in enumerate(rooms) if room.area >= _LEAST_ROOM and surprise[n] >= 0]
+    if len(large) < 2:
+        return ""
+    high, low = (pick(large, key=lambda n: surprise[n]) for pick in (max, min))
+    if nats(surprise[high]) == nats(surprise[low]):
+        return ""
+    return (
+        f"Of the {len(large):,} rooms of {_LEAST_ROOM:g}\u00a0m² or more, {rooms[high].name} is the "
+        f"most surprising on average ({nats(surprise[high])}), and {rooms[low].name} the least "
+        f"({nats(surprise[low])})."
+    )

@@ -160,7 +160,7 @@ class Section(Viewable):
     def batches(self, points: Array, rows: Array, tie: float = TIE) -> Iterator[IsovistPieces]:
         """The isovists of points[rows], out to the horizon. Each batch overwrites the last."""
         out = np.empty((0, 5))  # kept between batches, since fresh pages cost more than the cutting
-        for batch in self._uncut(points, rows, tie):
+        for batch in self.uncut(points, rows, tie):
             pieces, starts = batch.pieces, batch.starts
             if self._horizon:
                 sides, reach = self._sides, self._horizon.reach
@@ -173,8 +173,8 @@ class Section(Viewable):
                     raise _refusal(points, row, OUTSIDE)
             yield IsovistPieces(batch.rows, batch.eyes + self.mesh.origin, pieces, starts)
 
-    def _uncut(self, points: Array, rows: Array, tie: float) -> Iterator[IsovistPieces]:
-        """Their eyes are from the mesh's origin."""
+    def uncut(self, points: Array, rows: Array, tie: float) -> Iterator[IsovistPieces]:
+        """`batches` that ignore the horizon. Their eyes are from the mesh's origin."""
         cones, pieces, trial = self._scratch(BATCH_PIECES if len(rows) > 1 else 0)
         starts, eyes = np.empty(len(rows) + 1, np.int64), np.empty((len(rows), 2))
         rows = self.mesh.by_place(points, rows)
@@ -191,7 +191,7 @@ class Section(Viewable):
         """(n, 2) the tiny step that an isovist takes from each point on a wall; 0 for others."""
         points = np.ascontiguousarray(points)
         steps = np.zeros_like(points)
-        for batch in self._uncut(points, np.arange(len(points)), 0.0):
+        for batch in self.uncut(points, np.arange(len(points)), 0.0):
             steps[batch.rows] = batch.eyes - (points[batch.rows] - self.mesh.origin)
         return np.where(np.abs(steps).max(axis=1, keepdims=True) > TOUCH, steps, 0)
 

@@ -18,13 +18,18 @@ def plain_run(turns, agent, attempts, choose):
     traces = np.empty((room, sum(tables[name].shape[1] for name in agent.features)))
     actions, utility, radius = np.empty(room, int), np.empty(room), np.empty(room)
     count, advisers, activations, errors = 0, None, None, []
+    active, primed = np.empty(0), np.zeros(room + 1)
 
     def experience(percept, depth, heading, action=None):
-        nonlocal count, advisers, activations
+        nonlocal count, advisers, activations, active
         if advisers is not None:
             sign = -1 if percept == DEAD_END else 1
             gain = 1 + sign * activations * agent.utility_scalar
             utility[advisers] = np.minimum(utility[advisers] * gain, 1)
+            if agent.contrast:
+                others = np.flatnonzero(actions[:count] != actions[count - 1])
+                loss = 1 - sign * active[others] * agent.utility_scalar * agent.contrast
+                utility[others] = np.minimum(utility[others] * loss, 1)
             if percept == DEAD_END:
                 radius[advisers] *= 1 - agent.sigma_scalar
         values = {"percept": percept, "depth": depth, "heading": heading % 4}
@@ -33,6 +38,9 @@ def plain_run(turns, agent, attempts, choose):
             -((traces[:count] - probe) ** 2).sum(axis=1) / radius[:count] ** 2
         )
         active[active < 1e-4] = 0
+        if agent.link:
+            active += agent.link * (utility[:count] * primed[:count] - active)
+            active[active < 1e-4] = 0
         if action is None:
             left, right = np.bincount(actions[:count], active, 2)[:2]
             action = choose(left / (left + right) if errors and left + right else 0.5)
@@ -44,6 +52,9 @@ def plain_run(turns, agent, attempts, choose):
         active = np.append(active, 0.5)
         advisers = np.flatnonzero((active > 0) & (actions[:count] == action))
         activations = active[advisers]
+        if agent.link:
+            primed[:] = 0
+            primed[advisers + 1] = activations
         return action
 
     for _ in range(attempts):

@@ -31,7 +31,7 @@ from sightwalk.core.maze import (
 )
 from sightwalk.core.maze.lab import METHODS, Comparisons, LabSettings
 from sightwalk.core.maze.people import GROUPINGS, read_people
-from sightwalk.core.maze.settings import PRESETS, AgentSettings, ExperimentSettings
+from sightwalk.core.maze.settings import EXTENSIONS, PRESETS, AgentSettings, ExperimentSettings
 from sightwalk.core.study.file import is_study
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ def maze(
 )
 @junctions_option
 @goal_option
-@settings_options("agent", AgentSettings, "features", "learning_rate", "choice")
+@settings_options("agent", AgentSettings, "features", "learning_rate", "choice", *EXTENSIONS)
 @settings_options("experiment", ExperimentSettings, "seed")
 @threads_option
 @json_option
@@ -256,6 +256,7 @@ def _tell(fit: "Fit") -> None:
 def _facts(fit: "Fit") -> dict[str, object]:
     facts = {
         **{name: getattr(fit.agent, name) for name in fit.intervals},
+        **fit.agent.extensions,
         "rmse": round(fit.rmse, 3),
         "intervals": fit.intervals,
         "limits_reached": {name: fit.limits_reached(name) for name in fit.intervals},

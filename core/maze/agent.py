@@ -59,6 +59,8 @@ class Agent:
             float(settings.learning_rate),
             settings.choice == "greatest",
             float(settings.lapse),
+            float(settings.link),
+            float(settings.contrast),
         )
         # Each way is taken at most once an attempt, and may end in a dead end.
         moments = 2 * ways + 1
@@ -121,4 +123,5 @@ class Agent:
             np.empty(self._width),
             np.empty(4, np.int64),
             np.empty(4),
+            np.zeros(capacity + 1),
         )

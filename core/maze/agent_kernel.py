@@ -45,6 +45,8 @@ class Rules(NamedTuple):
     learning_rate: float
     greatest: bool
     lapse: float
+    link: float
+    contrast: float
 
 
 class MazeArrays(NamedTuple):
@@ -66,6 +68,8 @@ class Scratch(NamedTuple):
     probe: Array
     offered: Array
     chances: Array
+    primed: Array
+    """For each trace, what the one before it passed on at the last experience."""
 
 
 class Log(NamedTuple):
@@ -103,10 +107,12 @@ _step = kernel(_nrt=False, inline="always")
 
 
 @_step
-def _recall(store: Store, rules: Rules, probe: Array, slot: int) -> float:
+def _recall(store: Store, rules: Rules, probe: Array, slot: int, primed: Array) -> float:
     intensity = 0.0
     if rules.memory == _RBMM:
         intensity = memory.activate(store, probe, slot)
+        if rules.link:
+            intensity = memory.follow_links(store, primed, rules.link)
     elif rules.memory == _MINERVA:
         intensity = memory.activate_minerva(store, probe, slot)
     return intensity
@@ -134,6 +140,8 @@ def _radius(store: Store, rules: Rules, intensity: float, attempt: int) -> float
 @_step
 def _judge(store: Store, rules: Rules, action: int, success: bool) -> None:
     memory.reinforce(store, action, success, rules.utility_scalar, rules.sigma_scalar)
+    if rules.contrast:
+        memory.contrast(store, action, success, rules.contrast * rules.utility_scalar)
 
 
 def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
@@ -154,7 +162,7 @@ def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
         """Fill `log` with these runs, or stop once memory is probed at moment number `pause`."""
         _ = sources
         passages, is_goal, offsets, start, first_heading = ground
-        crumbs, trail, forks, probe, offered, chances = scratch
+        crumbs, trail, forks, probe, offered, chances, primed = scratch
         rbmm, minerva = rules.memory == _RBMM, rules.memory == _MINERVA
         rate, recording = rules.learning_rate, len(log.cells) > 0
         attempts = log.steps.shape[1]
@@ -224,7 +232,7 @@ def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
                             cell = trail[length]
                             continue
 
-                    intensity = _recall(store, rules, probe, slot)
+                    intensity = _recall(store, rules, probe, slot, primed)
                     if count == pause:
                         return
                     action = NOTHING if percept == GOAL else offered[0] if options else BACKTRACK
@@ -238,6 +246,8 @@ def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
                         radius = _radius(store, rules, intensity, attempt)
                         key = memory.branch(storing_key, count - first_moment)
                         memory.encode(store, probe, slot, action, radius, rate, key)
+                        if rules.link:
+                            memory.pass_on(store, action, primed)
                     if recording:
                         moment = log.moments[count]
                         moment.attempt, moment.step, moment.percept = attempt, steps, percept
@@ -275,7 +285,7 @@ def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
     ) -> None:
         """Fill `taken` with the chance of the turn that each choice among `events` took."""
         _ = sources
-        probe, offered, chances = scratch.probe, scratch.offered, scratch.chances
+        probe, offered, chances, primed = scratch[3:]
         rbmm, count = rules.memory == _RBMM, 0
         for index in range(len(events)):
             event = events[index]
@@ -287,7 +297,11 @@ def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
                 slot = memory.slot_of(store, _label(senses, values))
                 if not memory.is_known(store, slot):
                     _sense(senses, values, probe)
-                intensity = 0.0 if event.kind == KEEP else _recall(store, rules, probe, slot)
+                intensity = 0.0
+                if event.kind == ACT:
+                    intensity = _recall(store, rules, probe, slot, primed)
+                elif rbmm and event.kind == BLAME:
+                    memory.activate(store, probe, slot)
                 if event.offered:
                     options = chosen = 0
                     for turn in range(4):
@@ -302,6 +316,8 @@ def _compile(sources: int) -> tuple[Callable[..., None], Callable[..., None]]:
                     memory.encode(
                         store, probe, slot, event.action, radius, rules.learning_rate, index
                     )
+                    if rules.link:
+                        memory.pass_on(store, event.action, primed)
             if rbmm and REWARD <= event.kind <= BLAME:
                 _judge(store, rules, event.action, event.kind == REWARD)
 

@@ -199,7 +199,7 @@ def fits_table(fits: Mapping[str, Fit]) -> Table:
     rows = []
     for group, fit in fits.items():
         row = {"group": group, **{name: getattr(fit.agent, name) for name in PARAMETERS}}
-        row["rmse"] = round(fit.rmse, 3)
+        row |= {"rmse": round(fit.rmse, 3), **fit.agent.extensions}
         for name, (low, high) in fit.intervals.items():
             row |= {name: getattr(fit.agent, name), f"{name}_low": low, f"{name}_high": high}
         if fit.log_likelihood is not None:

@@ -71,17 +71,26 @@ class Likelihood:
 
     def held_out(self, best: ScoredPoint, folds: int) -> float:
         """The log likelihood of each fold's subjects, under a fit to the others, summed."""
+        return float(self.by_fold(best, folds)[1].sum())
+
+    def by_fold(self, best: ScoredPoint, folds: int) -> tuple[Array, Array]:
+        """For each subject, two log likelihoods under the fit that left out their fold.
+
+        The first is of the subjects who were fitted, and the second is their own.
+        """
         subject, tried = self._replay.subject, self._tried
-        total = 0.0
+        fitted, own = np.zeros((2, len(best.by_subject)))
         for fold in range(folds):
             self._progress = f"{self._stage}: held-out subjects", fold / folds
             self._counted, self._tried = (counted := subject % folds != fold), []
             start = self._at(best.point)
-            point = (self._climb(start) if self._agent.memory == "rbmm" else start).point
+            point, fitted[fold::folds], _ = (
+                self._climb(start) if self._agent.memory == "rbmm" else start
+            )
             self._counted = ~counted
-            total += np.log(self._with_lapses(point)).sum()
+            own += np.bincount(subject[~counted], np.log(self._with_lapses(point)), len(own))
         self._counted, self._tried = slice(None), tried
-        return float(total)
+        return fitted, own
 
     def intervals(self, best: ScoredPoint) -> tuple[ScoredPoint, dict[str, tuple[float, float]]]:
         """95% profile intervals, with the best estimate, which tracing them may improve."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sightwalk.core.maze.likelihood import FITTED, Likelihood, ScoredPoint
 from sightwalk.core.maze.replay import Replay
-from sightwalk.core.maze.settings import MEMORY_NAMES, AgentSettings
+from sightwalk.core.maze.settings import EXTENSIONS, MEMORY_NAMES, AgentSettings
 
 FEATURE_SETS = (("percept", "depth"), ("percept", "heading"), ("percept", "depth", "heading"))
 FOLDS = 5
@@ -24,7 +24,7 @@ class Rival:
     @property
     def name(self) -> str:
         senses = f", {'+'.join(self.agent.features)}" * (self.agent.memory != "none")
-        return MEMORY_NAMES[self.agent.memory] + senses
+        return ", ".join([MEMORY_NAMES[self.agent.memory] + senses, *self.agent.extensions])
 
     @property
     def parameters(self) -> int:
@@ -45,6 +45,7 @@ class Rival:
             "delta_aic": round(self.aic - best.aic, 2),
             "held_out": None if self.held_out is None else round(self.held_out, 2),
             **{name: getattr(self.agent, name) if name in fitted else None for name in FITTED},
+            **{name: self.agent.extensions.get(name) for name in EXTENSIONS},
         }
 
 
@@ -67,9 +68,9 @@ def compare_rivals(
 
 
 def _agents(agent: AgentSettings) -> Iterator[AgentSettings]:
-    for memory in ("rbmm", "minerva"):
+    for memory, extensions in (("rbmm", agent.extensions), ("minerva", {})):
         for features in dict.fromkeys((*FEATURE_SETS, agent.features)):
-            yield AgentSettings(memory=memory, features=features)
+            yield replace(AgentSettings(memory=memory, features=features), **extensions)
     yield AgentSettings(memory="none")
 
 

@@ -8,6 +8,8 @@ from sightwalk.core.settings import Settings, setting
 FEATURES = ("percept", "depth", "heading", "isovist")
 PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
 """The RBMM's own, which a fit finds."""
+EXTENSIONS = ("link", "contrast")
+"""Of the RBMM, from the thesis's future directions. 0 is off, and a fit keeps them as given."""
 MEMORY_NAMES = {"rbmm": "RBMM", "minerva": "Minerva 2", "none": "No memory"}
 
 
@@ -45,6 +47,20 @@ class AgentSettings(Settings):
     lapse: float = setting(
         0.0, "Lapse rate", "The share of choices that are guesses, as by a slip.", low=0, high=1
     )
+    link: float = setting(
+        0.0,
+        "Link",
+        "How far recall follows what came next before, rather than what is sensed now.",
+        low=0,
+        high=0.95,
+    )
+    contrast: float = setting(
+        0.0,
+        "Contrast",
+        "How much opposite feedback goes to the memories of other turns.",
+        low=0,
+        high=1,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -52,6 +68,12 @@ class AgentSettings(Settings):
             raise InputError(f"The agent needs a feature. Choose from {', '.join(FEATURES)}.")
         # One order, so that the same choice of features makes equal settings.
         object.__setattr__(self, "features", tuple(f for f in FEATURES if f in self.features))
+
+    @property
+    def extensions(self) -> dict[str, float]:
+        """Those of `link` and `contrast` that are in use."""
+        values = {name: getattr(self, name) for name in EXTENSIONS}
+        return {name: value for name, value in values.items() if value and self.memory == "rbmm"}
 
     @property
     def name(self) -> str:
@@ -66,7 +88,7 @@ class AgentSettings(Settings):
             name += f", {'+'.join(self.features)}" * (self.features != usual.features)
             name += f", {self.choice}" * (self.choice != usual.choice)
             name += f", lapse {self.lapse:.2g}" * (self.lapse != usual.lapse)
-        return name
+        return name + "".join(f", {key} {value:g}" for key, value in self.extensions.items())
 
     @staticmethod
     def preset(name: str) -> "AgentSettings":

@@ -275,3 +275,32 @@ def reinforce(
             store.radius[trace] = max(
                 store.radius[trace] * (1 - sigma_scalar * misled), _LEAST_RADIUS
             )
+
+
+@lean_kernel
+def contrast(store: Store, action: int, success: bool, scalar: float) -> None:
+    """Move the utilities of active traces that recommend another action the opposite way."""
+    gain = -scalar if success else scalar
+    for trace in range(store.counts[TRACES]):
+        other = (store.recommends[trace] != action) & (store.recommends[trace] >= 0)
+        share = store.activation[trace] * other
+        store.utility[trace] = min(store.utility[trace] * (1 + share * gain), 1.0)
+
+
+@lean_kernel
+def pass_on(store: Store, action: int, primed: Array) -> None:
+    """Each trace that recommends `action` primes the next in time with its activation."""
+    for trace in range(store.counts[TRACES]):
+        primed[trace + 1] = store.activation[trace] * (store.recommends[trace] == action)
+
+
+@kernel(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
+def follow_links(store: Store, primed: Array, link: float) -> float:
+    """Mix what was passed on into the probe's activations, and return the intensity."""
+    intensity = 0.0
+    for trace in range(store.counts[TRACES]):
+        value = (1 - link) * store.activation[trace] + link * store.utility[trace] * primed[trace]
+        value = value if value >= LEAST_ACTIVATION else 0.0
+        store.activation[trace] = value
+        intensity += value
+    return intensity

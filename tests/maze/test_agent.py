@@ -20,8 +20,10 @@ from sightwalk.core.work import set_threads, thread_count
 
 MAZES = [turn_maze(turns) for turns in TWELVE]
 AVERAGE = AgentSettings()
+EXTENDED = AgentSettings(link=0.6, contrast=0.7)
 AGENTS = [
     AVERAGE,
+    replace(EXTENDED, learning_rate=0.8),
     AgentSettings(memory="minerva"),
     AgentSettings(memory="minerva", learning_rate=0.6),
     AgentSettings(memory="none"),
@@ -43,10 +45,10 @@ def test_the_presets_give_the_reference_curves(preset, reference):
     assert result.curve()["error_percent"] == pytest.approx(reference, abs=0.5)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("agent", [*PRESETS.values(), EXTENDED], ids=lambda agent: agent.name)
 @pytest.mark.parametrize("turns", ["LRRLLR", "L", "RRRRRLLLLLRL"])
-def test_a_turn_maze_is_walked_as_in_figure_10(preset, turns):
-    run = watch_run(turn_maze(turns), PRESETS[preset], 6, seed=3)
+def test_a_turn_maze_is_walked_as_in_figure_10(agent, turns):
+    run = watch_run(turn_maze(turns), agent, 6, seed=3)
     choices = iter([m for attempt in run.attempts for m in attempt.moments if m.probabilities])
 
     def choose(left):
@@ -54,7 +56,7 @@ def test_a_turn_maze_is_walked_as_in_figure_10(preset, turns):
         assert moment.probabilities == pytest.approx({"left": left, "right": 1 - left})
         return LEFT if moment.action == "left" else RIGHT
 
-    errors, utility, radius = plain_run(turns, PRESETS[preset], 6, choose)
+    errors, utility, radius = plain_run(turns, agent, 6, choose)
     assert [attempt.error_percent for attempt in run.attempts] == pytest.approx(errors)
     traces = run.traces(5, -1)
     assert traces["utility"] == pytest.approx(utility[:-1])

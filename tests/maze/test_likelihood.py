@@ -21,6 +21,7 @@ from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.likelihood import Likelihood
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.replay import Replay
+from sightwalk.core.maze.rivals import compare_rivals
 from sightwalk.core.maze.split_chance import split_chance, split_verdict
 from sightwalk.core.maze.traversal import Traversal, layout_of
 from sightwalk.core.work import Cancelled, Watcher, watching
@@ -29,6 +30,7 @@ AVERAGE = AgentSettings()
 AGENTS = [
     AVERAGE,
     replace(PRESETS["fast"], lapse=0.2),
+    AgentSettings(link=0.6, contrast=0.7),
     AgentSettings(memory="minerva"),
     AgentSettings(memory="none"),
     AgentSettings(features=("depth", "isovist")),
@@ -81,6 +83,37 @@ def test_a_right_turn_that_is_given_up_and_taken_again_is_rewarded_again():
     maze, left = turn_maze("L"), "WWNNW"
     dithering = chances(maze, "NNWEEENNEWSSWW" + left, "NN" + left)
     assert dithering[1] > chances(maze, "NNEW" + left, "NN" + left)[1]
+
+
+def test_links_learn_a_sequence_of_turns_where_every_junction_looks_the_same():
+    maze, blind = turn_maze("LRLRLR"), AgentSettings(features=("percept",))
+    walks = run_experiment([maze], AVERAGE, ExperimentSettings(10)).traversals()
+    faultless = [next(each.path for each in walks if each.error_percent == 0)] * 5
+    plain, linked = (
+        chances(maze, *faultless, agent=replace(blind, link=link))[-5:] for link in (0, 0.9)
+    )
+    assert plain == pytest.approx(0.5, abs=0.05)
+    assert linked.min() > 0.6
+
+
+def test_comparing_models_keeps_the_rbmms_extensions():
+    agent = AgentSettings(link=0.5)
+    rivals, likelihood, best = compare_rivals(Replay(made_by(agent, 1, 1).traversals), agent, "")
+    assert likelihood.agent_at(best).link == 0.5
+    for rival in rivals:
+        assert rival.name.endswith(", link") == (rival.agent.memory == "rbmm")
+
+
+def test_a_fold_is_scored_by_a_fit_to_the_other_subjects():
+    truth = AgentSettings(memory="minerva", lapse=0.3)
+    made = made_by(truth, 4, 3).traversals
+    likelihood = Likelihood(Replay(made), truth, "")
+    fitted, own = likelihood.by_fold(likelihood.best(), 2)
+    others = Likelihood(Replay([t for t in made if t.subject in ("1.1", "1.3")]), truth, "")
+    best = others.best()
+    last = Replay([t for t in made if t.subject == "1.2"]).chances(others.agent_at(best))
+    assert fitted[[0, 2]] == pytest.approx(best.log_likelihood)
+    assert own[2] == pytest.approx(np.log(last).sum(), abs=0.05)
 
 
 def test_an_agent_that_always_lapses_guesses():

@@ -18,7 +18,7 @@ from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_cur
 from sightwalk.core.maze import PRESETS, AgentSettings, Experiment, ExperimentSettings
 from sightwalk.core.maze.charts import junctions_table
 from sightwalk.core.maze.lab import Comparisons, KeptCurve, LabSettings
-from sightwalk.core.maze.settings import MEMORY_NAMES, PARAMETERS
+from sightwalk.core.maze.settings import EXTENSIONS, MEMORY_NAMES, PARAMETERS
 
 MOST_KEPT = 4
 
@@ -30,7 +30,7 @@ def install(shell: Shell) -> None:
     form = SettingsForm(
         workspace,
         AgentSettings,
-        ("memory", *PARAMETERS, "learning_rate", "choice", "lapse"),
+        ("memory", *PARAMETERS, "learning_rate", "choice", "lapse", *EXTENSIONS),
         editors={"memory": memories, "choice": choices},
     )
     presets = row(*(_preset(workspace, name) for name in PRESETS))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,12 +45,18 @@ class Experiment:
         is_twelve = tuple(maze.name for maze in self.mazes) == TWELVE
         return "the twelve" if is_twelve else f"{len(self.mazes)} mazes"
 
+    @cached_property
+    def detour(self) -> Array:
+        """(runs, attempts) the steps taken, over the fewest that reach the goal."""
+        return self.steps / np.array([maze.shortest() for maze in self.mazes])[self.maze, None]
+
     def curve(self) -> Table:
         columns = {
             "attempt": np.arange(1, self.steps.shape[1] + 1),
             "error_percent": self.error_percent.mean(axis=0),
             "sd": self.error_percent.std(axis=0, ddof=int(len(self.maze) > 1)),
             "steps": self.steps.mean(axis=0),
+            "detour": self.detour.mean(axis=0),
         }
         return Results(columns, *self.settings)
 
@@ -62,6 +69,7 @@ class Experiment:
             "attempt": attempt + 1,
             "error_percent": self.error_percent.ravel(),
             "steps": self.steps.ravel(),
+            "detour": self.detour.ravel(),
         }
         return Results(columns, *self.settings)
 

@@ -108,6 +108,11 @@ class Maze:
                     queue.append(onward)
         return steps
 
+    def shortest(self) -> int:
+        """The fewest steps from the start to a goal, in a maze that can be solved."""
+        steps = self.distances()
+        return int(min(steps[goal[::-1]] for goal in self.goals if steps[goal[::-1]] >= 0))
+
     def check_solvable(self) -> None:
         if not self.goals:
             raise InputError(

@@ -74,15 +74,20 @@ def test_laying_and_fading_blend_only_within_their_box():
     assert np.abs(under.pixels[..., :3] - expected).max() < 3
 
 
-def test_a_run_as_a_gif_ends_with_each_attempts_error(tmp_path):
+def test_a_run_as_a_gif_ends_with_each_attempts_error_and_detour(tmp_path):
     path = tmp_path / "run.gif"
     done = sightwalk("LRR", "--attempts", 3, "--seed", 4, "--speed", 400, "-o", path)
     assert done.exit_code == 0, done.output
     _, frames = read(path)
-    for index, attempt in enumerate(watch_run(open_maze("LRR"), AgentSettings(), 3, 4).attempts):
-        x, y = 820 + 428 * (index + 0.5) / 3, 656 - 3.06 * attempt.error_percent
-        spot = round(y * 0.625), round(x * 0.625)
-        assert near(frames[-1][spot], (31, 111, 235)) and not near(frames[0][spot], (31, 111, 235))
+    run = watch_run(maze := open_maze("LRR"), AgentSettings(), 3, 4)
+    fewest = maze.distances()[next(iter(maze.goals))[::-1]]
+    top = max(np.ceil(max(each.steps for each in run.attempts) / fewest), 2)
+    for index, attempt in enumerate(run.attempts):
+        x = 820 + 428 * (index + 0.5) / 3
+        detour = 662 - 116 * (attempt.steps / fewest - 1) / (top - 1)
+        for y in (462 - 1.26 * attempt.error_percent, detour):
+            spot, blue = (round(y * 0.625), round(x * 0.625)), (31, 111, 235)
+            assert near(frames[-1][spot], blue) and not near(frames[0][spot], blue)
     assert b'"seed": 4' in path.read_bytes()
 
 

@@ -9,10 +9,10 @@ from pyqtgraph import ErrorBarItem
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
-from sightwalk.app.window.features.maze.breadcrumbs import marks
 from sightwalk.app.window.features.maze.fit_panel import FitView
 from sightwalk.app.window.features.maze.learning_curves import (
     AttemptList,
+    DetourChart,
     ErrorChart,
     JunctionChart,
 )
@@ -95,10 +95,13 @@ def test_stepping_and_playing_show_the_recorded_run(lab, qtbot):
         assert lab.view.cursor.value == moment.step * CELL
         assert mind.chances.moment.probabilities == moment.probabilities
         assert mind.traces.rowCount() == len(run.traces(0, index)["activation"])
-    crumbs, wrong = marks(walks.agent_route, len(first.cells) - 1)
+    crumbs, wrong = walks.agent_route.trail.marks(len(first.cells) - 1)
     assert len(wrong) == round(first.error_percent * 6 / 100)
     assert len(crumbs) == 1 + run.maze.distances()[next(iter(run.maze.goals))[::-1]]
     assert drawn(lab, "run") == pytest.approx([first.error_percent])
+    detours = lab.shell.findChild(DetourChart).lines
+    assert detours["run"][1] == pytest.approx([first.steps / (len(crumbs) - 1)])
+    assert 1 < detours["mean"][1][-1] < detours["mean"][1][0]
 
     attempts = lab.shell.findChild(AttemptList)
     lab.click(attempts.viewport(), pos=attempts.visualItemRect(attempts.item(4)).center())

@@ -9,7 +9,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building
 from sightwalk.core.building.floors.links import metres_along, rides
-from sightwalk.core.maze import Moment, Run
+from sightwalk.core.maze.trails import Practice, Trail
 from sightwalk.core.study.looks import walk_span
 from sightwalk.core.study.state import Point, Walk
 from sightwalk.core.surprise.polylines import walk_course
@@ -81,19 +81,31 @@ class Route:
 
 @dataclass(frozen=True, eq=False)
 class AgentRoute(Route):
-    """One attempt at a maze."""
+    """One of an agent's attempts."""
 
-    run: Run
+    practice: Practice
     attempt: int
-    stops: Array
-    """Metres walked at each of `moments`."""
+
+    @staticmethod
+    def of(building: Building, practice: Practice, attempt: int) -> "AgentRoute":
+        trail = practice.trails[attempt]
+        storeys = building.storey_of(trail.points[:, 2])
+        return AgentRoute(building, trail.points, trail.walked, storeys, practice, attempt)
 
     @property
-    def moments(self) -> list[Moment]:
-        return self.run.attempts[self.attempt].moments
+    def trail(self) -> Trail:
+        return self.practice.trails[self.attempt]
 
-    def moment_at(self, metres: float) -> int:
-        """The index of the latest moment, or -1 before the first."""
+    @cached_property
+    def stops(self) -> Array:
+        """Metres walked at each halt."""
+        return self.walked[[halt.step for halt in self.trail.halts]]
+
+    def step_at(self, metres: float) -> int:
+        return int(np.searchsorted(self.walked, max(metres, 0) + 1e-6)) - 1
+
+    def halt_at(self, metres: float) -> int:
+        """The index of the latest halt, or -1 before the first."""
         return int(np.searchsorted(self.stops, metres + 1e-6)) - 1
 
 

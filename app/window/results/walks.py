@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Isovist, sight_of
-from sightwalk.core.maze import CELL, Run
+from sightwalk.core.maze import Run
+from sightwalk.core.maze.trails import maze_practice
 from sightwalk.core.study.state import Walk
 from sightwalk.core.surprise import MemorySettings, WalkSettings, walk_surprise
 from sightwalk.core.surprise.views import sight_in
@@ -67,15 +69,15 @@ def _changed(building: Building, walk: Walk, change: Change) -> tuple[Walk, Rout
         return after, None
 
 
+_practice = lru_cache(1)(maze_practice)
+
+
 def _route(building: Building, way: Walk | Track | Run, attempt: int = 0) -> Route:
     if isinstance(way, Track):
         return TrackRoute.of(building, way)
-    if not isinstance(way, Run):
+    if isinstance(way, Walk):
         return find_route(building, way)
-    points = way.walk(attempt)
-    walked, storeys = CELL * np.arange(len(points)), np.zeros(len(points), int)
-    stops = walked[[moment.step for moment in way.attempts[attempt].moments]]
-    return AgentRoute(building, points, walked, storeys, way, attempt, stops)
+    return AgentRoute.of(building, _practice(way), attempt)
 
 
 def _experience(

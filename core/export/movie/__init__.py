@@ -13,7 +13,8 @@ from sightwalk.core.export import check_output
 from sightwalk.core.export.movie.settings import FORMATS, SIZES, MovieSettings
 from sightwalk.core.export.provenance import provenance, recording
 from sightwalk.core.files import atomic_write
-from sightwalk.core.maze import Run, maze_building
+from sightwalk.core.maze import CELL, Run, maze_building
+from sightwalk.core.maze.trails import maze_practice
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.surprise.views import memory_in, sight_in
 
@@ -47,8 +48,11 @@ def film_run(path: str | Path, run: Run, settings: MovieSettings | None = None) 
     """`run` is from `watch_run`."""
     from sightwalk.core.export.movie.run_film import RunFilm
 
+    building, cells = maze_building(run.maze), np.argwhere(run.maze.distances() >= 0)[:, ::-1]
+    bounds = CELL * np.array([cells.min(axis=0), cells.max(axis=0) + 1])
+    film = RunFilm(run.maze.name, building, maze_practice(run), bounds)
     with recording(groups=[run.agent], seed=run.seed, options={"run": run.number}):
-        _write(path, RunFilm(run), settings or MovieSettings(), maze_building(run.maze))
+        _write(path, film, settings or MovieSettings(), building)
 
 
 def _write(

@@ -1,7 +1,6 @@
 """The agent in the plan: its breadcrumbs, its wrong turns, and its surprise so far."""
 
 import math
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -13,17 +12,16 @@ from sightwalk.app.window.plan.camera import Camera
 from sightwalk.app.window.plan.parts import INK, Layer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
-from sightwalk.app.window.results.routes import AgentRoute
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen
-from sightwalk.app.window.workspace import MAZE, Workspace
-from sightwalk.core.arrays import Array
+from sightwalk.app.window.workspace import AGENT, MAZE, Workspace
 from sightwalk.core.maze import CELL
 from sightwalk.core.study.looks import colours_of
 
 RIBBON_STRIDES = 500  # a longer tail would cost frames
 RIBBON_OFFSET = 0.23 * CELL
+CRUMB_GAP = 8  # pixels
 ARROW = np.array([(0.62, 0), (-0.42, 0.48), (-0.18, 0), (-0.42, -0.48)])
 
 
@@ -32,21 +30,7 @@ def install(shell: Shell) -> None:
         shell.add_layer(layer(shell.workspace))
 
 
-@lru_cache(maxsize=1)
-def marks(route: AgentRoute, step: int) -> tuple[Array, Array]:
-    """After `step` cells: where breadcrumbs lie, and the first cell of each branch given up."""
-    cells = route.run.attempts[route.attempt].cells[: step + 1].tolist()
-    trail: list[int] = []
-    for index, cell in enumerate(cells):
-        if len(trail) > 1 and cells[trail[-2]] == cell:
-            trail.pop()
-        else:
-            trail.append(index)
-    entered = {each.step + 1 for each in route.moments if each.wrong and each.step < step}
-    return route.points[trail, :2], route.points[sorted(entered - set(trail)), :2]
-
-
-class _AtCursor(Layer):
+class AtCursor(Layer):
     only_for = MAZE
 
     def __init__(self, workspace: Workspace) -> None:
@@ -59,7 +43,7 @@ class _AtCursor(Layer):
         return self.workspace.view.cursor.value
 
 
-class Ribbon(_AtCursor):
+class Ribbon(AtCursor):
     """Keeps to the right, so that the way into a dead end and the way out both show."""
 
     title = "Surprise so far"
@@ -94,27 +78,31 @@ class Ribbon(_AtCursor):
         paint_walk_key(painter, camera, self.workspace)
 
 
-class Crumbs(_AtCursor):
+class Crumbs(AtCursor):
     title = "Breadcrumbs"
-    z = INK + 31
+    only_for = AGENT
+    z = INK + 18
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         if (route := self.walks.agent_route) is None:
             return
         colours = self.workspace.theme.colours
-        crumbs, wrong = marks(route, int(self.metres / CELL + 1e-6))
-        painter.setPen(pen(colours.accent, min(max(camera.scale * 0.38, 3), 9)))
-        painter.drawPoints(camera.transform().map(polygon(crumbs[1:])))
-        arm = min(max(camera.scale * 0.4, 2.5), 9)
+        crumbs, wrong = route.trail.marks(route.step_at(self.metres))
+        is_here = route.storeys == self.workspace.view.storey.value
+        crumbs = crumbs[(is_here & route.trail.is_spaced(CRUMB_GAP / camera.scale))[crumbs]]
+        size = camera.scale * (1 if self.workspace.view.kind.value == MAZE else 0.6)
+        painter.setPen(pen(colours.accent, min(max(size * 0.38, 4), 9)))
+        painter.drawPoints(camera.transform().map(polygon(route.points[crumbs, :2])))
+        arm = min(max(size * 0.4, 3), 9)
         for ink in (pen(colours.paper, arm * 0.5 + 3), pen(colours.problem, arm * 0.5)):
             painter.setPen(ink)
-            for x, y in wrong.tolist():
+            for x, y in route.points[wrong[is_here[wrong]], :2].tolist():
                 middle = camera.to_screen(x, y)
                 for reach in (QPointF(arm, arm), QPointF(arm, -arm)):
                     painter.drawLine(middle - reach, middle + reach)
 
 
-class AgentMarker(_AtCursor):
+class AgentMarker(AtCursor):
     z = INK + 32
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:

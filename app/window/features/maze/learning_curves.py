@@ -1,50 +1,52 @@
-"""How the agent learns: the run's attempts, the error curves, and the errors by junction."""
+"""How the agent learns: its attempts, the curves of error and detour, and errors by junction."""
 
-import html
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import pyqtgraph
-from numpy.typing import ArrayLike
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QListWidget, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QWidget
 
-from sightwalk.app.window.features.walk.playback.curves import style_axes
+from sightwalk.app.window.features.maze.charts import CountChart
 from sightwalk.app.window.features.walk.playback.player import Player
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import pen, translucent
-from sightwalk.app.window.widgets import column, follow, height_of, label
-from sightwalk.app.window.workspace import MAZE, Watched, Workspace
+from sightwalk.app.window.widgets import Source, column, follow, height_of, label
+from sightwalk.app.window.workspace import AGENT, MAZE, Watched, Workspace
 from sightwalk.core.arrays import Table
 from sightwalk.core.maze.experiment import SPREAD
 from sightwalk.core.maze.lab import Comparisons
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.settings import MEMORY_NAMES
+from sightwalk.core.maze.trails import Practice, Trail
 from sightwalk.core.rounding import round_length
 
 MOST_ROWS = 6
 
 
 def install(shell: Shell) -> None:
-    workspace = shell.workspace
-    errors, junctions = ErrorChart(workspace), JunctionChart(workspace)
-    charts = QWidget()
+    workspace, charts = shell.workspace, QWidget()
     layout = QHBoxLayout(charts)
     layout.setContentsMargins(12, 10, 10, 2)
-    layout.addWidget(column(label("Error by attempt", "heading"), errors.key, errors, spacing=2), 8)
-    heading = label("Error by junction", "heading")
-    layout.addWidget(column(heading, junctions.key, junctions, spacing=2), 5)
+    for kind, share, mode in (
+        (ErrorChart, 8, AGENT),
+        (DetourChart, 5, AGENT),
+        (JunctionChart, 5, MAZE),
+    ):
+        chart = kind(workspace)
+        panel = column(label(chart.heading, "heading"), chart.key, chart, spacing=2)
+        layout.addWidget(panel, share)
+        shell.only_for(mode, panel)
     dock = shell.add_dock("Learning Curves", charts, Qt.DockWidgetArea.BottomDockWidgetArea)
     attempts = shell.add_panel("left", "Attempts", AttemptList(workspace))
-    shell.only_for(MAZE, dock, dock.toggleViewAction(), attempts)
+    shell.only_for(AGENT, dock, dock.toggleViewAction(), attempts)
     beside = [
         each for each in shell.docks if shell.dockWidgetArea(each) == shell.dockWidgetArea(dock)
     ]
-    workspace.view.kind.changed.connect(
-        lambda: shell.resizeDocks(beside, [410, 660], Qt.Orientation.Horizontal)
+    workspace.view.modes.changed.connect(
+        lambda: shell.resizeDocks(beside, [400, 670], Qt.Orientation.Horizontal)
     )
 
 
@@ -64,20 +66,24 @@ class Finished(Watched[int]):
         follow(count, walks.route, cursor)
 
 
+def _trails(walks: Walks) -> list[Trail]:
+    return walks.agent_route.practice.trails if walks.agent_route else []
+
+
 class AttemptList(QListWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._run, self._attempt = workspace.shared(Lab).run, workspace.view.attempt
+        self._walks, self._attempt = workspace.shared(Walks), workspace.view.attempt
         self.setAccessibleName("Attempts")
+        self.setToolTip("Wrong turns in per cent of choices, length over the shortest, and length")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.currentRowChanged.connect(workspace.shared(Player).begin_attempt)
-        follow(self._fill, self._run, self._attempt)
+        follow(self._fill, self._walks.route, self._attempt)
 
     def _fill(self) -> None:
-        attempts = self._run.value.attempts if self._run.value else []
         texts = [
-            f"{number}\u2003{each.error_percent:.0f}%, {each.steps:,} steps"
-            for number, each in enumerate(attempts, 1)
+            f"{number}\u2003{each.error_percent:.0f}%, {each.detour:.1f}×, {each.walked[-1]:,.0f} m"
+            for number, each in enumerate(_trails(self._walks), 1)
         ]
         with QSignalBlocker(self):
             if texts != [self.item(index).text() for index in range(self.count())]:
@@ -88,70 +94,58 @@ class AttemptList(QListWidget):
             self.setFixedHeight(height_of(self, MOST_ROWS))
 
 
-class _PercentChart(pyqtgraph.PlotWidget):
-    """Error in percent against a count from 1. `lines` holds what is drawn, by name."""
-
-    along = ""
-
-    def __init__(self, workspace: Workspace, *follows: Any) -> None:
-        super().__init__(enableMenu=False)
-        self.workspace, self.lab = workspace, workspace.shared(Lab)
-        self.lines: dict[str, tuple[np.ndarray, np.ndarray]] = {}
-        self.key = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
-        self.key.setStyleSheet(f"font-size: {self.key.font().pointSizeF() * 0.9:.1f}pt")
-        self._entries: list[str] = []
-        self.setAntialiasing(True)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self.setMinimumSize(150, 90)
-        self.setAccessibleName(f"Error by {self.along}")
-        self.getAxis("left").setWidth(46)
-        theme = workspace.theme
-        follow(lambda: style_axes(self, theme.colours, "", ""), theme)
-        soon = QTimer(self, singleShot=True)  # one edit changes several results
-        soon.timeout.connect(self._redraw)
-        results = theme, self.lab.sketch, self.lab.batch, *follows
-        follow(lambda: soon.start(0), *results)
-
-    def draw(self) -> None:
-        raise NotImplementedError
-
-    def line(self, name: str, x: ArrayLike, y: ArrayLike, colour: str, mark: str) -> None:
-        """`mark` is "—" for a line, "┄" for dashes, "●" for dots on a line, "" for a hairline."""
-        x, y = self.lines[name] = np.asarray(x, float), np.asarray(y, float)
-        ink = pen(colour, {"—": 2, "┄": 1.6}.get(mark, 1))
-        ink.setStyle(Qt.PenStyle.DashLine if mark == "┄" else Qt.PenStyle.SolidLine)
-        self.addItem(pyqtgraph.PlotCurveItem(x, y, pen=ink, antialias=True, connect="finite"))
-        if mark == "●" or len(x) == 1:
-            self.addItem(pyqtgraph.ScatterPlotItem(x, y, size=6, pen=None, brush=colour))
-
-    def explain(self, mark: str, colour: str, name: str) -> None:
-        text = html.escape(name if len(name) <= 52 else f"{name[:51]}…").replace(" ", "&nbsp;")
-        self._entries.append(f'<span style="color: {colour}">{mark}&nbsp;{text}</span>')
-
-    def _redraw(self) -> None:
-        self.plotItem.clear()
-        self.lines, self._entries = {}, []
-        self.draw()
-        self.key.setText("&nbsp;&nbsp; ".join(self._entries))
-        last = max((x.max(initial=2) for x, _ in self.lines.values()), default=6)
-        most = max((np.nanmax(y, initial=0) for _, y in self.lines.values()), default=0)
-        top, every = 75 if most <= 75 else 100, max(int(round_length(last / 3.5)), 1)
-        self.getAxis("left").setTicks([[(y, f"{y}%") for y in range(0, top + 1, 25)]])
-        self.getAxis("bottom").setTicks([[(x, str(x)) for x in range(every, int(last) + 1, every)]])
-        self.setRange(xRange=(0.8, last + 0.2), yRange=(-top * 0.04, top * 1.09), padding=0)
-
-
 def _title(group: str, people: People) -> str:
     return "People" if group == "all" else people.name[:1].upper() + people.name[1:]
 
 
-class ErrorChart(_PercentChart):
-    along = "attempt"
+class _AttemptChart(CountChart):
+    """One `measure` of each attempt, which names a column of the mean and a field of a trail."""
+
+    measure = ""
+
+    def __init__(self, workspace: Workspace, *follows: Source) -> None:
+        self._walks, self._finished = workspace.shared(Walks), workspace.shared(Finished)
+        self._practice: Watched[Practice | None] = Watched(None, workspace)
+        follow(self._note_practice, self._walks.route)
+        super().__init__(workspace, self._practice, self._finished, *follows)
+
+    def _note_practice(self) -> None:
+        route = self._walks.agent_route
+        self._practice.set(route.practice if route else None)
+
+    def draw_run(self) -> None:
+        if trails := _trails(self._walks):
+            done = [getattr(each, self.measure) for each in trails[: self._finished.value]]
+            ink = self.workspace.theme.colours.text
+            self.line("run", range(1, len(done) + 1), done, ink, "●")
+            self.explain("●", ink, "This run")
+
+
+class DetourChart(_AttemptChart):
+    heading, measure = "Detour by attempt", "detour"
 
     def __init__(self, workspace: Workspace) -> None:
-        lab, self._finished = workspace.shared(Lab), workspace.shared(Finished)
-        super().__init__(workspace, lab.run, lab.fits, self._finished, workspace.document)
+        super().__init__(workspace)
+        self.setToolTip("The length walked, over that of the shortest way")
+
+    def ticks(self, most: float) -> list[tuple[float, str]]:
+        every = 0.5 if most <= 2.5 else max(round_length(most / 2), 1)
+        above = every * np.arange(1, np.ceil(max(most, 1.5) / every) + 1)
+        return [(y, f"{y:g}×") for y in (1, *above[above > 1 + every / 2].tolist())]
+
+    def draw(self) -> None:
+        if batch := self.lab.best_batch:
+            curve, ink = batch.curve(), self.workspace.theme.colours.accent
+            self.line("mean", curve["attempt"], curve["detour"], ink, "—")
+            self.explain("—", ink, "Mean")
+        self.draw_run()
+
+
+class ErrorChart(_AttemptChart):
+    heading, measure = "Error by attempt", "error_percent"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, workspace.shared(Lab).fits, workspace.document)
 
     def draw(self) -> None:
         colours = self.workspace.theme.colours
@@ -175,10 +169,7 @@ class ErrorChart(_PercentChart):
             self.line(kept.name, range(1, len(errors) + 1), errors, ink, "—")
             elsewhere = batch is None or batch.where != kept.where
             self.explain("—", ink, kept.name + f" on {kept.where}" * elsewhere)
-        if run := self.lab.run.value:
-            done = [each.error_percent for each in run.attempts[: self._finished.value]]
-            self.line("run", range(1, len(done) + 1), done, colours.text, "●")
-            self.explain("●", colours.text, "This run")
+        self.draw_run()
         if bars := any(isinstance(item, pyqtgraph.ErrorBarItem) for item in self.plotItem.items):
             self.explain("", colours.muted, f"Band and bars: {SPREAD}")
         if batch and not bars:
@@ -216,8 +207,8 @@ class ErrorChart(_PercentChart):
             )
 
 
-class JunctionChart(_PercentChart):
-    along = "junction"
+class JunctionChart(CountChart):
+    heading = "Error by junction"
 
     def __init__(self, workspace: Workspace) -> None:
         lab = workspace.shared(Lab)

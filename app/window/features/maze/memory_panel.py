@@ -1,6 +1,7 @@
-"""Beside the maze: the agent's chances at this junction, its echo, and the traces behind them."""
+"""The agent's chances at this choice, its echo, and the traces behind them."""
 
-from typing import Any
+from html import escape
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
+    QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -19,14 +21,14 @@ from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import translucent
 from sightwalk.app.window.widgets import follow, label, stack
-from sightwalk.app.window.workspace import MAZE, Workspace
+from sightwalk.app.window.workspace import AGENT, Workspace
 from sightwalk.core.arrays import Table
-from sightwalk.core.maze import Moment, Run
+from sightwalk.core.maze.trails import Halt, Practice
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 ROOT = QModelIndex()
-TURNS = ("left", "ahead", "right")
+MOST_WAYS = 4
 COLUMNS = {
     "Trace": "Where the trace was made, and what the agent did there",
     "Try": "The attempt that made it",
@@ -35,42 +37,50 @@ COLUMNS = {
     "Radius": "How unlike a probe may be and still wake it",
 }
 ACTIVATION = 2
+WIDTH, UNBOUNDED = 336, 2**24 - 1  # pixels
 
 
 def install(shell: Shell) -> None:
     panel = MindPanel(shell.workspace)
     shell.beside_views.addWidget(panel)
-    shell.only_for(MAZE, panel)
+    shell.only_for(AGENT, panel)
 
 
-def _place(kind: str, depth: int) -> str:
-    return f"Junction {depth + 1}" if kind == "junction" else kind.capitalize()
+class Recall(NamedTuple):
+    attempt: int
+    halt: Halt
+    traces: Table
 
 
-def _recall(run: Run, attempt: int, index: int) -> tuple[int, Moment, Table]:
-    return attempt, run.attempts[attempt].moments[index], run.traces(attempt, index)
+def _recall(practice: Practice, attempt: int, index: int) -> Recall:
+    return Recall(attempt, practice.trails[attempt].halts[index], practice.traces(attempt, index))
+
+
+def recalled(workspace: Workspace) -> Derived[Recall]:
+    """The latest halt before the time cursor, and the traces that answered there."""
+    cursor, walks = workspace.view.cursor, workspace.shared(Walks)
+
+    def inputs() -> Inputs | None:
+        route = walks.agent_route
+        index = route.halt_at(cursor.value) if route else -1
+        return (route.practice, route.attempt, index) if route and index >= 0 else None
+
+    follows = cursor, walks.route
+    return Derived(workspace.jobs, "traces", inputs, _recall, follows, let_finish=True)
 
 
 class MindPanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._cursor, self._walks = workspace.view.cursor, workspace.shared(Walks)
-        self._recalled = Derived(
-            workspace.jobs,
-            "traces",
-            self._inputs,
-            _recall,
-            [self._cursor, self._walks.route],
-            let_finish=True,
-        )
-        self.setFixedWidth(336)
+        self._walks, self._recalled = workspace.shared(Walks), workspace.shared(recalled)
         self.place, self.intensity = label(role="heading"), label()
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.chances, self.traces = Chances(workspace), Traces()
         self.interference = label(role="muted")
         self.interference.setToolTip(
             "Amber traces were made at another place, and answer here because it looks alike."
         )
-        table = QTableView(showGrid=False, wordWrap=False)
+        self._table = table = QTableView(showGrid=False, wordWrap=False)
         table.setModel(self.traces)
         table.setAccessibleName("Traces")
         table.setItemDelegateForColumn(ACTIVATION, _Bar(workspace, self.traces))
@@ -87,30 +97,36 @@ class MindPanel(QFrame):
         for index, width in enumerate((26, 70, 44, 48), 1):
             header.resizeSection(index, width)
         parts = self.place, self.chances, self.intensity, self.interference, table
-        stack(self, *parts, margins=(14, 12, 10, 6))
+        self._layout = stack(self, *parts)
+        self.fit(is_narrow=False)
         follow(self._show, self._recalled, self._walks.route)
 
-    def _inputs(self) -> Inputs | None:
-        route = self._walks.agent_route
-        index = route.moment_at(self._cursor.value) if route else -1
-        return (route.run, route.attempt, index) if route and index >= 0 else None
+    def fit(self, is_narrow: bool) -> None:
+        """On a page, the names of places need the room of the last two columns."""
+        self._layout.setContentsMargins(*((0, 0, 0, 0) if is_narrow else (14, 12, 10, 6)))
+        self.setMinimumSize(*((0, 290) if is_narrow else (WIDTH, 0)))
+        self.setMaximumSize(*((UNBOUNDED, 290) if is_narrow else (WIDTH, UNBOUNDED)))
+        self.setStyleSheet("MindPanel { border: none; }" * is_narrow)
+        for column in range(ACTIVATION + 1, len(COLUMNS)):
+            self._table.setColumnHidden(column, is_narrow)
 
     def _show(self) -> None:
         if self._recalled.value is None:
             route = self._walks.agent_route
             self.place.setText(f"Attempt {route.attempt + 1} · Start" if route else "No run yet")
-            self.intensity.setText("Play, or step to the first junction." if route else "")
+            self.intensity.setText("Play, or step to the first choice." if route else "")
             self.interference.setText("")
             self.chances.show_moment(None)
-            self.traces.fill(None, None)
+            self.traces.fill({})
             return
         attempt, moment, traces = self._recalled.value
-        self.place.setText(f"Attempt {attempt + 1} · {_place(moment.kind, moment.depth)}")
+        self.place.setText(f"Attempt {attempt + 1} · {moment.place}")
         self.chances.show_moment(moment)
-        self.traces.fill(traces, moment)
+        self.traces.fill(traces)
         count = self.traces.rowCount()
         self.intensity.setText(
-            f"Echo intensity {moment.intensity:.2f}, from {count} trace{'s' * (count != 1)}"
+            moment.note
+            or f"Echo intensity {moment.intensity:.2f}, from {count} trace{'s' * (count != 1)}"
         )
         share = self.traces.interference
         self.interference.setText(f"{share:.0%} of the activation is from other places")
@@ -122,27 +138,29 @@ class Chances(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._theme = workspace.theme
-        self.moment: Moment | None = None
+        self.moment: Halt | None = None
         self.setFixedHeight(66)
 
-    def show_moment(self, moment: Moment | None) -> None:
+    def show_moment(self, moment: Halt | None) -> None:
         self.moment = moment
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, moment = self._theme.colours, self.moment
-        chances = moment.probabilities if moment else {}
-        ways = [way for way in TURNS if way in chances] or ["left", "right"]
-        height = self.height() / len(ways)
+        chances = moment.ways(MOST_WAYS) if moment else {}
+        ways = list(chances) or [""] * 2
+        height = self.height() / max(len(ways), 2)
+        names = [way[:1].upper() + way[1:] for way in ways]
+        indent = 10 + max(self.fontMetrics().horizontalAdvance(name) for name in ("Ahead", *names))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, way in enumerate(ways):
                 line = QRectF(0, index * height, self.width() - 4, height)
                 painter.setPen(QColor(colours.text if way in chances else colours.faint))
-                painter.drawText(line, Align.AlignVCenter, way.capitalize())
+                painter.drawText(line, Align.AlignVCenter, names[index])
                 share = f"{chances[way]:.0%}" if way in chances else "–"
                 painter.drawText(line, Align.AlignVCenter | Align.AlignRight, share)
-                bar = QRectF(52, line.center().y() - 6, line.width() - 98, 12)
+                bar = QRectF(indent, line.center().y() - 6, line.width() - indent - 46, 12)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours.rule))
                 painter.drawRoundedRect(bar, 3, 3)
@@ -161,15 +179,13 @@ class Traces(QAbstractTableModel):
         self.foreign = np.zeros(0, bool)
         self.interference = 0.0
 
-    def fill(self, traces: Table | None, moment: Moment | None) -> None:
+    def fill(self, traces: Table) -> None:
         self.beginResetModel()
         self.foreign, self.interference = np.zeros(0, bool), 0.0
-        if traces and moment and len(traces["activation"]):
+        if traces and len(traces["activation"]):
             order = np.argsort(-np.abs(traces["activation"]), kind="stable")
             self.table = table = {name: values[order] for name, values in traces.items()}
-            self.foreign = (table["depth"] != moment.depth) | (table["kind"] != moment.kind)
-            if moment.kind == "goal":  # one place, however many junctions led to it
-                self.foreign = table["kind"] != "goal"
+            self.foreign = table["elsewhere"]
             strength = np.abs(table["activation"])
             self.interference = float(strength[self.foreign].sum() / (strength.sum() or 1))
         self.endResetModel()
@@ -187,16 +203,16 @@ class Traces(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role != Role.DisplayRole:
+        if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
         trace = {name: values[index.row()] for name, values in self.table.items()}
-        place = _place(trace["kind"], trace["depth"])
         numbers = (trace[name] for name in ("activation", "utility", "radius"))
-        return (
-            f"{place} {trace['action']}" if trace["action"] in TURNS else place,
+        text = (
+            f"{trace['place']} {trace['action']}".rstrip(),
             str(trace["attempt"] + 1),
             *(f"{number:.2f}" if np.isfinite(number) else "–" for number in numbers),
         )[index.column()]
+        return text if role == Role.DisplayRole else f"<p>{escape(text)}</p>"
 
 
 class _Bar(QStyledItemDelegate):

@@ -4,7 +4,6 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer
 
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.workspace import Watched, Workspace
-from sightwalk.core.maze import CELL
 from sightwalk.core.surprise import WalkSettings
 
 
@@ -46,14 +45,14 @@ class Player(QObject):
         self._follow_visitor()
 
     def step(self, strides: int) -> None:
-        """One stride forward (1) or back (-1), or in a maze one junction, dead end or goal."""
+        """One stride forward (1) or back (-1), or to the agent's next or last halt."""
         stride, now = self._document.state.get(WalkSettings).stride, self._view.cursor.value
         self._view.playing.set(False)
         if (route := self._walks.agent_route) is None:
             self.seek((round(now / stride) + strides) * stride)
         elif strides < 0 and now == 0 and route.attempt > 0:
             self._view.attempt.set(route.attempt - 1)
-            self._view.cursor.set(CELL * (len(route.run.attempts[route.attempt - 1].cells) - 1))
+            self._view.cursor.set(float(route.practice.trails[route.attempt - 1].walked[-1]))
         elif strides < 0:
             self.seek(float(route.stops[route.stops < now].max(initial=0.0)))
         elif now >= route.length and self._next_attempt():
@@ -64,7 +63,7 @@ class Player(QObject):
     def _next_attempt(self) -> int:
         """0 when there is none."""
         route = self._walks.agent_route
-        return (route.attempt + 1) % len(route.run.attempts) if route else 0
+        return (route.attempt + 1) % len(route.practice.trails) if route else 0
 
     def _start_or_stop(self) -> None:
         self._clock.start()

@@ -30,6 +30,7 @@ _COMMANDS = {
     "movie": ("movies", "movie", "Film a walk or a maze run."),
     "batch": ("batches", "batch", "Run an analysis over many files or settings."),
     "maze": ("mazes", "maze", "Measure how the agent learns a maze."),
+    "people": ("people", "people", "Merge people's maze data, and leave subjects out."),
     "fit": ("mazes", "fit", "Fit the agent's three parameters to people's errors."),
 }
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG

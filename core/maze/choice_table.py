@@ -35,7 +35,7 @@ COLUMNS += ["group", "block", "order", "path", "layout"]
 _ENDS = ("", "number", "no", "nr", "num", "id", "name")
 _HEADINGS = {
     "subject": error_table.SUBJECT,
-    "maze": [f"maze{end}" for end in _ENDS],
+    "maze": error_table.MAZE,
     "attempt": error_table.ATTEMPT,
     "junction": [name + end for name in ("junction", "intersection") for end in _ENDS],
     "turn": ["turn", "turntaken", "direction", "response", "choice"],
@@ -120,7 +120,7 @@ def read_choices(
         traversals.append(replace(traversal, block=number))
     short = [_named(each) for each in traversals if not each.is_finished]
     tell_of(tell, "Short of the goal, so in no curve", short)
-    if len(short) == len(traversals):
+    if len(short) == len(traversals) and not any(line.path for line in lines):
         raise InputError("no attempt reaches the goal. Give a row for every junction.")
     return tuple(traversals)
 
@@ -154,7 +154,7 @@ def _lines(sheet: Sheet, tell: Tell) -> list[_Line]:
         return found
 
     def texts(name: str, filled: bool = False) -> list[str]:
-        plain = [(line, re.sub(r"^'(?=[=+@-])", "", cell)) for line, cell in cells(name, filled)]
+        plain = [(line, error_table.unquoted(cell)) for line, cell in cells(name, filled)]
         return column_of(name, plain, True, filled and any(cell for _, cell in plain)).tolist()
 
     def words(name: str, meanings: dict[str, Any], advice: str) -> list[Any]:

@@ -16,6 +16,9 @@ from sightwalk.core.maze.settings import ExperimentSettings
 
 Row = tuple[str, int, float]
 """A subject ("" if there are none), an attempt from 1, and the error in percent."""
+LABELS = ("maze", "condition", "group")
+Labels = tuple[str, str, str]
+"""What a row has for each of LABELS, or "" if it has nothing."""
 Tell = Callable[[str], object]
 Sheet = tuple[list[str], list[str], list[list[str]], list[int], str]
 """What `open_table` gives."""
@@ -40,6 +43,7 @@ SUBJECT = [
 ]
 SUBJECT += ["pid", "sid", "uid", "prolificpid", "prolificid", "workerid", "who", "initials"]
 SUBJECT += ["name", "fullname", "firstname", "lastname", "surname", "id"]
+MAZE = [f"maze{end}" for end in ("", "number", "no", "nr", "num", "id", "name")]
 _WALK = re.compile(r"(maze|layout|run|walk|session|block|day|date|repeat)(id|no|number|name)?")
 _JUNCTIONS = ("junctions", "decisions", "numberofjunctions")
 SHAPES = [
@@ -82,7 +86,9 @@ class _Entry(NamedTuple):
     error: str
 
 
-def read_errors(sheet: Sheet, junctions: int | None, tell: Tell) -> tuple[Row, ...]:
+def read_errors(
+    sheet: Sheet, junctions: int | None, tell: Tell
+) -> tuple[tuple[Row, ...], tuple[Labels, ...]]:
     header, keys, rows, lines, separator = sheet
     attempt, error = place_of(keys, ATTEMPT), place_of(keys, _ERROR)
     if attempt is not None and error is not None:
@@ -135,14 +141,30 @@ def read_errors(sheet: Sheet, junctions: int | None, tell: Tell) -> tuple[Row, .
     if (odd := (errors < 0) | (errors > 100)).any():
         line, cell = cells[odd.argmax()]
         raise InputError(f'line {line} has an error of "{cell}". Give a share from 0 to 100.')
+    places = [place_of(keys, spellings) for spellings in (MAZE, ["condition"], ["group"])]
+    read += [place for place in places if place is not None]
+    labels = [_labels(entries, subjects, attempts, place)[kept].tolist() for place in places]
     unread = [header[n] for n in range(len(header)) if n not in (*read, *naming) and header[n]]
     tell_of(tell, "Summaries, not people, so left out", sorted(summaries))
     tell_of(tell, "No errors, so left out", sorted({*subjects} - {*subjects[kept], *summaries}))
     tell_of(tell, "Read as people", sorted(filter(_is_statistic, {*subjects[kept]})))
     tell_of(tell, "Columns not read", unread)
-    return tuple(
-        zip(subjects[kept].tolist(), attempts[kept].tolist(), errors.tolist(), strict=True)
-    )
+    found = zip(subjects[kept].tolist(), attempts[kept].tolist(), errors.tolist(), strict=True)
+    return tuple(found), tuple(zip(*labels, strict=True))
+
+
+def _labels(entries: list[_Entry], subjects: Array, attempts: Array, place: int | None) -> Array:
+    """A label written once holds for the rest of its walk, as merged cells are saved."""
+    cells = ["" if place is None else unquoted(entry.row[place]) for entry in entries]
+    for at in range(1, len(cells)):
+        if not cells[at] and subjects[at] == subjects[at - 1] and attempts[at] > attempts[at - 1]:
+            cells[at] = cells[at - 1]
+    return column_of("label", [(0, cell) for cell in cells], True, False)
+
+
+def unquoted(cell: str) -> str:
+    """Without the apostrophe that keeps exported text from being a formula."""
+    return re.sub(r"^'(?=[=+@-])", "", cell)
 
 
 def tell_of(tell: Tell, what: str, names: Sequence[str]) -> None:
@@ -214,7 +236,8 @@ def _naming_columns(
     if naming := [place for place in known if keys[place] != "id" or not is_counter(place)]:
         return naming
     for place, key in enumerate(keys):
-        is_other = place in read or _WALK.fullmatch(key) or key in _JUNCTIONS or _is_statistic(key)
+        is_other = place in read or key in (*_JUNCTIONS, "condition")
+        is_other = is_other or bool(_WALK.fullmatch(key)) or _is_statistic(key)
         if not is_other and groups_walks(place):
             if not key:
                 return [place]

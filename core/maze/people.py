@@ -1,66 +1,163 @@
 """People's errors, attempt by attempt, as users bring them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.errors import InputError
+from sightwalk.core.formats.table_numbers import NO_VALUE
 from sightwalk.core.formats.tables import open_table
 from sightwalk.core.maze.choice_table import SHAPE, choices_table, read_choices
-from sightwalk.core.maze.error_table import SHAPES, Row, Tell, read_errors
+from sightwalk.core.maze.error_table import (
+    LABELS,
+    SHAPES,
+    SUBJECT,
+    Labels,
+    Row,
+    Sheet,
+    Tell,
+    place_of,
+    read_errors,
+    tell_of,
+    unquoted,
+)
 from sightwalk.core.maze.layout import Maze
+from sightwalk.core.maze.subjects import Subject, errors_in, is_practice, merge_subjects, name_key
 from sightwalk.core.maze.traversal import Traversal
 
 GROUPINGS = ("all", "learners", "subject", "condition", "group")
 FAST_ATTEMPT, FAST_BELOW = 3, 15.0
+_UNLABELLED = "", "", ""
+_NO_REASON = {*NO_VALUE, "0", "no", "false"}
 
 
 @dataclass(frozen=True)
 class People:
+    """`rows` and `traversals` hold what counts. With no rows it is false, and has no curve."""
+
     name: str
     rows: tuple[Row, ...]
     walked: tuple[Row, ...] = ()
-    """Those of `rows` that were walked in Sightwalk, and so may be in no file."""
+    """How older studies tell `walkers`: by their rows."""
     traversals: tuple[Traversal, ...] = ()
     """The attempts whose choices are known. Each that reached the goal is among `rows` too."""
+    labels: tuple[Labels, ...] = ()
+    """For each row or, if they would all be empty, for none."""
+    practice: tuple[Traversal, ...] = ()
+    left_out: tuple[Subject, ...] = ()
+    walkers: tuple[str, ...] = ()
+    """The subjects who walked in Sightwalk, and so may be in no file."""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
 
     @staticmethod
     def of(name: str, traversals: Iterable[Traversal]) -> "People":
-        kept = tuple(traversals)
-        rows = ((t.subject, t.attempt, t.error_percent) for t in kept if t.is_finished)
-        return People(name, tuple(rows), (), kept)
+        every = tuple(traversals)
+        return People.of_subjects(name, [Subject("", *errors_in(every), every)])
 
-    def joined_by(self, walked: tuple[Row, ...]) -> "People":
-        """With more rows. Data that names no subjects becomes one subject, under its own name."""
-        if not walked:
+    @staticmethod
+    def of_subjects(name: str, subjects: Sequence[Subject]) -> "People":
+        counted = [each for each in subjects if not each.reason]
+        traversals = [own for each in counted for own in each.traversals]
+        labels = tuple(own for each in counted for own in each.labels)
+        return People(
+            name,
+            tuple(row for each in counted for row in each.rows),
+            traversals=tuple(each for each in traversals if not is_practice(each)),
+            labels=labels if any(map(any, labels)) else (),
+            practice=tuple(filter(is_practice, traversals)),
+            left_out=tuple(each for each in subjects if each.reason),
+            walkers=tuple(each.name for each in counted if each.walked_here),
+        )
+
+    def subjects(self) -> list[Subject]:
+        """Everyone, with those who are left out last. Data that names nobody is one, named ""."""
+        parts: dict[str, tuple[list[Row], list[Labels], list[Traversal]]] = {}
+        for row, labels in self._labelled():
+            parts.setdefault(row[0], ([], [], []))[0].append(row)
+            parts[row[0]][1].append(labels)
+        for each in self.practice + self.traversals:
+            parts.setdefault(each.subject, ([], [], []))[2].append(each)
+        walkers = {*self.walkers, *(row[0] for row in self.walked)}
+        return [
+            Subject(name, tuple(rows), tuple(labels), tuple(known), "", name in walkers)
+            for name, (rows, labels, known) in parts.items()
+        ] + list(self.left_out)
+
+    def subject(self, name: str) -> Subject | None:
+        """In any letter case."""
+        return next((s for s in self.subjects() if name_key(s.name) == name_key(name)), None)
+
+    def merged(self, other: "People", tell: Tell = lambda note: None) -> "People":
+        """With `other`'s subjects. `tell` hears who counts once, and which namesakes are renamed.
+
+        Data that names no subjects becomes one subject, under its own name.
+        """
+        subjects = merge_subjects(self._named(), other.subjects(), other.name, tell)
+        return People.of_subjects(self.name, subjects)
+
+    def keeping(self, earlier: "People", tell: Tell = lambda note: None) -> "People":
+        """With those of `earlier` who walked in Sightwalk, under the names that they had."""
+        if not (walkers := [each for each in earlier.subjects() if each.walked_here]):
             return self
-        rows = tuple((who or self.name, attempt, error) for who, attempt, error in self.rows)
-        known = tuple(replace(t, subject=t.subject or self.name) for t in self.traversals)
-        return People(self.name, rows + walked, self.walked + walked, known)
+        subjects = merge_subjects(walkers, self.subjects(), self.name, tell)
+        return People.of_subjects(self.name, sorted(subjects, key=lambda each: each.walked_here))
 
-    def keeping(self, walked: tuple[Row, ...]) -> "People":
-        """With rows walked earlier, but for those that it holds already, as an export does."""
-        held = Counter(map(_as_written, self.rows))
-        found: list[Row] = []
-        missing: list[Row] = []
-        for row in walked:
-            held[_as_written(row)] -= 1
-            (found if held[_as_written(row)] >= 0 else missing).append(row)
-        return replace(self, walked=tuple(found)).joined_by(tuple(missing))
+    def recording(self, traversals: Sequence[Traversal]) -> "People":
+        """With attempts that one subject, new or known, has just made."""
+        subjects, name = {each.name: each for each in self._named()}, traversals[0].subject
+        walker = subjects.get(name, Subject(name)).having(traversals)
+        subjects[name] = replace(walker, walked_here=True)
+        return People.of_subjects(self.name, list(subjects.values()))
+
+    def leaving_out(self, reasons: Mapping[str, str]) -> "People":
+        """These subjects count in no curve or fit, but stay in exports, each with its reason.
+
+        An empty reason takes a subject back.
+        """
+        subjects = {name_key(each.name): each for each in self.subjects()}
+        for name, reason in reasons.items():
+            if not name or (key := name_key(name)) not in subjects:
+                names = ", ".join(each.name for each in list(subjects.values())[:20]) or "nobody"
+                raise InputError(f'{self.name} has no subject "{name}". It names {names}.')
+            if (reason := " ".join(reason.split())) and reason.casefold() in _NO_REASON:
+                raise InputError(f'"{reason}" is no reason. Say why {name} is left out.')
+            subjects[key] = replace(subjects[key], reason=reason)
+        return People.of_subjects(self.name, list(subjects.values()))
+
+    def _named(self) -> list[Subject]:
+        return [each if each.name else each.named(self.name) for each in self.subjects()]
+
+    def _labelled(self) -> list[tuple[Row, Labels]]:
+        return list(zip(self.rows, self.labels or [_UNLABELLED] * len(self.rows), strict=True))
 
     def table(self) -> Table:
-        """The rows, as `read_people` takes them."""
-        subjects, attempts, errors = map(np.array, zip(*self.rows, strict=True))
-        named = {"subject": subjects} if self.has_subjects else {}
-        return {**named, "attempt": attempts, "error_percent": errors}
+        """A row for each error, as `read_people` takes them, with any labels and reasons."""
+        rows = [(*row, *labels, "") for row, labels in self._labelled()]
+        for each in self.left_out:
+            rows += [(*a, *b, each.reason) for a, b in zip(each.rows, each.labels, strict=True)]
+        names = "subject", "attempt", "error_percent", *LABELS, "left_out"
+        return {
+            name: np.array([row[at] for row in rows])
+            for at, name in enumerate(names)
+            if name in ("attempt", "error_percent") or any(row[at] for row in rows)
+        }
 
     def choices(self) -> Table:
         """A row for each choice that is known, as `read_people` takes them."""
-        return choices_table(self.traversals)
+        subjects = self.subjects()
+        table = choices_table(own for each in subjects for own in each.traversals)
+        if self.left_out:
+            reasons = {each.name: each.reason for each in subjects}
+            table["left_out"] = np.array([reasons[name] for name in table["subject"]])
+        return table
 
     def by_junction(self) -> Table:
         """As `Experiment.by_junction`, from the choices of finished attempts, with their number."""
@@ -83,6 +180,11 @@ class People:
     def has_choices(self) -> bool:
         """Whether the choices behind every error are known."""
         return 0 < len(self.rows) == sum(each.is_finished for each in self.traversals)
+
+    @property
+    def has_every_choice(self) -> bool:
+        """Whether `choices` holds all that `table` does, for those who are left out too."""
+        return all(len(s.rows) == len(errors_in(s.traversals)[0]) for s in self.subjects())
 
     @property
     def has_subjects(self) -> bool:
@@ -127,20 +229,11 @@ class People:
     def by_subject(self) -> dict[str, "People"]:
         if not self.has_subjects:
             raise InputError(f"{self.name} names no subjects. Add a subject column.")
-        rows: dict[str, list[Row]] = {}
-        for row in self.rows:
-            rows.setdefault(row[0], []).append(row)
-        known: dict[str, list[Traversal]] = {}
-        for each in self.traversals:
-            known.setdefault(each.subject, []).append(each)
-        return {
-            subject: People(subject, tuple(own), (), tuple(known.get(subject, ())))
-            for subject, own in rows.items()
-        }
+        counted = [each for each in self.subjects() if each.rows and not each.reason]
+        return {each.name: People.of_subjects(each.name, [each]) for each in counted}
 
     def only(self, name: str, subjects: Collection[str]) -> "People":
-        rows = tuple(row for row in self.rows if row[0] in subjects)
-        return People(name, rows, (), tuple(t for t in self.traversals if t.subject in subjects))
+        return People.of_subjects(name, [s for s in self.subjects() if s.name in subjects])
 
     def split(self) -> dict[str, "People"]:
         """Fast learners err under 15% at attempt 3. If all are alike, their name says so."""
@@ -161,41 +254,72 @@ class People:
     def groups(self, by: str) -> dict[str, "People"]:
         if by not in GROUPINGS:
             raise InputError(f"Group by one of {', '.join(GROUPINGS)}, not {by!r}.")
+        if not self:
+            raise InputError(
+                f"{self.name} has no finished attempt that counts. Add one, or take a subject back."
+            )
         if by == "all":
             return {"all": self}
         if by in ("learners", "subject"):
             return self.split() if by == "learners" else self.by_subject()
-        labelled: dict[str, list[Traversal]] = {}
-        for each in self.traversals:
-            labelled.setdefault(getattr(each, by), []).append(each)
-        if "" in labelled or not self.has_choices:
-            raise InputError(
-                f"Not every attempt in {self.name} has a {by}. Give a table of choices with a "
-                f"{by} column."
-            )
-        groups = {name: People.of(name, own) for name, own in labelled.items()}
-        return {name: group for name, group in groups.items() if group.rows}
-
-
-def _as_written(row: Row) -> Row:
-    return row[0].lstrip("'"), row[1], round(row[2], 4)
+        at, labelled = LABELS.index(by), self._labelled()
+        groups = {}
+        for name in dict.fromkeys(labels[at] for _, labels in labelled):
+            if not name:
+                raise InputError(
+                    f"Not every attempt in {self.name} has a {by}. Give a table with a {by} column."
+                )
+            rows, own = zip(*(each for each in labelled if each[1][at] == name), strict=True)
+            known = tuple(each for each in self.traversals if getattr(each, by) == name)
+            groups[name] = People(name, rows, (), known, own)
+        return groups
 
 
 def read_people(
-    path: str | Path,
+    path: str | Path | Sequence[str | Path],
     junctions: int | None = None,
     tell: Tell = lambda note: None,
     mazes: Sequence[Maze] = (),
 ) -> People:
-    """People's errors at each attempt, in per cent, from a CSV file of errors or of choices.
+    """People's errors at each attempt, in per cent, from CSV files of errors or of choices.
 
     Counts of wrong turns need `junctions`. `tell` hears of whatever is left out or joined.
-    `mazes` are for a table of choices that names them without laying them out.
+    `mazes` are for a table of choices that names them without laying them out. In a list of files,
+    a repeated subject counts once, and two people of one name are kept apart.
 
     >>> percent = sw.read_people("people.csv").curve()["error_percent"]
+    >>> once = sw.read_people(["people.csv", "people.csv"])
     """
+    if not isinstance(path, str | PathLike):
+        return merge_people([read_people(each, junctions, tell, mazes) for each in path], tell)
     path = Path(path)
-    with open_table(path, [*SHAPES, SHAPE]) as sheet:
+    with open_table(path, [*SHAPES, SHAPE]) as whole:
+        sheet, reasons = _without_reasons(whole)
         if all(set(spellings) & set(sheet[1]) for spellings in SHAPE):
-            return People.of(path.stem, read_choices(sheet, path.parent, mazes, tell))
-        return People(path.stem, read_errors(sheet, junctions, tell))
+            people = People.of(path.stem, read_choices(sheet, path.parent, mazes, tell))
+        else:
+            rows, labels = read_errors(sheet, junctions, tell)
+            people = People(path.stem, rows, labels=labels if any(map(any, labels)) else ())
+        tell_of(tell, "Left out, as the file says", list(reasons))
+        return people.leaving_out(reasons) if reasons else people
+
+
+def merge_people(several: Sequence[People], tell: Tell) -> People:
+    if not several:
+        raise InputError("No file is named. Give at least one.")
+    merged = reduce(lambda known, other: known.merged(other, tell), several)
+    return replace(merged, name=merged.name + f" and {len(several) - 1} more" * (len(several) > 1))
+
+
+def _without_reasons(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
+    """The sheet without its left_out column, and what that says of each subject."""
+    header, keys, rows, lines, separator = sheet
+    if (place := place_of(keys, ["leftout"])) is None:
+        return sheet, {}
+    who, name, reasons = place_of(keys, SUBJECT), "", {}
+    for row in rows:
+        name = "" if who is None else row[who] or name
+        if row[place].casefold() not in _NO_REASON:
+            reasons[name] = unquoted(row[place])
+    header, keys, *rows = ([*row[:place], *row[place + 1 :]] for row in (header, keys, *rows))
+    return (header, keys, rows, lines, separator), reasons

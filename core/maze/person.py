@@ -3,21 +3,17 @@
 import random
 from collections import deque
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.layout import CELL, Cell, Maze, beside, centres
-from sightwalk.core.maze.traversal import choices_in, error_of
+from sightwalk.core.maze.protocol import Assignment
+from sightwalk.core.maze.traversal import Traversal, choices_in, error_of, layout_of, path_of
 
-ATTEMPTS = 6
 _COMMITTED = 0.5
 """Metres past a cell's edge at which it has been left. Leaning round a corner is no turn."""
-
-
-def error_percent(maze: Maze, cells: Sequence[Cell]) -> float:
-    """The share of decisions that were backed out of, in a walk from the start to a goal."""
-    return error_of(choices_in(maze, cells))
 
 
 def unseen_maze(seen: Collection[Maze]) -> Maze:
@@ -26,14 +22,25 @@ def unseen_maze(seen: Collection[Maze]) -> Maze:
 
 
 class Trial:
-    """One person's attempts at one maze."""
+    """One person's attempts at one maze, carrying on from those of `earlier` that were at it."""
 
-    def __init__(self, maze: Maze) -> None:
-        maze.check_solvable()
-        self.maze = maze
-        self.errors: list[float] = []
+    def __init__(
+        self,
+        visit: Assignment,
+        subject: str = "",
+        attempts: int = 6,
+        earlier: Sequence[Traversal] = (),
+    ) -> None:
+        self.visit, self.maze, self.attempts = visit, visit.maze, attempts
+        self.maze.check_solvable()
+        self._blank = Traversal(
+            subject, self.maze.name, 1, "", layout_of(self.maze), (), visit.block, visit.condition
+        )
+        made = [each for each in earlier if each.visit == self._blank.visit]
+        self.errors = [each.error_percent for each in made if each.is_finished]
         """The error of each finished attempt, in percent."""
-        self.cells = [maze.start]
+        self.latest = max(made, key=lambda each: each.attempt, default=self._blank)
+        self.cells = list(self.latest.cells)
         """Those stepped on in the latest attempt."""
 
     @property
@@ -42,21 +49,25 @@ class Trial:
 
     @property
     def is_over(self) -> bool:
-        return len(self.errors) == ATTEMPTS
+        return len(self.errors) >= self.attempts
 
     def begin_attempt(self) -> None:
         self.cells = [self.maze.start]
+        self.latest = replace(self._blank, attempt=len(self.errors) + 1)
 
-    def move_to(self, x: float, y: float) -> None:
-        """Note the person's place, in metres. Reaching a goal finishes the attempt."""
+    def move_to(self, x: float, y: float, seconds: float | None = None) -> None:
+        """Note the person's place, in metres, so long into the attempt. A goal finishes it."""
         for cell in _way(self.maze, self.cells[-1], self.maze.cell_at(x, y)):
             if self.has_arrived or abs(centres(self.cells[-1]) - np.array([x, y])).max() < (
                 CELL / 2 + _COMMITTED
             ):
                 return
             self.cells.append(cell)
+            choices, times = choices_in(self.maze, self.cells), self.latest.times
+            times += (seconds,) * (len(choices) - len(times))
+            self.latest = replace(self.latest, path=path_of(self.cells), times=times)
             if self.has_arrived:
-                self.errors.append(error_percent(self.maze, self.cells))
+                self.errors.append(error_of(choices))
 
     def goal_ahead(self) -> Cell | None:
         """The goal, once no junction lies before it, so that seeing it can sway no decision."""

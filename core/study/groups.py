@@ -9,6 +9,7 @@ from sightwalk.core.building import ImportSettings
 from sightwalk.core.building.edits import Edits
 from sightwalk.core.maze import AgentSettings, ExperimentSettings
 from sightwalk.core.maze.lab import Comparisons, LabSettings
+from sightwalk.core.maze.protocol import MazeProtocol
 from sightwalk.core.settings import whole_of
 from sightwalk.core.study.designs import Options
 from sightwalk.core.study.looks import MapStyle, Pins
@@ -31,6 +32,7 @@ GROUPS: dict[str, type] = {
     "experiment": ExperimentSettings,
     "lab": LabSettings,
     "comparisons": Comparisons,
+    "protocol": MazeProtocol,
     "report": ReportSettings,
 }
 

@@ -193,7 +193,7 @@ def test_refusals_progress_and_cancelling():
         fit_groups(People("curves", people.rows), AVERAGE, compare=True)
     with pytest.raises(InputError, match="learning rate of 1"):
         fit_groups(people, AgentSettings(learning_rate=0.5), method="choices")
-    assert "only some" in why_not_choices(people.joined_by((("Al", 1, 50.0),)), AVERAGE)
+    assert "only some" in why_not_choices(people.merged(People("Al", (("", 1, 50.0),))), AVERAGE)
     watcher = Watcher(lambda stage, done: done > 0.2 and watcher.cancel.set())
     with watching(watcher), pytest.raises(Cancelled):
         fit_agent(people, AVERAGE)

@@ -3,7 +3,9 @@ import pytest
 from sightwalk.core.export import export_table
 from sightwalk.core.maze import TWELVE, AgentSettings, centres, open_maze, turn_maze, watch_run
 from sightwalk.core.maze.people import People, read_people
-from sightwalk.core.maze.person import Trial, error_percent, unseen_maze
+from sightwalk.core.maze.person import Trial, unseen_maze
+from sightwalk.core.maze.protocol import Assignment
+from sightwalk.core.maze.traversal import choices_in, error_of
 
 GENERAL = [f"generate:7x6:{seed}:{loops}" for seed in range(5) for loops in (0, 0.2, 1)]
 
@@ -13,7 +15,7 @@ def test_replaying_the_agent_gives_its_errors(source):
     maze = open_maze(source)
     if source in GENERAL:
         maze = maze.with_start((2, 1))  # where turning round is a choice
-    run, trial = watch_run(maze, AgentSettings(), 6, seed=3), Trial(maze)
+    run, trial = watch_run(maze, AgentSettings(), 6, seed=3), Trial(Assignment(maze, 1))
     for attempt in run.attempts:
         trial.begin_attempt()
         for x, y in centres(attempt.cells):
@@ -21,6 +23,10 @@ def test_replaying_the_agent_gives_its_errors(source):
         assert trial.cells == list(map(tuple, attempt.cells.tolist()))
     assert trial.errors == pytest.approx([attempt.error_percent for attempt in run.attempts])
     assert trial.is_over
+
+
+def error_percent(maze, cells):
+    return error_of(choices_in(maze, cells))
 
 
 def test_retracing_a_right_turn_is_an_error_only_with_a_wrong_one():
@@ -33,7 +39,7 @@ def test_retracing_a_right_turn_is_an_error_only_with_a_wrong_one():
 
 
 def test_leaning_is_no_turn_and_the_goal_shows_only_after_the_last():
-    trial = Trial(turn_maze("L"))
+    trial = Trial(Assignment(turn_maze("L"), 1))
     for x, y in [(7, 3), (7, 5), (8.3, 5), (7, 5)]:
         trial.move_to(x, y)
         assert trial.goal_ahead() is None
@@ -53,11 +59,12 @@ def test_the_unseen_maze_is_unseen():
 @pytest.mark.parametrize("name", ["=1+1", "007", "NA", 'Zoë; "Z", jr'])
 def test_walks_join_other_data_and_survive_an_export(tmp_path, name):
     walked = ((name, 1, 100 / 3), (name, 2, 0.0))
-    people = People("class", (("", 1, 50.0), ("", 2, 20.0))).joined_by(walked)
+    older = People("study", (("b", 1, 9.0), *walked), walked)  # as the first release saved it
+    people = People("class", (("", 1, 50.0), ("", 2, 20.0))).keeping(older)
     export_table(path := tmp_path / "people.csv", people.table())
     assert "\n=" not in path.read_text()
     again = read_people(path)
     assert [each.lstrip("'") for each in again.by_subject()] == ["class", name]
     assert again.samples() == pytest.approx(people.samples())
-    assert again.keeping(walked).rows == again.rows
-    assert People("other", (("a", 1, 5.0),)).keeping(walked).rows == (("a", 1, 5.0), *walked)
+    assert again.keeping(older).rows == people.rows
+    assert People("other", (("a", 1, 5.0),)).keeping(older).rows == (("a", 1, 5.0), *walked)

@@ -82,7 +82,10 @@ def test_walking_with_the_keys_drops_crumbs_and_nothing_else_answers(user):
     assert screen.eye.marks[-1].colour == GOAL
     user.qtbot.keyClick(screen.eye, Key.Key_Escape)
     user.click(screen.stop)
-    assert user.state.get(Comparisons).people is None
+    (stopped,) = user.state.get(Comparisons).people.traversals
+    assert (stopped.path, len(stopped.times), stopped.is_finished) == ("NNW", 1, False)
+    assert not user.state.get(Comparisons).people.rows
+    user.wait()  # with no curve to draw
     assert user.shell.plan.isEnabled()
 
 

@@ -1,80 +1,69 @@
-"""A person's trial. It covers the whole window, since nearly every part gives the maze away."""
+"""The screen on which people walk mazes, with a card to read between attempts."""
 
 import math
+import time
 from collections.abc import Callable
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QDropEvent, QKeyEvent
-from PySide6.QtWidgets import (
-    QFormLayout,
-    QGridLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QRadioButton,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
+from sightwalk.app.window.features.maze.person_trial.cover import WindowCover
+from sightwalk.app.window.features.maze.person_trial.recorder import TrialRecorder, people_in
+from sightwalk.app.window.features.maze.person_trial.sittings import SittingForm
 from sightwalk.app.window.features.views.first_person.view import EyeView
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, label, row, stack
 from sightwalk.core.building import Building
-from sightwalk.core.maze import CELL, TWELVE, Maze, centres, maze_building, turn_maze
-from sightwalk.core.maze.person import ATTEMPTS, Trial, unseen_maze
-from sightwalk.core.views import Mark, Pose, renderer_of
+from sightwalk.core.errors import InputError
+from sightwalk.core.maze import CELL, Maze, centres, maze_building
+from sightwalk.core.maze.person import Trial
+from sightwalk.core.maze.protocol import INSTRUCTIONS, MazeProtocol
+from sightwalk.core.maze.subjects import PRACTICE
+from sightwalk.core.maze.traversal import way_between
+from sightwalk.core.views import Mark, Pose, renderer_of, step
 
-TITLE = "Maze trial[*]"
 CRUMB, GOAL = (204, 58, 48), (52, 168, 92)
-INSTRUCTIONS = (
-    f"You will walk the same maze {ATTEMPTS} times. Reach the goal with as few wrong turns as you "
-    "can. Time does not count.\n\n"
-    "Red breadcrumbs mark where you have been. At a dead end, follow them back and try another "
-    "way. The goal is a green disc, which appears only after your last turn towards it."
-)
-KEYS = "↑ ↓ walk   ·   ← → turn   ·   Shift hurries   ·   Esc stops"
+KEYS = "↑ ↓ walk   ·   ← → turn   ·   Shift hurries   ·   Esc pauses"
 _CRUMB_REACH = 16  # cells
 _PITCH = -0.22  # low enough to see the next cell's floor
+Step = Callable[[], object]
 
 
-class TrialScreen(QWidget):
-    finished = Signal(str, list)
-    """A subject, and the error of each attempt that they finished."""
-
+class TrialScreen(WindowCover):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.setObjectName("trial")
-        self.setAutoFillBackground(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.trial: Trial | None = None
-        self._shell, self._title = shell, ""
-        self._covered: list[QWidget] = []
-        self._seen: dict[str, list[Maze]] = {}
+        self._trials: list[Trial] = []
+        self._protocol: MazeProtocol | None = None
+        self._recorder, self._document = TrialRecorder(shell), shell.workspace.document
+        self._added: dict[str, None] = {}
+        self._seconds = self._zero = 0.0
+        """The attempt's time while it is paused, and the clock's time at its start while not."""
         self.eye = EyeView(shell.workspace, sunlit=False)  # nothing may show north
         self.eye.set_caption(KEYS)
         self.eye.moved.connect(self._note_step)
-        self.name = QLineEdit(maxLength=60)
-        self._unseen = QRadioButton("One of the twelve, at random")
-        self._open = QRadioButton("The open maze")
-        self._unseen.setToolTip("Not the open one, nor one that this person has just walked")
-        self._open.setObjectName("open maze")
-        self._form = QWidget()
-        form = QFormLayout(self._form)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("Name", self.name)
-        form.addRow("Maze", column(self._unseen, self._open))
+        self.form = SittingForm()
+        self.name = self.form.name
         self.heading, self.text = label(role="heading"), label(wrap=True)
         self.heading.setStyleSheet("font-size: 20px")
-        self.go = button("Begin", self._proceed, role="primary")
-        self.stop = button("Stop", self.end)
+        self.problem, self._fault = label(role="problem", wrap=True), label(role="problem")
+        self._go: Step = self.end
+        self._stop: Step = self.end
+        self.go = button("Begin", lambda: self._go(), role="primary")
+        self.stop = button("Stop", lambda: self._stop())
         self.stop.setMinimumHeight(self.go.sizeHint().height())
-        actions = row(self.stop, self.go)
-        self._card = column(self.heading, self.text, self._form, actions, spacing=18)
-        self._card.setFixedWidth(440)
+        parts = self.heading, self.text, self.form, self.problem, row(self.stop, self.go)
+        self._card = column(*parts, spacing=18)
+        self._card.setFixedWidth(480)
         self.progress = label(role="heading")
         bar = QHBoxLayout()
         bar.setContentsMargins(16, 8, 12, 8)
         bar.addWidget(self.progress, 1)
-        bar.addWidget(button("Stop…", self._pause))
+        bar.addWidget(self._fault)
+        bar.addWidget(button("Pause", self._pause))
         self._walking = QWidget()
         walking = stack(self._walking)
         walking.setSpacing(0)
@@ -84,60 +73,26 @@ class TrialScreen(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._walking, 0, 0)
         layout.addWidget(self._card, 0, 0, Qt.AlignmentFlag.AlignCenter)
-        self.hide()
         shell.close_guards.insert(0, self._before_closing)
 
-    def open(self, maze: Maze, name: str) -> None:
-        shell, self._maze = self._shell, maze
-        self._covered = [
-            part
-            for part in shell.findChildren(
-                QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
-            )
-            if part is not self and part.isEnabled()
-        ]
-        for part in self._covered:
-            part.setEnabled(False)
-        self._title = shell.windowTitle()
-        shell.setWindowTitle(TITLE)
-        shell.installEventFilter(self)
-        self.setGeometry(shell.rect())
-        self.show()
-        self.raise_()
-        (self._unseen if maze in map(turn_maze, TWELVE) else self._open).setChecked(True)
-        self._say("Take the agent's place", f"{INSTRUCTIONS}\n\n{KEYS}", "Begin", "Cancel")
-        self.name.clear()
-        self.name.setPlaceholderText(name)
-        self.name.setFocus()
+    def open(self, maze: Maze, protocol: MazeProtocol | None) -> None:
+        self._maze, self._protocol, self._added = maze, protocol, {}
+        self._was_unnamed = (
+            bool(known := people_in(self._document.state)) and not known.has_subjects
+        )
+        self.cover(protocol is not None and protocol.full_screen)
+        self._ask_who()
 
     def end(self) -> None:
-        """Uncover the window, and hand over the finished attempts."""
-        shell, trial, self.trial = self._shell, self.trial, None
-        shell.workspace.jobs.cancel("trial")
-        shell.removeEventFilter(self)
-        shell.setWindowTitle(self._title)
-        for part in self._covered:
-            part.setEnabled(True)
-        self._covered = []
-        self.hide()
-        self.eye.show_pose(None, self.eye.pose)
-        shell.views.currentWidget().setFocus()
-        if trial and trial.errors:
-            self.finished.emit(self._subject, trial.errors)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride:  # no command of the window may run
-            event.accept()
-            return True
-        return super().event(event)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.setGeometry(self._shell.rect())
-        elif event.type() == QEvent.Type.WindowTitleChange and self._shell.windowTitle() != TITLE:
-            self._title = self._shell.windowTitle()
-            self._shell.setWindowTitle(TITLE)
-        return isinstance(event, QDropEvent)  # a dropped file must not open
+        """Hand over what was walked, and uncover the window."""
+        self._finish_sitting()
+        self.uncover()
+        if self._added:
+            self._shell.show_page("People")
+            text = f"Added the attempts of {', '.join(self._added)} to people's data."
+            if self._was_unnamed:
+                text += " The earlier data names no subjects, so it now counts as one."
+            self._shell.workspace.told.emit(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat():
@@ -145,88 +100,156 @@ class TrialScreen(QWidget):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._card.isVisible():
             (self.stop if self.stop.hasFocus() else self.go).click()
         elif event.key() == Qt.Key.Key_Escape:
-            self._pause()
+            if self._walking.isVisible():
+                self._pause()
+            elif not self._protocol and (self.trial is None or self.trial.is_over):
+                self.end()
 
-    @property
-    def _subject(self) -> str:
-        return " ".join(self.name.text().split()) or self.name.placeholderText()
-
-    def _say(self, heading: str, text: str, go: str, stop: str = "") -> None:
+    def _say(
+        self, heading: str, text: str, go: tuple[str, Step], stop: tuple[str, Step] | None = None
+    ) -> None:
         self.heading.setText(heading)
         self.text.setText(text)
         self.text.setMinimumHeight(0)
         self.text.setMinimumHeight(self.text.heightForWidth(self._card.width()))
-        self.go.setText(go)
+        (going, self._go), (stopping, self._stop) = go, stop or ("", self.end)
+        self.go.setText(going)
         self.go.setEnabled(True)
-        self.stop.setText(stop)
+        self.stop.setText(stopping)
         self.stop.setVisible(bool(stop))
-        self._form.setVisible(self.trial is None)
+        self.form.setVisible(not self._trials)
+        self.problem.hide()
         self._card.show()
         self.go.setFocus()
         self._walking.hide()
 
-    def _pause(self) -> None:
-        if self.trial is None or self.trial.is_over:
-            self.end()
-        elif self._walking.isVisible():
-            done = len(self.trial.errors)
-            text = "If you stop now, the attempt under way is dropped"
-            text += " and the finished ones are kept." if done else ", and nothing is recorded."
-            self._say(f"Paused in attempt {done + 1} of {ATTEMPTS}", text, "Carry On", "Stop")
-
-    def _proceed(self) -> None:
-        if self.trial is None:
-            self._prepare()
-        elif self.trial.is_over:
-            self.end()
+    def _ask_who(self) -> None:
+        self._finish_sitting()
+        state = self._document.state
+        self._protocol = self._protocol and state.get(MazeProtocol)
+        self.form.reset(self._maze, people_in(state), self._protocol)
+        if self._protocol:
+            text = f"The number sets the mazes and their order. {self.form.advice()}"
+            self._say("Next subject", text, ("Begin", self._begin), ("End Experiment", self.end))
         else:
-            if self.trial.has_arrived:
-                self._start_attempt(self.trial)
-            self.progress.setText(f"Attempt {len(self.trial.errors) + 1} of {ATTEMPTS}")
-            self._walking.show()
-            self.eye.setFocus()
-            self._card.hide()
+            text = f"You will walk the same maze 6 times. {INSTRUCTIONS}\n\n{KEYS}"
+            self._say("Take the agent's place", text, ("Begin", self._begin), ("Cancel", self.end))
+        self.name.setFocus()
+
+    def _begin(self) -> None:
+        try:
+            sitting = self.form.sitting()
+        except InputError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+            return
+        self._trials = sitting.trials
+        self._recorder.begin(sitting.earlier, sitting.protocol)
+        if protocol := self._protocol:
+            text = f"{protocol.instructions}\n\n{KEYS}".strip()
+            self._say("Instructions", text, ("Continue", self._introduce), ("Back", self._ask_who))
+        else:
+            self._prepare()
+
+    def _finish_sitting(self) -> None:
+        self._shell.workspace.jobs.cancel("trial")
+        self.trial, self._trials = None, []
+        self.eye.show_pose(None, self.eye.pose)
+        self._added |= dict.fromkeys(each.subject for each in self._recorder.finish())
+
+    def _stopping(self) -> tuple[str, Step]:
+        return "Stop and Keep", self._ask_who if self._protocol else self.end
+
+    def _next_trial(self) -> Trial | None:
+        return next((each for each in self._trials if not each.is_over), None)
+
+    def _title_of(self, trial: Trial) -> str:
+        """Neither the maze's name nor its condition."""
+        is_practice = trial.visit.condition == PRACTICE
+        alike = [t for t in self._trials if (t.visit.condition == PRACTICE) == is_practice]
+        place = f" {alike.index(trial) + 1} of {len(alike)}" * (len(alike) > 1)
+        return ("Practice maze" if is_practice else "Maze") + place
+
+    def _introduce(self) -> None:
+        if (trial := self._next_trial()) is None:
+            text = "That was the last maze. Please call the experimenter."
+            self._say("Thank you", text, ("Next Subject", self._ask_who))
+            return
+        times = "once" if trial.attempts == 1 else f"{trial.attempts} times"
+        text = f"This is a new maze. You will walk it {times}."
+        if len(trial.cells) > 1:
+            text = "You carry on from where you stopped."
+        if trial.visit.condition == PRACTICE:
+            text += " It does not count."
+        self._say(self._title_of(trial), text, ("Start", self._prepare), self._stopping())
 
     def _prepare(self) -> None:
-        seen = self._seen.setdefault(self._subject, [])
-        maze = unseen_maze([self._maze, *seen]) if self._unseen.isChecked() else self._maze
+        if (trial := self._next_trial()) is None:
+            return
 
         def build() -> Building:
-            building = maze_building(maze)
-            renderer_of(building)
+            # A first picture and step compile what they need before the attempt's clock starts.
+            building, start = maze_building(trial.maze), _middle(trial.maze.start)
+            renderer_of(building).first_person(start, 0.0, _PITCH, (8, 8), (), False)
+            step(building, start, 0.0, 0.0)
             return building
 
         def begin(building: Building) -> None:
-            seen.append(maze)
-            self.trial, self._building = Trial(maze), building
-            self._start_attempt(self.trial)
-            self._proceed()
+            self.trial, self._building = trial, building
+            self._start_attempt(trial)
 
         self.go.setText("Getting ready…")
-        self._shell.workspace.jobs.submit("trial", build, begin, abandoned=self.end)
+        self._shell.workspace.jobs.submit("trial", build, begin)
 
     def _start_attempt(self, trial: Trial) -> None:
-        trial.begin_attempt()
-        pose = Pose(_middle(trial.maze.start), trial.maze.heading * math.pi / 2, _PITCH)
+        if trial.has_arrived:
+            trial.begin_attempt()
+        way = way_between(*trial.cells[-2:]) if len(trial.cells) > 1 else trial.maze.heading
+        pose = Pose(_middle(trial.cells[-1]), way * math.pi / 2, _PITCH)
         self.eye.show_pose(None, pose)  # forgets the last picture
         self.eye.show_pose(self._building, pose, _marks(trial))
+        self._seconds = max(filter(None, trial.latest.times), default=0.0)
+        attempt = f"Attempt {trial.latest.attempt} of {trial.attempts}"
+        self.progress.setText(f"{self._title_of(trial)}   ·   " * bool(self._protocol) + attempt)
+        self._walk()
+
+    def _walk(self) -> None:
+        self._zero = time.perf_counter() - self._seconds
+        self._walking.show()
+        self.eye.setFocus()
+        self._card.hide()
+
+    def _pause(self) -> None:
+        self._seconds = time.perf_counter() - self._zero
+        text = "If you stop now, every choice so far is kept."
+        self._say("Paused", text, ("Carry On", self._walk), self._stopping())
 
     def _note_step(self) -> None:
         if (trial := self.trial) is None or trial.has_arrived:
             return
         steps = len(trial.cells)
-        trial.move_to(*self.eye.pose.place[:2])
+        trial.move_to(*self.eye.pose.place[:2], round(time.perf_counter() - self._zero, 3))
+        if len(trial.cells) == steps:
+            return
+        self._recorder.note(trial.latest)
+        self._fault.setText(self._recorder.problem)
         done = len(trial.errors)
-        if trial.is_over:
+        if not trial.has_arrived:
+            self.eye.show_pose(self._building, self.eye.pose, _marks(trial))
+        elif not trial.is_over:
+            text = f"That was attempt {done} of {trial.attempts}. The next starts at the same "
+            text += "place, in the same maze, with the breadcrumbs swept away."
+            again = f"Start Attempt {done + 1}", lambda: self._start_attempt(trial)
+            self._say("You reached the goal", text, again, self._stopping())
+        elif self._protocol:
+            text = "That was your last attempt at this maze."
+            self._say("You reached the goal", text, ("Continue", self._introduce))
+        else:
             errors = "   ".join(f"{error:.0f}%" for error in trial.errors)
             text = f"Your share of wrong turns, attempt by attempt:\n\n{errors}"
-            self._say(f"That was all {ATTEMPTS}. Thank you.", text, "Compare with the Agent")
-        elif trial.has_arrived:
-            text = f"That was attempt {done} of {ATTEMPTS}. The next starts at the same place, "
-            text += "in the same maze, with the breadcrumbs swept away."
-            self._say("You reached the goal", text, f"Start Attempt {done + 1}", "Stop and Keep")
-        elif len(trial.cells) > steps:
-            self.eye.show_pose(self._building, self.eye.pose, _marks(trial))
+            self._say(
+                f"That was all {done}. Thank you.", text, ("Compare with the Agent", self.end)
+            )
 
     def _before_closing(self, proceed: Callable[[], None]) -> None:
         if self.isVisible():

@@ -60,10 +60,10 @@ def curve_figure(
         for each, colour in zip(kept, cycle(_KEPT)):
             label = each.name + f" on {each.where}" * (each.where != experiment.where)
             axes.plot(*each.curve().values(), color=colour, lw=1.3, label=_short(label, 60))
-        if people is not None:
+        if people:
             _draw_groups(axes, people, by)
         _finish_curves(axes, "Error by attempt")
-        if people is not None and people.traversals:
+        if people and people.traversals:
             _draw_beside(next(panels), experiment.by_junction(), people, _AGENT, agent)
         else:
             _draw_junctions(next(panels), experiment.by_junction())

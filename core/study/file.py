@@ -19,7 +19,9 @@ from sightwalk.core.formats.scene import Part, Scene
 from sightwalk.core.maze import Maze
 from sightwalk.core.maze.files import protect_maze
 from sightwalk.core.maze.fitting import Fit
+from sightwalk.core.maze.lab import Comparisons
 from sightwalk.core.maze.layout import EAST, NORTH, passages_from
+from sightwalk.core.maze.people import People
 from sightwalk.core.maze.settings import PARAMETERS
 from sightwalk.core.settings import whole_of
 from sightwalk.core.study.archive import DAMAGE, Packer, Unpacker, packed, unpacked
@@ -43,6 +45,10 @@ class StudyFile:
     fits: dict[str, Fit] = field(default_factory=dict)
     source_sha256: str = ""
     """Of the source when it was read. If there is none, saving takes the source as it is then."""
+
+    @property
+    def people(self) -> People | None:
+        return self.study.get(Comparisons).people
 
     @property
     def options(self) -> list[str]:
@@ -144,7 +150,7 @@ def save_study(
 
 
 def open_study(path: str | Path) -> StudyFile:
-    """What a study file holds: the `study` itself, its saved `maps`, `fits` and `options`.
+    """What a study file holds: the `study`, and its `maps`, `fits`, `options` and `people`.
 
     >>> area = sw.map_of(house, "area", sw.open_study("house.sightwalk").study)
     """

@@ -78,7 +78,7 @@ def test_a_killed_experiment_loses_no_choice_and_carries_on(before_the_crash, us
     assert not user.shell.isFullScreen()
     assert [error for _, _, error in people().by_subject()["S2"].rows] == [100, 0, 50, 0]
 
-    user.click(user.find("Leave Out"))
+    user.click(user.find("Leave Subjects Out"))
     user.qtbot.keyClicks(reason := user.find("subjects").reasons["S1"], "a pilot")
     user.qtbot.keyClick(reason, Qt.Key.Key_Return)
     assert user.find("people summary").text().endswith("1 subject. Left out: S1.")

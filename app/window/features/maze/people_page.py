@@ -91,11 +91,12 @@ def install(shell: Shell) -> None:
     adding.setObjectName("Add People")
     remove = button("Remove", lambda: put("Remove People", None))
     leaving = button("Leave Out…", leave_out, "Leave subjects out, each with a reason")
+    leaving.setObjectName("Leave Subjects Out")
     saving = button("Export…", lambda: save("People", People.table), "Write everyone's errors")
     saving.setObjectName("Export People")
     choices = button(
         "Export Their Choices…",
-        lambda: save("Choices", People.choices),
+        lambda: save("People Choices", People.choices),
         "Write every choice with its time and path",
     )
     rows = row(loading, adding, remove), row(leaving, saving), choices

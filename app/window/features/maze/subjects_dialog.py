@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sightwalk.app.window.widgets import label, stack
+from sightwalk.app.window.widgets import button, label, stack
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.subjects import Subject
@@ -32,13 +32,13 @@ class SubjectsDialog(QDialog):
         self.reasons: dict[str, QLineEdit] = {}
         form = QFormLayout(rows := QWidget())
         for each in people.subjects():
-            self.reasons[each.name] = QLineEdit(each.reason, placeholderText="Counts")
+            self.reasons[each.name] = QLineEdit(each.reason, placeholderText="Not left out")
             form.addRow(label(_described(each)), self.reasons[each.name])
         (area := QScrollArea(widgetResizable=True)).setWidget(rows)
-        kinds, self.problem = QDialogButtonBox.StandardButton, label(role="problem", wrap=True)
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(self._apply)
-        buttons.rejected.connect(self.reject)
+        self.problem, buttons = label(role="problem", wrap=True), QDialogButtonBox()
+        (apply := button("Apply", self._apply, role="primary")).setDefault(True)
+        buttons.addButton(apply, buttons.ButtonRole.AcceptRole)
+        buttons.addButton(button("Cancel", self.reject), buttons.ButtonRole.RejectRole)
         stack(self, label(HOW, wrap=True), area, self.problem, buttons, margins=(12, 12, 12, 12))
         self.resize(620, min(180 + 36 * len(self.reasons), 560))
         self.finished.connect(self.deleteLater)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QWidget
 
 from sightwalk.app.window.features.maze.person_trial.cover import WindowCover
 from sightwalk.app.window.features.maze.person_trial.recorder import TrialRecorder, people_in
@@ -48,7 +48,8 @@ class TrialScreen(WindowCover):
         self.form = SittingForm()
         self.name = self.form.name
         self.heading, self.text = label(role="heading"), label(wrap=True)
-        self.heading.setStyleSheet("font-size: 20px")
+        self.heading.setStyleSheet("font-size: 22px")
+        self.text.setStyleSheet("font-size: 15px")
         self.problem, self._fault = label(role="problem", wrap=True), label(role="problem")
         self._go: Step = self.end
         self._stop: Step = self.end
@@ -57,7 +58,11 @@ class TrialScreen(WindowCover):
         self.stop.setMinimumHeight(self.go.sizeHint().height())
         parts = self.heading, self.text, self.form, self.problem, row(self.stop, self.go)
         self._card = column(*parts, spacing=18)
-        self._card.setFixedWidth(480)
+        self._card.setFixedWidth(540)
+        QGridLayout(page := QWidget()).addWidget(self._card, 0, 0, Qt.AlignmentFlag.AlignCenter)
+        self._reading = QScrollArea(widgetResizable=True)  # instructions may be long
+        self._reading.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._reading.setWidget(page)
         self.progress = label(role="heading")
         bar = QHBoxLayout()
         bar.setContentsMargins(16, 8, 12, 8)
@@ -72,7 +77,7 @@ class TrialScreen(WindowCover):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._walking, 0, 0)
-        layout.addWidget(self._card, 0, 0, Qt.AlignmentFlag.AlignCenter)
+        layout.addWidget(self._reading, 0, 0)
         shell.close_guards.insert(0, self._before_closing)
 
     def open(self, maze: Maze, protocol: MazeProtocol | None) -> None:
@@ -119,7 +124,7 @@ class TrialScreen(WindowCover):
         self.stop.setVisible(bool(stop))
         self.form.setVisible(not self._trials)
         self.problem.hide()
-        self._card.show()
+        self._reading.show()
         self.go.setFocus()
         self._walking.hide()
 
@@ -217,7 +222,7 @@ class TrialScreen(WindowCover):
         self._zero = time.perf_counter() - self._seconds
         self._walking.show()
         self.eye.setFocus()
-        self._card.hide()
+        self._reading.hide()
 
     def _pause(self) -> None:
         self._seconds = time.perf_counter() - self._zero

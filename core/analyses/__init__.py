@@ -1,6 +1,6 @@
 """Every kind of map. What is registered gets a form, flags, a batch, saving and export."""
 
-from sightwalk.core.analyses import graphs, isovists, seen, surprise, tracks
+from sightwalk.core.analyses import graphs, isovists, seen, surprise, tracks, wayfinding
 from sightwalk.core.analyses.registry import (
     ANALYSES,
     Analysis,
@@ -30,6 +30,7 @@ for _each in (
     *seen.ANALYSES,
     *graphs.ANALYSES,
     *tracks.ANALYSES,
+    *wayfinding.ANALYSES,
 ):
     register(_each)
 

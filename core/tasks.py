@@ -43,8 +43,16 @@ from sightwalk.core.surprise.settings import Spacing
 from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.tracks import Tracks, scores
 from sightwalk.core.views import renderer_of
+from sightwalk.core.wayfinding import NEEDS, Journeys, Signs, Wayfinding, journey_in, wayfinding_of
+from sightwalk.core.wayfinding.settings import End
 
-_PLACES = {Entrances: "entrances", Origin: "origin", Walk: "waypoints", Tracks: "tracks"}
+_PLACES = {
+    Entrances: "entrances",
+    Origin: "origin",
+    Walk: "waypoints",
+    Tracks: "tracks",
+    Signs: "signs",
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -236,6 +244,26 @@ def score_tracks(
     return found._replace(notes=notes + found.notes)
 
 
+def wayfind(
+    building: Building,
+    start: End = None,
+    goal: End = None,
+    study: Study | None = None,
+    **settings: Any,
+) -> Wayfinding:
+    """Let newcomers learn the way between two points or rooms. An end left out is every room.
+
+    `journeys` is a list of (start, goal), and `signs` a list of points; `map_of` takes both too.
+    The result has the tables `curve()`, `worst()`, `by_room()` and `look_alikes((x, y, z))`, and
+    `watch(number)` gives one visitor's attempts.
+
+    >>> detours = sw.wayfind(house, (1, 1), (6, 3), runs=20, signs=[(2, 2)]).curve()["detour"]
+    """
+    if start is not None or goal is not None:
+        settings["journeys"] = [(start, goal), *settings.get("journeys", ())]
+    return wayfinding_of(building, _study(building, NEEDS, settings, study))
+
+
 def isovist(building: Building, point: ArrayLike, **settings: Any) -> shapely.Polygon:
     """All that is seen from a point, in metres. Arcs are drawn in chords of 1° at most.
 
@@ -400,6 +428,11 @@ def _study(
         elif where and kind in _PLACES:
             places = tuple(map(tuple, _stand(where, value).tolist())) if len(value) else ()
             study = study.with_waypoints(places) if kind is Walk else study.having(kind(places))
+        elif where and kind is Journeys:
+            if any(isinstance(ends, str) or len(ends) != 2 for ends in value):
+                raise InputError("Give journeys as a list of (start, goal).")
+            found = (journey_in(where, study.get(RoomChanges), *ends) for ends in value)
+            study = study.having(Journeys(tuple(found)))
         elif name == "targets":
             study = study.having(targets_of(value))
         else:

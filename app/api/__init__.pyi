@@ -33,6 +33,7 @@ from .core.tasks import map_of as map_of
 from .core.tasks import measure as measure
 from .core.tasks import room_table as room_table
 from .core.tasks import score_tracks as score_tracks
+from .core.tasks import wayfind as wayfind
 from .core.work import Watcher as Watcher
 from .core.work import set_threads as set_threads
 from .core.work import watching as watching

@@ -26,6 +26,7 @@ _COMMANDS = {
     "graph": ("maps", "graph", "Measure the visibility graph."),
     "correlate": ("evidence", "correlate", "Set layers against each other, or observations."),
     "tracks": ("tracks", "tracks", "Score surprise against people's recorded tracks."),
+    "wayfind": ("wayfinding", "wayfind", "Measure how newcomers learn their way."),
     "report": ("reports", "report", "Write a PDF report to hand to a client."),
     "movie": ("movies", "movie", "Film a walk or a maze run."),
     "batch": ("batches", "batch", "Run an analysis over many files or settings."),

@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from sightwalk.app.cli.console import note, remember
+from sightwalk.app.cli.journey_flags import JourneyFlags, journey_options
 from sightwalk.app.cli.options import Command, Decorator, settings_options
 from sightwalk.app.cli.target_flags import TARGET_FLAGS, target_options
 from sightwalk.app.cli.walk_flags import (
@@ -31,6 +32,7 @@ from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, MemorySettings, WalkSettings
 from sightwalk.core.surprise.polylines import steps_of
 from sightwalk.core.tracks import Tracks
+from sightwalk.core.wayfinding import Journeys, Signs
 
 _MISSING = {
     Walk: "a walk. Add --route or --tour, or name a study that has one",
@@ -69,6 +71,7 @@ class PlaceFlags:
     entrances: Places
     origin: Places
     track_files: Sequence[Path]
+    journeys: JourneyFlags
 
     def study_for(
         self,
@@ -85,6 +88,7 @@ class PlaceFlags:
         study = with_places(study, Entrances, self.entrances, building, storey)
         study = with_places(study, Origin, self.origin, building, storey)
         study = with_tracks(study, self.track_files, building, storey)
+        study = self.journeys.study_for(building, study, storey)
         if self.way.flag or self.calibrating:
             walk = self.way.walk_in(building, study, storey)
             study = replace(study, walks=(walk,), current_walk=0)
@@ -106,7 +110,7 @@ class PlaceFlags:
         }
         kinds |= dict.fromkeys(vars(self.way), Walk) | dict.fromkeys(TARGET_FLAGS, Targets)
         kinds |= {"entrances": Entrances, "origin": Origin, "calibrating": MemorySettings}
-        kinds["track_files"] = Tracks
+        kinds |= {"track_files": Tracks, "journeys": Journeys, "signs": Signs}
         del kinds["seed"]  # every command takes it
         context = click.get_current_context()
         return [
@@ -131,7 +135,8 @@ def analysis_options(command: Command) -> Command:
         places = PlaceFlags(*(flags.pop(each.name) for each in fields(PlaceFlags)))
         command(**flags, places=places)
 
-    flags = entrance_option(origin_option(target_options(_tracks_option(way_options(gathered)))))
+    flags = _tracks_option(journey_options(way_options(gathered)))
+    flags = entrance_option(origin_option(target_options(flags)))
     return settings_options("study", settings_of(ANALYSES.values()))(flags)
 
 

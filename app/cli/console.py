@@ -33,6 +33,8 @@ _OUTPUTS = {
     "curves",
     "eye_view",
     "choices",
+    "worst",
+    "by_room",
 }
 _MODELS = {"model", "other", "layouts"}
 

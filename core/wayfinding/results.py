@@ -41,6 +41,7 @@ WAYFINDING_LAYERS = describe(
         "way. A visitor with none counts as needing one more than it had.",
     ),
 )
+_TOLD = "place", "x", "y", "z", "confused_with"
 _CHUNK = 64  # visitors
 _SPREAD = 0.4  # m by which people stray to either side of a path
 
@@ -88,6 +89,17 @@ class Wayfinding:
             "sd": detours.std(axis=0, ddof=int(len(detours) > 1)),
         }
         return Results(columns, *self.settings)
+
+    def notes(self) -> list[str]:
+        """The worst choice in words, and the rooms that were nobody's start or goal."""
+        worst, visitors, notes = self.worst(1), self.visitors, []
+        for place, x, y, z, rival in zip(*(worst[name] for name in _TOLD), strict=True):
+            confusion = f" It is confused with {rival}." if rival else ""
+            notes.append(f"The worst choice is at {place} ({x:.2f}, {y:.2f}, {z:.2f}).{confusion}")
+        if apart := list(dict.fromkeys(map(visitors.room_name, visitors.cut_off))):
+            some = ", ".join(apart[:5]) + ", …" * (len(apart) > 5)
+            notes.append(f"Rooms that no way joins to a journey's other end are left out: {some}")
+        return notes
 
     def worst(self, count: int = 10) -> Table:
         """The choices whose wrong turns cost the most walking, over all attempts."""

@@ -52,11 +52,14 @@ class Newcomers:
         self.network = network = Network(building, bays, ends)
         wing = network.graph.components()
         self.starts, self.goals = np.empty((2, int(settings.runs)), np.int64)
+        self.cut_off: list[int] = []
+        """The ends that no way joins to another."""
         for index, pair in enumerate(pools):
             starts, goals = (network.exit_count + np.searchsorted(ends, pool) for pool in pair)
             pairs = _pairs(starts, goals, wing, np.random.default_rng([self.seed, index]))
             if not len(pairs):
                 raise InputError(self._no_way(starts, goals))
+            self.cut_off += np.setdiff1d(np.append(starts, goals), pairs).tolist()
             own = slice(index, None, len(pools))
             self.starts[own], self.goals[own] = np.resize(pairs, (len(self.goals[own]), 2)).T
         posts = [node_at(self.rooms, place, "A sign") for place in signs.places]
@@ -84,6 +87,9 @@ class Newcomers:
 
     def place(self, stance: int) -> str:
         return self.rooms.place(self.network.points[stance])
+
+    def room_name(self, stance: int) -> str:
+        return self.rooms[self.rooms.of_node[self.network.nodes[stance]]].name
 
     def ways_to(self, goal: int) -> Tree:
         """The shortest walks, which only signs and the scoring know."""

@@ -38,8 +38,8 @@ def plain_run(turns, agent, attempts, choose):
             -((traces[:count] - probe) ** 2).sum(axis=1) / radius[:count] ** 2
         )
         active[active < 1e-4] = 0
-        if agent.link:
-            active += agent.link * (utility[:count] * primed[:count] - active)
+        if agent.trace_link:
+            active += agent.trace_link * (utility[:count] * primed[:count] - active)
             active[active < 1e-4] = 0
         if action is None:
             left, right = np.bincount(actions[:count], active, 2)[:2]
@@ -52,7 +52,7 @@ def plain_run(turns, agent, attempts, choose):
         active = np.append(active, 0.5)
         advisers = np.flatnonzero((active > 0) & (actions[:count] == action))
         activations = active[advisers]
-        if agent.link:
+        if agent.trace_link:
             primed[:] = 0
             primed[advisers + 1] = activations
         return action

@@ -59,7 +59,7 @@ class Agent:
             float(settings.learning_rate),
             settings.choice == "greatest",
             float(settings.lapse),
-            float(settings.link),
+            float(settings.trace_link),
             float(settings.contrast),
         )
         # Each way is taken at most once an attempt, and may end in a dead end.

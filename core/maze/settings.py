@@ -8,7 +8,7 @@ from sightwalk.core.settings import Settings, setting
 FEATURES = ("percept", "depth", "heading", "isovist")
 PARAMETERS = ("default_sigma", "sigma_scalar", "utility_scalar")
 """The RBMM's own, which a fit finds."""
-EXTENSIONS = ("link", "contrast")
+EXTENSIONS = ("trace_link", "contrast")
 """Of the RBMM, from the thesis's future directions. 0 is off, and a fit keeps them as given."""
 MEMORY_NAMES = {"rbmm": "RBMM", "minerva": "Minerva 2", "none": "No memory"}
 
@@ -47,9 +47,9 @@ class AgentSettings(Settings):
     lapse: float = setting(
         0.0, "Lapse rate", "The share of choices that are guesses, as by a slip.", low=0, high=1
     )
-    link: float = setting(
+    trace_link: float = setting(
         0.0,
-        "Link",
+        "Trace link",
         "How far recall follows what came next before, rather than what is sensed now.",
         low=0,
         high=0.95,
@@ -71,7 +71,7 @@ class AgentSettings(Settings):
 
     @property
     def extensions(self) -> dict[str, float]:
-        """Those of `link` and `contrast` that are in use."""
+        """Those of `trace_link` and `contrast` that are in use."""
         values = {name: getattr(self, name) for name in EXTENSIONS}
         return {name: value for name, value in values.items() if value and self.memory == "rbmm"}
 
@@ -88,7 +88,11 @@ class AgentSettings(Settings):
             name += f", {'+'.join(self.features)}" * (self.features != usual.features)
             name += f", {self.choice}" * (self.choice != usual.choice)
             name += f", lapse {self.lapse:.2g}" * (self.lapse != usual.lapse)
-        return name + "".join(f", {key} {value:g}" for key, value in self.extensions.items())
+        return name + self.extensions_name
+
+    @property
+    def extensions_name(self) -> str:
+        return "".join(f", {n.replace('_', ' ')} {v:g}" for n, v in self.extensions.items())
 
     @staticmethod
     def preset(name: str) -> "AgentSettings":

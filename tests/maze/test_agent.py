@@ -20,7 +20,7 @@ from sightwalk.core.work import set_threads, thread_count
 
 MAZES = [turn_maze(turns) for turns in TWELVE]
 AVERAGE = AgentSettings()
-EXTENDED = AgentSettings(link=0.6, contrast=0.7)
+EXTENDED = AgentSettings(trace_link=0.6, contrast=0.7)
 AGENTS = [
     AVERAGE,
     replace(EXTENDED, learning_rate=0.8),

@@ -30,7 +30,7 @@ AVERAGE = AgentSettings()
 AGENTS = [
     AVERAGE,
     replace(PRESETS["fast"], lapse=0.2),
-    AgentSettings(link=0.6, contrast=0.7),
+    AgentSettings(trace_link=0.6, contrast=0.7),
     AgentSettings(memory="minerva"),
     AgentSettings(memory="none"),
     AgentSettings(features=("depth", "isovist")),
@@ -90,18 +90,18 @@ def test_links_learn_a_sequence_of_turns_where_every_junction_looks_the_same():
     walks = run_experiment([maze], AVERAGE, ExperimentSettings(10)).traversals()
     faultless = [next(each.path for each in walks if each.error_percent == 0)] * 5
     plain, linked = (
-        chances(maze, *faultless, agent=replace(blind, link=link))[-5:] for link in (0, 0.9)
+        chances(maze, *faultless, agent=replace(blind, trace_link=link))[-5:] for link in (0, 0.9)
     )
     assert plain == pytest.approx(0.5, abs=0.05)
     assert linked.min() > 0.6
 
 
 def test_comparing_models_keeps_the_rbmms_extensions():
-    agent = AgentSettings(link=0.5)
+    agent = AgentSettings(trace_link=0.5)
     rivals, likelihood, best = compare_rivals(Replay(made_by(agent, 1, 1).traversals), agent, "")
-    assert likelihood.agent_at(best).link == 0.5
+    assert likelihood.agent_at(best).trace_link == 0.5
     for rival in rivals:
-        assert rival.name.endswith(", link") == (rival.agent.memory == "rbmm")
+        assert rival.name.endswith(", trace link 0.5") == (rival.agent.memory == "rbmm")
 
 
 def test_a_fold_is_scored_by_a_fit_to_the_other_subjects():

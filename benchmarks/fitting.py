@@ -10,15 +10,13 @@ A class is 20 subjects who each walk four of the twelve mazes six times. LABYRIN
 labyrinth.maze, nodes.csv, bouts.csv and first50.csv, from Rosenberg et al. (2021).
 """
 
-import csv
 import sys
 import time
-from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from labyrinth import mice
 
 from sightwalk.core.maze import (
     PRESETS,
@@ -33,7 +31,6 @@ from sightwalk.core.maze.likelihood import FITTED, Likelihood
 from sightwalk.core.maze.people import People, read_people
 from sightwalk.core.maze.replay import Replay
 from sightwalk.core.maze.settings import PARAMETERS
-from sightwalk.core.maze.traversal import Traversal, layout_of, path_of
 
 TRUTHS = [replace(agent, lapse=lapse) for lapse in (0.05, 0.0) for agent in PRESETS.values()]
 
@@ -44,30 +41,6 @@ def made_by(agent: AgentSettings, seed: int, subjects: int = 20, mazes: int = 4)
         "made by the agent",
         (replace(t, subject=f"{seed}.{int(t.subject) // mazes}") for t in runs.traversals()),
     )
-
-
-def mice(folder: Path, attempts: int = 50) -> People:
-    """The thirsty mice's first runs from the entrance to the water."""
-
-    def rows(name: str) -> list[dict[str, str]]:
-        return list(csv.DictReader((folder / name).read_text("utf-8").splitlines()))
-
-    maze = open_maze(folder / "labyrinth.maze")
-    places = {row["node"]: (int(row["column"]), int(row["row"])) for row in rows("nodes.csv")}
-    made: Counter[str] = Counter()
-    found = []
-    for row in rows("bouts.csv"):
-        who, nodes = row["subject"], [maze.start, *map(places.get, row["nodes"].split())]
-        if row["rewarded"] == "1" and made[who] < attempts and maze.goals & set(nodes):
-            cells = [maze.start]
-            for here, there in pairwise(nodes[: nodes.index(*maze.goals) + 1]):
-                count = int(np.abs(np.subtract(there, here)).sum()) + 1
-                cells += map(
-                    tuple, np.linspace(here, there, count)[1:].round().astype(int).tolist()
-                )
-            made[who] += 1
-            found.append(Traversal(who, maze.name, made[who], path_of(cells), layout_of(maze)))
-    return People.of("mice", found)
 
 
 def speed(folder: str = "") -> None:

@@ -4,13 +4,13 @@ FOLDER holds mapN_walls.csv and mapN_tracks.csv for each plan, as that page desc
 """
 
 import argparse
-import re
 import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from pages import rewrite, shown, table
 
 import sightwalk as sw
 from sightwalk.core.evidence import correlation
@@ -23,14 +23,12 @@ from sightwalk.core.tracks.looks import RESPONSES, looks_along
 from sightwalk.core.tracks.scores import (
     RIVALS,
     aucs_by_person,
-    estimate,
     joined,
     labels_of,
     score,
     scores_of,
 )
 
-PAGE = Path(__file__).parents[1] / "docs" / "validation.md"
 RULES = TrackSettings(pause_time=1.0)
 LABELS = labels_of("around")
 WINGS = 5
@@ -64,17 +62,6 @@ def random_pauses(tracks: Tracks, random: np.random.Generator) -> np.ndarray:
         made_up = replace(track, times=seconds.cumsum())
         paused.append(looks_along(made_up, DEFAULT_WALK.stride, RULES).responses["pause"])
     return np.concatenate(paused)
-
-
-def table(header: list[str], rows: list[list[str]]) -> str:
-    lines = [f"| {' | '.join(row)} |" for row in (header, *rows)]
-    print(text := "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]]) + "\n", flush=True)
-    return text
-
-
-def shown(values: np.ndarray, form: str = ".3f") -> str:
-    mean, low, high = (format(each, form).replace("-", "−") for each in estimate(values))
-    return f"{mean} ({low} to {high})"
 
 
 def auc_rows(aucs: list[dict], names: list[str]) -> list[list[str]]:
@@ -154,11 +141,7 @@ def main(folder: Path, quick: bool, write: bool) -> None:
         )
         tables.append(table(["Footfall against", "Mean ρ", "Least", "Most"], footfall_rows(plans)))
     if write:
-        page = PAGE.read_text("utf-8")
-        for text in tables:
-            old = re.escape(text.partition("\n")[0]) + r"\n(\|.*\n)+"
-            page = re.sub(old, text, page, count=1)
-        PAGE.write_text(page, "utf-8", newline="\n")
+        rewrite(tables)
 
 
 if __name__ == "__main__":

@@ -67,9 +67,8 @@ def report(
             study = study.with_waypoints(tuple(map(tuple, promenade.tolist())))
         wanted = *_LAYERS, *["target_seen"] * bool(study.get(Targets).targets), *layers
         study = places.study_for(wanted, building, study, storey, is_walked=True)
-        settings = study.get(ReportSettings)
-        own = (each.standing_in(building, storey or 0) for each in views)
-        study = study.having(replace(settings, views=(*settings.views, *own)))
+        settings = study.get(ReportSettings).adding(views, building, storey or 0)
+        study = study.having(settings)
         if "walk" in settings.parts and not study.walk.waypoints:
             note("There is no walk, so the report has no storyboard. Add --tour or --route.")
         write_files(

@@ -54,7 +54,7 @@ def wrapped(words: str, width: float, size: float, bold: bool = False) -> list[s
 def _advance(letter: str, bold: bool) -> float:
     """In ems."""
     family = _USUAL if letter.isascii() else _family_with(letter)
-    font = get_font(findfont(FontProperties([family], weight=700 if bold else 400)))
+    font = get_font(findfont(FontProperties(family=[family], weight=700 if bold else 400)))
     if not font.get_char_index(ord(letter)):
         return _BOX
     font.set_size(100, 72)

@@ -101,7 +101,8 @@ class StoreyDrawing:
         turn = -math.radians(self.framing.turn)
         style |= {"ha": "center", "va": "center", "color": INK, "zorder": ABOVE_PLAN + 1}
         plan, written = self.building.plan(storey), set[str]()
-        drawn = [plan.walls, plan.flights, *paths, *furniture_of(self.building, storey).tops]
+        tops, lines = furniture_of(self.building, storey)
+        drawn = [plan.walls, plan.flights, *paths, *tops, shapely.MultiLineString(list(lines))]
         # A name covers furniture, stairs or a walk only if it must, and then needs a backing.
         for busy, backing in ((drawn, None), ([plan.walls], BACKING)):
             for text, x, y in room_labels(rooms, storey, size_of, [*taken, *busy], turn, numbered):
@@ -175,7 +176,7 @@ def _paths_in(axes: Axes, origin: Array) -> Array:
 def _contrast(label: Text, under: Array) -> None:
     if under.min() > 0.4 and under.mean() > 0.55:
         label.set_color("white")
-    elif under.max() > 0.6:
+    elif under.max() > 0.52:
         label.set_bbox(BACKING)
 
 

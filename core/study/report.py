@@ -1,5 +1,6 @@
 """What a user chooses about the report: its title, paper and parts, and their own views."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -33,14 +34,6 @@ class CaptionedView:
     pitch: float = 0.0
     caption: str = ""
 
-    def standing_in(self, building: Building, storey: int = 0) -> Self:
-        """On the floor of `storey`, if its z is NaN. Refused if nobody can stand near it."""
-        x, y, z = building.stand(np.array(self.place), storey)[0].tolist()
-        if not np.isfinite([x, y, self.heading, self.pitch]).all():
-            raise InputError("A view needs a place and a heading in finite numbers.")
-        building.place(x, y, int(building.storey_of(np.array(z))))
-        return replace(self, place=(x, y, z))
-
 
 @dataclass(frozen=True)
 class ReportSettings(Settings):
@@ -60,7 +53,8 @@ class ReportSettings(Settings):
     north: float | None = setting(
         None,
         "North",
-        "Where north is, clockwise from the top of the unturned plan. By default, as the file says.",
+        "Where north is, clockwise from the top of the unturned plan. "
+        "By default, as the file says.",
         float,
         unit="°",
         low=-360,
@@ -70,6 +64,24 @@ class ReportSettings(Settings):
         tuple(PARTS), "Parts", "The parts between the summary and the method.", choices=tuple(PARTS)
     )
     views: tuple[CaptionedView, ...] = ()
+
+    def __post_init__(self) -> None:
+        parts = [self.parts] if isinstance(self.parts, str) else self.parts
+        object.__setattr__(self, "parts", tuple(parts))
+        if isinstance(self.plan_scale, str):
+            raise InputError("Give the scale as a number, such as 100 for 1:100.")
+        super().__post_init__()
+
+    def adding(self, views: Iterable[CaptionedView], building: Building, storey: int = 0) -> Self:
+        """A view whose z is NaN stands on `storey`. One that is far from any floor is refused."""
+        added = []
+        for view in views:
+            x, y, z = building.stand(np.array(view.place), storey)[0].tolist()
+            if not np.isfinite([x, y, z, view.heading]).all():
+                raise InputError("A view needs a place and a heading in finite numbers.")
+            building.place(x, y, int(building.storey_of(np.array(z))))
+            added.append(replace(view, place=(x, y, z)))
+        return replace(self, views=(*self.views, *added))
 
     def moved(self, before: Frame, after: Frame) -> Self:
         places = moved(tuple(view.place for view in self.views), before, after)

@@ -4,9 +4,10 @@ import io
 import json
 
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 from pypdf import PdfWriter
 
-from sightwalk.core.export.lettering import set_lettering
+from sightwalk.core.export.lettering import set_family
 from sightwalk.core.export.provenance import provenance
 from sightwalk.core.export.report import method, options, seen, storeys, storyboard, summary
 from sightwalk.core.export.report.pages import Pages
@@ -42,14 +43,25 @@ def report_bytes(survey: Survey) -> bytes:
     with PdfPages(stream, metadata={"Title": survey.title, **about}) as document:
         for done, figure in enumerate(front.figures):
             checkpoint("Writing the report", done / len(front.figures))
+            _set_fonts(figure)
             with text_as_text():
-                set_lettering(figure)
                 document.savefig(figure, dpi=figure.dpi)
         with text_as_text():  # closing embeds the fonts
             document.close()
     bound, stream = PdfWriter(clone_from=stream), io.BytesIO()
     for title, figure in front.bookmarks:
-        bound.add_outline_item(title, front.figures.index(figure))
+        bound.add_outline_item(title=title, page_number=front.figures.index(figure))
     bound.write(stream)
     checkpoint("Writing the report", 1.0)
     return stream.getvalue()
+
+
+def _set_fonts(figure: Figure) -> None:
+    """Of the texts that may be a user's. Finding every text would make each axis lay out ticks."""
+    texts = [*figure.texts]
+    for axes in figure.axes:
+        key = axes.get_legend()
+        texts += [*axes.texts, axes.xaxis.label, *(key.get_texts() if key else ())]
+    for text in texts:
+        if not (text.get_text().isascii() and text.get_text().isprintable()):
+            set_family(text)

@@ -36,7 +36,8 @@ def write_method(pages: Pages, survey: Survey) -> None:
         "how badly their memory predicts that outline, by the model of Bhatia and Chalup. A map is "
         f"the mean over the visitors. {settling(facts)}."
     )
-    pages.heading("Method and limits", lead, 5.0)
+    pages.heading("Method and limits", keep=6.2)
+    pages.write(lead, _SIZE)
 
     pages.subheading("Settings")
     _write_settings(pages, survey)
@@ -109,9 +110,7 @@ def _disclaimers(survey: Survey, view: str) -> list[tuple[str, str]]:
         ),
     ]
     if ViewOutSettings in survey.used:
-        why = (
-            "A neighbour's wall counts as outdoors. This is no check of daylight or of a standard."
-        )
+        why = "A neighbour's wall counts as outdoors. It is no check of daylight or of a standard."
         found.append(("That a view out is a good view.", why))
     if Targets in survey.used:
         why = "A clear line of sight says nothing of size, contrast or attention."

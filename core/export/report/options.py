@@ -30,9 +30,11 @@ from sightwalk.core.surprise.comparison import ERRORS, Comparison, compare_desig
 from sightwalk.core.views import Pose, renderer_of
 
 _CHANGE, _MOST_ROOMS = "Change in surprise (nats)", 6
+_CHANCE = 0.15
+"""Of a storey's floor: well above what passes for a clear change by chance."""
 _LEAD = (
     "Both designs are mapped alike. A change counts only where it is more than twice its standard "
-    "error. Neither more surprise nor less is better in itself."
+    "error, which a few places pass by chance. Neither more surprise nor less is better in itself."
 )
 
 
@@ -130,9 +132,13 @@ def _measures(survey: Survey, comparison: Comparison, walks: Table | None) -> It
 
     areas = (sum(room.area for room in rooms_of(b, survey.study.get(RoomChanges))) for b in both)
     yield ["Area of the rooms (m²)", *map(decimal, areas)]
-    yield ["Mean surprise (nats)", decimal(summary.mean_a, 2), decimal(summary.mean_b, 2)]
+    yield [
+        "Mean surprise of the shared floor (nats)",
+        decimal(summary.mean_a, 2),
+        decimal(summary.mean_b, 2),
+    ]
     outlooks = (share_with_view_out(survey.map("view_out", each)) for each in both)
-    yield ["Indoor floor with a view out", *map(percent, outlooks)]
+    yield ["Roofed floor with a view out", *map(percent, outlooks)]
     for target in survey.study.get(Targets).targets:
         yield [f"Floor that sees {target.name}", *(seeing(each, target) for each in both)]
     if walks:
@@ -143,10 +149,8 @@ def _measures(survey: Survey, comparison: Comparison, walks: Table | None) -> It
 def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> PlanRows:
     """A, B and the change, on each storey that has an edit or a clear change."""
     designs, maps, reach = comparison.designs, comparison.maps, comparison.reach("surprise")
-    is_one_file = designs[0].building.original is designs[1].building.original
-    bounds = designs[0].building.focus if is_one_file else comparison.bounds
-    if is_one_file and not np.array_equal(bounds, designs[1].building.focus):
-        bounds = comparison.bounds
+    is_alike = np.allclose(*(each.building.focus for each in designs), rtol=0, atol=0.5)
+    bounds = None if is_alike else comparison.bounds
     drawings = [survey.drawing_of(each.building, bounds) for each in designs]
     span = survey.study.get(MapStyle).span("surprise", comparison.span("surprise"))
     washes = [survey.wash("surprise", each)._replace(span=span) for each in maps]
@@ -160,7 +164,7 @@ def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> 
             draw_cone(axes, pose, drawings[0].framing.origin)
 
     def matters(level: tuple[int | None, ...]) -> bool:
-        if None in level or is_clear[maps[1].grid.storey == level[1]].mean() > 0.02:
+        if None in level or is_clear[maps[1].grid.storey == level[1]].mean() > _CHANCE:
             return True
         return any(b.on_storey(b.edits, n or 0) for (_, b), n in zip(designs, level, strict=True))
 
@@ -174,4 +178,4 @@ def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> 
                 )
         if level[0] is not None and level[1] is not None:
             panels.append(PlanPanel(drawings[1], level[1], "The change", difference))
-    return PlanRows(pages, panels, 0.9 + 4.2 * len(panels) / 3, columns=3)
+    return PlanRows(pages, panels, 5.0 if len(panels) <= 3 else 8.2, columns=3)

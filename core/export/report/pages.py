@@ -141,7 +141,7 @@ class Pages:
         self.write(title, 17, ACCENT, after=0.04)
         self.rule(ACCENT, 0.8)
         self.y += 0.13
-        self.write(lead, colour=MUTED, after=0.14)
+        self.write(lead, colour=MUTED, after=0.14 * bool(lead))
 
     def subheading(self, title: str, keep: float = 0.7) -> None:
         if not self.need(keep + 0.35):

@@ -18,7 +18,8 @@ from sightwalk.core.export.storey_drawing import StoreyDrawing
 from sightwalk.core.study.looks import MapStyle, Span
 from sightwalk.core.work import checkpoint
 
-_LEGEND, _UNDER, _LEAST = 0.78, 0.2, 2.3
+_LEGEND, _UNDER, _LEAST = 0.82, 0.2, 2.3  # inches
+_CAPTION = 8.0
 
 
 class Wash(NamedTuple):
@@ -65,6 +66,8 @@ class PlanRows:
         self.ratio, self._columns = ratio or min(fitting), fitting[min(fitting)]
         self._scale = INCHES_PER_METRE / self.ratio
         self._pitch = self._captions(self._columns)[1] + size[1] * self._scale + _UNDER
+        self.abreast = min(max(int((pages.width + GAP) / (size[0] * self._scale + GAP)), 1), 3)
+        """How many would fit side by side."""
         self.least = self._pitch + _LEGEND
         """The height of one row and its legend."""
         self.height = math.ceil(len(panels) / self._columns) * self._pitch + _LEGEND
@@ -82,11 +85,11 @@ class PlanRows:
                     self._legend(shown)
                     pages.need(pages.height)
                     shown = []
-            x = pages.x + index % columns * (width + GAP)
+            x = pages.x + index % columns * (width + GAP) + width / 2
             for row, line in enumerate(captions[index]):
-                pages.put(x, pages.y + row * leading(SMALL), line, SMALL, weight=700)
-            x += (width - across) / 2 * (columns == 1)
-            self._draw(pages.axes(x, pages.y + caption, across, down), panel)
+                y = pages.y + row * leading(_CAPTION)
+                pages.put(x, y, line, _CAPTION, weight=700, ha="center")
+            self._draw(pages.axes(x - across / 2, pages.y + caption, across, down), panel)
             shown.append(panel)
         pages.y += self._pitch
         self._legend(shown)
@@ -96,8 +99,8 @@ class PlanRows:
 
     def _captions(self, columns: int) -> tuple[list[list[str]], float]:
         width = self._width(columns)
-        lines = [wrapped(each.caption, width, SMALL, True)[:6] for each in self._panels]
-        return lines, max(map(len, lines)) * leading(SMALL)
+        lines = [wrapped(each.caption, width, _CAPTION, True)[:6] for each in self._panels]
+        return lines, max(map(len, lines)) * leading(_CAPTION)
 
     def _draw(self, axes: Axes, panel: PlanPanel) -> None:
         drawing, storey, _, wash, mark = panel
@@ -113,17 +116,17 @@ class PlanRows:
     def _legend(self, panels: Sequence[PlanPanel]) -> None:
         pages, figure, north = self._pages, self._pages.figure, self._framing.north
         x, y = pages.x + 0.03, pages.y + 0.05
-        length = legend.draw_scale_bar(figure, x, y, 1.3, self._scale)
-        pages.put(x - 0.03, y + 0.24, f"1:{self.ratio} at {pages.paper}", SMALL, MUTED)
+        washes = {each.wash.layer: each.wash for each in panels if each.wash}
+        length = legend.draw_scale_bar(figure, x, y, 1.1 if len(washes) > 1 else 1.7, self._scale)
+        pages.put(x - 0.03, y + 0.27, f"1:{self.ratio} at {pages.paper}", SMALL, MUTED)
         if north is not None:
             legend.draw_north(figure, x + max(length, 0.7) + 0.5, y + 0.14, north)
-        washes = {each.wash.layer: each.wash for each in panels if each.wash}
         for place, (cells, layer, style, span) in enumerate(reversed(washes.values()), 1):
             bar = pages.axes(pages.x + pages.width + 0.2 - 2.3 * place, y, 2.0, 0.08)
             legend.draw_colour_bar(bar, style, layer, span, cells.layers[layer])
             bar.xaxis.label.set(size=SMALL, color=MUTED)
         symbols = set[str]().union(*(each.drawing.symbols for each in panels))
-        legend.draw_key(figure, x - 0.03, y + 0.46, symbols, len(legend.SYMBOLS))
+        legend.draw_key(figure, x - 0.03, y + 0.48, symbols, len(legend.SYMBOLS))
         for each in panels:
             each.drawing.symbols.clear()
         pages.y += _LEGEND

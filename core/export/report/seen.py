@@ -19,24 +19,24 @@ def write_view_out(pages: Pages, survey: Survey) -> None:
     cells, rooms = survey.map("view_out"), survey.rooms
     if np.isnan(share := share_with_view_out(cells)):
         return
-    words = f"{percent(share)} of the indoor floor has a view out."
+    words = f"{percent(share)} of the floor under a roof has a view out."
     shares = survey.means("has_view_out")
     blind = sorted((rooms[n] for n in np.flatnonzero(shares == 0)), key=lambda room: -room.area)
     if blind and share:
-        words += f" There is none from {counted(len(blind), 'room')}: "
+        words += f" {counted(len(blind), 'room')} {'have' if blind[1:] else 'has'} none: "
         words += f"{listed(room.name for room in blind)}."
+    is_open, least = cells.layers["view_out"] >= 360, survey.study.get(ViewOutSettings).least_view
     lead = (
-        "Colour shows how much of the level view all round leads outdoors, through glass or "
-        f"openings. A place has a view out if that is {survey.study.get(ViewOutSettings).least_view:g}° "
-        "or more."
-    )
-    # Terraces see all round, and would leave every room pale.
-    indoors = np.where(cells.layers["view_out"] < 360, cells.layers["view_out"], np.nan)
-    span = survey.wash("view_out", CellMap(cells.grid, {"view_out": indoors})).span
-    wash, names = survey.wash("view_out")._replace(span=span), survey.building.storey_names
-    panels = [PlanPanel(survey.drawing, n, name, wash) for n, name in enumerate(names)]
-    plans = PlanRows(pages, panels, 7.6 if panels[1:] else 5.0)
-    pages.heading("View out", lead, plans.height + 0.5)
+        "Colour shows how much of the level view leads outdoors, through glass or openings. A "
+        f"place has a view out if that is {least:g}° or more."
+    ) + " The open air is left blank." * bool(is_open.any())
+    roofed = CellMap(cells.grid, {"view_out": np.where(is_open, np.nan, cells.layers["view_out"])})
+    wash, storeys = survey.wash("view_out", roofed), np.unique(cells.grid.storey[~is_open]).tolist()
+    panels = [PlanPanel(survey.drawing, n, survey.caption(n), wash) for n in storeys]
+    # Plans that are a little smaller may share the page with the table of rooms.
+    is_shared = pages.room > 5.8 and len(panels) < 3
+    plans = PlanRows(pages, panels, (pages.room - 0.3 if is_shared else pages.height) - 1.7)
+    pages.heading("View out", lead, plans.height + 0.4)
     survey.findings.append(Finding("View out", words, pages.figure))
     pages.write(words)
     plans.write()
@@ -47,8 +47,8 @@ def write_targets(pages: Pages, survey: Survey) -> None:
     for target in targets:
         cells = survey.map("target_seen", target=target)
         sees = cells.layers["target_seen"] > 0
-        shares, areas = rooms.means(cells.grid.points, sees), [room.area for room in rooms]
-        best = [n for n in np.argsort(-shares * areas, kind="stable") if shares[n] > 0]
+        shares = rooms.means(cells.grid.points, sees)
+        best = [n for n in np.argsort(-shares, kind="stable") if shares[n] > 0]
         words = f"{target.name} is seen from {percent(share_seeing(cells))} of the floor"
         words += f", in {counted(len(best), 'room')}." if best else "."
         words = words if sees.any() else f"{target.name} is seen from nowhere on the floor."
@@ -60,17 +60,17 @@ def write_targets(pages: Pages, survey: Survey) -> None:
             words += f" {_sighting_words(sighting)}"
 
         storeys = sorted({*cells.grid.storey[sees].tolist(), *target.outline(building)}) or [0]
-        wash, names = survey.wash("target_seen", cells), building.storey_names
-        panels = [PlanPanel(survey.drawing, n, names[n], wash) for n in storeys]
-        plans = PlanRows(pages, panels, 6.5 if panels[2:] else 4.6)
+        wash = survey.wash("target_seen", cells)
+        panels = [PlanPanel(survey.drawing, n, survey.caption(n), wash) for n in storeys]
+        plans = PlanRows(pages, panels, 7.4 if panels[2:] else 5.6)
         keep = plans.height + 0.7 + 0.6 * bool(sighting)
         if target is targets[0]:
             lead = "Colour shows the share of a target that is in view from each place, in 3D."
             pages.heading("Targets", lead, keep + 0.4)
         pages.subheading(target.name, keep)
         survey.findings.append(Finding("Targets", words, pages.figure))
-        by_room = listed(f"{rooms[n].name} ({percent(shares[n])})" for n in best)
-        pages.write(words + f" Of each room's floor, this much sees it: {by_room}." * bool(best))
+        by_room = listed(f"{rooms[n].name}\u00a0({percent(shares[n])})" for n in best)
+        pages.write(words + f" By share of their floor, it is seen in {by_room}." * bool(best))
         if sighting and sighting.stretches:
             _draw_sighting(pages, sighting)
         plans.write()

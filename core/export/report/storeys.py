@@ -1,16 +1,19 @@
 """The report's plan of each storey, and its table of rooms."""
 
+from functools import partial
+
 import numpy as np
 from matplotlib.axes import Axes
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.export.designs import marks_of
 from sightwalk.core.export.marks import draw_marks
+from sightwalk.core.export.plan_drawing import MUTED, add_path, areas
 from sightwalk.core.export.report.pages import Pages
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows
 from sightwalk.core.export.report.survey import Finding, Survey
 from sightwalk.core.export.report.tables import Entry, TableColumn, write_table
-from sightwalk.core.export.report.words import counted, decimal, listed, metres, nats, percent
+from sightwalk.core.export.report.words import NONE, counted, decimal, listed, metres, nats, percent
 from sightwalk.core.export.storey_drawing import storey_caption
 from sightwalk.core.layers import LAYERS
 
@@ -18,33 +21,49 @@ WARM, COOL = "#f3a268", "#7cc4bd"
 _LEAST_ROOM = 4.0  # m², below which a room's mean is only that of its door
 _LEAD = (
     "Colour shows surprise: how unlike the view from a place is to the views on the way there. "
-    "L marks a landmark, where surprise peaks. M marks a stretch where the view's outline changes "
-    "little."
+    "L marks a landmark, where surprise peaks. M and a dotted line mark a stretch where the "
+    "view's outline changes little."
 )
 
 
 def write_storeys(pages: Pages, survey: Survey) -> None:
-    building, drawing, marks = survey.building, survey.drawing, marks_of(survey.ranking)
-
-    def mark(axes: Axes, storey: int) -> None:
-        draw_marks({storey: axes}, drawing.framing.origin, marks)
-
+    building, drawing, count = survey.building, survey.drawing, len(survey.building.storeys)
     pages.use_width(True)
+    height = pages.height - 1.9
+    alone = PlanRows(pages, [PlanPanel(drawing, 0)], height, survey.settings.plan_scale)
     for layer in ("surprise", *survey.layers):
         is_surprise, wash = layer == "surprise", survey.wash(layer)
-        for storey in range(len(building.storeys)):
-            panel = PlanPanel(drawing, storey, "", wash, mark if is_surprise else None)
-            rows = PlanRows(pages, [panel], pages.height - 1.9, survey.settings.plan_scale)
-            if not storey:
-                title = "Storeys" if is_surprise else LAYERS[layer].label
-                pages.heading(
-                    title, _LEAD if is_surprise else LAYERS[layer].help, rows.height + 0.9
-                )
-            pages.subheading(storey_caption(building, storey), rows.height + 0.4 * is_surprise)
-            if is_surprise:
-                pages.write(_storey_words(survey, storey))
+        mark = partial(_mark_places, survey) if is_surprise else None
+        for first in range(0, count, alone.abreast):
+            storeys = range(count)[first : first + alone.abreast]
+            panels = [
+                PlanPanel(drawing, n, storey_caption(building, n) * (count > 1), wash, mark)
+                for n in storeys
+            ]
+            rows = PlanRows(pages, panels, pages.height, alone.ratio, len(panels))
+            if first:
+                pages.need(rows.height + 0.4 * is_surprise)
+            elif is_surprise:
+                pages.heading("Storeys" if count > 1 else "The plan", _LEAD, rows.height)
+            else:
+                pages.heading(LAYERS[layer].label, LAYERS[layer].help, rows.height)
             rows.write()
+            for storey in storeys if is_surprise else ():
+                name = f"{building.storey_names[storey]}: " * (count > 1)
+                pages.write(name + _storey_words(survey, storey), 8.2)
+            pages.y += 0.15
     pages.use_width(False)
+
+
+def _mark_places(survey: Survey, axes: Axes, storey: int) -> None:
+    origin, marks = survey.drawing.framing.origin, marks_of(survey.ranking)
+    draw_marks({storey: axes}, origin, (each._replace(outlines=()) for each in marks))
+    cell = survey.map("surprise").grid.spacing
+    for each in survey.ranking.stretches:
+        if (floor := dict(each.outlines).get(storey)) is not None:
+            # Rounded inwards, so that it has no teeth and crosses no wall.
+            edge = areas(floor.simplify(cell).buffer(-1.2 * cell).buffer(0.8 * cell), origin)
+            add_path(axes, edge, fill=False, ec=MUTED, lw=0.6, ls=(0, (0.1, 3)), zorder=2.2)
 
 
 def _storey_words(survey: Survey, storey: int) -> str:
@@ -56,7 +75,9 @@ def _storey_words(survey: Survey, storey: int) -> str:
     else:
         words += " No visitor reaches this storey."
     own = [each for each in survey.ranking.landmarks if each.storey == storey]
-    places = [f"{each.name} {survey.rooms.place(each.point, with_storey=False)}" for each in own]
+    places = [
+        f"{each.name}\u00a0{survey.rooms.place(each.point, with_storey=False)}" for each in own
+    ]
     return words + f" Landmarks: {', '.join(places)}." * bool(own)
 
 
@@ -80,6 +101,8 @@ def write_rooms(pages: Pages, survey: Survey) -> None:
     if not len(rooms):
         return
     in_view, surprise, outlook = map(survey.means, ("area", "surprise", "has_view_out"))
+    cells = survey.map("view_out")
+    is_open = rooms.means(cells.grid.points, cells.layers["view_out"] >= 360) > 0.5
     most = np.nanmax([*surprise, 1e-9])
     rows: list[list[Entry] | str] = []
     for storey in sorted({room.storey for room in rooms}):
@@ -90,7 +113,7 @@ def write_rooms(pages: Pages, survey: Survey) -> None:
                 decimal(room.area),
                 decimal(in_view[index], 0),
                 (decimal(surprise[index], 2), surprise[index] / most),
-                (percent(outlook[index]), outlook[index]),
+                (NONE, 0.0) if is_open[index] else (percent(outlook[index]), outlook[index]),
             ]
             for index, room in enumerate(rooms)
             if room.storey == storey
@@ -99,11 +122,10 @@ def write_rooms(pages: Pages, survey: Survey) -> None:
         "Areas run to the walls. The area in view and surprise are means over a room's floor, and "
         "view out is the share of that floor from which one sees outdoors."
     )
-    lead += " A dash means that nobody can stand there, or get there." * bool(
-        np.isnan(surprise).any()
-    )
+    if is_open.any() or np.isnan(surprise).any():
+        lead += " A dash means that a room is mostly open air, or that nobody gets there."
     pages.heading("Rooms", lead, min(0.22 * len(rows) + 0.5, 6.5))
-    if words := _room_words(survey, surprise):
+    if words := _room_words(survey, np.where(is_open, np.nan, surprise)):
         survey.findings.append(Finding("Rooms", words, pages.figure))
     columns = [
         TableColumn("Room"),
@@ -123,8 +145,10 @@ def _room_words(survey: Survey, surprise: Array) -> str:
     high, low = (pick(large, key=lambda n: surprise[n]) for pick in (max, min))
     if nats(surprise[high]) == nats(surprise[low]):
         return ""
+    which = (
+        f"roofed rooms of {_LEAST_ROOM:g}\u00a0m² or more" if rooms.all[len(large) :] else "rooms"
+    )
     return (
-        f"Of the {len(large):,} rooms of {_LEAST_ROOM:g}\u00a0m² or more, {rooms[high].name} is the "
-        f"most surprising on average ({nats(surprise[high])}), and {rooms[low].name} the least "
-        f"({nats(surprise[low])})."
+        f"Of the {len(large):,} {which}, {rooms[high].name} is the most surprising on average "
+        f"({nats(surprise[high])}), and {rooms[low].name} the least ({nats(surprise[low])})."
     )

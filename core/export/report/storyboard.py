@@ -12,18 +12,19 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.export.framing import scale_of
 from sightwalk.core.export.legend import WALK
 from sightwalk.core.export.marks import badge
-from sightwalk.core.export.plan_drawing import ABOVE_PLAN
+from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
 from sightwalk.core.export.report.pages import Pages, cards
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows
 from sightwalk.core.export.report.section import SECTION_HEIGHT, draw_section
 from sightwalk.core.export.report.survey import Finding, Survey
 from sightwalk.core.export.report.words import counted, metres
+from sightwalk.core.surprise.moments import WalkMoment
 from sightwalk.core.surprise.polylines import walk_polyline
 from sightwalk.core.views import Pose, renderer_of
 from sightwalk.core.views.lens import FIELD
 
 _MOST_MOMENTS = 10
-_CONE = 0.3  # inches
+_CONE, _BADGE = 0.28, 0.2  # inches
 
 
 class Shot(NamedTuple):
@@ -42,11 +43,13 @@ def write_walk(pages: Pages, survey: Survey) -> None:
         pose = Pose((x, y, z), math.radians(way.headings[step]))
         return way.metres[step], Shot(pose, [place(pose.place), name])
 
-    middle = [
-        (each.metres, Shot(each.change.pose, [place(each.point), each.change.words, *facts]))
-        for each in sorted(shown, key=lambda each: each.metres)
-        for facts in [(f"At {metres(each.metres)}. {each.strength}.",)]
-    ]
+    def shot(moment: WalkMoment) -> tuple[float, Shot]:
+        facts = f"At {metres(moment.metres)} · {moment.surprise:.1f} nats"
+        facts += f" · {moment.held} of {moment.repeats} walks"
+        caption = place(moment.point), moment.change.words, facts
+        return moment.metres, Shot(moment.change.pose, caption)
+
+    middle = map(shot, sorted(shown, key=lambda each: each.metres))
     stops, shots = zip(
         end(0, "The walk starts."),
         *middle,
@@ -68,10 +71,10 @@ def write_walk(pages: Pages, survey: Survey) -> None:
         + ". Numbers key the pictures to the plans and the section."
     )
     line = walk_polyline(survey.building, survey.study.walk)
-    plans = _key_plans(pages, survey, shots, line, pages.height - SECTION_HEIGHT - 1.5)
+    plans = _key_plans(pages, survey, shots, line, pages.height - SECTION_HEIGHT - 1.7)
     name = survey.study.walk.name
     title = "The walk" + f": {name}" * (name != type(survey.study.walk).name)
-    pages.heading(title, lead, plans.height + SECTION_HEIGHT + 0.6)
+    pages.heading(title, lead, plans.height + SECTION_HEIGHT + 0.4)
     survey.findings.append(Finding("The walk", words, pages.figure))
     pages.write(words)
     plans.write()
@@ -89,9 +92,9 @@ def write_views(pages: Pages, survey: Survey) -> None:
     ]
     if shots:
         lead = "Numbers key the pictures to the plans. The captions are the author's."
-        plans = _key_plans(pages, survey, shots, np.empty((0, 3)), 4.2)
-        pages.heading("Views", lead, plans.height + 3.0)
-        _write_shots(pages, survey, shots, 2)
+        plans = _key_plans(pages, survey, shots, np.empty((0, 3)), 4.0)
+        pages.heading("Views", lead, plans.height + (3.0 if shots[1:] else 5.0))
+        _write_shots(pages, survey, shots, min(len(shots), 2))
         plans.write()
 
 
@@ -111,15 +114,16 @@ def _key_plans(
     storeys, drawing = building.storey_of(points[:, 2]), survey.drawing
     corners = np.vstack([building.focus, points[:, :2]])
     if not np.array_equal(bounds := np.array([corners.min(0), corners.max(0)]), building.focus):
-        drawing = survey.drawing_of(building, bounds + [[-1], [1]])
+        drawing = survey.drawing_of(building, bounds + np.array([[-1], [1]]))
 
     def mark(axes: Axes, storey: int) -> None:
         drawing.draw_route(axes, storey, line)
         for index in np.flatnonzero(storeys[: len(shots)] == storey).tolist():
             draw_cone(axes, shots[index].pose, drawing.framing.origin, str(index + 1))
 
-    names = building.storey_names
-    panels = [PlanPanel(drawing, n, names[n], None, mark) for n in np.unique(storeys).tolist()]
+    panels = [
+        PlanPanel(drawing, n, survey.caption(n), None, mark) for n in np.unique(storeys).tolist()
+    ]
     return PlanRows(pages, panels, height)
 
 
@@ -129,7 +133,13 @@ def draw_cone(axes: Axes, pose: Pose, origin: Array, label: str = "") -> None:
     turns = pose.heading + np.linspace(-FIELD / 2, FIELD / 2, 12)
     rim = x + 1j * y + np.r_[0, _CONE / scale_of(axes) * np.exp(1j * turns)]
     axes.fill(rim.real, rim.imag, fc=WALK, alpha=0.22, lw=0, zorder=ABOVE_PLAN - 3)
+    axes.plot(x, y, "o", ms=3, color=WALK, zorder=ABOVE_PLAN)
     if label:
-        badge(axes, x, y, label, True)
-    else:
-        axes.plot(x, y, "o", ms=4, color=WALK, zorder=ABOVE_PLAN)
+        # Behind the eye, or as near there as the other numbers allow.
+        taken = np.array([complex(*each.get_position()) for each in axes.texts] or [np.inf])
+        ways = np.exp(1j * (pose.heading + np.pi + np.radians([0, 45, -45, 90, -90, 135, -135])))
+        apart = _BADGE / scale_of(axes)
+        spots = x + 1j * y + apart * np.outer([0.6, 1.2, 1.9, 2.6], ways).ravel()
+        spot = spots[(np.abs(spots[:, None] - taken).min(axis=1) >= apart).argmax()]
+        axes.plot([x, spot.real], [y, spot.imag], color=INK, lw=0.5, zorder=ABOVE_PLAN)
+        badge(axes, spot.real, spot.imag, label, True)

@@ -84,7 +84,11 @@ def _draw_cutaway(pages: Pages, survey: Survey, height: float) -> None:
         return
     size = round(1.4 * DPI * pages.width), round(1.4 * DPI * tall)
     drape = Drape(cells.grid, colours_of(style, layer, cells.layers[layer], span))
-    pixels = Cutaway(survey.building).draw(Orbit(), size, _TONES, drape).rgba
+    cutaway = Cutaway(survey.building)
+    headings = np.radians(np.array([58, -32]) - survey.drawing.framing.turn)
+    front, side = (_filling(cutaway, Orbit(each, spread=0.55), size) for each in headings)
+    orbit = side if side.zoom > 1.05 * front.zoom else front
+    pixels = cutaway.draw(orbit, size, _TONES, drape).rgba
     pages.picture(pages.x, pages.y, pages.width, tall, pixels)
     pages.y += tall + 0.08
     bar = pages.axes(pages.x + pages.width - 1.9, pages.y, 1.8, 0.07)
@@ -97,3 +101,15 @@ def _draw_cutaway(pages: Pages, survey: Survey, height: float) -> None:
     top = pages.y
     pages.write(words, SMALL, MUTED, right=2.3)
     pages.y = top + 0.52
+
+
+def _filling(cutaway: Cutaway, orbit: Orbit, size: tuple[int, int]) -> Orbit:
+    """So that the building fills the picture, as judged from a small one."""
+    small = size[0] // 8, size[1] // 8
+    for _ in range(2):  # coming nearer changes the perspective
+        seen = np.argwhere(cutaway.draw(orbit, small, _TONES, None).nearness > 0)[:, ::-1]
+        if len(seen):
+            low, high = seen.min(axis=0), seen.max(axis=0) + 1
+            orbit = cutaway.panned(orbit, small, *(np.subtract(small, low + high) / 2))
+            orbit = orbit._replace(zoom=orbit.zoom * 0.9 * float(np.min(small / (high - low))))
+    return orbit

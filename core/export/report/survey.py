@@ -52,6 +52,10 @@ class Survey:
         self._page = FigureSettings(style="print", square=True, north=self.settings.north)
         self.drawing = self.drawing_of(building)
 
+    def caption(self, storey: int) -> str:
+        """A building's only storey needs none."""
+        return self.building.storey_names[storey] * (len(self.building.storeys) > 1)
+
     def drawing_of(self, building: Building, bounds: Array | None = None) -> StoreyDrawing:
         return StoreyDrawing(building, self._page, bounds)
 
@@ -120,6 +124,6 @@ def share_seeing(cells: CellMap) -> float:
 
 
 def share_with_view_out(cells: CellMap) -> float:
-    """Of the floor indoors, or NaN if there is none."""
+    """Of the floor under a roof, or NaN if there is none."""
     indoors = cells.layers["has_view_out"][cells.layers["view_out"] < 360]
     return float(indoors.mean()) if len(indoors) else np.nan

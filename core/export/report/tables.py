@@ -7,7 +7,7 @@ from sightwalk.core.export.lettering import wrapped
 from sightwalk.core.export.plan_drawing import INK, MUTED
 from sightwalk.core.export.report.pages import ACCENT, SMALL, Pages, leading
 
-_SIZE, _PAD, _BAR = 8.0, 0.025, 0.75
+_SIZE, _PAD, _BAR, _INDENT = 8.0, 0.025, 0.75, 0.24
 
 
 class TableColumn(NamedTuple):
@@ -32,7 +32,10 @@ def write_table(
     def write_row(entries: Sequence[Entry], is_head: bool = False) -> None:
         size, colour = (SMALL, MUTED) if is_head else (_SIZE, INK)
         cells = [each if isinstance(each, tuple) else (each, 0.0) for each in entries]
-        lines = [wrapped(cell[0], w - 0.1, size) for cell, w in zip(cells, widths, strict=True)]
+        lines = [
+            wrapped(cell[0], w - (_INDENT if w == free else 0.1), size)
+            for cell, w in zip(cells, widths, strict=True)
+        ]
         count = max(map(len, lines))
         for line in range(count):
             if pages.need((1 if line else min(count, 6)) * leading(size) + 2 * _PAD):
@@ -41,7 +44,7 @@ def write_table(
             for column, width, own, cell in zip(columns, widths, lines, cells, strict=True):
                 end = x + width - (_BAR + 0.08) * bool(column.bar and not is_head)
                 if line < len(own) and (not column.width or (is_head and column.bar)):
-                    pages.put(x + 0.2 * bool(column.bar), y, own[line], size, colour)
+                    pages.put(x + _INDENT * (x > pages.x), y, own[line], size, colour)
                 elif line < len(own):
                     pages.put(end, y, own[line], size, colour, ha="right")
                 if not line and cell[1] > 0:

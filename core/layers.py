@@ -50,10 +50,15 @@ USUAL_COLOURS = {start + layer: "inferno" for start in ("", AFTER) for layer in 
 SETTLED, NEARLY_SETTLED = 0.95, 0.85
 
 
-def settling(facts: Mapping[str, float]) -> str:
-    """How far an arrival map can be trusted, from its `CellMap.facts`. Empty for other maps."""
+def settling(facts: Mapping[str, float], layer: str = "") -> str:
+    """How far a map, or one layer, can be trusted, from `CellMap.facts`. Empty if it is exact."""
     if "visitors" not in facts:
-        return ""
+        errors = [
+            f"{share:.2%}" + ("" if layer else f" in {name.removesuffix(ERROR)}")
+            for name, share in facts.items()
+            if name.endswith(ERROR) and layer in ("", name, name.removesuffix(ERROR))
+        ]
+        return f"Estimated, with a median standard error of {', '.join(errors)}" if errors else ""
     count, agreement = int(facts["visitors"]), facts.get("agreement", math.nan)
     visitors = f"{count:,} visitor{'s' * (count != 1)}"
     if math.isnan(agreement):

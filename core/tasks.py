@@ -26,7 +26,13 @@ from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_ru
 from sightwalk.core.export.showing import showing
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.targets import Targets, targets_of
-from sightwalk.core.isovist.visibility import GRAPH_MEASURES, GraphSettings, Origin, graph_measures
+from sightwalk.core.isovist.visibility import (
+    GRAPH_ERRORS,
+    GRAPH_MEASURES,
+    GraphSettings,
+    Origin,
+    graph_measures,
+)
 from sightwalk.core.layers import AFTER, Quantity, describe
 from sightwalk.core.maze import Experiment, Run
 from sightwalk.core.maze.fitting import Fit
@@ -39,7 +45,7 @@ from sightwalk.core.surprise.comparison import Comparison, Design, compare_desig
 from sightwalk.core.surprise.explain_arrival import explain_arrival
 from sightwalk.core.surprise.polylines import steps_of
 from sightwalk.core.surprise.remembered import DEFAULT_MEMORY, remember_walk
-from sightwalk.core.surprise.settings import Spacing
+from sightwalk.core.surprise.settings import Seed, Spacing
 from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.tracks import Tracks, scores
 from sightwalk.core.views import renderer_of
@@ -290,8 +296,10 @@ def measure(
     kinds = [kind for kind in _needs(asked) if kind is not Spacing]
     study = _study(building, kinds, settings)
     headings = headings_along(places, study.get(SightSettings).facing) if along else None
-    graph = [name for name in layers if name in GRAPH_MEASURES]
-    table = graph_measures(building, places, study.get(GraphSettings), graph) if graph else {}
+    graph = [name for name in layers if name in (*GRAPH_MEASURES, *GRAPH_ERRORS)]
+    reach, seed = study.get(GraphSettings), study.get(Seed).seed
+    table = graph_measures(building, places, reach, graph, seed) if graph else {}
+    layers += tuple(name for name in table if name not in layers)  # the errors of estimates
     if is_summed:
         table["area_seen"] = walked.area_seen(building, places, study.get(SightSettings))
     for name in (each for each in layers if each not in table):

@@ -24,6 +24,7 @@ from sightwalk.app.cli.options import (
 from sightwalk.app.cli.walk_flags import PATH_FILES, Places, origin_option, with_places
 from sightwalk.core import export
 from sightwalk.core.analyses import ANALYSES, PRESETS, Analysis, analysis_of, every_layer
+from sightwalk.core.analyses.graphs import for_figure
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap, ImportSettings
 from sightwalk.core.export.designs import marks_of
@@ -33,9 +34,11 @@ from sightwalk.core.isovist.view_out import NO_GLASS, lacks_glass
 from sightwalk.core.isovist.visibility import (
     DEPTH_MEASURES,
     MAX_POINTS,
+    AngularSettings,
     GraphSettings,
     Origin,
     depth_measures,
+    error_facts,
     graph_measures,
 )
 from sightwalk.core.isovist.volume import VolumeSettings
@@ -48,10 +51,12 @@ from sightwalk.core.surprise.landmarks import has_landmarks, rank_places
 from sightwalk.core.surprise.settings import TOUR_STEPS, Seed, Spacing
 
 _FLAT, _SOLID, (_GRAPH, _INTEGRATION) = ANALYSES["isovist"], ANALYSES["volume"], PRESETS["graph"]
+_EXTRA = ANALYSES["angular"], ANALYSES["through"]
 _UNDEFINED = {
     "mean_depth": "that see no other",
     "integration": "that see all that they can reach",
     "clustering": "that see fewer than two others",
+    "angular_depth": "that reach no other",
     "step_depth": "that no visual steps from the origin reach",
     "walking_distance": "that no walk from the origin reaches",
 }
@@ -97,7 +102,9 @@ def any_map(
     with progress_bar():
         building = open_model(model, study, storey, page)
         asked = places.study_for([layer], building, study, storey)
-        cells = analysis.run(building, asked)
+        cells = (for_figure(analysis, layer) if _are_figures(outputs) else analysis).run(
+            building, asked
+        )
         ranking = rank_places(cells, layer, entrances=asked.get(Entrances)) if landmarks else None
     if settled := settling(cells.facts):
         note(f"{settled}.")
@@ -147,10 +154,13 @@ def isovists(
 @click.command(epilog=f"A graph takes up to {MAX_POINTS:,} points.")
 @model_options
 @file_option("--points", "Join exactly these points, instead of a grid's.", PATH_FILES)
-@settings_options("study", [Spacing, Seed, GraphSettings])
+@settings_options("study", [Spacing, Seed, GraphSettings, AngularSettings])
 @origin_option
 @layer_option(
-    _GRAPH.layers, "What a figure shows: by default integration, or step_depth with --from.", None
+    [*_GRAPH.layers, *(name for each in _EXTRA for name in each.layers)],
+    "What a figure shows: by default integration, or step_depth with --from. A table gains "
+    "angular_depth or through_vision when it is chosen.",
+    None,
 )
 @map_figure_options
 @outputs_option
@@ -172,17 +182,38 @@ def graph(
     layer = layer or (DEPTH_MEASURES[0] if origin else _INTEGRATION)
     if not origin:
         check_chosen(layer, study)
+    analyses = [each for each in _EXTRA if layer in each.layers]
+    if points and analyses:
+        raise click.UsageError(f"{layer} is measured on a grid. Drop --points.")
+    if study.get(AngularSettings).angular_radius and layer not in _EXTRA[0].layers:
+        note("The angular radius applies only to --layer angular_depth.")
+    if _are_figures(outputs):
+        analyses = analyses or [for_figure(_GRAPH, layer)]
+    else:
+        analyses = [_GRAPH, *analyses]
     with progress_bar():
         building = open_model(model, study, storey, page)
         study = with_places(study, Origin, origin, building, storey)
         remember(*map(study.get, (MapSettings, GraphSettings, Origin)))
+        if layer in _EXTRA[0].layers:
+            remember(study.get(AngularSettings))
         if not points:
-            return _deliver_grid([_GRAPH], building, study, layer, storey, page, outputs)
+            return _deliver_grid(analyses, building, study, layer, storey, page, outputs)
         given, start = viewpoints(points, building, storey), study.get(Origin)
         depths = depth_measures(building, given, start) if start.places else {}
-        table = as_table(given) | graph_measures(building, given, study.get(GraphSettings)) | depths
+        found = graph_measures(building, given, study.get(GraphSettings), seed=study.get(Seed).seed)
+        table = as_table(given) | found | depths
+    if estimated := settling(error_facts(found)):
+        note(f"{estimated}.")
     _note_gaps(table, study)
     return deliver(outputs, table, lambda path: export.export_table(path, table, building))
+
+
+def _are_figures(outputs: Sequence[Path]) -> bool:
+    """Whether one layer is all that will be written."""
+    return bool(outputs) and all(
+        each.suffix.lower() in export.FIGURE_EXTENSIONS for each in outputs
+    )
 
 
 def _deliver_grid(
@@ -195,7 +226,10 @@ def _deliver_grid(
     outputs: Sequence[Path],
 ) -> None:
     maps = [analysis.run(building, study) for analysis in analyses]
-    cells = CellMap(maps[0].grid, {name: v for each in maps for name, v in each.layers.items()})
+    layers = {name: v for each in maps for name, v in each.layers.items()}
+    cells = CellMap(maps[0].grid, layers, error_facts(layers))
+    if estimated := settling(cells.facts):
+        note(f"{estimated}.")
     table = export.points_table(cells, storey)
     _note_gaps(table, study)
     drawn = building, cells, layer, storey, study.get(MapStyle), (), page, study

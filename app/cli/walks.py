@@ -163,4 +163,4 @@ def _graph_along(building: Building, steps: Array, study: Study) -> Table:
     if not study.get(Origin).places:
         study = study.having(Origin((tuple(steps[0].tolist()),)))
     found = map_along(graphs.WHOLE_GRAPH.run(building, study), steps)
-    return {name: found[name] for analysis in graphs.ANALYSES for name in analysis.layers}
+    return {name: found[name] for each in graphs.ANALYSES for name in each.layers if name in found}

@@ -26,7 +26,7 @@ def map_figure(
     subtitle = f"{subject}{view_remark(cell_map)}, on a {cell_map.grid.spacing:g} m grid"
     if steps := cell_map.facts.get("steps"):
         subtitle += f". The walk has {steps:,.0f} step{'s' * (steps != 1)}"
-    if settled := settling(cell_map.facts):
+    if settled := settling(cell_map.facts, layer):
         subtitle += f". {settled}"
     if marks:
         subtitle += ". L: landmark. M: the view's outline changes little"

@@ -16,6 +16,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.files import atomic_write, protect, unreadable
 from sightwalk.core.formats import protect_model
 from sightwalk.core.formats.scene import Part, Scene
+from sightwalk.core.isovist.visibility import GRAPH_ERRORS
 from sightwalk.core.maze import Maze
 from sightwalk.core.maze.files import protect_maze
 from sightwalk.core.maze.fitting import Fit
@@ -31,6 +32,7 @@ from sightwalk.core.study.saved_guesses import Resolved, held_to, resolved_from
 from sightwalk.core.study.saved_maps import MapRecord
 from sightwalk.core.study.source import Source, is_file_source, source_record
 from sightwalk.core.study.state import Study, Walk
+from sightwalk.core.surprise.settings import Seed
 
 EXTENSION = ".sightwalk"
 FORMAT = 1
@@ -210,8 +212,15 @@ def _contents(plain: Any, arrays: bytearray, path: Path) -> tuple[StudyFile, Res
     for each in document.maps:
         if (analysis := ANALYSES.get(each.analysis)) is None:
             raise _Newer(f'a map of "{each.analysis[:40]}"')
-        made_with = analysis.inputs(replace(study, groups=frozenset(groups(each.settings))))
-        cells = each.spacing, each.points, each.layers, each.facts
+        made_with = replace(study, groups=frozenset(groups(each.settings)))
+        # A graph that was saved with no standard errors is exact, so any seed would make it.
+        if exact := [name for name in GRAPH_ERRORS if name in {*analysis.layers} - {*each.layers}]:
+            made_with = made_with.having(study.get(Seed))
+        layers = each.layers | dict.fromkeys(exact, np.zeros(len(each.points)))
+        made_with, cells = (
+            analysis.inputs(made_with),
+            (each.spacing, each.points, layers, each.facts),
+        )
         maps.append(MapRecord(each.analysis, made_with, *cells, each.before_horizon))
     return StudyFile(study, tuple(maps), document.fits, document.source.sha256), document.resolved
 

@@ -30,7 +30,9 @@ class Visitors(Settings):
 
 @dataclass(frozen=True)
 class Seed(Settings):
-    seed: int = setting(0, "Seed", "Picks where the visitors start.", low=0, high=2**31 - 1)
+    seed: int = setting(
+        0, "Seed", "Picks where visitors start, and a large graph's samples.", low=0, high=2**31 - 1
+    )
 
 
 @dataclass(frozen=True)

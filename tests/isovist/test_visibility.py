@@ -3,10 +3,10 @@
 import made
 import numpy as np
 import pytest
-from isovist_oracle import box, cross, ring
+from graph_oracle import ROOM, drawn, seen_in_plan
 from scipy.sparse.csgraph import shortest_path
 
-from sightwalk.core.building import Building, ImportSettings, Role, scene_from_segments
+from sightwalk.core.building import Role
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.visibility import (
     GRAPH_MEASURES,
@@ -20,23 +20,6 @@ from sightwalk.core.isovist.visibility import (
     visibility_graph,
 )
 from sightwalk.core.work import Cancelled, Watcher, set_threads, thread_count, watching
-
-ROOM = ring(box(0, 0, 10, 10))
-
-
-def drawn(*walls):
-    segments = np.concatenate([np.reshape(each, (-1, 2, 2)) for each in walls])
-    return Building(scene_from_segments(segments), ImportSettings(scale=1.0))
-
-
-def seen_in_plan(walls, points):
-    """Touching a wall blocks. No point may lie on one."""
-    seen = ~np.eye(len(points), dtype=bool)
-    p, q = points[:, None], points[None]
-    for a, b in walls:
-        parted = cross(b - a, p - a) * cross(b - a, q - a) < 0
-        seen &= ~(parted & (cross(q - p, a - p) * cross(q - p, b - p) <= 0))
-    return seen
 
 
 def seen_in_space(building, points, margin):
@@ -189,7 +172,7 @@ def test_refusals_and_no_points():
     with pytest.raises(InputError, match="past the limit"):
         graph_measures(building, np.ones((MAX_POINTS + 1, 2)))
     with pytest.raises(InputError, match="Choose a spacing of"):
-        graph_map(drawn(3 * ROOM), 0.05)
+        graph_map(drawn(7 * ROOM), 0.05)
     with pytest.raises(InputError, match=r"Point 2 .* outside"):
         graph_measures(building, [(1, 1), (110, 1)])
     with pytest.raises(InputError, match="no measure"):

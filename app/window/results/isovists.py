@@ -13,6 +13,7 @@ from sightwalk.core.building import Building
 from sightwalk.core.building.cell_lookup import cells_at, viewpoint_near
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import ALL_MEASURES, Isovist, SightSettings, sight_of
+from sightwalk.core.layers import ERROR
 from sightwalk.core.study.looks import Pins
 from sightwalk.core.study.state import Point
 from sightwalk.core.surprise import MemorySettings
@@ -115,7 +116,7 @@ class Lookouts(QObject):
         """The measures of the chosen analysis that only its map can give."""
         analysis = self._maps.analysis
         is_extra = MemorySettings not in analysis.needs and analysis.layers[0] not in ALL_MEASURES
-        return analysis.layers if is_extra else ()
+        return tuple(name for name in analysis.layers if is_extra and not name.endswith(ERROR))
 
     @property
     def places(self) -> tuple[Point, ...]:

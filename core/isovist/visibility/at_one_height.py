@@ -5,6 +5,7 @@ import numpy as np
 from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.building import Building
 from sightwalk.core.isovist.expansion import TOUCH, locate
+from sightwalk.core.isovist.section import Section
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.isovist.visibility.bit_operations import ONE, ZERO
 from sightwalk.core.work import in_chunks
@@ -14,11 +15,7 @@ def join_level(building: Building, height: float, xy: Array, first: int, bits: A
     """Join nodes `first` onwards, whose eyes are at `xy` and `height`, to those before them."""
     section = sight_of(building).section(height)
     mesh = section.mesh
-    eyes = xy - mesh.origin + section.steps_off_walls(xy)
-    home, triangle = np.empty(len(xy), np.int64), 0
-    for row, (x, y) in enumerate(eyes.tolist()):
-        found = locate(mesh.edges, mesh.links, triangle, x, y)
-        home[row] = triangle = max(found, ~found)
+    eyes, home = triangles_of(section, xy, section.steps_off_walls(xy))
 
     # A bunch is the nodes of one block in one triangle. A cone mostly takes all of it or none.
     rows = np.argsort(home, kind="stable")
@@ -38,6 +35,16 @@ def join_level(building: Building, height: float, xy: Array, first: int, bits: A
         _look(mesh.edges, mesh.links, eyes[part], home[part], first + part.start, *bunches, bits)
 
     in_chunks("Joining the points", look, len(xy), 1024)
+
+
+def triangles_of(section: Section, xy: Array, steps: Array | float = 0.0) -> tuple[Array, Array]:
+    """The places from the mesh's origin, moved by `steps`, and the triangles that hold them."""
+    mesh = section.mesh
+    eyes, home, triangle = xy - mesh.origin + steps, np.empty(len(xy), np.int64), 0
+    for row, (x, y) in enumerate(zip(*eyes.T.tolist(), strict=True)):
+        found = locate(mesh.edges, mesh.links, triangle, x, y)
+        home[row] = triangle = max(found, ~found)
+    return eyes, home
 
 
 @kernel(inline="always")

@@ -4,6 +4,8 @@ Most such lines end in a floor or a wall. So a few are tried between each two bl
 and the triangle that stops one strikes out the other lines that cross it. Only the rest are cast.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from sightwalk.core.arrays import Array, kernel
@@ -12,7 +14,7 @@ from sightwalk.core.building.geometry.sections import HAIR
 from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.sight import sight_of
 from sightwalk.core.isovist.visibility.bit_operations import FULL, ONE, ZERO, count_bits, lowest_bit
-from sightwalk.core.work import in_chunks
+from sightwalk.core.work import in_parallel
 
 _ROUNDS = 48
 _WORTHWHILE = 24  # lines; striking out costs as much as casting about this many
@@ -21,16 +23,17 @@ _BLOCKS_AT_ONCE = 128
 _ASIDE = 1e-3  # m; float32 can tell which side of a wall this is
 
 
-def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> None:
-    """Join each node to those of the nodes before its entry of `stops` that it sees."""
+def join_across(building: Building, eyes: Array, stops: Array) -> Iterator[tuple[int, Array]]:
+    """For each block, (64, words) bits: which nodes before its entry of `stops` each node sees."""
     mesh, centre = building.mesh, eyes.mean(axis=0)
     triangles = mesh.triangles[mesh.roles == Role.SOLID] - centre
     solid = RayScene(triangles, quick=True)
     eyes = _off_walls(building, solid, eyes, centre)
-    eyes = np.pad(eyes, ((0, len(bits) - len(eyes)), (0, 0)), "edge")
+    eyes = np.pad(eyes, ((0, -len(eyes) % 64), (0, 0)), "edge")
     tiles = np.ascontiguousarray(eyes.reshape(-1, 64, 3).transpose(0, 2, 1))
 
-    def join(rows: slice) -> None:
+    def join(block: int) -> tuple[int, Array]:
+        rows = slice(64 * block, min(64 * block + 64, len(stops)))
         own, open_lines = eyes[rows], _all_before(stops[rows])
         patience = np.full(len(open_lines), _PATIENCE)
         for turn in range(_ROUNDS):
@@ -39,11 +42,13 @@ def join_across(building: Building, eyes: Array, stops: Array, bits: Array) -> N
                 break
             hits = solid.between(own[near], eyes[far])
             _strike_out(open_lines, patience, own, tiles, far, hits, triangles)
+        bits = np.zeros((64, len(open_lines)), np.uint64)
         for first in range(0, len(open_lines), _BLOCKS_AT_ONCE):
             near, far, starts, ends = _lines(open_lines, first, own, eyes)
-            _mark(bits[rows], near, far, solid.between(starts, ends))
+            _mark(bits, near, far, solid.between(starts, ends))
+        return block, bits
 
-    in_chunks("Joining the storeys", join, len(stops), 64)
+    return in_parallel("Joining the storeys", join, np.unique(np.flatnonzero(stops) // 64).tolist())
 
 
 def _off_walls(building: Building, solid: RayScene, eyes: Array, centre: Array) -> Array:

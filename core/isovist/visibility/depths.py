@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
-from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building import Building, CellMap, Role
 from sightwalk.core.building.corrections import moved
 from sightwalk.core.building.floors.links import takes_link
 from sightwalk.core.building.floors.regions import WAYPOINT_RISE
@@ -16,9 +16,11 @@ from sightwalk.core.building.interpretation.units import Frame
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.embree import RayScene
 from sightwalk.core.isovist.visibility.graph import checked_points, visibility_graph
+from sightwalk.core.isovist.visibility.large import large_graph
 from sightwalk.core.isovist.visibility.measures import graph_grid
-from sightwalk.core.isovist.visibility.merges import linked_points, merge
-from sightwalk.core.isovist.visibility.search import steps_from
+from sightwalk.core.isovist.visibility.merges import heads_of, linked_points, merge
+from sightwalk.core.isovist.visibility.runs import RunGraph
+from sightwalk.core.isovist.visibility.search import STAGE, steps_from
 from sightwalk.core.layers import Quantity, describe
 from sightwalk.core.work import checkpoint
 
@@ -45,7 +47,9 @@ class Origin:
         return replace(self, places=moved(self.places, before, after))
 
 
-def depth_measures(building: Building, points: ArrayLike, origin: Origin) -> Table:
+def depth_measures(
+    building: Building, points: ArrayLike, origin: Origin, spacing: float | None = None
+) -> Table:
     """How far (n, 3) points underfoot are from the origin. depthmapX's names are in brackets.
 
     - step_depth [Visual Step Depth]: the fewest visual steps from the origin, by way of the
@@ -63,10 +67,14 @@ def depth_measures(building: Building, points: ArrayLike, origin: Origin) -> Tab
     at_origin = np.zeros(len(points), bool)
     for place in places:
         at_origin |= np.linalg.norm(points - place, axis=1) < _SAME_PLACE
-    graph = visibility_graph(building, np.vstack([points, places]))
-    head = merge(graph, linked_points(building, points))
-    sources = np.append(at_origin, np.ones(len(places), bool))[graph.order]
-    steps = graph.by_point(steps_from(graph, head[sources])[head])
+    links = linked_points(building, points)
+    if large := large_graph(building, points, spacing):
+        steps = _steps_by_runs(building, large, links, at_origin, points, places)
+    else:
+        graph = visibility_graph(building, np.vstack([points, places]))
+        head = merge(graph, links)
+        sources = np.append(at_origin, np.ones(len(places), bool))[graph.order]
+        steps = graph.by_point(steps_from(graph, head[sources])[head])
     values = steps[: len(points)], _walking_distances(building, points, places)
     return {
         name: np.where(at_origin, 0.0, each)
@@ -89,7 +97,34 @@ def depth_map(building: Building, spacing: float, origin: Origin) -> CellMap:
     # An origin in the street stays where it is.
     places = np.where(cells[:, None] < 0, places, grid.points[cells])
     snapped = Origin(tuple(map(tuple, places.tolist())))
-    return CellMap(grid, depth_measures(building, grid.points, snapped))
+    return CellMap(grid, depth_measures(building, grid.points, snapped, spacing))
+
+
+def _steps_by_runs(
+    building: Building,
+    graph: RunGraph,
+    links: Array,
+    at_origin: Array,
+    points: Array,
+    places: Array,
+) -> Array:
+    """Exact, like `steps_from`. A place that is no point is joined to the points by rays."""
+    first, rise = np.zeros(len(points), bool), (0, 0, building.settings.eye_height)
+    for place in places:
+        if np.linalg.norm(points[at_origin] - place, axis=1).min(initial=1) >= _SAME_PLACE:
+            solid = RayScene(building.mesh.triangles[building.mesh.roles == Role.SOLID] - place)
+            eyes = points - place + rise
+            is_clear = solid.between(np.zeros_like(eyes) + rise, eyes) < 0
+            if building.scene.is_drawing:  # its storeys have no slabs to stop a ray
+                is_clear &= building.storey_of(points[:, 2]) == building.storey_of(place[2:])
+            first |= is_clear
+    head, steps = heads_of(graph.order, links), np.full(graph.size, np.nan)
+    front, first, depth = at_origin[graph.order], first[graph.order], 0
+    while front.any() or not depth:
+        front = np.isin(head, head[front])
+        steps[front], depth = depth, depth + 1
+        front = (graph.seen_from(STAGE, front) | first) & np.isnan(steps)
+    return graph.by_point(steps)
 
 
 def _places(origin: Origin) -> Array:

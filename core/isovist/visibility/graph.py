@@ -1,6 +1,7 @@
 """The visibility graph as a matrix of bits, in an order that keeps neighbours together."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -14,7 +15,8 @@ from sightwalk.core.isovist.visibility.between_heights import join_across
 from sightwalk.core.isovist.visibility.bit_operations import FULL, ONE, count_bits
 from sightwalk.core.work import in_chunks
 
-MAX_POINTS = 150_000
+MAX_POINTS = 1_500_000
+MAX_EXACT = 150_000
 """The matrix takes n²/8 bytes: 2.8 GB at this limit."""
 _WORTH_A_SECTION = 128  # points at one height; fewer are quicker to join by rays
 _CURVE_BITS = 20
@@ -51,6 +53,33 @@ def visibility_graph(building: Building, points: ArrayLike) -> VisibilityGraph:
     that grazes a corner is blocked, and a point on a wall looks to the side where it sees most.
     """
     points = checked_points(building, points)
+    check_size(len(points), MAX_EXACT)
+    eyes, order, group, heights, stops = levels_of(building, points)
+    blocks = -(-len(eyes) // 64)
+    bits = np.zeros((64 * blocks, blocks), np.uint64)
+    for each, height in enumerate(heights.tolist()):
+        first, stop = np.searchsorted(group, [each, each + 1])
+        join_level(building, height, eyes[first:stop, :2], int(first), bits)
+    for block, words in join_across(building, eyes, stops) if stops.any() else ():
+        bits[64 * block : 64 * block + 64, : words.shape[1]] |= words
+    in_chunks("Joining the points", lambda part: _mirror(bits, part.start, part.stop), blocks, 32)
+    return VisibilityGraph(bits, order, _degrees(bits)[: len(eyes)])
+
+
+class Levels(NamedTuple):
+    """Eyes by height, then along a curve that keeps neighbours together. Eye i is `order[i]`."""
+
+    eyes: Array
+    order: Array
+    group: Array
+    """Which of the `heights` each is at. Those past the last have too few at theirs."""
+    heights: Array
+    """Where a section joins the eyes."""
+    stops: Array
+    """Rays join each eye to all those before this one."""
+
+
+def levels_of(building: Building, points: Array) -> Levels:
     eyes = points + np.array([0, 0, building.settings.eye_height])
     # A sheet's storeys have no slabs to stop a ray, so each is joined by its own section alone.
     is_stacked = building.scene.is_drawing and len(building.elevations) > 1
@@ -60,33 +89,24 @@ def visibility_graph(building: Building, points: ArrayLike) -> VisibilityGraph:
     has_section = (counts >= _WORTH_A_SECTION) | (len(heights) == 1) | is_stacked
     # The rest go last, a storey at a time.
     rest = len(heights) + np.floor(eyes[:, 2] / 3).astype(int) - int(eyes[:, 2].min(initial=0) // 3)
-    group = np.where(has_section[level], level, rest)
-    order = np.lexsort((_along_hilbert_curve(eyes[:, :2] - building.bounds[0]), group))
-    eyes, group = eyes[order], group[order]
-    blocks = -(-len(eyes) // 64)
-    bits = np.zeros((64 * blocks, blocks), np.uint64)
-
-    # Each node is joined to the nodes before it: by section from `joined_from` on, else by rays.
-    joined_from = np.arange(len(eyes))
-    for each in np.flatnonzero(has_section):
-        first, stop = np.searchsorted(group, [each, each + 1])
-        joined_from[first:stop] = first
-        join_level(building, float(heights[each]), eyes[first:stop, :2], int(first), bits)
-    if joined_from.any() and not is_stacked:
-        join_across(building, eyes, joined_from, bits)
-    in_chunks("Joining the points", lambda part: _mirror(bits, part.start, part.stop), blocks, 32)
-    return VisibilityGraph(bits, order, _degrees(bits)[: len(eyes)])
+    group = np.where(has_section[level], has_section.cumsum()[level] - 1, rest)
+    order = np.lexsort((along_hilbert_curve(eyes[:, :2] - building.bounds[0]), group))
+    group, heights = group[order], heights[has_section]
+    stops = np.where(group < len(heights), np.searchsorted(group, group), np.arange(len(eyes)))
+    return Levels(eyes[order], order, group, heights, stops * (not is_stacked))
 
 
-def check_size(count: float, spacing: float | None = None) -> None:
-    if count <= MAX_POINTS:
+def check_size(count: float, limit: float = MAX_POINTS, spacing: float | None = None) -> None:
+    if count <= limit:
         return
     remedy = "Give fewer points."
     if spacing:
-        wider = np.ceil(20 * spacing * np.sqrt(count / MAX_POINTS)) / 20
+        wider = np.ceil(20 * spacing * np.sqrt(count / limit)) / 20
         remedy = f"Choose a spacing of {wider:g} m or more."
+    kind = "" if limit == MAX_POINTS else " for points off a grid, or spread over several heights"
     raise InputError(
-        f"A visibility graph of {count:,.0f} points is past the limit of {MAX_POINTS:,}. {remedy}"
+        f"A visibility graph of {count:,.0f} points is past the limit of {limit:,.0f}{kind}. "
+        f"{remedy}"
     )
 
 
@@ -110,7 +130,7 @@ def checked_points(building: Building, given: ArrayLike) -> Array:
 
 
 @kernel
-def _along_hilbert_curve(xy: Array) -> Array:
+def along_hilbert_curve(xy: Array) -> Array:
     places = np.zeros(len(xy), np.int64)
     scale = (2**_CURVE_BITS - 1) / max(xy.max(), 1e-9) if len(xy) else 1.0
     for row in range(len(xy)):
@@ -135,13 +155,13 @@ def _mirror(bits: Array, first: int, stop: int) -> None:
                     tile[k] &= (ONE << np.uint64(k)) - ONE
                     bits[64 * block + k, across] = tile[k]
             if tile.any():
-                _transpose(tile)
+                transpose(tile)
                 for k in range(64):
                     bits[64 * across + k, block] |= tile[k]
 
 
 @kernel
-def _transpose(tile: Array) -> None:
+def transpose(tile: Array) -> None:
     """Turn 64 × 64 bits over, by swapping ever smaller quarters."""
     mask = FULL
     for half in (32, 16, 8, 4, 2, 1):

@@ -1,13 +1,15 @@
 """The measures of a visibility graph (Turner et al. 2001; Turner 2001; Hillier and Hanson 1984)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sightwalk.core.arrays import Array, Table
 from sightwalk.core.building import Building, CellMap, Grid
+from sightwalk.core.building.cell_map import publish
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.visibility.graph import (
     MAX_POINTS,
@@ -16,10 +18,15 @@ from sightwalk.core.isovist.visibility.graph import (
     checked_points,
     visibility_graph,
 )
-from sightwalk.core.isovist.visibility.merges import linked_points, merge
+from sightwalk.core.isovist.visibility.large import large_graph
+from sightwalk.core.isovist.visibility.merges import heads_of, linked_points, merge
+from sightwalk.core.isovist.visibility.neighbourhoods import STAGE as COMPARING
 from sightwalk.core.isovist.visibility.neighbourhoods import neighbourhoods
-from sightwalk.core.isovist.visibility.search import counts_by_depth
-from sightwalk.core.layers import Quantity, describe
+from sightwalk.core.isovist.visibility.runs import RunGraph
+from sightwalk.core.isovist.visibility.sampled_clustering import sampled_clustering
+from sightwalk.core.isovist.visibility.sampled_depths import sampled_depths
+from sightwalk.core.isovist.visibility.search import counts_by_depth, from_depths
+from sightwalk.core.layers import ERROR, LAYERS, Quantity, describe
 from sightwalk.core.settings import Settings, setting
 
 GLOBAL_MEASURES = describe(
@@ -42,6 +49,21 @@ LOCAL_MEASURES = describe(
     ),
 )
 GRAPH_MEASURES = (*GLOBAL_MEASURES[:3], "clustering", "entropy", *LOCAL_MEASURES[1:], "node_count")
+_BY_DEPTH = ("node_count", *GLOBAL_MEASURES[1:])
+
+
+def with_errors(layers: Sequence[str]) -> tuple[str, ...]:
+    """The layers, and then the standard errors of those that may be estimates."""
+    meaning = "How far an estimate would stray with other samples. 0 where the map is exact."
+    errors = {
+        name + ERROR: Quantity(f"{LAYERS[name].label} standard error", LAYERS[name].unit, meaning)
+        for name in layers
+        if name not in ("connectivity", "control")
+    }
+    return *layers, *describe(**errors)
+
+
+GRAPH_ERRORS = (*with_errors(GRAPH_MEASURES[:-1])[len(GRAPH_MEASURES) - 1 :], "node_count" + ERROR)
 
 
 @dataclass(frozen=True)
@@ -62,6 +84,7 @@ def graph_measures(
     points: ArrayLike,
     settings: GraphSettings | None = None,
     names: Sequence[str] = GRAPH_MEASURES,
+    seed: int = 0,
 ) -> Table:
     """The measures `names` of the visibility graph of (n, 3) points underfoot. None has a unit.
 
@@ -87,31 +110,74 @@ def graph_measures(
     Parts that do not see each other are measured apart. What is undefined is NaN (-1 in
     depthmapX): mean depth, entropy and controllability where n = 0; clustering where n < 2; and
     integration where n = k - 1, as a point that sees all that it can reach has RA = 0.
+
+    Of a large graph on a grid, all but connectivity and control are estimated from samples, which
+    `seed` picks. Each then has its standard error, under its name with _se added.
     """
-    for name in sorted(set(names) - set(GRAPH_MEASURES)):
+    *_, table = _drafts(building, checked_points(building, points), None, settings, names, seed)
+    return table
+
+
+def _drafts(
+    building: Building,
+    points: Array,
+    spacing: float | None,
+    settings: GraphSettings | None,
+    names: Sequence[str],
+    seed: int,
+) -> Iterator[Table]:
+    """Ever better tables of `names`, with the standard errors of any that are estimates."""
+    for name in sorted(set(names) - {*GRAPH_MEASURES, *GRAPH_ERRORS}):
         raise InputError(f"There is no measure {name!r}. Choose from {', '.join(GRAPH_MEASURES)}.")
-    points = checked_points(building, points)
-    graph = visibility_graph(building, points)
+    asked, radius = (
+        {name.removesuffix(ERROR) for name in names},
+        (settings or GraphSettings()).radius,
+    )
+    links = linked_points(building, points) if asked & set(_BY_DEPTH) else np.empty((0, 2), int)
+    if not (large := large_graph(building, points, spacing)):
+        graph = visibility_graph(building, points)
+        found = _exact(graph, asked, links, radius) | dict.fromkeys(GRAPH_ERRORS, 0.0 * graph.order)
+        yield {name: graph.by_point(found[name]) for name in names}
+        return
+    errors = [name + ERROR for name in names if name + ERROR in GRAPH_ERRORS]
+    found = dict.fromkeys([*names, *errors], np.full(large.size, np.nan))
+    for better in _estimates(large, asked, links, radius, seed):
+        found |= {name: large.by_point(each) for name, each in better.items() if name in found}
+        yield dict(found)
+
+
+def _exact(graph: VisibilityGraph, asked: set[str], links: Array, radius: int) -> Table:
     found = {"connectivity": graph.degree.astype(float)}
     with np.errstate(divide="ignore", invalid="ignore"):
-        if set(names) & set(LOCAL_MEASURES):
+        if asked & set(LOCAL_MEASURES):
             found |= _from_neighbours(graph)
-        if set(names) - {"connectivity", *LOCAL_MEASURES}:
-            head = merge(graph, linked_points(building, points))
-            batches = counts_by_depth(graph, (settings or GraphSettings()).radius)
-            columns = np.hstack([np.empty((4, 0)), *map(_from_depths, batches)])[:, head]
-            found |= zip(("node_count", *GLOBAL_MEASURES[1:]), columns, strict=True)
-    return {name: graph.by_point(found[name]) for name in names}
+        if asked & set(_BY_DEPTH):
+            head, batches = merge(graph, links), counts_by_depth(graph, radius)
+            columns = np.hstack([np.empty((4, 0)), *map(from_depths, batches)])[:, head]
+            found |= zip(_BY_DEPTH, columns, strict=True)
+    return found
 
 
-def _from_depths(counts: Array) -> Array:
-    k = counts.sum(axis=1) + 1.0
-    mean_depth = counts @ np.arange(1, counts.shape[1] + 1) / (k - 1)
-    asymmetry = np.where(mean_depth > 1, 2 * (mean_depth - 1) / (k - 2), np.nan)
-    diamond = 2 * (k * (np.log2((k + 2) / 3) - 1) + 1) / ((k - 1) * (k - 2))
-    shares = counts / (k[:, None] - 1)
-    entropy = (shares * np.log2(1 / np.where(counts, shares, 1))).sum(axis=1)
-    return np.array([k, mean_depth, diamond / asymmetry, entropy])
+def _estimates(
+    graph: RunGraph, asked: set[str], links: Array, radius: int, seed: int
+) -> Iterator[Table]:
+    """No estimate depends on which others are asked for."""
+    degree = graph.survey.degree
+    yield {"connectivity": degree}
+    if asked & set(_BY_DEPTH):
+        head, watched = heads_of(graph.order, links), _BY_DEPTH.index("integration")
+        for values, errors in sampled_depths(graph, head, radius, seed, watched):
+            names = *_BY_DEPTH, *(name + ERROR for name in _BY_DEPTH)
+            yield dict(zip(names, [*values, *errors], strict=True))
+    if "control" in asked:
+        yield {"control": graph.sums(COMPARING, 1 / np.maximum(degree, 1)) * (degree > 0)}
+    if "clustering" in asked:
+        values, errors = sampled_clustering(graph, seed)
+        yield {"clustering": values, "clustering" + ERROR: errors}
+    if "controllability" in asked:
+        for (k, *_), (error, *_) in sampled_depths(graph, np.arange(graph.size), 2, seed, 0):
+            share = np.where(degree > 0, degree / np.where(k > 2, k, 1), np.nan)
+            yield {"controllability": share, "controllability" + ERROR: share * error / k}
 
 
 def _from_neighbours(graph: VisibilityGraph) -> Table:
@@ -120,13 +186,22 @@ def _from_neighbours(graph: VisibilityGraph) -> Table:
     return dict(zip(LOCAL_MEASURES, values, strict=True))
 
 
+def error_facts(layers: Table) -> dict[str, float]:
+    """For each layer that is an estimate, its median standard error as a share of its value."""
+    facts = {}
+    for name, values in layers.items():
+        if (errors := layers.get(name + ERROR)) is not None and (errors > 0).any():
+            facts[name + ERROR] = float(np.median(errors[values > 0] / values[values > 0]))
+    return facts
+
+
 def graph_grid(building: Building, spacing: float) -> Grid:
     """The cells of a map, unless there are too many for a graph."""
     estimate = sum(building.regions) / spacing**2
-    if estimate > 2 * MAX_POINTS:  # refused before the grid is laid
-        check_size(estimate, spacing)
+    if estimate > 1.2 * MAX_POINTS:  # refused before the grid is laid
+        check_size(estimate, spacing=spacing)
     grid = building.grid(spacing)
-    check_size(len(grid.points), spacing)
+    check_size(len(grid.points), spacing=spacing)
     return grid
 
 
@@ -135,7 +210,13 @@ def graph_map(
     spacing: float,
     settings: GraphSettings | None = None,
     names: Sequence[str] = GLOBAL_MEASURES,
+    seed: int = 0,
 ) -> CellMap:
     """`graph_measures` of the cells of every storey, as one graph."""
     grid = graph_grid(building, spacing)
-    return CellMap(grid, graph_measures(building, grid.points, settings, names))
+    for layers in _drafts(
+        building, checked_points(building, grid.points), spacing, settings, names, seed
+    ):
+        cells = CellMap(grid, layers, error_facts(layers))
+        publish(partial(replace, cells))
+    return cells

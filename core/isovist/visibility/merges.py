@@ -28,17 +28,19 @@ def linked_points(building: Building, points: Array) -> Array:
     return pairs[(pairs >= 0).all(axis=1)]
 
 
-def merge(graph: VisibilityGraph, pairs: Array) -> Array:
-    """Give one of each of the (k, 2) `pairs` of points the neighbours of both, in the bits only.
+def heads_of(order: Array, pairs: Array) -> Array:
+    """For each node, the one that stands for it once the (k, 2) `pairs` of points are merged."""
+    head = np.arange(len(order))
+    for kept, gone in np.argsort(order)[pairs]:
+        head[head == head[gone]] = head[kept]
+    return head
 
-    Returns, for each node, the one that now stands for it.
-    """
-    bits, head = graph.bits, np.arange(graph.size)
-    for pair in np.argsort(graph.order)[pairs]:
-        kept, gone = head[pair].tolist()
-        if kept == gone:
-            continue
-        head[head == gone] = kept
+
+def merge(graph: VisibilityGraph, pairs: Array) -> Array:
+    """Give each of the `heads_of` its nodes' neighbours, in the bits only, and return them."""
+    bits, head = graph.bits, heads_of(graph.order, pairs)
+    for gone in np.flatnonzero(head != np.arange(graph.size)).tolist():
+        kept = int(head[gone])
         bits[kept] |= bits[gone]
         bits[gone] = 0
         old, new = np.uint64(gone % 64), np.uint64(kept % 64)

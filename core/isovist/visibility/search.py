@@ -57,6 +57,17 @@ def counts_by_depth(graph: VisibilityGraph, radius: int) -> Iterator[Array]:
     return in_parallel(STAGE, search, range(0, size, _BATCH))
 
 
+def from_depths(counts: Array) -> Array:
+    """(4, nodes) the node count, mean depth, integration and entropy, from `counts_by_depth`."""
+    k = counts.sum(axis=1) + 1.0
+    mean_depth = counts @ np.arange(1, counts.shape[1] + 1) / (k - 1)
+    asymmetry = np.where(mean_depth > 1, 2 * (mean_depth - 1) / (k - 2), np.nan)
+    diamond = 2 * (k * (np.log2((k + 2) / 3) - 1) + 1) / ((k - 1) * (k - 2))
+    shares = counts / (k[:, None] - 1)
+    entropy = (shares * np.log2(1 / np.where(counts, shares, 1))).sum(axis=1)
+    return np.array([k, mean_depth, diamond / asymmetry, entropy])
+
+
 def steps_from(graph: VisibilityGraph, sources: Array) -> Array:
     """The fewest visual steps from any of the nodes `sources` to each node, or NaN."""
     steps, front, depth = np.full(graph.size, np.nan), sources, 0

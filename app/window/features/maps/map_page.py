@@ -73,7 +73,7 @@ def install(shell: Shell) -> None:
         if button.property("role") != (role := "primary" if has_work else ""):
             button.setProperty("role", role)
             button.style().polish(button)
-        text = settling(maps.shown.cells.facts) if maps.shown else ""
+        text = settling(maps.shown.cells.facts, workspace.view.layer.value) if maps.shown else ""
         text = "The map is out of date." if stale else text and f"{text}."
         state.setText(maps.lack or text)
         state.setToolTip(_AGREEMENT if maps.analysis.key == "arrival" else "")

@@ -1,4 +1,4 @@
-"""Run by window/test_experiment.py, which kills it: one subject finishes, and the next is under way."""
+"""Run and killed by window/test_experiment.py: one subject finishes, and the next has begun."""
 
 import sys
 from itertools import accumulate

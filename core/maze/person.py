@@ -9,7 +9,7 @@ import numpy as np
 
 from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.layout import CELL, Cell, Maze, beside, centres
-from sightwalk.core.maze.protocol import Assignment
+from sightwalk.core.maze.protocol import MazeVisit
 from sightwalk.core.maze.traversal import Traversal, choices_in, error_of, layout_of, path_of
 
 _COMMITTED = 0.5
@@ -26,7 +26,7 @@ class Trial:
 
     def __init__(
         self,
-        visit: Assignment,
+        visit: MazeVisit,
         subject: str = "",
         attempts: int = 6,
         earlier: Sequence[Traversal] = (),

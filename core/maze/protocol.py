@@ -20,7 +20,7 @@ INSTRUCTIONS = (
 _MOST_ATTEMPTS = dict(ExperimentSettings.specs())["attempts"].high
 
 
-class Assignment(NamedTuple):
+class MazeVisit(NamedTuple):
     """One maze in a subject's sequence."""
 
     maze: Maze
@@ -74,7 +74,7 @@ class MazeProtocol(Settings):
         """How many subjects it takes for each maze to have each place equally often."""
         return len(self.mazes) * (1 + len(self.mazes) % 2) if len(self.mazes) > 1 else 1
 
-    def sequence(self, number: int) -> list[Assignment]:
+    def sequence(self, number: int) -> list[MazeVisit]:
         """Subject `number`, from 1, takes a row of a balanced Latin square (Williams's design).
 
         The row's first mazes count, and the next are for practice. The conditions start one
@@ -90,7 +90,7 @@ class MazeProtocol(Settings):
             for place, at in enumerate(order[: self.scored])
         ]
         return [
-            Assignment(maze_from(*self.mazes[at]), block, condition)
+            MazeVisit(maze_from(*self.mazes[at]), block, condition)
             for block, (at, condition) in enumerate(walked, 1)
         ]
 
@@ -99,7 +99,7 @@ class MazeProtocol(Settings):
         visits = self.sequence(number)
         finished = sum(each.is_finished for each in done)
         return finished < len(visits) * self.attempts and all(
-            Assignment(each.maze, each.block, each.condition) in visits
+            MazeVisit(each.maze, each.block, each.condition) in visits
             and each.attempt <= self.attempts
             for each in done
         )

@@ -101,7 +101,7 @@ def test_comparing_models_keeps_the_rbmms_extensions():
     rivals, likelihood, best = compare_rivals(Replay(made_by(agent, 1, 1).traversals), agent, "")
     assert likelihood.agent_at(best).trace_link == 0.5
     for rival in rivals:
-        assert rival.name.endswith(", trace link 0.5") == (rival.agent.memory == "rbmm")
+        assert rival.facts(rival)["trace_link"] == (0.5 if rival.agent.memory == "rbmm" else None)
 
 
 def test_a_fold_is_scored_by_a_fit_to_the_other_subjects():

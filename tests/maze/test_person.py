@@ -4,7 +4,7 @@ from sightwalk.core.export import export_table
 from sightwalk.core.maze import TWELVE, AgentSettings, centres, open_maze, turn_maze, watch_run
 from sightwalk.core.maze.people import People, read_people
 from sightwalk.core.maze.person import Trial, unseen_maze
-from sightwalk.core.maze.protocol import Assignment
+from sightwalk.core.maze.protocol import MazeVisit
 from sightwalk.core.maze.traversal import choices_in, error_of
 
 GENERAL = [f"generate:7x6:{seed}:{loops}" for seed in range(5) for loops in (0, 0.2, 1)]
@@ -15,7 +15,7 @@ def test_replaying_the_agent_gives_its_errors(source):
     maze = open_maze(source)
     if source in GENERAL:
         maze = maze.with_start((2, 1))  # where turning round is a choice
-    run, trial = watch_run(maze, AgentSettings(), 6, seed=3), Trial(Assignment(maze, 1))
+    run, trial = watch_run(maze, AgentSettings(), 6, seed=3), Trial(MazeVisit(maze, 1))
     for attempt in run.attempts:
         trial.begin_attempt()
         for x, y in centres(attempt.cells):
@@ -39,7 +39,7 @@ def test_retracing_a_right_turn_is_an_error_only_with_a_wrong_one():
 
 
 def test_leaning_is_no_turn_and_the_goal_shows_only_after_the_last():
-    trial = Trial(Assignment(turn_maze("L"), 1))
+    trial = Trial(MazeVisit(turn_maze("L"), 1))
     for x, y in [(7, 3), (7, 5), (8.3, 5), (7, 5)]:
         trial.move_to(x, y)
         assert trial.goal_ahead() is None

@@ -8,7 +8,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.maze import TWELVE, centres, open_maze
 from sightwalk.core.maze.journal import read_journal, write_journal
 from sightwalk.core.maze.person import Trial
-from sightwalk.core.maze.protocol import Assignment, MazeProtocol
+from sightwalk.core.maze.protocol import MazeProtocol, MazeVisit
 
 
 def test_the_preset_is_a_practice_maze_and_four_in_alternating_conditions():
@@ -49,7 +49,7 @@ def test_a_protocol_that_cannot_run_says_why(change, message):
 
 
 def test_a_journal_cut_anywhere_keeps_its_whole_lines_and_the_trial_carries_on(tmp_path):
-    visit, path = Assignment(open_maze("L"), 2, "A"), tmp_path / "a.journal"
+    visit, path = MazeVisit(open_maze("L"), 2, "A"), tmp_path / "a.journal"
     trial, states = Trial(visit, "Zoë"), []
     write_journal(path, [MazeProtocol(mazes=(), instructions="")])
     for second, cell in enumerate([(3, 1), (3, 2), (4, 2), (3, 2)]):

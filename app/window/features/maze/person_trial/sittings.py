@@ -11,7 +11,7 @@ from sightwalk.core.maze import Maze
 from sightwalk.core.maze.lab import THE_TWELVE
 from sightwalk.core.maze.people import People
 from sightwalk.core.maze.person import Trial, unseen_maze
-from sightwalk.core.maze.protocol import Assignment, MazeProtocol
+from sightwalk.core.maze.protocol import MazeProtocol, MazeVisit
 from sightwalk.core.maze.subjects import Subject
 from sightwalk.core.maze.traversal import Traversal
 
@@ -73,7 +73,7 @@ class SittingForm(QWidget):
         if (protocol := self._protocol) is None:
             seen = [self._maze, *(each.maze for each in done)]
             maze = unseen_maze(seen) if self._unseen.isChecked() else self._maze
-            visit = Assignment(maze, max((each.block for each in done), default=0) + 1)
+            visit = MazeVisit(maze, max((each.block for each in done), default=0) + 1)
             return Sitting([Trial(visit, name)], done)
         holder = dict(protocol.subjects).get(number)
         if holder not in (None, name) and self._people.subject(holder or ""):

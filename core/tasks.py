@@ -17,12 +17,14 @@ from sightwalk.core import analyses, evidence
 from sightwalk.core import export as files
 from sightwalk.core.arrays import Array, Results, Table, settings_in
 from sightwalk.core.building import Building, CellMap
+from sightwalk.core.building.edits import Edits
 from sightwalk.core.building.rooms import RoomChanges, rooms_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.evidence.track_files import read_tracks
 from sightwalk.core.export import FigureSettings, designs
 from sightwalk.core.export.evidence import export_scatter
 from sightwalk.core.export.movie import MOVIE_EXTENSIONS, MovieSettings, film_run, film_walk
+from sightwalk.core.export.report import export_report
 from sightwalk.core.export.showing import showing
 from sightwalk.core.isovist import ALL_MEASURES, SightSettings, sight_of
 from sightwalk.core.isovist.targets import Targets, targets_of
@@ -37,8 +39,10 @@ from sightwalk.core.layers import AFTER, Quantity, describe
 from sightwalk.core.maze import Experiment, Run
 from sightwalk.core.maze.fitting import Fit
 from sightwalk.core.memory import MemorySettings
+from sightwalk.core.study.designs import switched
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.observations import Observations, ScatterAxes
+from sightwalk.core.study.report import CaptionedView, ReportSettings
 from sightwalk.core.study.state import Study, Walk
 from sightwalk.core.surprise import Entrances, WalkSettings, explaining, landmarks
 from sightwalk.core.surprise.comparison import Comparison, Design, compare_designs
@@ -397,6 +401,36 @@ def export(
                 files.export_table(path, result, building if "x" in result else None)
             case _:
                 raise InputError(f"Cannot export this {type(result).__name__}. See help(export).")
+
+
+def report(
+    path: str | Path,
+    building: Building,
+    *layers: str,
+    study: Study | None = None,
+    views: Iterable[Any] = (),
+    **settings: Any,
+) -> None:
+    """Write a PDF report, with all that a saved `study` has. `layers` add maps of each storey.
+
+    It takes `title`, `paper`, `plan_scale`, `north` and `parts`, `waypoints` for a walk, `targets`,
+    and the settings of `map_of`. Each of `views` is a point, a heading in degrees and a caption.
+
+    >>> sw.report("house.pdf", house, parts=["views"], views=[((1, 1), 45, "Hall")], visitors=4)
+    """
+    kinds = ReportSettings, Walk, *_needs(["surprise", "view_out", "target_seen", *layers])
+    study = _study(building, kinds, settings, study)
+    for layer in layers:
+        _check_chosen(layer, study)
+    try:
+        given = [(at, float(heading), str(caption)) for at, heading, caption in views]
+    except (TypeError, ValueError):
+        raise InputError("Give each view as ((x, y), heading, caption).") from None
+    own = [CaptionedView(tuple(_stand(building, at)[0]), way, 0.0, text) for at, way, text in given]
+    study = study.having(study.get(ReportSettings).adding(own, building))
+    # The building may be another option than the one that was on show.
+    study = switched(study, study.get(Edits).title).having(building.edits)
+    export_report(path, building, study, layers=layers)
 
 
 def _needs(layers: Iterable[str]) -> list[type]:

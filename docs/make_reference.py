@@ -17,7 +17,7 @@ SECTIONS = {
     "Walks": "random_tour steps_along walk_surprise MemorySettings explain_step",
     "Maps": "map_of Map compare room_table correlate score_tracks add_layer",
     "What is seen": "isovist measure first_person",
-    "Files": "export open_study save_study run_batch",
+    "Files": "export report open_study save_study run_batch",
     "Memories": "AssociativeMemory RBMM Minerva2",
     "Mazes": "open_maze twelve_mazes AgentSettings ExperimentSettings run_experiment watch_run "
     "read_people fit_groups",

@@ -31,6 +31,7 @@ from .core.tasks import first_person as first_person
 from .core.tasks import isovist as isovist
 from .core.tasks import map_of as map_of
 from .core.tasks import measure as measure
+from .core.tasks import report as report
 from .core.tasks import room_table as room_table
 from .core.tasks import score_tracks as score_tracks
 from .core.tasks import wayfind as wayfind

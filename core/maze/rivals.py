@@ -24,7 +24,7 @@ class Rival:
     @property
     def name(self) -> str:
         senses = f", {'+'.join(self.agent.features)}" * (self.agent.memory != "none")
-        return MEMORY_NAMES[self.agent.memory] + senses + self.agent.extensions_name
+        return MEMORY_NAMES[self.agent.memory] + senses
 
     @property
     def parameters(self) -> int:

@@ -88,11 +88,7 @@ class AgentSettings(Settings):
             name += f", {'+'.join(self.features)}" * (self.features != usual.features)
             name += f", {self.choice}" * (self.choice != usual.choice)
             name += f", lapse {self.lapse:.2g}" * (self.lapse != usual.lapse)
-        return name + self.extensions_name
-
-    @property
-    def extensions_name(self) -> str:
-        return "".join(f", {n.replace('_', ' ')} {v:g}" for n, v in self.extensions.items())
+        return name + "".join(f", {n.replace('_', ' ')} {v:g}" for n, v in self.extensions.items())
 
     @staticmethod
     def preset(name: str) -> "AgentSettings":

@@ -60,6 +60,7 @@ ALL_MEASURES = describe(
     jaggedness=Quantity("Jaggedness", "", "P²/A: 4π for a disc, and more for a spiky view."),
     convexity=Quantity("Convexity", "", "The share of its convex hull that the isovist fills."),
 )
+_index = np.uint64  # spares the test for a negative index
 _ARC_STEP = math.radians(2)
 _EVEN = 1e-4  # below this σ/μ, rounding swamps the third moment
 
@@ -78,55 +79,67 @@ def measured(pieces: Array, starts: Array, names: Collection[str]) -> Table:
     found["drift_angle"] = np.degrees(np.arctan2(y, x)) % 360
     found["jaggedness"] = perimeter**2 / area
     if any(name in names for name in _RADIAL):
-        found.update(zip(_RADIAL, _radial_moments(pieces, starts), strict=True))
+        moments = np.zeros((len(_RADIAL), len(area)))
+        _radial_moments(pieces, starts, moments)
+        found.update(zip(_RADIAL, moments, strict=True))
     if "convexity" in names:
-        found["convexity"] = area / np.maximum(_hull_areas(pieces, starts), area)
+        chain = np.empty((3 * np.diff(starts).max() + int(2 * math.pi / _ARC_STEP) + 4, 3))
+        _hull_areas(pieces, starts, chain, hulls := np.zeros(len(area)))
+        found["convexity"] = area / np.maximum(hulls, area)
     return found
 
 
-@kernel
-def _radial_moments(pieces: Array, starts: Array) -> Array:
-    """The mean, variance and skewness (3, n) of r.
+@kernel(_nrt=False)
+def _radial_moments(pieces: Array, starts: Array, out: Array) -> None:
+    """Write the mean, variance and skewness of r to `out` (3, n).
 
     On a line at the distance p, with s measured along it from its nearest point,
     ∫r dθ = p asinh(s/p), ∫r² dθ = p s and ∫r³ dθ = p (r s + p² asinh(s/p)) / 2.
+    Between ends a and b, l apart, asinh(s/p) grows by ln(1 + l (|a| + |b| + l) / (|a||b| + a·b)).
     """
-    out = np.zeros((3, len(starts) - 1))
     for row in range(len(starts) - 1):
-        view, first, second, third = 1e-300, 0.0, 0.0, 0.0
-        for k in range(starts[row], starts[row + 1]):
+        first = second = third = 0.0
+        # The angles add up as a product of rotations, which spares an arctangent for each.
+        half_turns, cos, sin = 0, 1.0, 0.0
+        for at in range(starts[row], starts[row + 1]):
+            k = _index(at)
             ax, ay, bx, by = pieces[k, 0], pieces[k, 1], pieces[k, 2], pieces[k, 3]
-            cross, dx, dy = ax * by - ay * bx, bx - ax, by - ay
+            cross, dot, dx, dy = ax * by - ay * bx, ax * bx + ay * by, bx - ax, by - ay
             if cross <= 0:
                 continue
-            angle = math.atan2(cross, ax * bx + ay * by)
-            view += angle
             ra, rb = math.sqrt(ax * ax + ay * ay), math.sqrt(bx * bx + by * by)
+            unit = 1 / (ra * rb)
+            cos, sin = (cos * dot - sin * cross) * unit, (sin * dot + cos * cross) * unit
+            if sin < 0:
+                half_turns, cos, sin = half_turns + 1, -cos, -sin
             if pieces[k, 4] == ARC:
+                angle = math.atan2(cross, dot)
                 first += angle * ra
                 second += angle * ra**2
                 third += angle * ra**3
                 continue
             length = math.sqrt(dx * dx + dy * dy)
-            p, sa, sb = cross / length, (ax * dx + ay * dy) / length, (bx * dx + by * dy) / length
-            integral = p * (math.asinh(sb / p) - math.asinh(sa / p))
+            bend = ra * rb + dot if dot > 0 else cross * cross / (ra * rb - dot)  # or digits cancel
+            per_length = 1 / length
+            p = cross * per_length
+            integral = p * math.log(1 + length * (ra + rb + length) / bend)
+            ends = (rb * (bx * dx + by * dy) - ra * (ax * dx + ay * dy)) * per_length
             first += integral
             second += cross
-            third += p * (rb * sb - ra * sa + p * integral) / 2
+            third += p * (ends + p * integral) / 2
+        view = half_turns * math.pi + math.atan2(sin, cos) + 1e-300
         mean = first / view
         variance = max(second / view - mean * mean, 0.0)
         out[0, row], out[1, row] = mean, variance
         if variance > (_EVEN * mean) ** 2:
-            out[2, row] = (third / view - 3 * mean * variance - mean**3) / variance**1.5
-    return out
+            cube = variance * math.sqrt(variance)
+            out[2, row] = (third / view - 3 * mean * variance - mean**3) / cube
 
 
-@kernel
-def _hull_areas(pieces: Array, starts: Array) -> Array:
+@kernel(_nrt=False)
+def _hull_areas(pieces: Array, starts: Array, chain: Array, out: Array) -> None:
     """By Graham's scan, for which the corners are already in order. Arcs are taken in short
     steps, and those that stay on the hull add their bulge."""
-    out = np.zeros(len(starts) - 1)
-    chain = np.empty((3 * np.diff(starts).max() + int(2 * math.pi / _ARC_STEP) + 4, 3))
     for row in range(len(out)):
         own = pieces[starts[row] : starts[row + 1]]
         first, most = 0, -1.0
@@ -136,7 +149,7 @@ def _hull_areas(pieces: Array, starts: Array) -> Array:
                 first, most = end, reach
         size = 0
         for end in range(first, first + 2 * len(own) + 1):
-            k = end // 2 % len(own)
+            k = _index(end // 2 - len(own) * (end >= 2 * len(own)))
             ax, ay, bx, by = own[k, 0], own[k, 1], own[k, 2], own[k, 3]
             if end % 2 and own[k, 4] == ARC and end > first:
                 angle = math.atan2(ax * by - ay * bx, ax * bx + ay * by)
@@ -152,10 +165,9 @@ def _hull_areas(pieces: Array, starts: Array) -> Array:
             before = k - 1 if k else size - 1
             twice = chain[before, 0] * chain[k, 1] - chain[before, 1] * chain[k, 0]
             out[row] += (twice + chain[k, 2]) / 2
-    return out
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _scan(chain: Array, size: int, x: float, y: float, bulge: float) -> int:
     """Add a corner to the convex `chain`, with twice the area beyond the edge that leads to it."""
     if size:

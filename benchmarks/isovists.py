@@ -23,9 +23,9 @@ from embreex.rtcore_scene import EmbreeScene
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building import Building
+from sightwalk.core.building.geometry.segments import straightened
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.isovist import ALL_MEASURES, RAY_COUNT, Section, sight_of
-from sightwalk.core.isovist.noding import straightened
 from sightwalk.core.sources import open_building
 from sightwalk.core.work import set_threads
 

@@ -23,6 +23,7 @@ from sightwalk.core.building.floors.raster import Raster, floor_raster
 from sightwalk.core.building.floors.regions import (
     PLACE_RISE,
     Regions,
+    footprint_of,
 )
 from sightwalk.core.building.floors.standing_places import Ground
 from sightwalk.core.building.floors.storeys import Storey, nearest_storey, storey_names
@@ -132,7 +133,7 @@ class Building:
                 return self.hull
             if self._original:
                 return self._with_new_walls(self._original.envelope)
-            floor = self.surface.points[self._premises.unlimited.mapped, :2]
+            floor = footprint_of(self.surface, self._premises.unlimited.mapped)
             return envelope_of(self.mesh, floor, self.elevations + self.settings.eye_height)
 
         return self._once("envelope", find)

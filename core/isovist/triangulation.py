@@ -7,10 +7,11 @@ import pythoncdt as cdt
 import shapely
 
 from sightwalk.core.arrays import Array, kernel
+from sightwalk.core.building.geometry.segments import numbered
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.expansion import FAR_HULL, FAR_WALL, GRID, HULL, WALL, fill_buckets
 from sightwalk.core.isovist.horizon import Horizon
-from sightwalk.core.isovist.noding import noded, numbered
+from sightwalk.core.isovist.noding import noded
 
 MARGIN = 3e-8  # m; the hull is grown by this, so that a wall along it is met first
 FEW_POINTS = 256

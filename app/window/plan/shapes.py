@@ -1,6 +1,7 @@
 """Arrays and shapely geometry as things that Qt can draw. Safe to call from a job."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -49,25 +50,25 @@ def paint_rim(
 
 def areas(geometry: Any) -> list[QPainterPath]:
     """Paths that fill a shapely geometry, or a sequence of them."""
-    paths = []
-    for part in _small_pieces(geometry):
-        path = QPainterPath()
-        for ring in shapely.get_rings(part):
-            path.addPolygon(polygon(shapely.get_coordinates(ring)))
-        paths.append(path)
+    pieces = np.array(list(_small_pieces(geometry)), object)
+    paths = [QPainterPath() for _ in pieces]
+    rings, owners = shapely.get_rings(pieces, return_index=True)
+    points, stops = shapely.get_coordinates(rings), shapely.get_num_coordinates(rings).cumsum()
+    for owner, (start, stop) in zip(owners.tolist(), pairwise([0, *stops.tolist()]), strict=True):
+        paths[owner].addPolygon(polygon(points[start:stop]))
     return paths
 
 
 def _small_pieces(geometry: Any) -> Iterator[shapely.Polygon]:
     """Polygons, halved until each is quick to fill. Halves overlap, so that no seam shows."""
-    for part in shapely.get_parts(shapely.get_parts(geometry)):
-        if part.is_empty:
-            continue
-        low, high = np.reshape(part.bounds, (2, 2))
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    parts = parts[~shapely.is_empty(parts)]
+    boxes = shapely.bounds(parts).reshape(-1, 2, 2)
+    is_small = shapely.get_num_coordinates(parts) <= 4 * BATCH
+    is_small |= np.ptp(boxes, axis=1).max(axis=1) < 10 * SEAM
+    yield from parts[is_small]
+    for part, (low, high) in zip(parts[~is_small], boxes[~is_small], strict=True):
         axis = int(np.argmax(high - low))
-        if shapely.get_num_coordinates(part) <= 4 * BATCH or (high - low)[axis] < 10 * SEAM:
-            yield part
-            continue
         stop, start = high + 1, low - 1
         stop[axis], start[axis] = (low + high)[axis] / 2 + np.array([SEAM, -SEAM])
         for corners in ((*low - 1, *stop), (*start, *high + 1)):

@@ -223,12 +223,12 @@ def _indoors(surface: Surface, covered: Array, roomy: Array) -> Array:
     indoors = _within(surface, deep, 1.6 * _EAVES, covered)
     if len(regained := np.flatnonzero(indoors & ~deep)):
         # That also spills through each outer door, onto the ground under the eaves.
-        rooms = _footprint(surface, deep).buffer(BODY_RADIUS)
+        rooms = footprint_of(surface, deep).buffer(BODY_RADIUS)
         indoors[regained] = shapely.intersects_xy(rooms, surface.points[regained, :2])
     return indoors
 
 
-def _footprint(surface: Surface, among: Array) -> shapely.Geometry:
+def footprint_of(surface: Surface, among: Array) -> shapely.Geometry:
     """Nodes lie in rows, and only the ends of a row can be corners of their hull."""
     nodes = np.flatnonzero(among)
     turns = np.flatnonzero(np.diff(surface.points[:, 1][among]))
@@ -243,7 +243,7 @@ def _open_ground(surface: Surface, indoors: Array) -> Array:
     points = surface.points[outdoors]
     if not len(points) or indoors.sum() < 2:
         return np.zeros_like(indoors)
-    footprint = _footprint(surface, indoors)
+    footprint = footprint_of(surface, indoors)
     shapely.prepare(footprint)
     beyond = ~shapely.intersects_xy(footprint, points[:, 0], points[:, 1])
     low = points[:, 2] < np.quantile(surface.nodes.z[indoors], 0.05) + 1.5

@@ -131,7 +131,7 @@ def build_surface(ground: Ground, bounds: Array) -> Surface:
     at_rim = np.diff(graph.start) < 8
     rim = np.flatnonzero(at_rim)
     from_rim = graph.tree(rim, limit=_AMPLE_CLEARANCE)
-    near = from_rim.order
+    near = np.flatnonzero(from_rim.source >= 0)  # in the nodes' own order, which spares the cache
     offsets = points[near, :2] - points[rim[from_rim.source[near]], :2]
     clearance = np.full(len(points), _AMPLE_CLEARANCE, np.float32)
     clearance[near] = np.minimum(np.hypot(*offsets.T) + BODY_RADIUS + STEP / 2, _AMPLE_CLEARANCE)
@@ -202,7 +202,9 @@ def _join(
                     beside = column + dy * lattice.columns + dx
                     for other in range(first[beside], first[beside + 1]):
                         rise = z[other] - z[node]
-                        if other != node and abs(rise) <= MAX_RISER:
+                        if rise > MAX_RISER:
+                            break
+                        if other != node and rise >= -MAX_RISER:
                             if len(target):
                                 target[edge] = other
                                 length[edge] = np.sqrt((dx * dx + dy * dy) * STEP**2 + rise**2)

@@ -212,5 +212,7 @@ def _has_floor_below(surface: Surface, nodes: Array) -> Array:
 
 def share_of(label: Array, has: Array, among: Array | None = None) -> Array:
     """For each label, the share of its nodes (`among` them) that `has` marks."""
-    among = np.ones(len(label), bool) if among is None else among
-    return np.bincount(label, has & among) / np.maximum(np.bincount(label, among), 1)
+    count = label.max(initial=-1) + 1
+    if among is not None:
+        label, has = label[among], has[among]
+    return np.bincount(label[has], None, count) / np.maximum(np.bincount(label, None, count), 1)

@@ -16,9 +16,8 @@ _STEEP = 0.7
 """The greatest upward part of a wall's unit normal. What slopes less is terrain or roof."""
 
 
-def envelope_of(mesh: Mesh, floor: Array, eye_levels: Array) -> Array:
-    """(m, 2) corners of the convex hull of (n, 2) `floor` points and the walls round them."""
-    standing = shapely.linestrings(np.vstack([floor, floor[:1]])).convex_hull
+def envelope_of(mesh: Mesh, standing: shapely.Geometry, eye_levels: Array) -> Array:
+    """(m, 2) corners of the convex hull of the `standing` places' own, and the walls round it."""
     shapely.prepare(standing)
     corners = [shapely.get_coordinates(standing.buffer(_TOUCHING, join_style="mitre"))]
     bottom, top = spans(mesh.triangles, 2)

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from sightwalk.core.arrays import Array
+from sightwalk.core.building.geometry.segments import straightened
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
 
 LOW_CUT = 0.45
@@ -91,10 +92,9 @@ def with_flights(
 
 def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:
     """The thin faces of a section that hold no floor."""
-    if not len(lines):
+    if not len(lines) or not len(whole := straightened(lines - (origin := lines[0, 0]))):
         return shapely.MultiPolygon()
-    origin = lines[0, 0]
-    noded = shapely.union_all(shapely.multilinestrings(lines - origin), grid_size=0.001)
+    noded = shapely.union_all(shapely.multilinestrings(whole), grid_size=0.001)
     chains = shapely.get_parts(shapely.line_merge([noded]))  # few, since polygonize holds the GIL
     faces = shapely.get_parts(shapely.polygonize(chains))
     faces = shapely.transform(faces, lambda points: points + origin)

@@ -49,7 +49,7 @@ def centimetres_to_walls(surface: Surface, is_by_wall: Array, ample: float) -> A
     walls = rim[np.hypot(*(high - low)[loop].T) > _LARGEST_ISLAND]
     walls = walls[is_by_wall[walls]]
     tree = surface.graph.by_length().tree(walls, limit=2 * ample)
-    metres, near = np.full(len(plan), ample), tree.order
+    metres, near = np.full(len(plan), ample), np.flatnonzero(tree.source >= 0)
     metres[near] = np.hypot(*(plan[near] - plan[walls[tree.source[near]]]).T)
     return np.rint(100 * np.minimum(metres + BODY_RADIUS + STEP / 2, ample)).astype(np.uint8)
 

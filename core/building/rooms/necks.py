@@ -9,6 +9,7 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.building.building import Building
 from sightwalk.core.building.floors.standing_places import MAX_RISER
 from sightwalk.core.building.floors.surface import NODE_AREA
+from sightwalk.core.building.geometry.segments import straightened
 from sightwalk.core.building.interpretation.roles import Role
 from sightwalk.core.building.rooms.basins import (
     LEAST_CLEARANCE,
@@ -88,9 +89,10 @@ def parted_by_furniture(building: Building, rooms: Sequence[Room], first: int) -
         edges, near = shapely.boundary(outlines), shapely.buffer(outlines, _TOUCH, quad_segs=1)
         walls = shapely.STRtree(shapely.linestrings(tall_walls(building, storey)))
         for (a, b), shared in zip(pairs.T, edges[pairs[0]] & near[pairs[1]], strict=True):
+            if shared.length <= (least := max(min(widths[a], widths[b]), _WIDEST_DOOR)):
+                continue
             shut = shapely.union_all(walls.geometries[walls.query(shared, "dwithin", _TOUCH)])
-            gap = (shared - shut.buffer(2 * _TOUCH, quad_segs=1)).length
-            if gap > max(min(widths[a], widths[b]), _WIDEST_DOOR):
+            if (shared - shut.buffer(2 * _TOUCH, quad_segs=1)).length > least:
                 joined, kept = root[here[b]], root[here[a]]
                 root = [kept if each == joined else each for each in root]
     return root
@@ -132,5 +134,5 @@ def _widths(building: Building, floor: Array) -> Array:
 def _near(points: Array, nodes: Array, lines: Array, reach: float) -> Array:
     if not len(lines):
         return nodes[:0]
-    tree = shapely.STRtree(shapely.linestrings(lines))
+    tree = shapely.STRtree(shapely.linestrings(straightened(lines)))
     return nodes[tree.query(shapely.points(points[nodes, :2]), "dwithin", reach)[0]]

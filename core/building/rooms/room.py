@@ -168,21 +168,25 @@ class Rooms:
 
 def located(rooms: Sequence[Room], points: Array, storeys: Array) -> tuple[Array, list[Array]]:
     """The smallest outline that holds each point or -1, and the points that each outline holds."""
+    smallest = np.full(len(points), -1, np.int32)
+    if not rooms:
+        return smallest, []
     by_x = np.argsort(points[:, 0], kind="stable")
     # Nudged, so that a point on the edge between two rooms is in only one.
     x, y, storeys = points[by_x, 0] + 1e-6, points[by_x, 1] + 1.7e-6, storeys[by_x]
-    within = []
-    for room in rooms:
-        left, bottom, right, top = room.outline.bounds
-        rows = np.arange(*np.searchsorted(x, (left, right)))
-        rows = rows[(storeys[rows] == room.storey) & (y[rows] >= bottom) & (y[rows] <= top)]
-        # A copy, since threads may not share a prepared shape.
-        shape = shapely.from_wkb(room.outline.wkb)
-        shapely.prepare(shape)
-        within.append(np.sort(by_x[rows[shapely.contains_xy(shape, x[rows], y[rows])]]))
-    smallest = np.full(len(points), -1, np.int32)
-    for index in np.argsort([-room.area for room in rooms], kind="stable"):
-        smallest[within[index]] = index
+    outlines = np.array([room.outline for room in rooms], object)
+    left, bottom, right, top = shapely.bounds(outlines).T
+    first, stop = np.searchsorted(x, (left, right))
+    within = [by_x[:0]] * len(rooms)
+    for at in np.argsort(-shapely.area(outlines), kind="stable"):
+        strip = slice(first[at], stop[at])
+        is_near = (storeys[strip] == rooms[at].storey) & (y[strip] >= bottom[at])
+        if len(rows := first[at] + np.flatnonzero(is_near & (y[strip] <= top[at]))):
+            # A copy, since threads may not share a prepared shape.
+            shape = shapely.from_wkb(outlines[at].wkb)
+            shapely.prepare(shape)
+            within[at] = np.sort(by_x[rows[shapely.contains_xy(shape, x[rows], y[rows])]])
+            smallest[within[at]] = at
     return smallest, within
 
 

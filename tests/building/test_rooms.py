@@ -145,16 +145,18 @@ def test_drawn_rooms_may_overlap(pair):
 def test_labels_keep_inside_their_rooms_and_clear_of_markers():
     rooms = drawn(Caption("Living room", 2, 2, 0.2), Caption("Bath", 6, 2, 0.2))
 
-    def labels(letter, *avoid):
+    def labels(letter, *avoid, margin=0.0):
         def size_of(text):
             return letter * max(map(len, text.split("\n"))), letter * (1 + text.count("\n"))
 
-        return {text: (x, y) for text, x, y in room_labels(rooms, 0, size_of, avoid)}
+        found = room_labels(rooms, 0, size_of, avoid, margin=margin)
+        return {text: (x, y) for text, x, y in found}
 
     assert labels(0.2)["Bath"] == pytest.approx((6, 2), abs=0.05)
     assert labels(0.5).keys() == {"Living\nroom", "Bath"}
     assert labels(0.9).keys() == {"Bath"}
     assert abs(labels(0.2, shapely.Point(6, 2).buffer(0.25))["Bath"][1] - 2) > 0.35
+    assert abs(labels(0.2, shapely.LineString([(4, 2), (8, 2)]), margin=0.4)["Bath"][1] - 2) > 0.5
 
 
 def test_the_command_gives_areas_and_means(tmp_path):

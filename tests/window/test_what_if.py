@@ -1,12 +1,14 @@
+import threading
 from dataclasses import replace
 
 import pytest
 import shapely
 
 from sightwalk.app.window.features.model.what_if.tools import Bench
+from sightwalk.app.window.results import drawn_plans
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
-from sightwalk.core.building.edits import Edits
+from sightwalk.core.building.edits import Edit, Edits
 from sightwalk.core.isovist import sight_of
 
 
@@ -56,6 +58,22 @@ def test_a_shut_door_cuts_the_walk_off_until_it_opens(rooms):
     assert not steps(rooms)
     assert route.value.length > 6
     assert "cuts this walk" not in rooms.message
+
+
+def test_a_walk_follows_an_edit_before_its_plans_are_drawn(rooms, monkeypatch):
+    document, walks = rooms.workspace.document, rooms.workspace.shared(Walks)
+    document.edit("Walk", rooms.state.with_waypoints(((1.0, 1.0, 0.0), (3.0, 1.0, 0.0))))
+    rooms.wait()
+    followed, draw = threading.Event(), drawn_plans._sheet
+    monkeypatch.setattr(drawn_plans, "_sheet", lambda *plan: (followed.wait(20), draw(*plan))[1])
+    document.put("Wall", Edits((Edit("wall", (2, 0), (2, 2.5)),)))
+    rooms.qtbot.waitUntil(lambda: walks.experience.value.route.length > 3.5, timeout=20_000)
+    route = walks.route.value
+    assert rooms.workspace.shared(Models).building is None
+    followed.set()
+    rooms.wait()
+    assert walks.route.value is route
+    assert route.building is rooms.workspace.shared(Models).building
 
 
 def test_erasing_is_previewed_and_a_box_clears_the_rest(rooms):

@@ -1,7 +1,9 @@
 """A file under some import settings, ready for Qt: a building, or else an outline and a reason."""
 
+import threading
 from dataclasses import dataclass, field
 from functools import partial
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,8 +23,14 @@ from sightwalk.core.building.interpretation.reading import Reading
 from sightwalk.core.building.plans.plan import LOW_CUT
 from sightwalk.core.errors import InputError
 from sightwalk.core.formats.scene import Scene
+from sightwalk.core.isovist import sight_of
 from sightwalk.core.maze import Maze, maze_building
 from sightwalk.core.work import in_parallel
+
+_buildings: WeakValueDictionary[tuple[Scene, ImportSettings, Edits], Building] = (
+    WeakValueDictionary()
+)
+_buildings_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +71,27 @@ def build_model(subject: Scene | Maze, settings: ImportSettings, edits: Edits = 
     if isinstance(subject, Maze):
         return _drawn(maze_building(subject))
     try:
-        return _drawn(Building(subject, settings, edits))
+        return _drawn(_shared_building(subject, settings, edits))
     except InputError as error:
         if not any(len(part.triangles) or len(part.lines) for part in subject.parts):
             raise
         return _outlined(subject, settings, str(error))
+
+
+def draft_building(scene: Scene, settings: ImportSettings, edits: Edits) -> Building:
+    """`build_model`'s building, ready to be looked at on the storey of its last edit."""
+    building = _shared_building(scene, settings, edits)
+    for step in edits.steps[-1:]:
+        sight_of(building).section(float(building.sight_level(np.array(step.level))))
+    return building
+
+
+def _shared_building(scene: Scene, settings: ImportSettings, edits: Edits) -> Building:
+    """One for all jobs, so that a walk and the plans are made side by side on the same floor."""
+    key = scene, settings, edits
+    building = _buildings.get(key) or Building(*key)
+    with _buildings_lock:
+        return _buildings.setdefault(key, building)
 
 
 def _drawn(building: Building) -> Model:

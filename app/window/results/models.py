@@ -10,7 +10,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QPainterPath
 
 from sightwalk.app.window.derived import Derived, Inputs
-from sightwalk.app.window.results.drawn_plans import DrawnPlan, Model, build_model, sealed_areas
+from sightwalk.app.window.results.drawn_plans import (
+    DrawnPlan,
+    Model,
+    build_model,
+    draft_building,
+    sealed_areas,
+)
 from sightwalk.app.window.workspace import Workspace
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.corrections import carried_over, has_places
@@ -45,7 +51,9 @@ class Models(QObject):
             [self._document],
             title="Building",
         )
-        self.draft = Derived(workspace.jobs, "draft", self._draft_inputs, Building, [self.model])
+        self.draft = Derived(
+            workspace.jobs, "draft", self._draft_inputs, draft_building, [self.model]
+        )
         """The edited building while its floor and plans are still being made."""
         self.sealed = Derived(
             workspace.jobs,
@@ -64,7 +72,7 @@ class Models(QObject):
 
     @property
     def sighted(self) -> Building | None:
-        """Like `building`, but ready sooner after an edit. It is for isovists only."""
+        """Like `building`, but ready sooner after an edit. Only jobs may look into it."""
         return self.building or (self.draft.value if self.draft.is_current else None)
 
     @property

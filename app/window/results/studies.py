@@ -85,7 +85,8 @@ class Studies(QObject):
     def writer(self, contents: StudyFile) -> Callable[[str | Path], None]:
         """Saves the present `contents`, and may be called on any thread."""
         model = self._models.model
-        reading = model.value.reading if model.value and model.is_current else None
+        read = model.value if model.is_current else self._models.sighted
+        reading = read.reading if read else None
         return lambda path: save_study(path, contents, reading)
 
     def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:

@@ -115,7 +115,7 @@ class Walks:
             "route",
             self._route_inputs,
             _route,
-            [self._models.model, edited, self._run, workspace.view.attempt],
+            [self._models.model, self._models.draft, edited, self._run, workspace.view.attempt],
             title="Finding the route",
         )
         self.glimpse = Derived(
@@ -196,7 +196,7 @@ class Walks:
         self._workspace.document.edit(edit, replace(state, walks=walks))
 
     def _route_inputs(self) -> Inputs | None:
-        building, walk = self._models.building, self._workspace.document.state.walk
+        building, walk = self._models.sighted, self._workspace.document.state.walk
         run = self._run.value
         if building and run and run.maze == self._workspace.document.state.maze:
             return building, run, min(self._workspace.view.attempt.value, len(run.attempts) - 1)

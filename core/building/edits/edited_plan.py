@@ -30,7 +30,10 @@ def patched_floor(floor: shapely.Geometry, before: Raster, after: Raster) -> sha
     low, high = np.maximum(box[0] - _OVERLAP, 0), box[1] + _OVERLAP
     patch = outline_of(shown[low[1] : high[1], low[0] : high[0]], corner + low * PIXEL, PIXEL)
     window = shapely.box(*(corner + (box + 0.25) * PIXEL).ravel())
-    floor, patch = shapely.make_valid([floor, patch], method="structure", keep_collapsed=False)
+    both = np.array([floor, patch])
+    flawed = ~shapely.is_valid(both)  # repairing a sound floor takes longer than patching it
+    both[flawed] = shapely.make_valid(both[flawed], method="structure", keep_collapsed=False)
+    floor, patch = both
     return polygons_of(floor.difference(window).union(patch.intersection(window)))
 
 

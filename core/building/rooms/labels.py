@@ -22,19 +22,22 @@ def room_labels(
     turn: float = 0.0,
     numbered: bool = False,
     within: shapely.Geometry | None = None,
+    margin: float = 0.0,
 ) -> list[tuple[str, float, float]]:
     """The text, with line breaks, and the centre of each label that fits and touches no other.
 
     `size_of` gives a text's width and height in metres, and the text runs at `turn` radians from
     the x axis. Rooms that have only a number are left out, unless `numbered`, and so are those
-    that are not `within` what is on show.
+    that are not `within` what is on show. Labels keep `margin` metres from what they `avoid`.
     """
-    taken, labels = list(avoid), []
+    avoided, labels = shapely.STRtree(avoid), []
+    taken: list[shapely.Geometry] = []
     shown = [room for room in rooms if room.storey == storey and (numbered or room.is_named)]
     shown = [room for room in shown if within is None or within.intersects(room.outline)]
     for room in sorted(shown, key=lambda room: -room.area):
         for text, box in _choices(room, size_of, turn):
             fits = room.outline.intersection(box).area >= _LEAST_INSIDE * box.area
+            fits = fits and not len(avoided.query(box, "dwithin", margin))
             if fits and not shapely.intersects(box, np.array(taken, object)).any():
                 taken.append(box)
                 labels.append((text, box.centroid.x, box.centroid.y))

@@ -63,16 +63,15 @@ class RoomNames(_RoomLayer):
                 size = letters.size(0, text)
                 return (size.width() + 2) / camera.scale, size.height() / camera.scale
 
-            avoid = [shapely.Point(spot).buffer(_MARKER / camera.scale, 2) for spot in marked]
+            margin = _PATH / camera.scale
+            avoid = [shapely.Point(at).buffer(_MARKER / camera.scale - margin, 2) for at in marked]
             if route is not None:
                 legs = np.stack([route.points[:-1, :2], route.points[1:, :2]], axis=1)
                 here = (route.storeys[:-1] == storey) & (route.storeys[1:] == storey)
-                avoid.append(
-                    shapely.MultiLineString(list(legs[here])).buffer(_PATH / camera.scale, 2)
-                )
+                avoid += list(shapely.linestrings(legs[here]))
             left, right, bottom, top = camera.extent()
             seen = shapely.box(left, bottom, right, top)
-            for text, x, y in room_labels(rooms, storey, size_of, avoid, 0, numbered, seen):
+            for text, x, y in room_labels(rooms, storey, size_of, avoid, 0, numbered, seen, margin):
                 path, lines = QPainterPath(), text.split("\n")
                 for row, line in enumerate(lines):
                     down = (row - len(lines) / 2) * letters.height() + letters.ascent()

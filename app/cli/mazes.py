@@ -154,8 +154,8 @@ def maze(
 @click.option(
     "--by",
     type=click.Choice(GROUPINGS, case_sensitive=False),
-    help="Fit everyone, fast and slow learners, each subject, or each condition or group in a "
-    "table of choices. [default: all]",
+    help="Fit everyone, fast and slow learners, each subject, or each condition or group in "
+    "the table. [default: all]",
 )
 @click.option(
     "--method",

@@ -28,7 +28,7 @@ class LabSettings(Settings):
         "all",
         "Show and fit",
         "Everyone together, fast and slow learners apart, each subject alone, or by the condition "
-        "or group column of a table of choices.",
+        "or group column of their table.",
         choices=GROUPINGS,
     )
     method: str = setting(

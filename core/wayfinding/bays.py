@@ -17,9 +17,14 @@ SIGHT = 20.0
 """How far off a goal, an exit or a stretch of floor is made out, in metres."""
 _IN_VIEW = 0.85  # of a bay's floor, from each way in
 _LEAST_AREA = 5.0  # m² of standing room; a smaller bay is never cut
-_MOST_DOORS, _DOORS_APART = 3, 5.0  # more doors than this, farther apart, are met in turn
+_FEW_DOORS, _MANY_DOORS = 3, 8  # the most that are met at once, in a corridor and in a hall
+_DOORS_APART = 5.0  # m within which any number are met at once
+_CORRIDOR = 2.5  # length over width
 _THRESHOLD = 0.8  # m round a doorway; its two stances are about this far apart
 _LEVEL = 0.2  # m of rise that a straight stretch may ignore
+_CUTS = np.radians(np.arange(0, 180, 15))  # from a bay's long axis
+_SLAB = 0.05  # m
+_BLUR = np.hanning(16) / np.hanning(16).sum()  # over slabs, to hide the lattice
 _ROUNDS = 40
 
 
@@ -39,11 +44,30 @@ class Bay:
     def tree(self, *nodes: int) -> Tree:
         return self._graph.tree(np.searchsorted(self.nodes, nodes))
 
-    def half(self) -> Array:
-        """The nodes that are nearer one of its two farthest ends."""
-        end = self.nodes[self.tree(self.nodes[0]).order[-1]]
-        other = self.nodes[self.tree(end).order[-1]]
-        return self.nodes[self.tree(end, other).source == 1]
+    def half(self, points: Array, stances: Array) -> Array:
+        """The nodes beyond the straight cut that is shortest for the floor that it parts.
+
+        It keeps clear of the `stances`. Both that half and the rest are connected.
+        """
+        plan = points[self.nodes, :2] @ (1, 1j)
+        middle = plan.mean()
+        plan, doors = plan - middle, points[stances, :2] @ (1, 1j) - middle
+        best, beyond = np.inf, np.zeros(len(plan), bool)
+        for turn in np.exp(-1j * (np.angle((plan**2).sum()) / 2 + _CUTS)):
+            along = (plan * turn).real
+            slab = ((along - along.min()) / _SLAB).astype(int)
+            counts = np.bincount(slab)
+            edges = along.min() + _SLAB * np.arange(1, len(counts))
+            before = counts.cumsum()[:-1]
+            width = np.convolve(counts, _BLUR)[len(_BLUR) // 2 :][: len(edges)] * NODE_AREA / _SLAB
+            width += np.exp(-((edges[:, None] - (doors * turn).real) ** 2) / _THRESHOLD**2).sum(1)
+            cost = (width + 1) / (before * (len(plan) - before))
+            if cost.min(initial=np.inf) < best:
+                best, beyond = cost.min(), slab > cost.argmin()
+        for _ in range(2):  # stray pieces of either side join the other
+            piece = self._graph.components(beyond)
+            beyond = piece != np.bincount(piece[beyond]).argmax()
+        return self.nodes[beyond]
 
 
 class Bays:
@@ -63,7 +87,8 @@ class Bays:
             if not large or turn == _ROUNDS:
                 break
             for at in large:
-                self.of_node[half := self.all[at].half()] = len(self.all)
+                half = self.all[at].half(self.surface.points, self.stances[self.exits[at]])
+                self.of_node[half] = len(self.all)
                 self.all.append(Bay(self.surface, half))
                 self.all[at] = Bay(self.surface, np.setdiff1d(self.all[at].nodes, half, True))
 
@@ -100,9 +125,11 @@ class Bays:
         if len(nodes) * NODE_AREA < _LEAST_AREA:
             return False
         doors = points[self.stances[exits[self._is_door[exits]]]]
-        apart = np.linalg.norm(doors - doors[:, None], axis=2)
-        if len(doors) > _MOST_DOORS and apart.max() > _DOORS_APART:
-            return True
+        if len(doors) > _FEW_DOORS:
+            short, long = np.sqrt(np.linalg.eigvalsh(np.cov(points[nodes, :2].T)).clip(0))
+            is_spread = np.linalg.norm(doors - doors[:, None], axis=2).max() > _DOORS_APART
+            if is_spread and (long > _CORRIDOR * short or len(doors) > _MANY_DOORS):
+                return True
         eyes = self.stances[exits] if len(exits) else nodes[:1]
         floor = nodes[:: len(nodes) // 300 | 1]
         seen = self.sees(building, eyes, points[np.append(floor, eyes)])

@@ -1,6 +1,5 @@
 """Where a visitor can stand, the walks between those stances, and what it senses at each."""
 
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -15,8 +14,9 @@ from sightwalk.core.wayfinding.bays import SIGHT, STAGE, Bays, ray_towards
 from sightwalk.core.wayfinding.visitor_kernel import Legs
 from sightwalk.core.work import checkpoint
 
-VIEW_WIDTH = 6
-"""How many of a cue's components describe the view. The rest describe the exit."""
+_PLACE, _BEARING = 0.5, 0.1
+"""What these count for in a cue, beside the exit's own looks. A full bearing would tell identical
+wings apart without fail."""
 _DEGREES = np.arange(RAY_COUNT)
 _TOWARDS = np.arange(-10, 11)
 _PACE = 0.25  # m between the points of a path
@@ -92,9 +92,8 @@ class Network:
         points = np.column_stack([np.interp(at, along, each) for each in line.T])
         return points, np.full(count, metres / count)
 
-    @cached_property
-    def views(self) -> Array:
-        """(stances, VIEW_WIDTH) the size and shape of the view, and its depth on three sides."""
+    def _views(self) -> Array:
+        """For each stance, the size and shape of the view, and its depth on three sides."""
         rays = self._rays.clip(STEP, None).astype(float)
         ahead = np.rint(self.headings / (2 * np.pi) * RAY_COUNT).astype(int)
         turned = np.take_along_axis(rays, (ahead[:, None] + _DEGREES + 225) % RAY_COUNT, axis=1)
@@ -117,15 +116,11 @@ class Network:
         self.bearings = np.arctan2(offsets[:, 1], offsets[:, 0]) - self.headings[stances]
         towards = (ray_towards(offsets)[:, None] + _TOWARDS) % RAY_COUNT
         widths = np.array([each.width for each in self.bays.doorways])[exits // 2]
-        sizes = (
-            np.hypot(*offsets[:, :2].T),
-            self._rays[stances[:, None], towards].mean(axis=1),
-            widths * self.is_in_sight,
-        )
-        bearing = np.cos(self.bearings), np.sin(self.bearings)
-        return np.column_stack(
-            [self.views[stances], *bearing, *map(_size, sizes), offsets[:, 2].clip(-1, 1)]
-        )
+        looks = self._rays[stances[:, None], towards].mean(axis=1), widths * self.is_in_sight
+        bearing = np.column_stack([np.cos(self.bearings), np.sin(self.bearings)])
+        distance, rise = _size(np.hypot(*offsets[:, :2].T)), offsets[:, 2].clip(-1, 1)
+        place = np.column_stack([self._views()[stances], distance, rise])
+        return np.column_stack([*map(_size, looks), _PLACE * place, _BEARING * bearing])
 
     def in_sight_of(self, goal: int, ways: Tree) -> Array:
         """Metres to a goal from each stance that sees it and an open way to it, or else inf."""

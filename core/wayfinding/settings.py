@@ -85,7 +85,7 @@ class WayfindingSettings(Settings):
         "rbmm", "Memory", "The model that remembers the way.", choices=("rbmm", "none")
     )
     default_sigma: float = setting(
-        0.3, "Default sigma", "How unlike two exits can look and be confused.", low=0.01, high=10
+        0.15, "Default sigma", "How unlike two exits can look and be confused.", low=0.01, high=10
     )
     sigma_scalar: float = setting(
         0.3, "Sigma scalar", "How fast a trace narrows when it misleads.", low=0, high=1

@@ -53,7 +53,15 @@ from sightwalk.core.surprise.settings import Seed, Spacing
 from sightwalk.core.surprise.views import headings_along
 from sightwalk.core.tracks import Tracks, scores
 from sightwalk.core.views import renderer_of
-from sightwalk.core.wayfinding import NEEDS, Journeys, Signs, Wayfinding, journey_in, wayfinding_of
+from sightwalk.core.wayfinding import (
+    NEEDS,
+    Journeys,
+    Signs,
+    Wayfinder,
+    Wayfinding,
+    journey_in,
+    wayfinding_of,
+)
 from sightwalk.core.wayfinding.settings import End
 
 _PLACES = {
@@ -387,7 +395,7 @@ def export(
                 export_explanation(path, result, page)
             case Experiment():
                 files.export_curves(path, result, page=page)
-            case Run():
+            case Run() | Wayfinder():
                 film_run(path, result, film)
             case dict() if any(isinstance(each, Fit) for each in result.values()):
                 files.export_fits(path, None, result, page)

@@ -77,7 +77,7 @@ class _Columns(QAbstractTableModel):
         if 0 <= column < len(self.columns):
             values = list(self.columns.values())[column].tolist()
             self.order.sort(
-                key=lambda row: _rank(values[row]), reverse=order == Qt.SortOrder.DescendingOrder
+                key=lambda row: natural(values[row]), reverse=order == Qt.SortOrder.DescendingOrder
             )
             self.order.sort(key=lambda row: values[row] != values[row])  # blanks last, either way
         self.endResetModel()
@@ -97,7 +97,7 @@ def _decimals(values: Array) -> int:
     return next((count for count in range(most) if (np.round(sizes, count) == sizes).all()), most)
 
 
-def _rank(value: str | float) -> str | float:
+def natural(value: str | float) -> str | float:
     """Room 9 comes before Room 10."""
     if isinstance(value, str):
         return re.sub(r"\d+", lambda digits: digits[0].zfill(12), value.casefold())

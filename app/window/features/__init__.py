@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QToolBar
 
+from sightwalk.app.window.features import wayfinding
 from sightwalk.app.window.features.evidence import observations, rooms, scatter, tracks
 from sightwalk.app.window.features.files import exports, movies, open_command, recent, studies
 from sightwalk.app.window.features.frame import help_menu, panels, undo, view_menu
@@ -74,6 +75,7 @@ FEATURES = (
     entrances,
     origin,
     targets,
+    wayfinding,
     no_glass,
     colours,
     readout,

@@ -97,6 +97,12 @@ class AgentRoute(Route):
         return self.practice.trails[self.attempt]
 
     @cached_property
+    def shortest(self) -> Route:
+        points = self.practice.shortest
+        storeys = self.building.storey_of(points[:, 2])
+        return Route(self.building, points, metres_along(points), storeys)
+
+    @cached_property
     def stops(self) -> Array:
         """Metres walked at each halt."""
         return self.walked[[halt.step for halt in self.trail.halts]]

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from sightwalk.app.window.derived import Derived, Inputs
+from sightwalk.app.window.results.journeys import Journeying
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.routes import (
@@ -17,12 +18,12 @@ from sightwalk.app.window.results.routes import (
     TrackRoute,
     find_route,
 )
-from sightwalk.app.window.workspace import Watched, Workspace
+from sightwalk.app.window.workspace import WAYFINDING, Watched, Workspace
 from sightwalk.core.building import Building
 from sightwalk.core.errors import InputError
 from sightwalk.core.isovist import Isovist, sight_of
 from sightwalk.core.maze import Run
-from sightwalk.core.maze.trails import maze_practice
+from sightwalk.core.maze.trails import Practice, maze_practice
 from sightwalk.core.study.state import Walk
 from sightwalk.core.surprise import MemorySettings, WalkSettings, walk_surprise
 from sightwalk.core.surprise.views import sight_in
@@ -72,12 +73,12 @@ def _changed(building: Building, walk: Walk, change: Change) -> tuple[Walk, Rout
 _practice = lru_cache(1)(maze_practice)
 
 
-def _route(building: Building, way: Walk | Track | Run, attempt: int = 0) -> Route:
+def _route(building: Building, way: Walk | Track | Run | Practice, attempt: int = 0) -> Route:
     if isinstance(way, Track):
         return TrackRoute.of(building, way)
     if isinstance(way, Walk):
         return find_route(building, way)
-    return AgentRoute.of(building, _practice(way), attempt)
+    return AgentRoute.of(building, _practice(way) if isinstance(way, Run) else way, attempt)
 
 
 def _experience(
@@ -106,16 +107,25 @@ class Walks:
         self._workspace = workspace
         self._models = workspace.shared(Models)
         self._run = workspace.shared(Lab).run
+        self._watching = workspace.shared(Journeying).watching
         self._changes: list[tuple[str, Change, int | None]] = []
         self.selected: Watched[int | None] = Watched(None, workspace)
         """The index of the waypoint that Delete removes."""
-        jobs, edited = workspace.jobs, workspace.document.changed
+        jobs, edited, view = workspace.jobs, workspace.document.changed, workspace.view
         self.route = Derived(
             jobs,
             "route",
             self._route_inputs,
             _route,
-            [self._models.model, self._models.draft, edited, self._run, workspace.view.attempt],
+            [
+                self._models.model,
+                self._models.draft,
+                edited,
+                self._run,
+                self._watching,
+                view.attempt,
+                view.modes,
+            ],
             title="Finding the route",
         )
         self.glimpse = Derived(
@@ -197,9 +207,14 @@ class Walks:
 
     def _route_inputs(self) -> Inputs | None:
         building, walk = self._models.sighted, self._workspace.document.state.walk
-        run = self._run.value
+        run, watching, view = self._run.value, self._watching.value, self._workspace.view
+        if WAYFINDING in view.modes.value:
+            if not (watching and watching.practice and watching.building is building):
+                return None
+            last = len(watching.practice.trails) - 1
+            return building, watching.practice, min(view.attempt.value, last)
         if building and run and run.maze == self._workspace.document.state.maze:
-            return building, run, min(self._workspace.view.attempt.value, len(run.attempts) - 1)
+            return building, run, min(view.attempt.value, len(run.attempts) - 1)
         track = self._workspace.document.state.get(Tracks).track_of(walk)
         return (building, track or _nameless(walk)) if building and walk.waypoints else None
 

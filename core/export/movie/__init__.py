@@ -1,4 +1,4 @@
-"""A walk or a maze run as an MP4 or a GIF. A failed or cancelled movie leaves no file behind."""
+"""A walk or an agent's run as an MP4 or a GIF. A failed or cancelled movie leaves no file."""
 
 import json
 from collections.abc import Iterator
@@ -17,6 +17,8 @@ from sightwalk.core.maze import CELL, Run, maze_building
 from sightwalk.core.maze.trails import maze_practice
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.surprise.views import memory_in, sight_in
+from sightwalk.core.wayfinding import Wayfinder
+from sightwalk.core.wayfinding.trails import visit_practice
 
 if TYPE_CHECKING:
     from sightwalk.core.export.movie.run_film import RunFilm
@@ -44,14 +46,21 @@ def film_walk(
         _write(path, film, settings or MovieSettings(), building)
 
 
-def film_run(path: str | Path, run: Run, settings: MovieSettings | None = None) -> None:
-    """`run` is from `watch_run`."""
+def film_run(path: str | Path, run: Run | Wayfinder, settings: MovieSettings | None = None) -> None:
+    """`run` is from `watch_run` in a maze, or from `watch_visitor` in a building."""
+    from sightwalk.core.export.movie.backdrop import around
     from sightwalk.core.export.movie.run_film import RunFilm
 
-    building, cells = maze_building(run.maze), np.argwhere(run.maze.distances() >= 0)[:, ::-1]
-    bounds = CELL * np.array([cells.min(axis=0), cells.max(axis=0) + 1])
-    film = RunFilm(run.maze.name, building, maze_practice(run), bounds)
-    with recording(groups=[run.agent], seed=run.seed, options={"run": run.number}):
+    if isinstance(run, Run):
+        building, cells = maze_building(run.maze), np.argwhere(run.maze.distances() >= 0)[:, ::-1]
+        bounds = CELL * np.array([cells.min(axis=0), cells.max(axis=0) + 1])
+        film = RunFilm(run.maze.name, building, maze_practice(run), bounds)
+        record = recording(groups=[run.agent], seed=run.seed, options={"run": run.number})
+    else:
+        building, walked = run.building, np.vstack([each.path for each in run.attempts])
+        film = RunFilm(building.name, building, visit_practice(run), around(building, walked))
+        record = recording(groups=run.settings, options={"run": run.number})
+    with record:
         _write(path, film, settings or MovieSettings(), building)
 
 

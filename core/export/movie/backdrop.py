@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
 
 from sightwalk.core.arrays import Array
-from sightwalk.core.building import Plan
+from sightwalk.core.building import Building, Plan
 from sightwalk.core.export.lettering import set_lettering
 from sightwalk.core.export.movie.pixels import fade, overlay, packed
 from sightwalk.core.export.plan_drawing import INK, draw_plan
@@ -29,6 +29,7 @@ from sightwalk.core.rounding import round_length
 
 WIDTH, HEIGHT = 1280, 720
 MUTED, FAINT, ACCENT = "#5d6570", "#d5d9de", "#1f6feb"
+_AROUND = 20.0  # metres of a large building that show around a small walk
 _POINTS = 0.72  # in a pixel
 _CIRCLE = np.asarray(Path.unit_regular_polygon(24).vertices)
 _ARROW = np.array([0.62, -0.42 + 0.48j, -0.18, -0.42 - 0.48j])
@@ -64,6 +65,13 @@ class Viewport:
     def place(self, points: Array) -> Array:
         centre = np.add(self.box[:2], np.divide(self.box[2:], 2))
         return (points[..., :2] - self.middle) * (self.scale, -self.scale) + centre
+
+
+def around(building: Building, steps: Array) -> Array:
+    """(2, 2) the bounds of as much of a building as a film of these steps shows."""
+    low, high = steps[:, :2].min(axis=0), steps[:, :2].max(axis=0)
+    reach, (least, most) = max(_AROUND, (high - low).max() / 2), building.focus
+    return np.array([np.clip(least, low - reach, low), np.clip(most, high, high + reach)])
 
 
 class Backdrop:

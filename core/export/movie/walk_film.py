@@ -21,6 +21,7 @@ from sightwalk.core.export.movie.backdrop import (
     Box,
     Brush,
     Viewport,
+    around,
 )
 from sightwalk.core.export.plan_drawing import INK, plan_of
 from sightwalk.core.export.provenance import CAUTION
@@ -38,7 +39,6 @@ _CARD = Box(672, 570, 608, 150)
 _COLOUR = "#00805e"
 _LEAP = 1.5
 """Metres between steps past which the visitor is not shown on the way, which may cross a wall."""
-_AROUND = 20.0  # metres of a large building that show around a small walk
 
 
 class WalkFilm:
@@ -65,13 +65,7 @@ class WalkFilm:
         band = band_of(table, "surprise") or ()
         self._top = 1.1 * float(np.nanmax([table["surprise"], *band])) or 1.0
         self._moments = sorted(moments_of(table), key=lambda moment: moment.step)
-        low, high = steps[:, :2].min(axis=0), steps[:, :2].max(axis=0)
-        around = max(_AROUND, (high - low).max() / 2)
-        bounds = [
-            np.clip(building.focus[0], low - around, low),
-            np.clip(building.focus[1], high, high + around),
-        ]
-        self._ground = Viewport(np.array(bounds), _PLAN)
+        self._ground = Viewport(around(building, steps), _PLAN)
         self._path = self._ground.place(steps)
         self._pen = float(np.clip(self._ground.scale * 0.25, 3, 6))
 

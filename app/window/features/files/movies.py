@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout
 
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.forms import AUTOMATIC, choice_editor, tooltip
+from sightwalk.app.window.results.journeys import Journeying
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.retraced import Retraced
 from sightwalk.app.window.results.walks import Walks
@@ -21,7 +22,7 @@ from sightwalk.core.surprise.settings import SPEEDS
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     run, experience = workspace.shared(Lab).run, workspace.shared(Walks).experience
-    chosen = MovieSettings()
+    watching, chosen = workspace.shared(Journeying).watching, MovieSettings()
 
     def film(settings: MovieSettings) -> None:
         nonlocal chosen
@@ -29,6 +30,8 @@ def install(shell: Shell) -> None:
         write: Callable[[str], None]
         if state.maze and run.value:
             write = partial(film_run, run=run.value, settings=settings)
+        elif watching.value and watching.value.visit:
+            write = partial(film_run, run=watching.value.visit, settings=settings)
         elif (walk := experience.value) and (
             again := workspace.shared(Retraced).making("surprise")
         ):
@@ -42,6 +45,8 @@ def install(shell: Shell) -> None:
 
     def enable() -> None:
         walked = experience.is_current and experience.value and len(experience.value.walked) > 1
+        if watching.value:
+            walked = watching.is_current and watching.value.visit is not None
         action.setEnabled(run.is_current if workspace.document.state.maze else bool(walked))
 
     action = shell.add_command(
@@ -50,7 +55,7 @@ def install(shell: Shell) -> None:
         lambda: _ask(shell, chosen, film),
         tip="The walk, or the agent's run, as an MP4 or a GIF",
     )
-    follow(enable, run, experience, workspace.document)
+    follow(enable, run, watching, experience, workspace.document)
 
 
 def _ask(shell: Shell, settings: MovieSettings, then: Callable[[MovieSettings], None]) -> None:

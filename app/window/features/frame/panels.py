@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDockWidget
 
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
-from sightwalk.app.window.workspace import WALKING
+from sightwalk.app.window.workspace import BUILDING
 
 Area = Qt.DockWidgetArea
 ROOMY = 1700  # pixels: a window this wide has wider sides
@@ -35,14 +35,14 @@ class Layout(QObject):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._shell, self._modes = shell, shell.workspace.view.modes
+        self._shell, self._kind = shell, shell.workspace.view.kind
         self._hidden = set(cast(list[str], shell.preferences.value("layout/hidden", [], list)))
         for dock in shell.docks:
             dock.toggleViewAction().triggered.connect(lambda on, dock=dock: self._note(dock, on))
             if dock.objectName() in self._hidden:
                 dock.hide()
         shell.closing.connect(self._save)
-        follow(self._share_corner, self._modes)
+        follow(self._share_corner, self._kind)
         QTimer.singleShot(0, self, self._resize)  # once the new docks are laid out
 
     def reset(self) -> None:
@@ -54,8 +54,8 @@ class Layout(QObject):
         self._resize()
 
     def _share_corner(self) -> None:
-        """Storeys, walks and layers need the height, and the agent's curves need the width."""
-        is_tall = WALKING in self._modes.value
+        """A building's storeys, walks and layers need the height, and a maze's curves the width."""
+        is_tall = self._kind.value == BUILDING
         owner = Area.LeftDockWidgetArea if is_tall else Area.BottomDockWidgetArea
         self._shell.setCorner(Qt.Corner.BottomLeftCorner, owner)
 
@@ -83,5 +83,5 @@ class Layout(QObject):
         for dock in filter(QDockWidget.isVisible, self._shell.docks):
             if not self._lies_below(dock):
                 preferences.setValue(f"layout/{dock.objectName()}", dock.width())
-            elif WALKING in self._modes.value:
+            elif self._kind.value == BUILDING:
                 preferences.setValue(f"layout/{dock.objectName()}", dock.height())

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from sightwalk.app.window.features.walk.path import paint_walk_key
 from sightwalk.app.window.plan.camera import Camera
+from sightwalk.app.window.plan.marks import paint_cross
 from sightwalk.app.window.plan.parts import INK, Layer
 from sightwalk.app.window.plan.shapes import polygon
 from sightwalk.app.window.results.maps import Maps
@@ -93,13 +94,8 @@ class Crumbs(AtCursor):
         size = camera.scale * (1 if self.workspace.view.kind.value == MAZE else 0.6)
         painter.setPen(pen(colours.accent, min(max(size * 0.38, 4), 9)))
         painter.drawPoints(camera.transform().map(polygon(route.points[crumbs, :2])))
-        arm = min(max(size * 0.4, 3), 9)
-        for ink in (pen(colours.paper, arm * 0.5 + 3), pen(colours.problem, arm * 0.5)):
-            painter.setPen(ink)
-            for x, y in route.points[wrong[is_here[wrong]], :2].tolist():
-                middle = camera.to_screen(x, y)
-                for reach in (QPointF(arm, arm), QPointF(arm, -arm)):
-                    painter.drawLine(middle - reach, middle + reach)
+        for x, y in route.points[wrong[is_here[wrong]], :2].tolist():
+            paint_cross(painter, camera.to_screen(x, y), min(max(size * 0.4, 3), 9), colours)
 
 
 class AgentMarker(AtCursor):

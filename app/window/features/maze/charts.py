@@ -27,7 +27,7 @@ class CountChart(pyqtgraph.PlotWidget):
         self.lines: dict[str, tuple[np.ndarray, np.ndarray]] = {}
         self.key = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.key.setStyleSheet(f"font-size: {self.key.font().pointSizeF() * 0.9:.1f}pt")
-        self._entries: list[str] = []
+        self.entries: list[str] = []
         self.setAntialiasing(True)
         self.setMouseEnabled(False, False)
         self.hideButtons()
@@ -58,13 +58,13 @@ class CountChart(pyqtgraph.PlotWidget):
 
     def explain(self, mark: str, colour: str, name: str) -> None:
         text = html.escape(name if len(name) <= 52 else f"{name[:51]}…").replace(" ", "&nbsp;")
-        self._entries.append(f'<span style="color: {colour}">{mark}&nbsp;{text}</span>')
+        self.entries.append(f'<span style="color: {colour}">{mark}&nbsp;{text}</span>')
 
     def _redraw(self) -> None:
         self.plotItem.clear()
-        self.lines, self._entries = {}, []
+        self.lines, self.entries = {}, []
         self.draw()
-        self.key.setText("&nbsp;&nbsp; ".join(self._entries))
+        self.key.setText("&nbsp;&nbsp; ".join(self.entries))
         last = max((x.max(initial=2) for x, _ in self.lines.values()), default=6)
         most = max((np.nanmax(y, initial=0) for _, y in self.lines.values()), default=0)
         ticks, every = self.ticks(most), max(int(round_length(last / 3.5)), 1)

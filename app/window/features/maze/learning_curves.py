@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QWidget
 
 from sightwalk.app.window.features.maze.charts import CountChart
 from sightwalk.app.window.features.walk.playback.player import Player
+from sightwalk.app.window.results.journeys import Journeying
 from sightwalk.app.window.results.lab import Lab
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
@@ -31,9 +32,9 @@ def install(shell: Shell) -> None:
     layout = QHBoxLayout(charts)
     layout.setContentsMargins(12, 10, 10, 2)
     for kind, share, mode in (
-        (ErrorChart, 8, AGENT),
-        (DetourChart, 5, AGENT),
-        (JunctionChart, 5, MAZE),
+        (ErrorChart, 9, AGENT),
+        (DetourChart, 6, AGENT),
+        (JunctionChart, 6, MAZE),
     ):
         chart = kind(workspace)
         panel = column(label(chart.heading, "heading"), chart.key, chart, spacing=2)
@@ -46,7 +47,11 @@ def install(shell: Shell) -> None:
         each for each in shell.docks if shell.dockWidgetArea(each) == shell.dockWidgetArea(dock)
     ]
     workspace.view.modes.changed.connect(
-        lambda: shell.resizeDocks(beside, [400, 670], Qt.Orientation.Horizontal)
+        lambda: shell.resizeDocks(
+            beside,
+            [400, 670 if workspace.view.kind.value == MAZE else 450],
+            Qt.Orientation.Horizontal,
+        )
     )
 
 
@@ -90,8 +95,7 @@ class AttemptList(QListWidget):
                 self.clear()
                 self.addItems(texts)
             self.setCurrentRow(min(self._attempt.value, len(texts) - 1))
-        if texts:
-            self.setFixedHeight(height_of(self, MOST_ROWS))
+        self.setFixedHeight(height_of(self, MOST_ROWS))
 
 
 def _title(group: str, people: People) -> str:
@@ -105,13 +109,22 @@ class _AttemptChart(CountChart):
 
     def __init__(self, workspace: Workspace, *follows: Source) -> None:
         self._walks, self._finished = workspace.shared(Walks), workspace.shared(Finished)
+        self._means = workspace.shared(Journeying).means
         self._practice: Watched[Practice | None] = Watched(None, workspace)
         follow(self._note_practice, self._walks.route)
-        super().__init__(workspace, self._practice, self._finished, *follows)
+        super().__init__(workspace, self._practice, self._finished, self._means, *follows)
 
     def _note_practice(self) -> None:
         route = self._walks.agent_route
         self._practice.set(route.practice if route else None)
+
+    def draw_visitors(self) -> None:
+        """The means in a building."""
+        colours = self.workspace.theme.colours
+        for memory, curve in (self._means.value or {}).items():
+            look = (colours.muted, "┄") if memory == "none" else (colours.accent, "—")
+            self.line(memory, curve["attempt"], curve[self.measure], *look)
+            self.explain(look[1], look[0], "No memory" if memory == "none" else "Mean")
 
     def draw_run(self) -> None:
         if trails := _trails(self._walks):
@@ -124,21 +137,19 @@ class _AttemptChart(CountChart):
 class DetourChart(_AttemptChart):
     heading, measure = "Detour by attempt", "detour"
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.setToolTip("The length walked, over that of the shortest way")
-
     def ticks(self, most: float) -> list[tuple[float, str]]:
-        every = 0.5 if most <= 2.5 else max(round_length(most / 2), 1)
+        every = 0.5 if most <= 2.5 else max(round_length(most / 1.6), 1)
         above = every * np.arange(1, np.ceil(max(most, 1.5) / every) + 1)
-        return [(y, f"{y:g}×") for y in (1, *above[above > 1 + every / 2].tolist())]
+        return [(y, f"{y:g}×") for y in (1, *above[above > 1 + (above[-1] - 1) / 6].tolist())]
 
     def draw(self) -> None:
         if batch := self.lab.best_batch:
             curve, ink = batch.curve(), self.workspace.theme.colours.accent
             self.line("mean", curve["attempt"], curve["detour"], ink, "—")
-            self.explain("—", ink, "Mean")
+        self.draw_visitors()
         self.draw_run()
+        self.entries.clear()  # the marks are those of the errors beside it
+        self.explain("", self.workspace.theme.colours.muted, "Length over shortest")
 
 
 class ErrorChart(_AttemptChart):
@@ -148,6 +159,10 @@ class ErrorChart(_AttemptChart):
         super().__init__(workspace, workspace.shared(Lab).fits, workspace.document)
 
     def draw(self) -> None:
+        if self.workspace.view.kind.value != MAZE:
+            self.draw_visitors()
+            self.draw_run()
+            return
         colours = self.workspace.theme.colours
         if batch := self.lab.best_batch:
             curve = batch.curve()

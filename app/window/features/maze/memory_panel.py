@@ -27,6 +27,7 @@ from sightwalk.core.maze.trails import Halt, Practice
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+ELIDE = Qt.TextElideMode.ElideRight
 ROOT = QModelIndex()
 MOST_WAYS = 4
 COLUMNS = {
@@ -120,16 +121,19 @@ class MindPanel(QFrame):
             self.traces.fill({})
             return
         attempt, moment, traces = self._recalled.value
-        self.place.setText(f"Attempt {attempt + 1} · {moment.place}")
+        title, room = f"Attempt {attempt + 1} · {moment.place}", self.place.width()
+        self.place.setText(self.place.fontMetrics().elidedText(title, ELIDE, room))
         self.chances.show_moment(moment)
-        self.traces.fill(traces)
+        self.traces.fill({} if moment.note else traces)
         count = self.traces.rowCount()
         self.intensity.setText(
             moment.note
             or f"Echo intensity {moment.intensity:.2f}, from {count} trace{'s' * (count != 1)}"
         )
         share = self.traces.interference
-        self.interference.setText(f"{share:.0%} of the activation is from other places")
+        self.interference.setText(
+            f"{share:.0%} of the activation is from other places" * (count > 0)
+        )
 
 
 class Chances(QWidget):
@@ -208,7 +212,7 @@ class Traces(QAbstractTableModel):
         trace = {name: values[index.row()] for name, values in self.table.items()}
         numbers = (trace[name] for name in ("activation", "utility", "radius"))
         text = (
-            f"{trace['place']} {trace['action']}".rstrip(),
+            " · ".join(filter(None, (trace["action"].capitalize(), trace["place"]))),
             str(trace["attempt"] + 1),
             *(f"{number:.2f}" if np.isfinite(number) else "–" for number in numbers),
         )[index.column()]

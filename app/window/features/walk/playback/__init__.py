@@ -7,7 +7,7 @@ from sightwalk.app.window.features.walk.playback.timeline import Timeline
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow
-from sightwalk.app.window.workspace import AGENT
+from sightwalk.app.window.workspace import AGENT, MAZE
 
 
 def install(shell: Shell) -> None:
@@ -37,8 +37,7 @@ def install(shell: Shell) -> None:
     modes = workspace.view.modes
 
     def suit() -> None:
-        height, speed = (205, 8.0) if AGENT in modes.value else (160, 2.0)
-        shell.resizeDocks([dock], [height], Qt.Orientation.Vertical)
-        player.speed.set(speed)
+        shell.resizeDocks([dock], [205 if MAZE in modes.value else 160], Qt.Orientation.Vertical)
+        player.speed.set(8.0 if AGENT in modes.value else 2.0)
 
     follow(suit, modes)

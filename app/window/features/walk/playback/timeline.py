@@ -130,5 +130,7 @@ class Timeline(QWidget):
         if walk := profile or experience:
             now = walk.value_at(layer := layer if profile else surprise_for(layer), metres)
             value = reading(layer, now) if math.isfinite(now) else ""
-            self.chosen.setText(f"— {LAYERS[layer].label} {value}")
+            text = f"— {LAYERS[layer].label} {value}"
+            fits = self.fontMetrics().horizontalAdvance(text) <= self.chosen.width()
+            self.chosen.setText(text if fits else f"— {value}")
             self.chosen.setToolTip(LAYERS[layer].help)

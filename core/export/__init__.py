@@ -12,7 +12,7 @@ from sightwalk.core.export.provenance import recording, write_with_record
 from sightwalk.core.export.settings import USUAL_PAGE, FigureSettings
 from sightwalk.core.export.showing import showing
 from sightwalk.core.files import check_writable
-from sightwalk.core.layers import AFTER
+from sightwalk.core.layers import AFTER, ERROR
 
 if TYPE_CHECKING:
     from sightwalk.core.building import Building, CellMap
@@ -96,9 +96,10 @@ def map_table(cell_map: "CellMap", storey: int | None = None) -> Table:
 
 
 def points_table(cell_map: "CellMap", storey: int | None = None) -> Table:
-    """With the storey last, so that the columns are those of a table of points."""
+    """The columns of a table of points, then the storey, then any standard errors."""
     table = cell_map.table(storey)
-    table["storey"] = table.pop("storey")
+    for name in ("storey", *(name for name in table if name.endswith(ERROR))):
+        table[name] = table.pop(name)
     return table
 
 

@@ -1,5 +1,6 @@
 """Run and killed by window/test_experiment.py: one subject finishes, and the next has begun."""
 
+import faulthandler
 import sys
 from itertools import accumulate
 
@@ -32,9 +33,10 @@ def walk(screen, path):
 
 
 def main():
+    faulthandler.dump_traceback_later(400, exit=True)  # or a fault would hang the test
     from sightwalk.app.window.desktop import start_qt
 
-    app = start_qt()
+    start_qt()
     from sightwalk.app.window.shell import Shell
 
     def until(is_done):
@@ -59,7 +61,6 @@ def main():
         print(repr(screen.trial.latest), flush=True)
     print(flush=True)
     sys.stdin.read()  # with no further turn of the event loop, in which to save
-    app.quit()
 
 
 if __name__ == "__main__":

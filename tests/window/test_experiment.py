@@ -67,6 +67,7 @@ def test_a_killed_experiment_loses_no_choice_and_carries_on(before_the_crash, us
     screen.form.number.setValue(2)
     for path in (PATHS["R"][0][3:], PATHS["R"][1], *PATHS["LL"]):
         enter(screen, until)
+        assert user.shell.focusWidget() is screen.eye
         shown = [each.text() for each in screen.findChildren(QLabel) if each.isVisible()]
         assert not {*PATHS, "A", "B"} & set(" ".join([*shown, user.shell.windowTitle()]).split())
         walk(screen, path)

@@ -1,9 +1,11 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLabel, QLineEdit
 
+from sightwalk.app.window.features.maze.person_trial import recorder
 from sightwalk.app.window.features.maze.person_trial.trial import CRUMB, GOAL
 from sightwalk.app.window.results.studies import Studies
 from sightwalk.core.maze import TWELVE, AgentSettings, centres, watch_run
@@ -89,9 +91,13 @@ def test_walking_with_the_keys_drops_crumbs_and_nothing_else_answers(user):
     assert user.shell.plan.isEnabled()
 
 
-def test_stopping_or_closing_keeps_the_finished_attempts(user):
+def test_stopping_or_closing_keeps_the_finished_attempts(user, monkeypatch):
     screen = begin(user, "L", "Bo", is_open=True)
-    visit(screen, [(5, 2), (0, 4)])
+    with monkeypatch.context() as patch:
+        patch.setattr(recorder, "write_journal", Mock(side_effect=OSError(28, "Disk full")))
+        visit(screen, [(5, 2)])
+    assert any("Disk full" in each.text() for each in screen.findChildren(QLabel))
+    visit(screen, [(0, 4)])
     user.qtbot.keyClick(screen.go, Key.Key_Return)
     assert screen.progress.text() == "Attempt 2 of 6"
     visit(screen, [(5, 2)])

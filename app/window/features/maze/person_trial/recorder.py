@@ -49,7 +49,7 @@ class TrialRecorder:
         self.problem = ""
         """Why the latest step is not on disk, if it is not."""
         studies = self._workspace.shared(Studies)
-        studies.stored.connect(lambda _: studies.is_modified or self._discard())
+        studies.stored.connect(lambda _: None if studies.is_modified else self._discard())
         shell.closing.connect(self._discard)
         self._workspace.jobs.submit("journals", _left_behind, self._offer)
 
@@ -107,8 +107,8 @@ class TrialRecorder:
             "Sightwalk did not close properly. It wrote down each step as it was taken.",
             {
                 "Recover": (Role.AcceptRole, lambda: self._recover(found)),
-                "Discard": (Role.DestructiveRole, lambda: [each.discard() for each in found]),
-                "Later": (Role.RejectRole, lambda: [each.release() for each in found]),
+                "Discard": (Role.DestructiveRole, lambda: [*map(Autosave.discard, found)]),
+                "Later": (Role.RejectRole, lambda: [*map(Autosave.release, found)]),
             },
         )
 

@@ -34,7 +34,7 @@ from sightwalk.app.window.features.maze import (
     person_trial,
 )
 from sightwalk.app.window.features.model import doubts, model_page, plan_layers, storeys, what_if
-from sightwalk.app.window.features.views import cutaway, first_person
+from sightwalk.app.window.features.views import cutaway, first_person, report
 from sightwalk.app.window.features.walk import (
     coverage,
     moments,
@@ -88,6 +88,7 @@ FEATURES = (
     memory_settings,
     why_here,
     exports,
+    report,
     movies,
     agent_page,
     people_page,
@@ -96,7 +97,7 @@ FEATURES = (
     panels,
     help_menu,
 )
-_JOINED = (rooms, studies, waypoints, view_menu)
+_JOINED = (report, rooms, studies, waypoints, view_menu)
 """Their buttons belong with those before them."""
 
 

@@ -30,6 +30,7 @@ from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.study.designs import options_of
 from sightwalk.core.study.report import PARTS, CaptionedView, ReportSettings
 from sightwalk.core.study.state import Study
+from sightwalk.core.wayfinding import Journeys
 
 _NO_CAPTION = "(No caption)"
 
@@ -55,6 +56,7 @@ def _lacks(study: Study) -> dict[str, str]:
     needs = {
         "walk": ("Lay out a walk first.", len(study.walk.waypoints) > 1),
         "targets": ("Mark a target first.", study.get(Targets).targets),
+        "wayfinding": ("Choose a journey first.", study.get(Journeys).journeys),
         "options": ("Make a design option first.", options_of(study)[1:]),
         "views": ("Add a view first.", study.get(ReportSettings).views),
     }

@@ -68,9 +68,10 @@ def compare_rivals(
 
 
 def _agents(agent: AgentSettings) -> Iterator[AgentSettings]:
-    for memory, extensions in (("rbmm", agent.extensions), ("minerva", {})):
+    rbmm = AgentSettings(trace_link=agent.trace_link, contrast=agent.contrast)
+    for plain in (rbmm, AgentSettings(memory="minerva")):
         for features in dict.fromkeys((*FEATURE_SETS, agent.features)):
-            yield replace(AgentSettings(memory=memory, features=features), **extensions)
+            yield replace(plain, features=features)
     yield AgentSettings(memory="none")
 
 

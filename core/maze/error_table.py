@@ -149,8 +149,8 @@ def read_errors(
     tell_of(tell, "No errors, so left out", sorted({*subjects} - {*subjects[kept], *summaries}))
     tell_of(tell, "Read as people", sorted(filter(_is_statistic, {*subjects[kept]})))
     tell_of(tell, "Columns not read", unread)
-    found = zip(subjects[kept].tolist(), attempts[kept].tolist(), errors.tolist(), strict=True)
-    return tuple(found), tuple(zip(*labels, strict=True))
+    walks = zip(subjects[kept].tolist(), attempts[kept].tolist(), errors.tolist(), strict=True)
+    return tuple(walks), tuple(zip(*labels, strict=True))
 
 
 def _labels(entries: list[_Entry], subjects: Array, attempts: Array, place: int | None) -> Array:

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from sightwalk.app.cli import main
+from sightwalk.core.isovist.visibility import large, measures
 
 DEPTHMAPX = {
     "connectivity": "Connectivity",
@@ -59,6 +60,25 @@ def test_a_grid_with_a_radius_an_origin_and_a_figure(house, tmp_path):
     assert (found["step_depth"] == 1).sum() == found["connectivity"][found["step_depth"] == 0]
     assert found["walking_distance"][found["storey"] == 1].min() > 3
     assert Image.open(figure).width > 500
+
+
+def test_a_figure_computes_its_layer_alone(house, tmp_path, monkeypatch):
+    monkeypatch.delattr(measures, "neighbourhoods")
+    assert not graph(house, "--spacing", 1, "-o", tmp_path / "integration.svg").exit_code
+
+
+def test_a_table_gains_a_chosen_layer_and_the_errors_of_estimates(house, monkeypatch):
+    exact = list(numbers(graph(house, "--spacing", 1).stdout))
+    assert exact == ["x", "y", "z", *DEPTHMAPX, "storey"]
+    chosen = numbers(graph(house, "--spacing", 1, "--layer", "through_vision").stdout)
+    assert chosen.keys() - exact == {"through_vision", "through_vision_se"}
+    monkeypatch.setattr(large, "_SMALL", 0)
+    monkeypatch.setattr(large, "_EFFORT", 0)
+    one, other = (graph(house, "--spacing", 0.3, "--seed", seed) for seed in (1, 2))
+    assert list(numbers(one.stdout))[: len(exact)] == exact
+    assert numbers(one.stdout)["integration_se"].max() > 0
+    assert "Estimated, with a median standard error of" in one.stderr
+    assert one.stdout != other.stdout
 
 
 def test_says_what_is_undefined(house, tmp_path):

@@ -8,6 +8,7 @@ from isovist_oracle import box, ring
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
+from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.building import Building, ImportSettings
 from sightwalk.core.building.cell_map import receiving
 from sightwalk.core.errors import InputError
@@ -27,6 +28,10 @@ from sightwalk.core.isovist.visibility import (
     through_vision,
     through_vision_map,
 )
+from sightwalk.core.study.file import StudyFile, open_study, save_study
+from sightwalk.core.study.saved_maps import MapRecord
+from sightwalk.core.study.state import Study
+from sightwalk.core.surprise.settings import Seed, Spacing
 from sightwalk.core.work import set_threads, thread_count
 
 # Thin walls, a T, a free wall in line with another, a pier and a sealed room.
@@ -106,6 +111,16 @@ def test_runs_cross_heights_and_links(monkeypatch):
     monkeypatch.setattr(large, "_MAX_RAYS", 1000)
     with pytest.raises(InputError, match=r"several heights\. Choose a spacing of"):
         graph_map(house, 0.3)
+
+
+def test_a_graph_saved_with_no_errors_opens_as_exact_under_any_seed(plan, tmp_path):
+    analysis, study = ANALYSES["graph"], Study(scene=plan.scene).having(Spacing(1.0))
+    cells = graph_map(plan, 1.0)
+    record = MapRecord("graph", analysis.inputs(study), 1.0, cells.grid.points, cells.layers)
+    save_study(tmp_path / "old.sightwalk", StudyFile(study.having(Seed(5)), (record,)))
+    opened = open_study(tmp_path / "old.sightwalk")
+    assert opened.maps[0].settings == analysis.inputs(opened.study)
+    assert not opened.maps[0].cell_map(plan).layers["integration_se"].any()
 
 
 def plain_turns(walls, points):

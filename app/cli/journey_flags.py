@@ -70,13 +70,13 @@ def end_options(command: Command) -> Command:
     """The `journey_options`, and --from and --to for one journey."""
 
     @wraps(command)
-    def gathered(start: End, goal: End, journeys: JourneyFlags, **flags: Any) -> None:
-        if start or goal:
-            journeys = replace(journeys, journeys=((start, goal), *journeys.journeys))
+    def gathered(start: End, end: End, journeys: JourneyFlags, **flags: Any) -> None:
+        if start or end:
+            journeys = replace(journeys, journeys=((start, end), *journeys.journeys))
         command(**flags, journeys=journeys)
 
     flagged = journey_options(gathered)
-    for flag, name in (("--to", "goal"), ("--from", "start")):
-        words = f"The {name}: a point in metres, or a room's name. [default: every room]"
+    for flag, name in (("--to", "end"), ("--from", "start")):
+        words = f"The journey's {name}: a point in metres, or a room's name. [default: every room]"
         parsed_option(flag, name, parse=_end, metavar=_END, help=words)(flagged)
     return flagged

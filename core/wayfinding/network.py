@@ -122,6 +122,12 @@ class Network:
         place = np.column_stack([self._views()[stances], distance, rise])
         return np.column_stack([*map(_size, looks), _PLACE * place, _BEARING * bearing])
 
+    def nearness(self, ways: Tree) -> Array:
+        """For each stance, the shortest of the `ways` from any stance of its bay."""
+        least = np.full(len(self.bays.all), np.inf)
+        np.minimum.at(least, self.bay, ways.walked)
+        return least[self.bay]
+
     def in_sight_of(self, goal: int, ways: Tree) -> Array:
         """Metres to a goal from each stance that sees it and an open way to it, or else inf."""
         near = np.flatnonzero(ways.walked <= _ROUNDABOUT * SIGHT + 1)

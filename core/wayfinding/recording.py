@@ -68,7 +68,7 @@ class Wayfinder:
         home = (self._network.steps(*pair)[0] for pair in self._home(start))
         self.shortest_path = np.vstack([self.start, *home])
         notes, _ = visitors.run(np.array([run]), record=True)
-        self._stops, self._odds = notes.stops, notes.odds
+        self._stops, self._odds = notes.stops, notes.shown
         self._rows = [
             np.flatnonzero(self._stops["attempt"] == attempt)
             for attempt in range(visitors.settings.attempts)

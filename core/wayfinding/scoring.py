@@ -37,9 +37,8 @@ def marks_of(visitors: Newcomers, runs: Array) -> Marks:
 
     # A visitor is on course in the bay nearest the goal that it has yet reached. All that it walks
     # until it is next on course is put down to the choice that it made there.
-    nearness = np.full(len(network.bays.all), np.inf)
-    np.minimum.at(nearness, network.bay, ways.walked)
-    rank = np.unique(nearness, return_inverse=True)[1][network.bay[stops["at"]]]
+    nearness = network.nearness(ways)
+    rank = np.unique(nearness, return_inverse=True)[1][stops["at"]]
     rank -= (np.cumsum(is_end) - is_end) * len(nearness)  # so that each attempt begins anew
     on_course = np.flatnonzero(is_end | (rank == np.minimum.accumulate(rank)))
     lost, made = np.diff(at_best[on_course]), on_course[:-1]

@@ -85,13 +85,16 @@ class WayfindingSettings(Settings):
         "rbmm", "Memory", "The model that remembers the way.", choices=("rbmm", "none")
     )
     default_sigma: float = setting(
-        0.15, "Default sigma", "How unlike two exits can look and be confused.", low=0.01, high=10
+        0.2, "Default sigma", "How unlike two exits can look and be confused.", low=0.01, high=10
     )
     sigma_scalar: float = setting(
         0.3, "Sigma scalar", "How fast a trace narrows when it misleads.", low=0, high=1
     )
     utility_scalar: float = setting(
         0.7, "Utility scalar", "How fast feedback changes a trace's utility.", low=0, high=1
+    )
+    curiosity: float = setting(
+        0.5, "Curiosity", "How readily unknown exits are tried for a shorter way.", low=0, high=1
     )
     by_surprise: bool = setting(
         False, "Store by surprise", "Store surprising places more surely than dull ones."

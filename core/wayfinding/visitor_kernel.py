@@ -19,6 +19,8 @@ DOUBT = 0.05
 """Added to the activation for and against an exit, so that a faint echo sways a choice little."""
 LONGER = 1.1
 """A way is judged longer or shorter than the best so far when they differ by this factor."""
+_FIRM = 2.0
+"""Memory has an opinion where one weight is this many times another."""
 STOP = np.dtype(
     [(name, "i4") for name in ("run", "attempt", "kind", "at", "arrival", "leg", "via", "wrong")]
     + [("rival", "i8"), ("rival_activation", "f8"), ("intensity", "f8"), ("walked", "f8")]
@@ -63,6 +65,7 @@ class Learning(NamedTuple):
     default_sigma: float
     sigma_scalar: float
     utility_scalar: float
+    curiosity: float
 
 
 class Notes(NamedTuple):
@@ -70,11 +73,12 @@ class Notes(NamedTuple):
     """For each bay, the last walk that came by and its place on that walk's trail."""
     forks: Array
     offered: Array
+    weights: Array
     chances: Array
     origins: Array
     """(traces, 3) the attempt, the leg and the bay of each trace."""
     stops: Array
-    odds: Array
+    shown: Array
     """(stops, exits of a bay) each exit's chance, if there is room for them."""
 
 
@@ -127,6 +131,22 @@ def _learn(
 
 
 @lean_kernel
+def _weigh(weights: Array, curiosity: float, chances: Array) -> int:
+    """Fill in the chances, and return memory's favourite. Curiosity tries the unknown exits."""
+    favourite, total, unknown = 0, 0.0, 0
+    for option in range(len(chances)):
+        favourite = option if weights[option] > weights[favourite] else favourite
+        total += weights[option]
+        unknown += 1 / _FIRM < weights[option] < _FIRM
+    for option in range(len(chances)):
+        chances[option] = weights[option] / total
+        if unknown:
+            is_unknown = 1 / _FIRM < weights[option] < _FIRM
+            chances[option] += curiosity * (is_unknown / unknown - chances[option])
+    return favourite
+
+
+@lean_kernel
 def _straighten(legs: Legs, notes: Notes, depth: int, last: float) -> float:
     """Cut the trail short wherever it passed an exit to a later bay, and return its length."""
     forks, crumbs = notes.forks, notes.crumbs
@@ -162,11 +182,11 @@ def _compile(sources: int) -> Callable[..., int]:
         """Note these runs' stops and return how many, or leave memory as it was at stop `pause`."""
         _ = sources
         first, exits, metres, _cues, bay, crossing = legs
-        crumbs, forks, offered, chances, origins, stops, odds = notes
+        crumbs, forks, offered, weights, chances, origins, stops, shown = notes
         count = 0
         for row in range(len(runs)):
             memory.clear(store, 0)
-            best = np.inf
+            best, curiosity = np.inf, 0.0
             for attempt in range(learning.attempts):
                 key = memory.branch(memory.branch(seed, runs[row]), attempt)
                 crumb, begun, walked, depth = row * learning.attempts + attempt + 1, count, 0.0, 0
@@ -192,7 +212,7 @@ def _compile(sources: int) -> Callable[..., int]:
                             signed = options if exits[leg] == errand.signed[arrival] else signed
                             offered[options] = leg
                             options += 1
-                    if options == 0:
+                    if options == 0 or errand.signed[arrival] == arrival:
                         stop.kind, stop.via = DEAD_END, arrival
                         crumbs[bay[at], 1] = -1
                         depth -= 1
@@ -202,20 +222,17 @@ def _compile(sources: int) -> Callable[..., int]:
                                    forks[depth].leg, PASS, attempt)  # fmt: skip
                     else:
                         stop.kind = ONLY_WAY if options == 1 else SIGN if signed >= 0 else CHOICE
-                        favourite = 0
+                        asks = stop.kind == CHOICE and learning.remembers and attempt > 0
                         for option in range(options):
-                            chances[option] = signed < 0 or option == signed
-                            if stop.kind == CHOICE and learning.remembers and attempt:
+                            weights[option] = signed < 0 or option == signed
+                            if asks:
                                 stop.intensity += _probe(store, legs, offered[option])
-                                chances[option] = _odds(store, origins, bay[at], stop) ** 2
-                            favourite = (
-                                option if chances[option] > chances[favourite] else favourite
-                            )
-                        memory.to_chances(chances[:options], False)
+                                weights[option] = _odds(store, origins, bay[at], stop) ** 2
+                        favourite = _weigh(weights, curiosity * asks, chances[:options])
                         taken = memory.draw(chances[:options], memory.uniform(key, count - begun))
-                        for option in range(options if len(odds) else 0):
-                            odds[count - 1, offered[option] - first[arrival]] = chances[option]
-                        is_overruled = chances[favourite] > 2 * chances[taken]
+                        for option in range(options if len(shown) else 0):
+                            shown[count - 1, offered[option] - first[arrival]] = chances[option]
+                        is_overruled = weights[favourite] > _FIRM * weights[taken]
                         fork.favourite = offered[favourite if is_overruled else taken]
                         stop.leg = fork.leg = offered[taken]
                         stop.via, fork.stop = exits[fork.leg], count - 1
@@ -227,7 +244,7 @@ def _compile(sources: int) -> Callable[..., int]:
                 if not learning.remembers:
                     continue
 
-                length, level = _straighten(legs, notes, depth, errand.to_goal[at]), 0
+                length, level, choices = _straighten(legs, notes, depth, errand.to_goal[at]), 0, 0
                 while level < depth:
                     fork = forks[level]
                     stance, leg, is_new = fork.arrival, fork.onward, fork.favourite != fork.onward
@@ -238,7 +255,9 @@ def _compile(sources: int) -> Callable[..., int]:
                         leg = fork.favourite
                         _learn(store, legs, errand, learning, origins, stance, leg, PASS, attempt)
                     level = crumbs[bay[exits[fork.onward] ^ 1], 1]
+                    choices += stops[fork.stop].kind == CHOICE
                 best = min(best, length)
+                curiosity = learning.curiosity * 0.5**attempt / max(choices, 1)
         return count
 
     return walk

@@ -98,11 +98,15 @@ class Newcomers:
     def errand(self, goal: int) -> Errand:
         network, ways = self.network, self.ways_to(goal)
         legs, signed = network.legs, np.full(len(network.nodes), -1)
+        nearness = network.nearness(ways)
         for stance in np.flatnonzero(self._reads & (np.diff(legs.first) > 0)):
             own = slice(*legs.first[stance : stance + 2])
             exits = legs.exit[own]
             by_each = legs.metres[own] + legs.crossing[exits] + ways.walked[exits ^ 1]
-            signed[stance] = exits[by_each.argmin()]
+            best = exits[by_each.argmin()]
+            # Turning back gives a bay up, which must not cut the visitor off from its goal.
+            if best != stance or nearness[best ^ 1] < nearness[stance]:
+                signed[stance] = best
         return Errand(network.in_sight_of(goal, ways), signed, self._utility)
 
     def run(self, runs: Array, record: bool = False, pause: int = -1) -> tuple[Notes, Store]:
@@ -116,6 +120,7 @@ class Newcomers:
             np.empty(bays + 1, FORK),
             np.empty(widest, np.int64),
             np.empty(widest),
+            np.empty(widest),
             np.empty((most, 3), np.int64),
             np.empty(most * len(runs), STOP),
             np.full((most * record, widest), np.nan),
@@ -126,6 +131,7 @@ class Newcomers:
             float(settings.default_sigma),
             float(settings.sigma_scalar),
             float(settings.utility_scalar),
+            float(settings.curiosity),
         )
         errand, starts = self.errand(self.goals[runs[0]]), self.starts[runs]
         count = walk(legs, errand, learning, store, notes, self.seed, runs, starts, pause)

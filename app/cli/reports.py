@@ -18,7 +18,7 @@ from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.study.report import CaptionedView, ReportSettings
 from sightwalk.core.study.state import Study
 
-_LAYERS = "surprise", "view_out"
+_LAYERS = "surprise", "view_out", "wrong_turns_first"
 
 
 def _view(text: str) -> CaptionedView:

@@ -78,7 +78,7 @@ class StoreyDrawing:
         if not self.page.room_names:
             return
         origin, scale = self.framing.origin, scale_of(axes)
-        size = float(np.clip(18 * scale, 5.5, 8))
+        size = float(np.clip(22 * scale, 5.5, 8))
         style: dict[str, Any] = {"size": size, "parse_math": False, "linespacing": 1.1}
         probe, to_plan = Text(figure=axes.figure, **style), axes.transData.inverted().transform
 

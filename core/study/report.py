@@ -19,6 +19,7 @@ PARTS = {
     "outlook": "View out",
     "walk": "The walk",
     "targets": "Targets",
+    "wayfinding": "Wayfinding",
     "options": "Options",
     "views": "Views",
 }

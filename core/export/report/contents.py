@@ -9,7 +9,7 @@ from pypdf import PdfWriter
 
 from sightwalk.core.export.lettering import set_family
 from sightwalk.core.export.provenance import provenance
-from sightwalk.core.export.report import method, options, seen, storeys, storyboard, summary
+from sightwalk.core.export.report import method, options, seen, storeys, storyboard, summary, ways
 from sightwalk.core.export.report.pages import Pages
 from sightwalk.core.export.report.survey import Survey
 from sightwalk.core.export.saving import text_as_text
@@ -22,6 +22,7 @@ _WRITERS = {
     "outlook": seen.write_view_out,
     "walk": storyboard.write_walk,
     "targets": seen.write_targets,
+    "wayfinding": ways.write_wayfinding,
     "options": options.write_options,
     "views": storyboard.write_views,
 }

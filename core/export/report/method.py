@@ -13,6 +13,7 @@ from sightwalk.core.layers import NEARLY_SETTLED, settling
 from sightwalk.core.memory import MemorySettings
 from sightwalk.core.memory.associative import AHEAD, AROUND, VOLUME
 from sightwalk.core.settings import Settings
+from sightwalk.core.wayfinding import Journeys
 
 PAUSE_SCORES = {AROUND: 0.65, AHEAD: 0.70, VOLUME: 0.66}
 RIVAL_SCORE = 0.75
@@ -94,7 +95,7 @@ def _disclaimers(survey: Survey, view: str) -> list[tuple[str, str]]:
         ),
         (
             "That people go there.",
-            "In the same walks, surprise did not tell where people went. The maps predict no "
+            "In the same walks, surprise did not tell where people went. Its maps predict no "
             "footfall or escape time.",
         ),
         (
@@ -115,4 +116,10 @@ def _disclaimers(survey: Survey, view: str) -> list[tuple[str, str]]:
     if Targets in survey.used:
         why = "A clear line of sight says nothing of size, contrast or attention."
         found.append(("That a target in view is noticed.", why))
+    if Journeys in survey.used:
+        why = (
+            "Newcomers follow a model of learning mazes. They ask nobody, read only the signs that "
+            "were placed for them, and have not been tested against people in a building."
+        )
+        found.append(("That people lose their way just so.", why))
     return found

@@ -45,11 +45,11 @@ def write_options(pages: Pages, survey: Survey) -> None:
     pairs, chosen = [(existing, each) for each in others], paired(survey.study)
     pairs += [chosen] * (existing not in chosen and chosen[0] != chosen[1])
     designs = {each: design_of(survey.building, each) for each in (existing, *others)}
-    pages.heading("Options", _LEAD, 6.5)
+    pages.heading("Options", _LEAD, 8.5)
     for a, b in pairs:
         doubts = {each.text for each in designs[b].building.doubts} - {*survey.doubts}
         survey.doubts += [f"{b.name}: {text}" for text in sorted(doubts)]
-        pages.subheading(f"{b.name}, against {a.name}", 6.0)
+        pages.subheading(f"{b.name}, against {a.name}", 8.0)
         try:
             comparison = compare_designs(designs[a], designs[b], partial(survey.map, "surprise"))
         except InputError as error:
@@ -178,4 +178,4 @@ def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> 
                 )
         if level[0] is not None and level[1] is not None:
             panels.append(PlanPanel(drawings[1], level[1], "The change", difference))
-    return PlanRows(pages, panels, 5.0 if len(panels) <= 3 else 8.2, columns=3)
+    return PlanRows(pages, panels, 6.8 if len(panels) <= 3 else 7.9, columns=3)

@@ -53,9 +53,9 @@ def write_summary(pages: Pages, body: Pages, survey: Survey) -> None:
             pages.write(f"The method lists {len(doubts) - _MOST} more.", 8, **tinted)
         pages.y += 0.15
 
-    pages_of = dict(body.bookmarks)
+    plans = body.figures[0] if "storeys" in survey.settings.parts else None
     findings = [
-        Finding("Surprise", surprise_findings(survey), pages_of.get("Storeys")),
+        Finding("Surprise", surprise_findings(survey), plans),
         *survey.findings,
         Finding("Limits", _CAVEAT, body.bookmarks[-1][1]),
     ]

@@ -160,7 +160,7 @@ def test_the_command_leaves_out_what_is_empty_and_puts_a_doubt_on_the_first_page
 
 def test_a_cancelled_report_leaves_the_old_file():
     Path("r.pdf").write_text("old")
-    watcher = sw.Watcher(lambda stage, _: stage == "Writing the report" and watcher.cancel.set())
+    watcher = sw.Watcher(lambda stage, done: "Writing" in stage and done and watcher.cancel.set())
     with pytest.raises(Cancelled), sw.watching(watcher):
         sw.report("r.pdf", flat(), parts=[], **QUICK)
     assert [each.read_text() for each in Path().iterdir()] == ["old"]

@@ -41,14 +41,14 @@ def report_bytes(survey: Survey) -> bytes:
 
     record, stream = provenance(survey.building), io.BytesIO()
     about = {"Creator": f"Sightwalk {record['version']}", "Subject": json.dumps(record)}
-    with PdfPages(stream, metadata={"Title": survey.title, **about}) as document:
-        for done, figure in enumerate(front.figures):
-            checkpoint("Writing the report", done / len(front.figures))
-            _set_fonts(figure)
-            with text_as_text():
-                document.savefig(figure, dpi=figure.dpi)
-        with text_as_text():  # closing embeds the fonts
-            document.close()
+    document = PdfPages(stream, metadata={"Title": survey.title, **about})
+    for done, figure in enumerate(front.figures):
+        checkpoint("Writing the report", done / len(front.figures))
+        _set_fonts(figure)
+        with text_as_text():
+            document.savefig(figure, dpi=figure.dpi)
+    with text_as_text():  # closing embeds the fonts
+        document.close()
     bound, stream = PdfWriter(clone_from=stream), io.BytesIO()
     for title, figure in front.bookmarks:
         bound.add_outline_item(title=title, page_number=front.figures.index(figure))

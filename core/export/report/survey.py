@@ -111,7 +111,8 @@ class Survey:
 
     @property
     def has_walk(self) -> bool:
-        return len(self.study.walk.waypoints) > 1 and len(self._steps) > 1
+        is_wanted = "walk" in self.settings.parts and len(self.study.walk.waypoints) > 1
+        return is_wanted and len(self._steps) > 1
 
     @cached_property
     def _steps(self) -> Array:

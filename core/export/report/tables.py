@@ -28,14 +28,12 @@ def write_table(
     """A row that is only words heads the rows after it."""
     free = (pages.width - sum(each.width for each in columns)) / sum(not c.width for c in columns)
     widths = [each.width or free for each in columns]
+    rooms = [each.width - 0.1 if each.width else free - _INDENT for each in columns]
 
     def write_row(entries: Sequence[Entry], is_head: bool = False) -> None:
         size, colour = (SMALL, MUTED) if is_head else (_SIZE, INK)
         cells = [each if isinstance(each, tuple) else (each, 0.0) for each in entries]
-        lines = [
-            wrapped(cell[0], w - (_INDENT if w == free else 0.1), size)
-            for cell, w in zip(cells, widths, strict=True)
-        ]
+        lines = [wrapped(cell[0], room, size) for cell, room in zip(cells, rooms, strict=True)]
         count = max(map(len, lines))
         for line in range(count):
             if pages.need((1 if line else min(count, 6)) * leading(size) + 2 * _PAD):

@@ -5,25 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
+from sightwalk.app.window.document import Document
 from sightwalk.app.window.features.files.exports import export
-from sightwalk.app.window.forms import SettingsForm
+from sightwalk.app.window.forms import AUTOMATIC, SettingsForm, choice_editor
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import button, follow, label, row, stack
+from sightwalk.app.window.widgets import NameList, button, follow, label, row, stack
 from sightwalk.app.window.workspace import BUILDING
 from sightwalk.core.export.report import REPORT_EXTENSIONS, export_report
 from sightwalk.core.isovist.targets import Targets
@@ -63,6 +56,28 @@ def _lacks(study: Study) -> dict[str, str]:
     return {part: words for part, (words, has) in needs.items() if not has}
 
 
+class CaptionList(NameList):
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        super().__init__("Your own views", document)
+        self.setObjectName("report views")
+        self.setToolTip("Double-click a view to change its caption")
+
+    def listed(self) -> tuple[list[str], int]:
+        views = self._document.state.get(ReportSettings).views
+        picked = min(max(self.currentRow(), 0), len(views) - 1)
+        return [view.caption or _NO_CAPTION for view in views], picked
+
+    def pick(self, index: int) -> None:
+        """The choice matters only to Remove View."""
+
+    def name(self, index: int, wanted: str) -> None:
+        settings = self._document.state.get(ReportSettings)
+        views = list(settings.views)
+        views[index] = replace(views[index], caption=wanted.removeprefix(_NO_CAPTION))
+        self._document.put("Change a Caption", replace(settings, views=tuple(views)))
+
+
 class ReportDialog(QDialog):
     """It edits the study, and leaves the window free, so that one can walk to the next view."""
 
@@ -74,13 +89,9 @@ class ReportDialog(QDialog):
         self._shell, workspace = shell, shell.workspace
         self._document, self._stroll = workspace.document, workspace.shared(Stroll)
         self._models = workspace.shared(Models)
-        self._title, self._views = QLineEdit(), QListWidget()
+        self._title, self._views = QLineEdit(), CaptionList(self._document)
         self._title.setObjectName("report title")
         self._title.editingFinished.connect(self._keep_title)
-        self._views.setObjectName("report views")
-        self._views.setToolTip("Double-click a view to change its caption")
-        self._views.setFixedHeight(96)
-        self._views.itemChanged.connect(self._keep_caption)
         ticks = QWidget()
         grid = QGridLayout(ticks)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -89,21 +100,23 @@ class ReportDialog(QDialog):
             tick.setObjectName(f"report {part} part")
             tick.clicked.connect(partial(self._keep_part, part))
             grid.addWidget(tick, *divmod(index, 3))
-        self._add = button("Add the Eye's View", self._add_view, "Add what the Eye shows now")
+        self._add = button(
+            "Add the Eye's View", self._add_view, "Add what the Eye shows, while it is on show"
+        )
         self._remove = button("Remove View", self._remove_view)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self._go = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         self._go.setObjectName("report go")
         self._go.setProperty("role", "primary")
-        for each in (self._add, self._remove, *buttons.buttons()):
-            each.setProperty("autoDefault", False)  # Return only ends the typing of a field
         buttons.accepted.connect(self._export)
         buttons.rejected.connect(self.reject)
+        scales = {f"1:{n}": n for n in (20, 50, 100, 200, 500, 1000)}
+        editors = {"plan_scale": choice_editor({AUTOMATIC: None, **scales})}
         stack(
             self,
             label("Title", "heading"),
             self._title,
-            SettingsForm(workspace, ReportSettings, ("paper", "plan_scale", "north")),
+            SettingsForm(workspace, ReportSettings, ("paper", "plan_scale", "north"), editors),
             label("Parts", "heading"),
             label("Every report starts with a summary and ends with its method.", "muted"),
             ticks,
@@ -114,7 +127,12 @@ class ReportDialog(QDialog):
             margins=(14, 12, 14, 12),
         ).setSpacing(8)
         follow(self._show_state, self._document)
-        follow(self._enable, self._stroll, self._models.model, self._views.currentRowChanged)
+        follow(self._enable, self._stroll, self._models.model)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Return only ends the typing of a title or a caption."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
 
     @property
     def _settings(self) -> ReportSettings:
@@ -132,21 +150,13 @@ class ReportDialog(QDialog):
             tick.setChecked(part in settings.parts and part not in lacks)
             tick.setEnabled(part not in lacks)
             tick.setToolTip(lacks.get(part, ""))
-        # Items are kept, since one of them may be telling of its edit.
-        with QSignalBlocker(self._views):
-            while self._views.count() > len(settings.views):
-                self._views.takeItem(self._views.count() - 1)
-            for index, view in enumerate(settings.views):
-                item = self._views.item(index) or QListWidgetItem(self._views)
-                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                item.setText(view.caption or _NO_CAPTION)
         self._enable()
 
     def _enable(self) -> None:
         is_open = self._models.building is not None and self._document.state.scene is not None
         self._go.setEnabled(is_open)
         self._add.setEnabled(is_open and self._stroll.pose is not None)
-        self._remove.setEnabled(self._views.currentRow() >= 0)
+        self._remove.setEnabled(bool(self._settings.views))
 
     def _keep_title(self) -> None:
         self._put("Change the Report's Title", title=self._title.text())
@@ -155,11 +165,6 @@ class ReportDialog(QDialog):
         chosen = set(self._settings.parts) ^ {part}
         self._put("Change the Report's Parts", parts=tuple(p for p in PARTS if p in chosen))
 
-    def _keep_caption(self, item: QListWidgetItem) -> None:
-        views, index = list(self._settings.views), self._views.row(item)
-        views[index] = replace(views[index], caption=item.text().removeprefix(_NO_CAPTION))
-        self._put("Change a Caption", views=tuple(views))
-
     def _add_view(self) -> None:
         self._keep_title()
         if pose := self._stroll.pose:
@@ -167,7 +172,7 @@ class ReportDialog(QDialog):
             view = CaptionedView((x, y, z), math.degrees(pose.heading), math.degrees(pose.pitch))
             self._put("Add a View", views=(*self._settings.views, view))
             self._views.setCurrentRow(self._views.count() - 1)
-            self._views.editItem(self._views.currentItem())
+            self._views.rename()
 
     def _remove_view(self) -> None:
         views, index = self._settings.views, self._views.currentRow()
@@ -177,7 +182,7 @@ class ReportDialog(QDialog):
         self._keep_title()
         self.accept()
         if building := self._models.building:
-            made = (each for each in self._shell.workspace.shared(Maps).results.values())
+            made = self._shell.workspace.shared(Maps).results.values()
             maps = [each.value.cells for each in made if each.value and each.is_current]
             parts = building, self._document.state, maps
             export(self._shell, "Report", REPORT_EXTENSIONS, export_report, *parts)

@@ -63,6 +63,7 @@ def curve_figure(
         if people:
             _draw_groups(axes, people, by)
         _finish_curves(axes, "Error by attempt")
+        _write_detours(axes, experiment.curve())
         if people and people.traversals:
             _draw_beside(next(panels), experiment.by_junction(), people, _AGENT, agent)
         else:
@@ -100,6 +101,15 @@ def _draw_agent(axes: Axes, curve: Table, colour: str, label: str) -> None:
     axes.fill_between(attempts, mean - sd, mean + sd, color=colour, alpha=0.15, lw=0)
     label = f"{label} ({SPREAD})"
     axes.plot(attempts, mean, "o-", color=colour, lw=1.6, ms=3, label=label)
+
+
+def _write_detours(axes: Axes, curve: Table) -> None:
+    every = slice(None, None, math.ceil(len(curve["attempt"]) / 10))
+    top = axes.secondary_xaxis("top")
+    top.set_xticks(curve["attempt"][every], [f"{each:.2f}" for each in curve["detour"][every]])
+    top.set_xlabel("The agent's detour: length over the shortest way", size=8, color=MUTED)
+    top.tick_params(labelsize=8, length=0, colors=_AGENT)
+    top.spines["top"].set_visible(False)
 
 
 def _write_below(axes: Axes, *lines: str) -> None:

@@ -115,7 +115,8 @@ def _cavities(lines: Array, floor: shapely.Geometry) -> list[shapely.Polygon]:
         shapely.buffer(shapely.linestrings(lines), 0.002, cap_style="square")
     )
     half = _WIDEST_CAVITY / 2
-    closed = shapely.buffer([strokes], half, join_style="mitre")
+    with np.errstate(invalid="ignore"):  # GEOS divides by zero at parallel edges, and copes
+        closed = shapely.buffer([strokes], half, join_style="mitre")
     closed = shapely.buffer(closed, -half, join_style="mitre")
     gaps = shapely.get_parts(shapely.difference(closed, strokes))
     gaps = gaps[shapely.area(gaps) > 0.01]

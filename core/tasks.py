@@ -39,6 +39,7 @@ from sightwalk.core.layers import AFTER, Quantity, describe
 from sightwalk.core.maze import Experiment, Run
 from sightwalk.core.maze.fitting import Fit
 from sightwalk.core.memory import MemorySettings
+from sightwalk.core.memory.associative import with_implied_view
 from sightwalk.core.study.designs import switched
 from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.observations import Observations, ScatterAxes
@@ -377,6 +378,8 @@ def export(
         building, study, shown = cells.building, study or cells.study, cells.layer
     study, layer = _study(None, (*kinds, MapStyle), settings, study), layer or shown
     style, page, film = study.get(MapStyle), study.get(FigureSettings), study.get(MovieSettings)
+    if page.north is None:
+        page = replace(page, north=study.get(ReportSettings).north)
     with showing(study):
         match result:
             case CellMap() if building:
@@ -467,7 +470,7 @@ def _study(
     """`study` with the `given` settings, each of which must belong to one of `kinds`."""
     study = study or Study()
     known = {n: k for k in kinds for n in ([_PLACES[k]] if k in _PLACES else vars(k()))}
-    for name, value in given.items():
+    for name, value in with_implied_view(given).items():
         if not (kind := known.get(name)):
             raise InputError(f'There is no setting "{name}" here. Choose from: {", ".join(known)}.')
         if where and kind is Tracks:

@@ -14,7 +14,9 @@ from sightwalk.core.building.corrections import parse_numbers
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.settings import FigureSettings, ratio_of
 from sightwalk.core.export.showing import showing
+from sightwalk.core.memory.associative import AHEAD, with_implied_view
 from sightwalk.core.settings import Settings, Spec
+from sightwalk.core.study.report import ReportSettings
 from sightwalk.core.work import MAX_THREADS, set_threads
 
 Command = Callable[..., None]
@@ -42,6 +44,9 @@ def settings_options(
         @wraps(command)
         def with_settings(**flags: Any) -> None:
             given = {name: value for name in specs if (value := flags.pop(name)) is not None}
+            given = with_implied_view(given)
+            if "view_angle" in given and given["view"] != AHEAD:
+                raise click.UsageError(f"--view-angle is for --view ahead, not {given['view']}.")
             preset = flags.pop("preset", None) if presets else None
             study = flags[keyword] if keyword == "study" else named_study()
             for group in groups:
@@ -102,13 +107,17 @@ def _scale(text: str) -> int:
 
 
 def _plan_options(*without: str) -> Decorator:
-    """The flags of a figure with plans, which show the study's rooms, pins and walks."""
+    """The flags of a figure with plans, which show the study's rooms, pins, walks and north."""
     names = [name for name, _ in FigureSettings.specs() if name not in without]
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def shown(**flags: Any) -> None:
-            with showing(flags.get("study") or named_study()):
+            study = flags.get("study") or named_study()
+            if flags["page"].north is None:
+                flags["page"] = replace(flags["page"], north=study.get(ReportSettings).north)
+                remember(flags["page"])
+            with showing(study):
                 command(**flags)
 
         return settings_options("page", FigureSettings, *names)(shown)

@@ -15,6 +15,7 @@ from sightwalk.core.maze import AgentSettings, ExperimentSettings, Maze, run_exp
 from sightwalk.core.maze.lab import Comparisons
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.study.looks import MapStyle
+from sightwalk.core.study.report import ReportSettings
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MemorySettings, WalkSettings, random_tour, walk_surprise
 from sightwalk.core.surprise.polylines import steps_of
@@ -93,8 +94,9 @@ def _map(
         raise InputError(f"{layer} needs a {lacking}. Name a study that has one.")
     cells, storey = analysis.run(building, study), study.get(Scope).storey
     table, style = tabled(cells, storey), study.get(MapStyle)
+    page = export.FigureSettings(north=study.get(ReportSettings).north)
     return table, lambda path: export.export_map(
-        path, building, cells, layer, storey, style, study=study, table=table
+        path, building, cells, layer, storey, style, page=page, study=study, table=table
     )
 
 

@@ -13,6 +13,7 @@ from sightwalk.core.analyses import every_layer
 from sightwalk.core.batch.kinds import Kind, kind_of
 from sightwalk.core.errors import InputError
 from sightwalk.core.maze import PRESETS, AgentSettings
+from sightwalk.core.memory.associative import with_implied_view
 from sightwalk.core.settings import Spec
 from sightwalk.core.study.state import Study
 
@@ -39,7 +40,7 @@ def applied(kind: Kind, study: Study, parameters: Parameters) -> Study:
         study = study.having(PRESETS[parameters["preset"]])
     for group in kind.groups:
         own = {name: parameters[name] for name, _ in group.specs() if name in parameters}
-        study = study.having(replace(study.get(group), **own))
+        study = study.having(replace(study.get(group), **with_implied_view(own)))
     return study
 
 

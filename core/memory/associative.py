@@ -79,6 +79,11 @@ class MemorySettings(Settings):
                 )
 
 
+def with_implied_view(given: dict[str, Any]) -> dict[str, Any]:
+    """Settings by name. An angle ahead with no view asks for the view ahead."""
+    return {"view": AHEAD} | given if "view_angle" in given else given
+
+
 def surprise_table(imb: Array, amb: Array) -> Table:
     return {"imb": imb, "amb": amb, "surprise": (imb + amb) / 2}
 

@@ -26,6 +26,8 @@ def test_the_view_is_a_flag_of_walks_and_maps(room, tmp_path):
     assert tall["volume"] == approx([32 * made.STOREY] * 3, rel=0.02)
     ahead = columns(run("walk", *room, "--view", "ahead", "--view-angle", 180).stdout)
     assert ahead["area"] == approx([24, 16, 8], rel=0.02)
+    assert columns(run("walk", *room, "--view-angle", 180).stdout)["area"] == approx(ahead["area"])
+    assert "--view ahead" in run("walk", *room, "--view", "volume", "--view-angle", 90).stderr
     flags = room[0], "--spacing", 1, "--visitors", 2, "--view"
     maps = [run("map", *flags, view).stdout for view in ("around", "ahead", "volume")]
     assert len(set(maps)) == 3 and maps[0] == run("map", *flags[:-1]).stdout

@@ -2,8 +2,11 @@ import json
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 from pypdf import PdfReader
+
+from sightwalk.app.cli import main
 
 
 def test_the_dialog_previews_refuses_and_writes(rooms, tmp_path):
@@ -29,6 +32,21 @@ def test_the_dialog_previews_refuses_and_writes(rooms, tmp_path):
     assert abs(picture.width - 500) <= 1
     assert (record["input"]["name"], record["seed"]) == ("rooms.obj", 0)
     assert record["settings"]["figure"]["title"] == "Two rooms"
+
+
+def test_north_is_kept_in_the_study(rooms, tmp_path):
+    rooms.lay_out((1, 2), (7, 2))
+    rooms.press("Export Walk")
+    rooms.find("export north").setValue(30)
+    rooms.find("export dialog").reject()
+    rooms.choose_file("Save", study := tmp_path / "rooms.sightwalk")
+    CliRunner().invoke(main, ["walk", str(study), "--dpi", "30", "-o", str(tmp_path / "walk.png")])
+    record = json.loads(Image.open(tmp_path / "walk.png").info["Description"])
+    assert record["settings"]["figure"]["north"] == 30
+    rooms.choose_file("Open", study)
+    rooms.press("Export Walk")
+    assert rooms.find("export north").value() == 30
+    rooms.find("export dialog").reject()
 
 
 def test_a_walk_takes_the_layer_on_show(rooms, tmp_path):

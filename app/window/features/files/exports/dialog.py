@@ -1,7 +1,7 @@
 """The dialog that every figure is exported through: its choices beside a live preview."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -27,6 +27,7 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.export import FIGURE_EXTENSIONS
 from sightwalk.core.export.settings import MAX_TITLE, PAPERS, FigureSettings, ratio_of
 from sightwalk.core.study.looks import Pins
+from sightwalk.core.study.report import ReportSettings
 
 _SLOT, _PREVIEW = "export preview", (620, 520)
 _SPECS = dict(FigureSettings.specs())
@@ -91,6 +92,7 @@ class ExportDialog(QDialog):
         self._storey = choice_editor({"All storeys": False, "The storey on show": True})
         self._width, self._dpi = _number_box("width", AUTOMATIC), _number_box("dpi")
         self._north = _number_box("north", "From the file, if it says", 0)
+        self._first_north = self._north.value()
         self._ticks = {name: QCheckBox(text) for name, text in _TICKS.items()}
         self._ticks["room_names"].setChecked(True)
         self._rows: dict[str, QWidget] = {
@@ -131,8 +133,10 @@ class ExportDialog(QDialog):
     def ask(self, offer: ExportOffer, chosen: Callable[[str, ExportChoice], None]) -> None:
         """Calls `chosen(extension, choice)`, unless it is cancelled."""
         self._offer, study, kind = None, self._workspace.document.state, self._format.currentData()
+        north = study.get(ReportSettings).north
+        self._north.setValue(self._north.minimum() if north is None else round(north) % 360)
+        self._first_north = self._north.value()
         if study.lineage is not self._last[0]:
-            self._north.setValue(self._north.minimum())
             self._scale.setCurrentIndex(0)
         if study.lineage is not self._last[0] or offer.what != self._last[1]:
             self._title.clear()
@@ -173,6 +177,10 @@ class ExportDialog(QDialog):
 
     def _finish(self, accepted: int) -> None:
         self._workspace.jobs.cancel(_SLOT)
+        if self._north.value() != self._first_north:  # figures and the report share one north
+            document = self._workspace.document
+            kept = replace(document.state.get(ReportSettings), north=_number(self._north))
+            document.put("Set North", kept)
         if accepted and self._offer:
             self._chosen(self._format.currentData(), self._choice(self._offer))
         self._offer = None

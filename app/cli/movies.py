@@ -1,4 +1,4 @@
-"""The command that films a walk or a maze run."""
+"""The command that films a walk, or an agent's run in a maze or a building."""
 
 from dataclasses import fields, replace
 from pathlib import Path
@@ -8,6 +8,7 @@ from click.core import ParameterSource
 
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar, remember
+from sightwalk.app.cli.journey_flags import JourneyFlags, end_options
 from sightwalk.app.cli.mazes import goal_option, open_mazes
 from sightwalk.app.cli.options import files_option, settings_options
 from sightwalk.app.cli.walk_flags import Way, calibrated, repeated, repeats_option, way_options
@@ -27,17 +28,31 @@ from sightwalk.core.study.looks import MapStyle
 from sightwalk.core.study.state import Study
 from sightwalk.core.surprise import MapSettings, MemorySettings, WalkSettings, walk_surprise
 from sightwalk.core.surprise.settings import Seed
+from sightwalk.core.wayfinding import Journeys, WayfindingSettings, watch_visitor
 
-_FOR_BOTH = {"model", "outputs", "size", "speed", "seed", "threads"}
+WALK, MAZE, WAY = "a walk through a building", "a maze run", "learning a way"
+_FOR_ALL = {"model", "outputs", "size", "speed", "seed", "threads"}
+_FOR_WALKS = {
+    "calibrating",
+    "repeats",
+    *(each.name for kind in (Way, WalkSettings, MemorySettings) for each in fields(kind)),
+}
 _FOR_MAZES = {"goal", "preset", "attempts", "run", *(each.name for each in fields(AgentSettings))}
+_FOR_WAYS = {"start", "end", "journeys", "signs", "run", *dict(WayfindingSettings.specs())}
+_OWN_TO_WAYS = dict(WayfindingSettings.specs()).keys() - _FOR_MAZES - {"runs"}
+"""The other settings of visitors share a flag with the maze's agent."""
 
 
-def _refuse_idle_flags(is_maze: bool) -> None:
+def _refuse_idle_flags(subject: str) -> None:
     context = click.get_current_context()
     for flag in context.command.params:
-        given = context.get_parameter_source(flag.name or "") is ParameterSource.COMMANDLINE
-        if given and flag.name not in _FOR_BOTH and (flag.name in _FOR_MAZES) != is_maze:
-            subject = "a maze run" if is_maze else "a walk through a building"
+        name = flag.name or ""
+        is_idle = {
+            WALK: name in _FOR_MAZES | _FOR_WAYS,
+            MAZE: name not in _FOR_ALL | _FOR_MAZES,
+            WAY: name in (_FOR_MAZES | _FOR_WALKS) - _FOR_WAYS,
+        }[subject]
+        if is_idle and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"{flag.opts[0]} has no effect on {subject}. Leave it out.")
 
 
@@ -48,6 +63,8 @@ def _refuse_idle_flags(is_maze: bool) -> None:
 @way_options
 @settings_options("study", [WalkSettings, MemorySettings, Seed])
 @repeats_option
+@end_options
+@settings_options("study", [WayfindingSettings], *_OWN_TO_WAYS)
 @goal_option
 @settings_options("agent", AgentSettings, presets=PRESETS)
 @settings_options("experiment", ExperimentSettings, "attempts")
@@ -59,6 +76,7 @@ def movie(
     way: Way,
     calibrating: bool,
     repeats: int,
+    journeys: JourneyFlags,
     goal: Cell | None,
     agent: AgentSettings,
     experiment: ExperimentSettings,
@@ -66,21 +84,35 @@ def movie(
     filming: MovieSettings,
     outputs: tuple[Path, ...],
 ) -> None:
-    """Film a walk through MODEL or, if it is a maze, one run of the agent.
+    """Film a walk through MODEL, or one run of the agent in it.
+
+    With --from or --to, or with --run and a study that has journeys, a visitor learns a way
+    through the building. It takes the flags of the wayfind command, with that command's defaults.
 
     A maze is turns such as LRRLLR, a maze file, a study, or generate:COLUMNSxROWS[:SEED[:LOOPS]].
     It takes --seed and the flags from --goal on.
     """
     check_outputs(outputs, MOVIE_EXTENSIONS)
-    _refuse_idle_flags(is_maze := bool(study.maze) or is_maze_source(model))
+    given, is_maze = click.get_current_context().params, bool(study.maze) or is_maze_source(model)
+    is_way = journeys.is_given or (given["run"] is not None and bool(study.get(Journeys).journeys))
+    _refuse_idle_flags(MAZE if is_maze else WAY if is_way else WALK)
     mapping, memory = study.get(MapSettings), study.get(MemorySettings)
     if is_maze:
-        if click.get_current_context().params["seed"] is not None:
+        if given["seed"] is not None:
             experiment = replace(experiment, seed=mapping.seed)
         (maze,) = open_mazes([model], goal, alone=True)
         with progress_bar():
             run = watch_run(maze, agent, experiment.attempts, experiment.seed, lab.run)
             deliver(outputs, {}, lambda path: _film_run(path, run, filming, experiment))
+        return
+    if is_way:
+        own, names = study.get(WayfindingSettings), dict(WayfindingSettings.specs())
+        changes = {name: given[name] for name in names if given.get(name) is not None}
+        study = study.having(replace(own, runs=max(own.runs, lab.run + 1), **changes))
+        with progress_bar():
+            building = open_model(model, study, storey)
+            visit = watch_visitor(building, journeys.study_for(building, study, storey), lab.run)
+            deliver(outputs, {}, lambda path: film_run(path, visit, filming))
         return
     remember(study.get(WalkSettings), memory, mapping)
     style = study.get(MapStyle)

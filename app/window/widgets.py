@@ -79,6 +79,20 @@ def icon_strip(actions: list[QAction]) -> QWidget:
     return strip
 
 
+def wrapping_list(name: str, title: str, height: int) -> QListWidget:
+    """For rows of several lines."""
+    rows = QListWidget()
+    rows.setObjectName(name)
+    rows.setAccessibleName(title)
+    rows.setWordWrap(True)
+    rows.setResizeMode(QListWidget.ResizeMode.Adjust)
+    rows.setTextElideMode(Qt.TextElideMode.ElideNone)
+    rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    rows.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    rows.setFixedHeight(height)
+    return rows
+
+
 def height_of(rows: QListWidget, most: int) -> int:
     """The height at which a list shows all its rows, or `most` of them."""
     return min(rows.count(), most) * max(rows.sizeHintForRow(0), 0) + 4

@@ -1,15 +1,14 @@
 """A visitor's attempts in the form that the window and the film also show a maze's in."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from sightwalk.core.arrays import Table
+from sightwalk.core.arrays import Array, Table
 from sightwalk.core.maze.trails import Halt, Practice, Trail
 from sightwalk.core.wayfinding.recording import Stop, Trip, Wayfinder
 from sightwalk.core.wayfinding.settings import Signs
 
 _NOTES = {
-    "choice": "Memory is silent, so all are as likely.",
+    "choice": "Memory gives no advice.",
     "sign": "A sign points the way.",
     "dead end": "A dead end: the visitor turns back.",
     "goal": "The goal is in sight.",
@@ -27,6 +26,10 @@ def _halt(stop: Stop) -> Halt:
     return Halt(stop.step, stop.place, chances, action, stop.intensity, stop.exits, note)
 
 
+def _nearest(points: Array, among: Array) -> Array:
+    return np.linalg.norm(points[:, None] - among, axis=2).argmin(axis=1)
+
+
 def _shown(trip: Trip) -> list[int]:
     return [index for index, stop in enumerate(trip.stops) if stop.kind != "only way"]
 
@@ -42,9 +45,9 @@ def _trail(trip: Trip) -> Trail:
         # It walks back through the doorway that it came in by, and picks up what lies beyond.
         chose, turned, back = lying.pop(), stop.step, steps[index + 1]
         way_in = np.arange(steps[chose], steps[chose + 1] + 1)
-        doorway = way_in[cdist(path[way_in], path[[back]]).argmin()]
+        doorway = way_in[_nearest(path[[back]], path[way_in])[0]]
         beyond = doorway + 1 + np.flatnonzero(np.isinf(picked_up[doorway + 1 : back + 1]))
-        nearest = turned + cdist(path[beyond], path[turned : back + 1]).argmin(axis=1)
+        nearest = turned + _nearest(path[beyond], path[turned : back + 1])
         picked_up[beyond] = np.maximum(nearest, beyond)
         wrong.append(way_in[-1])
     halts = [_halt(trip.stops[index]) for index in _shown(trip)]

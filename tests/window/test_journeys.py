@@ -95,7 +95,7 @@ def test_journeys_and_signs_are_edited_undone_and_mapped(offices):
     choose_journey(user, (6, 5), (18, 5))
     assert len(user.state.get(Journeys).journeys) == 2
     assert user.workspace.shared(Walks).route.value is None
-    assert "floor" in user.message or "No doorway" in user.message
+    assert user.message.startswith("No doorway")
     assert user.find("journey problem").text() == user.message
     assert not user.shell.commands["Export Movie"].isEnabled()
     user.click(user.find("Remove Journey"))
@@ -114,3 +114,8 @@ def test_journeys_and_signs_are_edited_undone_and_mapped(offices):
     after = wayfinding_of(building, user.state)
     assert after.metres.mean() < before.metres.mean()
     assert listed.count() == len(after.worst()["rank"])
+
+    user.workspace.shared(Models).open("LR")
+    user.wait()
+    assert user.shell.findChild(MindPanel).isVisible() and user.shell.page == "Agent"
+    assert user.shell.width() == 1366

@@ -31,7 +31,7 @@ class CountChart(pyqtgraph.PlotWidget):
         self.setAntialiasing(True)
         self.setMouseEnabled(False, False)
         self.hideButtons()
-        self.setMinimumSize(130, 90)
+        self.setMinimumSize(100, 90)
         self.setAccessibleName(self.heading)
         self.getAxis("left").setWidth(40)
         theme = workspace.theme

@@ -38,6 +38,7 @@ def install(shell: Shell) -> None:
     ):
         chart = kind(workspace)
         panel = column(label(chart.heading, "heading"), chart.key, chart, spacing=2)
+        panel.setMinimumWidth(chart.minimumWidth())
         layout.addWidget(panel, share)
         shell.only_for(mode, panel)
     dock = shell.add_dock("Learning Curves", charts, Qt.DockWidgetArea.BottomDockWidgetArea)

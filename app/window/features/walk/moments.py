@@ -2,9 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QListWidget
 
 from sightwalk.app.window.features.files.exports import export
 from sightwalk.app.window.features.walk.playback.player import Player
@@ -16,7 +15,7 @@ from sightwalk.app.window.results.retraced import Retraced
 from sightwalk.app.window.results.stroll import Stroll
 from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
-from sightwalk.app.window.widgets import follow, label
+from sightwalk.app.window.widgets import follow, label, wrapping_list
 from sightwalk.app.window.workspace import WALKING, Workspace
 from sightwalk.core.export import TABLE_EXTENSIONS, export_table
 
@@ -27,14 +26,8 @@ def install(shell: Shell) -> None:
     workspace = shell.workspace
     retraced, single = workspace.shared(Retraced), workspace.shared(Walks).experience
     shell.add_layer(MomentMarks(workspace))
-    rows, remark = QListWidget(), label(role="muted", wrap=True, name="moments remark")
-    rows.setObjectName("moments")
-    rows.setAccessibleName("Moments of the walk")
-    rows.setWordWrap(True)
-    rows.setTextElideMode(Qt.TextElideMode.ElideNone)
-    rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    rows.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    rows.setFixedHeight(HEIGHT)
+    rows = wrapping_list("moments", "Moments of the walk", HEIGHT)
+    remark = label(role="muted", wrap=True, name="moments remark")
     shell.add_panel("right", "Moments", remark, rows, page="Walk")
 
     def go() -> None:

@@ -7,11 +7,12 @@ from sightwalk.app.window.features.maze.memory_panel import MindPanel
 from sightwalk.app.window.features.walk.playback.player import Player
 from sightwalk.app.window.features.wayfinding import worst
 from sightwalk.app.window.features.wayfinding.journey_panel import JourneyPanel
-from sightwalk.app.window.features.wayfinding.layers import ExitMarks, Markers, WaySoFar
+from sightwalk.app.window.features.wayfinding.layers import ExitMarks, JourneyMarks, WaySoFar
 from sightwalk.app.window.features.wayfinding.tools import JourneyTool, SignTool
 from sightwalk.app.window.forms import SettingsForm, choice_editor
 from sightwalk.app.window.results.journeys import Journeying
 from sightwalk.app.window.results.models import Models
+from sightwalk.app.window.results.walks import Walks
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import button, column, follow, on_change, row
 from sightwalk.app.window.workspace import AGENT, BUILDING, WAYFINDING, Watched
@@ -24,7 +25,7 @@ PAGE = "Wayfinding"
 def install(shell: Shell) -> None:
     workspace = shell.workspace
     journeying, is_on = workspace.shared(Journeying), workspace.view.wayfinding
-    for layer in (WaySoFar, ExitMarks, Markers):
+    for layer in (WaySoFar, ExitMarks, JourneyMarks):
         shell.add_layer(layer(workspace))
     switch = shell.add_command(
         "Walk",
@@ -105,7 +106,10 @@ def _switch_modes(shell: Shell, switch: QAction, ends: QAction, signs: QAction) 
         if journeying.problem and journeying.watching.is_current:
             workspace.warned.emit(journeying.problem)
 
-    walk, journey = Watched(workspace.document.state.walk, shell), Watched(None, shell)
+    walk, journey = (
+        Watched(workspace.document.state.walk, shell),
+        Watched(journeying.journey, shell),
+    )
     workspace.document.changed.connect(lambda: walk.set(workspace.document.state.walk))
     on_change(lambda: journey.set(journeying.journey), workspace.document, journeying.chosen)
     journey.changed.connect(rewind)
@@ -119,12 +123,14 @@ def _borrow_mind(shell: Shell) -> None:
     """A building needs the width that the panel has beside a maze, so it moves to the page."""
     mind, modes, holder = shell.findChild(MindPanel), shell.workspace.view.modes, column()
     shell.add_panel("right", "", holder, page=PAGE)
+    route = shell.workspace.shared(Walks).route
 
     def move() -> None:
         is_narrow = WAYFINDING in modes.value
         if mind and (layout := holder.layout() if is_narrow else shell.beside_views) is not None:
-            layout.addWidget(mind)
-            mind.fit(is_narrow)
-            mind.setVisible(AGENT in modes.value)
+            if layout.indexOf(mind) < 0:
+                layout.addWidget(mind)
+                mind.fit(is_narrow)
+            mind.setVisible(route.value is not None if is_narrow else AGENT in modes.value)
 
-    modes.changed.connect(move)
+    on_change(move, modes, route)

@@ -89,7 +89,7 @@ class WaySoFar(AtCursor):
             painter.drawPolyline(polygon(pixels[walked <= self.metres]))
 
 
-class Markers(Layer):
+class JourneyMarks(Layer):
     """The signs and, while wayfinding, the start and the goal."""
 
     only_for = BUILDING

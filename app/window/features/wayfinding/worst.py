@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QListWidget
 
 from sightwalk.app.window.derived import Derived, Inputs
 from sightwalk.app.window.features.files.exports import export
@@ -21,7 +20,15 @@ from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.rooms import FoundRooms
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.theme import LIGHT
-from sightwalk.app.window.widgets import button, column, follow, label, on_change, row
+from sightwalk.app.window.widgets import (
+    button,
+    column,
+    follow,
+    label,
+    on_change,
+    row,
+    wrapping_list,
+)
 from sightwalk.app.window.workspace import BUILDING, Watched, Workspace
 from sightwalk.core.analyses import ANALYSES
 from sightwalk.core.arrays import Table
@@ -50,7 +57,7 @@ def _rows(table: Table) -> list[str]:
     columns = (table[name] for name in ("rank", "place", "wrong_turns", "confused_with"))
     return [
         f"{rank}\u2002{place}\n{wrong:.3g} wrong turns in 100 walks"
-        + f"\nConfused with {other}" * bool(other)
+        + f"\nConfused with {'another part of ' * (other == place)}{other}" * bool(other)
         for rank, place, wrong, other in zip(*columns, strict=True)
     ]
 
@@ -60,16 +67,9 @@ def install(shell: Shell, choose_journeys: Callable[[], None]) -> None:
     journeying, maps = workspace.shared(Journeying), workspace.shared(Maps)
     shell.add_layer(marks := WorstMarks(workspace))
     rooms, found = workspace.shared(FoundRooms).rooms, marks.found
-    places, none = QListWidget(), label("Nobody takes a wrong turn.", "muted", wrap=True)
-    places.setObjectName("worst")
-    places.setAccessibleName("Worst decision points")
-    places.setWordWrap(True)
-    places.setTextElideMode(Qt.TextElideMode.ElideNone)
-    places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    places.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    places = wrapping_list("worst", "Worst choices", HEIGHT)
     places.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # rows wrap beside it
-    places.setResizeMode(QListWidget.ResizeMode.Adjust)
-    places.setFixedHeight(HEIGHT)
+    none = label("Nobody takes a wrong turn.", "muted", wrap=True)
 
     def go() -> None:
         if found.value and (index := places.currentRow()) >= 0:
@@ -87,9 +87,9 @@ def install(shell: Shell, choose_journeys: Callable[[], None]) -> None:
             maps.request()
 
     def save() -> None:
-        export(shell, "Decision Points", TABLE_EXTENSIONS, export_table, found.value)
+        export(shell, "Worst Choices", TABLE_EXTENSIONS, export_table, found.value)
 
-    saving = shell.add_command("File", "Export Decision Points…", save)
+    saving = shell.add_command("File", "Export Worst Choices…", save)
     summary = label(role="muted", wrap=True, name="map journeys")
     choose = button("Choose Journeys", choose_journeys, "Go to the Wayfinding page")
     every = button(
@@ -156,13 +156,18 @@ class WorstMarks(Layer):
             return
         chosen, shown = self.chosen.value, self._models.here(_places(table))
         spots = {index: camera.to_screen(x, y) for index, (x, y, _) in shown.items()}
-        use_font(painter, 11, bold=True)
-        for index in sorted(spots, key=lambda index: (index == chosen, -index)):
-            badge = QRectF(0, 0, *(2 * [26 if index == chosen else 19]))
+
+        def paint_rank(index: int, size: float) -> None:
+            use_font(painter, 11, bold=True)
+            badge = QRectF(0, 0, size, size)
             badge.moveCenter(spots[index])
-            rank = str(table["rank"][index])
-            paint_label(painter, badge, rank, LIGHT.problem, LIGHT.paper, rounding=13)
+            paint_label(painter, badge, str(index + 1), LIGHT.problem, LIGHT.paper, rounding=size)
+
+        for index in reversed(spots):
+            paint_rank(index, 19)
         other = _places(table, "confused_")[chosen] if chosen >= 0 else (np.nan,) * 3
         if np.isfinite(other).all() and self._models.here([other]):
             there, text = camera.to_screen(*other[:2]), f"Confused with {chosen + 1}"
             paint_likeness(painter, spots.get(chosen), there, text, LIGHT)
+        if chosen in spots:
+            paint_rank(chosen, 26)

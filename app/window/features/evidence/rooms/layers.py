@@ -36,7 +36,7 @@ class _RoomLayer(StillLayer):
 
 
 class RoomNames(_RoomLayer):
-    """Rooms that have only a number show it while the table is open."""
+    """Rooms that have only a number show it while the table is open, or for wayfinding."""
 
     title = "Room names"
     z = INK + 2
@@ -50,7 +50,8 @@ class RoomNames(_RoomLayer):
         rooms, storey = self._found.rooms.value, self.workspace.view.storey.value
         if rooms is None:
             return None
-        colours, numbered = self.workspace.theme.colours, self._findings.shows_rooms
+        colours = self.workspace.theme.colours
+        numbered = self._findings.shows_rooms or self.workspace.view.wayfinding.value
         marked = [each[:2] for each in self._found.marked.value if rooms.storey_of(each) == storey]
         route = None if self._maps.covers_plan else self._route.value  # on a map it is a hairline
 

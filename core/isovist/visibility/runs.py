@@ -63,8 +63,9 @@ class RunGraph:
         site = np.ravel_multi_index((level, row, column), self.shape)
         self.order, self.size = np.argsort(site, kind="stable"), len(xy)
         self.site, self.level, self.xy = site[self.order], level[self.order], xy[self.order]
-        counts = np.bincount(self.site + 1, minlength=math.prod(self.shape))
-        self._before = counts.cumsum(dtype=np.int32).reshape(self.shape)
+        # How many nodes come before each site.
+        spans = np.diff(self.site, prepend=-1, append=math.prod(self.shape) - 1)
+        self._before = np.repeat(np.arange(len(spans), dtype=np.int32), spans).reshape(self.shape)
         self.across: Runs | None = None
         """More runs for every node, from the lines of sight between heights."""
         self._kept: dict[int, Runs] = {}

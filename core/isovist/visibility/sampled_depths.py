@@ -5,6 +5,7 @@ neighbours are counted exactly, and the samples only share out the cells that li
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from sightwalk.core.isovist.visibility.bit_operations import (
     lowest_bit,
     merge_rows,
 )
-from sightwalk.core.isovist.visibility.runs import LONGEST, RunGraph, parts_of
+from sightwalk.core.isovist.visibility.runs import LONGEST, RunGraph, Runs, parts_of
 from sightwalk.core.isovist.visibility.sampling import Strata
 from sightwalk.core.isovist.visibility.search import STAGE, from_depths
 from sightwalk.core.work import in_chunks
@@ -92,10 +93,12 @@ def search_from(
             return depths, passes
         depth, passes = depth + 1, passes + unfinished
         _tabulate(table.ravel(), reached.ravel())
-        found = graph.each(
-            STAGE, lambda runs, at=depth: _step(*runs, table, reached, depths, at), unfinished
-        )
-        is_spreading = sum(found) > 0
+        step = partial(_advance, table, reached, depths, depth)
+        is_spreading = sum(graph.each(STAGE, step, unfinished)) > 0
+
+
+def _advance(table: Array, reached: Array, depths: Array, depth: int, runs: Runs) -> int:
+    return _step(runs.nodes, runs.ends, runs.packed, table, reached, depths, depth)
 
 
 def _estimate(

@@ -1,6 +1,5 @@
 """The report's last part: how it was made, what is in doubt, and what it does not claim."""
 
-from sightwalk.core.building import ImportSettings
 from sightwalk.core.export.plan_drawing import MUTED
 from sightwalk.core.export.provenance import CAUTION, provenance
 from sightwalk.core.export.report.pages import SMALL, Pages
@@ -68,11 +67,12 @@ def write_method(pages: Pages, survey: Survey) -> None:
 def _write_settings(pages: Pages, survey: Survey) -> None:
     building = survey.building
     values = {"Unit of the file": f"{building.metres_per_unit:.4g} m"}
-    for kind in (ImportSettings, *(each for each in survey.used if issubclass(each, Settings))):
-        group = building.settings if kind is ImportSettings else survey.study.get(kind)
-        for name, spec in kind.specs():
+    is_ahead = survey.study.get(MemorySettings).view == AHEAD
+    used = [survey.study.get(kind) for kind in survey.used if issubclass(kind, Settings)]
+    for group in (building.settings, *used):
+        for name, spec in group.specs():
             value = getattr(group, name)
-            if value is None or name == "scale" or (name == "view_angle" and group.view != AHEAD):
+            if value is None or name == "scale" or (name == "view_angle" and not is_ahead):
                 continue
             if isinstance(value, bool):
                 value = "yes" if value else "no"

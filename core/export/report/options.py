@@ -86,7 +86,7 @@ def _write_pair(pages: Pages, survey: Survey, comparison: Comparison) -> None:
     write_table(pages, [TableColumn(""), TableColumn(a.name, 1.6), TableColumn(b.name, 1.6)], rows)
     if walks:
         curves = [walks["surprise"][walks["design"] == side] for side in "ab"]
-        if len(curves[0]) == len(curves[1]) and np.allclose(*curves, atol=1e-3):
+        if len(curves[0]) == len(curves[1]) and np.allclose(curves[0], curves[1], atol=1e-3):
             pages.write("Surprise along the walk is the same in both.", colour=MUTED)
             return
         pages.need(2.1)
@@ -149,7 +149,7 @@ def _measures(survey: Survey, comparison: Comparison, walks: Table | None) -> It
 def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> PlanRows:
     """A, B and the change, on each storey that has an edit or a clear change."""
     designs, maps, reach = comparison.designs, comparison.maps, comparison.reach("surprise")
-    is_alike = np.allclose(*(each.building.focus for each in designs), rtol=0, atol=0.5)
+    is_alike = np.ptp([each.building.focus for each in designs], axis=0).max() < 0.5
     bounds = None if is_alike else comparison.bounds
     drawings = [survey.drawing_of(each.building, bounds) for each in designs]
     span = survey.study.get(MapStyle).span("surprise", comparison.span("surprise"))

@@ -72,6 +72,11 @@ class PlanRows:
         """The height of one row and its legend."""
         self.height = math.ceil(len(panels) / self._columns) * self._pitch + _LEGEND
 
+    def keep(self, more: float) -> float:
+        """What to keep with a heading: all, and `more`, if one page can hold that. Else one row."""
+        whole = self.height + more
+        return whole if whole < self._pages.height - 1.2 else self.least + min(more, 1.0)
+
     def write(self) -> None:
         pages, columns, shown = self._pages, self._columns, list[PlanPanel]()
         (captions, caption), width = self._captions(columns), self._width(columns)

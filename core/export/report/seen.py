@@ -21,7 +21,9 @@ def write_view_out(pages: Pages, survey: Survey) -> None:
         return
     words = f"{percent(share)} of the floor under a roof has a view out."
     shares = survey.means("has_view_out")
-    blind = sorted((rooms[n] for n in np.flatnonzero(shares == 0)), key=lambda room: -room.area)
+    blind = sorted(
+        (rooms[n] for n in np.flatnonzero(shares == 0).tolist()), key=lambda room: -room.area
+    )
     if blind and share:
         words += f" {counted(len(blind), 'room')} {'have' if blind[1:] else 'has'} none: "
         words += f"{listed(room.name for room in blind)}."
@@ -36,7 +38,7 @@ def write_view_out(pages: Pages, survey: Survey) -> None:
     # Plans that are a little smaller may share the page with the table of rooms.
     is_shared = pages.room > 5.8 and len(panels) < 3
     plans = PlanRows(pages, panels, (pages.room - 0.3 if is_shared else pages.height) - 1.7)
-    pages.heading("View out", lead, plans.height + 0.4)
+    pages.heading("View out", lead, plans.keep(0.4))
     survey.findings.append(Finding("View out", words, pages.figure))
     pages.write(words)
     plans.write()
@@ -63,7 +65,7 @@ def write_targets(pages: Pages, survey: Survey) -> None:
         wash = survey.wash("target_seen", cells)
         panels = [PlanPanel(survey.drawing, n, survey.caption(n), wash) for n in storeys]
         plans = PlanRows(pages, panels, 7.4 if panels[2:] else 5.6)
-        keep = plans.height + 0.7 + 0.6 * bool(sighting)
+        keep = plans.keep(0.7 + 0.6 * bool(sighting))
         if target is targets[0]:
             lead = "Colour shows the share of a target that is in view from each place, in 3D."
             pages.heading("Targets", lead, keep + 0.4)

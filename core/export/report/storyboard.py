@@ -18,12 +18,12 @@ from sightwalk.core.export.report.plans import PlanPanel, PlanRows
 from sightwalk.core.export.report.section import SECTION_HEIGHT, draw_section
 from sightwalk.core.export.report.survey import Finding, Survey
 from sightwalk.core.export.report.words import counted, metres
-from sightwalk.core.surprise.moments import WalkMoment
+from sightwalk.core.surprise.moments import MOST_MOMENTS, WalkMoment
 from sightwalk.core.surprise.polylines import walk_polyline
 from sightwalk.core.views import Pose, renderer_of
 from sightwalk.core.views.lens import FIELD
 
-_MOST_MOMENTS = 10
+_SHOWN = 10
 _CONE, _BADGE = 0.28, 0.2  # inches
 
 
@@ -36,7 +36,7 @@ def write_walk(pages: Pages, survey: Survey) -> None:
     if not survey.has_walk:
         return
     way, moments, place = survey.way, survey.walk.moments, survey.place
-    length, shown = float(way.metres[-1]), moments[:_MOST_MOMENTS]
+    length, shown = float(way.metres[-1]), moments[:_SHOWN]
 
     def end(step: int, name: str) -> tuple[float, Shot]:
         x, y, z = way.steps[step].tolist()
@@ -66,7 +66,8 @@ def write_walk(pages: Pages, survey: Survey) -> None:
         words += "No peak of surprise holds when it is walked again."
     lead = (
         "A moment is a peak of surprise that holds when the route is walked again, slightly moved. "
-        f"This walk has {counted(len(moments), 'moment')}"
+        f"This walk has {'at least ' * (len(moments) == MOST_MOMENTS)}"
+        + counted(len(moments), "moment")
         + f", of which the {len(shown)} strongest are shown" * (len(shown) < len(moments))
         + ". Numbers key the pictures to the plans and the section."
     )

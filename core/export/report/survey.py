@@ -66,7 +66,7 @@ class Survey:
         if target:
             study = study.having(replace(study.get(Targets), alone=target.name))
         self.used |= dict.fromkeys(analysis.groups)
-        settings = tuple(study.get(whole_of(kind)) for kind in analysis.groups)
+        settings: tuple[object, ...] = tuple(study.get(whole_of(kind)) for kind in analysis.groups)
         for owner, cells in self._maps:
             if owner is building and layer in cells.layers and cells.settings == settings:
                 return cells

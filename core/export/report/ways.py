@@ -29,12 +29,14 @@ def write_wayfinding(pages: Pages, survey: Survey) -> None:
         return
     curve, worst, origin = result.curve(), result.worst(_WORST), survey.drawing.framing.origin
     ends = {each.start: "Start" for each in journeys} | {each.goal: "Goal" for each in journeys}
-    spots = {**dict.fromkeys(survey.study.get(Signs).places, "Sign"), **ends}
+    spots = {tuple[float, ...](each): "Sign" for each in survey.study.get(Signs).places} | ends
     spots.pop((), None)
 
     def mark(axes: Axes, storey: int) -> None:
         rows = zip(*(worst[name] for name in ("rank", "x", "y", "storey")), strict=True)
-        draw_marks({storey: axes}, origin, (MapMark(str(n), *at, dark=True) for n, *at in rows))
+        draw_marks(
+            {storey: axes}, origin, (MapMark(str(n), x, y, z, (), True) for n, x, y, z in rows)
+        )
         for point, name in spots.items():
             if building.storey_of(np.array(point[2])) == storey:
                 axes.plot(*point[:2] - origin, "o", ms=4, mfc="white", mec=INK, zorder=ABOVE_PLAN)
@@ -56,7 +58,7 @@ def write_wayfinding(pages: Pages, survey: Survey) -> None:
         f"{counted(len(curve['attempt']), 'attempt')} at a journey: {listed(ways)}. Colour shows "
         "their wrong turns at the first."
     )
-    pages.heading("Wayfinding", lead, plans.height + 0.6)
+    pages.heading("Wayfinding", lead, plans.keep(0.6))
     words = _words(survey, result, curve, worst)
     survey.findings.append(Finding("Wayfinding", words, pages.figure))
     pages.write(words)

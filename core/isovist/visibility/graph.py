@@ -66,7 +66,7 @@ def visibility_graph(building: Building, points: ArrayLike) -> VisibilityGraph:
     return VisibilityGraph(bits, order, _degrees(bits)[: len(eyes)])
 
 
-class Levels(NamedTuple):
+class EyeLevels(NamedTuple):
     """Eyes by height, then along a curve that keeps neighbours together. Eye i is `order[i]`."""
 
     eyes: Array
@@ -79,7 +79,7 @@ class Levels(NamedTuple):
     """Rays join each eye to all those before this one."""
 
 
-def levels_of(building: Building, points: Array) -> Levels:
+def levels_of(building: Building, points: Array) -> EyeLevels:
     eyes = points + np.array([0, 0, building.settings.eye_height])
     # A sheet's storeys have no slabs to stop a ray, so each is joined by its own section alone.
     is_stacked = building.scene.is_drawing and len(building.elevations) > 1
@@ -93,7 +93,7 @@ def levels_of(building: Building, points: Array) -> Levels:
     order = np.lexsort((along_hilbert_curve(eyes[:, :2] - building.bounds[0]), group))
     group, heights = group[order], heights[has_section]
     stops = np.where(group < len(heights), np.searchsorted(group, group), np.arange(len(eyes)))
-    return Levels(eyes[order], order, group, heights, stops * (not is_stacked))
+    return EyeLevels(eyes[order], order, group, heights, stops * (not is_stacked))
 
 
 def check_size(count: float, limit: float = MAX_POINTS, spacing: float | None = None) -> None:

@@ -8,7 +8,7 @@ from sightwalk.core.isovist.visibility.between_heights import join_across
 from sightwalk.core.isovist.visibility.bit_operations import ONE, ZERO, lowest_bit
 from sightwalk.core.isovist.visibility.graph import (
     MAX_EXACT,
-    Levels,
+    EyeLevels,
     check_size,
     levels_of,
     transpose,
@@ -41,7 +41,7 @@ def large_graph(building: Building, points: Array, spacing: float | None = None)
     return graph
 
 
-def _across(building: Building, levels: Levels, node_of: Array) -> Runs:
+def _across(building: Building, levels: EyeLevels, node_of: Array) -> Runs:
     """The lines between heights. They are found in tiles of 64 × 64, below the diagonal."""
     size, found = len(node_of), []
     for block, words in join_across(building, levels.eyes, levels.stops):

@@ -162,7 +162,7 @@ def _estimates(
     graph: RunGraph, asked: set[str], links: Array, radius: int, seed: int
 ) -> Iterator[Table]:
     """No estimate depends on which others are asked for."""
-    degree = graph.survey.degree
+    degree = graph.census.degree
     yield {"connectivity": degree}
     if asked & set(_BY_DEPTH):
         head, watched = heads_of(graph.order, links), _BY_DEPTH.index("integration")

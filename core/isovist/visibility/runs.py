@@ -136,7 +136,7 @@ class RunGraph:
         return np.maximum.accumulate(stops) > np.arange(self.size)
 
     @cached_property
-    def survey(self) -> "Survey":
+    def census(self) -> "Census":
         degree, count = np.empty(self.size), np.empty(self.size, np.int64)
         head, stops = np.arange(self.size, dtype=np.int32), np.zeros(self.size, np.int32)
         before = np.arange(self.size + 1.0)
@@ -146,10 +146,10 @@ class RunGraph:
         # Each node of a run is joined to the next, by way of whoever sees the run.
         joined = np.flatnonzero(np.maximum.accumulate(stops) > np.arange(self.size) + 1)
         pairs = np.stack([np.append(np.arange(self.size), joined), np.append(head, joined + 1)], 1)
-        return Survey(degree, count, parts_of(self.size, pairs))
+        return Census(degree, count, parts_of(self.size, pairs))
 
 
-class Survey(NamedTuple):
+class Census(NamedTuple):
     """For each node: its neighbours, its runs, and the number of its connected part."""
 
     degree: Array

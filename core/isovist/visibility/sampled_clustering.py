@@ -20,7 +20,7 @@ def sampled_clustering(graph: RunGraph, seed: int) -> Array:
     A cell is drawn the more readily the less it sees, so small rooms get as many samples as halls.
     Nooks that look out on a hall get too few, so they are tried again with more.
     """
-    degree, lots = graph.survey.degree, np.random.default_rng(seed).random(graph.size)
+    degree, lots = graph.census.degree, np.random.default_rng(seed).random(graph.size)
     found, wanted, samples = np.full((3, graph.size), np.nan), degree > 1, _SAMPLES
     in_view = wanted | True
     while wanted.any():

@@ -37,7 +37,7 @@ def sampled_depths(
     """Ever better `from_depths` of the nodes, and their standard errors, until row `watched` is
     settled. `head` gives the node that stands for each, as links make two into one.
     """
-    near, runs, part = graph.survey.degree.copy(), *graph.survey[1:]
+    near, runs, part = graph.census.degree.copy(), *graph.census[1:]
     gone = np.flatnonzero(head != np.arange(graph.size))
     part = parts_of(part.max() + 1, np.column_stack([part[gone], part[head[gone]]]))[part]
     for kept in np.unique(head[gone]):

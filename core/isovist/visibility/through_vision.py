@@ -30,7 +30,7 @@ def through_vision_map(building: Building, spacing: float, seed: int = 0) -> Cel
     """
     grid = graph_grid(building, spacing)
     graph = storey_graph(building, grid)
-    degree = np.maximum(graph.survey.degree, 1)
+    degree = np.maximum(graph.census.degree, 1)
     is_exact = (degree**1.5).sum() <= _EFFORT
     lines = np.inf if is_exact else max(_FEWEST, _EFFORT / 4 / np.sqrt(degree).sum())
     chance, sums = np.minimum(lines / degree, 1), np.zeros((math.prod(graph.shape), 2))

@@ -11,7 +11,7 @@ from sightwalk.core.building.geometry.graph import graph_from_pairs
 from sightwalk.core.building.rooms.doorways import LINK, groups_of
 from sightwalk.core.isovist import RAY_COUNT
 from sightwalk.core.wayfinding.bays import SIGHT, STAGE, Bays, ray_towards
-from sightwalk.core.wayfinding.visitor_kernel import Legs
+from sightwalk.core.wayfinding.visitor_kernel import ExitLegs
 from sightwalk.core.work import checkpoint
 
 _PLACE, _BEARING = 0.5, 0.1
@@ -44,7 +44,7 @@ class Network:
         self.stance_of_leg = np.repeat(np.arange(len(exits)), counts)
         leads_to = np.concatenate(exits)
         pairs = list(zip(self.stance_of_leg.tolist(), leads_to.tolist(), strict=True))
-        self.legs = Legs(
+        self.legs = ExitLegs(
             np.append(0, np.cumsum(counts)),
             leads_to,
             np.array([self._metres[pair] for pair in pairs], float),

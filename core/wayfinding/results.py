@@ -113,12 +113,15 @@ class Wayfinding:
             if bay in rows:
                 answers[rows[bay], stance] = activation
         rivals, has_rival = self._places(answers.argmax(axis=1)), answers.any(axis=1)
+        places = self._places(np.array(stances, int))
+        pairs = zip(places["place"], rivals["place"], strict=True)
+        words = np.array(["another part of " * int(a == b) + str(b) for a, b in pairs], str)
         columns = {
             "rank": np.arange(1, len(bays) + 1),
-            **self._places(np.array(stances, int)),
+            **places,
             "wrong_turns": self._wrong.mean(axis=0)[bays],
             "metres_lost": lost[bays],
-            "confused_with": np.where(has_rival, rivals["place"], ""),
+            "confused_with": np.where(has_rival, words, ""),
             **{f"confused_{axis}": np.where(has_rival, rivals[axis], np.nan) for axis in "xyz"},
         }
         return Results(columns, *self.settings)
@@ -155,8 +158,8 @@ class Wayfinding:
         shortest = np.bincount(goals, self.shortest)
         own = np.flatnonzero(visitors)
         columns = {
-            "room": np.array([rooms[each].name for each in own]),
-            "storey": np.array([rooms[each].storey for each in own]),
+            "room": np.array([rooms[each].name for each in own.tolist()]),
+            "storey": np.array([rooms[each].storey for each in own.tolist()]),
             "visitors": visitors[own],
             "attempts_needed": needed[own],
             "first_detour": np.bincount(goals, self.metres[:, 0])[own] / shortest[own],

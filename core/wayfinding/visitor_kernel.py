@@ -35,7 +35,7 @@ FORK = np.dtype(
 one that leads `onward` by the shortest way along the trail."""
 
 
-class Legs(NamedTuple):
+class ExitLegs(NamedTuple):
     """Stance i has the legs `first[i]:first[i + 1]`, one to each exit of its bay in order."""
 
     first: Array
@@ -87,7 +87,7 @@ _step = kernel(_nrt=False, inline="always")
 
 
 @_step
-def _probe(store: Store, legs: Legs, leg: int) -> float:
+def _probe(store: Store, legs: ExitLegs, leg: int) -> float:
     return memory.activate(store, legs.cues[leg], memory.slot_of(store, leg))
 
 
@@ -107,7 +107,7 @@ def _odds(store: Store, origins: Array, here: int, stop: Any) -> float:
 @_step
 def _learn(
     store: Store,
-    legs: Legs,
+    legs: ExitLegs,
     errand: Errand,
     learning: Learning,
     origins: Array,
@@ -147,7 +147,7 @@ def _weigh(weights: Array, curiosity: float, chances: Array) -> int:
 
 
 @lean_kernel
-def _straighten(legs: Legs, notes: Notes, depth: int, last: float) -> float:
+def _straighten(legs: ExitLegs, notes: Notes, depth: int, last: float) -> float:
     """Cut the trail short wherever it passed an exit to a later bay, and return its length."""
     forks, crumbs = notes.forks, notes.crumbs
     forks[depth].remaining = last
@@ -169,7 +169,7 @@ def _compile(sources: int) -> Callable[..., int]:
 
     @lean_kernel
     def walk(
-        legs: Legs,
+        legs: ExitLegs,
         errand: Errand,
         learning: Learning,
         store: Store,

@@ -1,5 +1,6 @@
 """Visitors set down in a building, each with its journey, ready to make any of their runs."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -42,7 +43,8 @@ class Newcomers:
     """Visitor r goes from stance `starts[r]` to `goals[r]`, however many others there are."""
 
     def __init__(self, building: Building, study: Study) -> None:
-        settings, journeys, signs, seed, changes = self.groups = tuple(map(study.get, NEEDS))
+        self.groups: tuple[Any, ...] = tuple(map(study.get, NEEDS))
+        settings, journeys, signs, seed, changes = self.groups
         self.settings: WayfindingSettings = settings
         self.seed, self.rooms = int(seed.seed), rooms_of(building, changes)
         memo = _memos.setdefault(building, Memo())

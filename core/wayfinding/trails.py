@@ -10,7 +10,7 @@ from sightwalk.core.wayfinding.settings import Signs
 _NOTES = {
     "choice": "Memory gives no advice.",
     "sign": "A sign points the way.",
-    "dead end": "A dead end: the visitor turns back.",
+    "dead end": "A dead end or a sign turns it back.",
     "goal": "The goal is in sight.",
 }
 

@@ -18,9 +18,9 @@ FOLDER = Path(assets.__file__).parents[1] / "docs"
 """Beside the assets, in a checkout and in a wheel."""
 PAGES = (
     "tutorial", "installing", "window", "glossary", "importing", "buildings", "walks", "maps",
-    "reading-a-map", "comparing", "evidence", "tracks", "mazes", "reports", "exporting", "commands",
-    "python", "reference", "surprise-model", "maze-model", "measures", "validation", "benchmarks",
-    "code",
+    "reading-a-map", "comparing", "evidence", "tracks", "wayfinding", "mazes", "reports",
+    "exporting", "commands", "python", "reference", "surprise-model", "maze-model", "measures",
+    "validation", "benchmarks", "code",
 )  # fmt: skip
 PICTURE_WIDTH = 680
 _STYLE = """

@@ -1,6 +1,6 @@
 """What a plan is read by: its scale bar, north arrow, colour bar and key of symbols."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -84,15 +84,23 @@ def draw_colour_bar(
     axes.spines["outline"].set_linewidth(0.5)
 
 
-def draw_key(figure: Figure, x: float, y: float, names: Iterable[str], columns: int) -> None:
-    """These `SYMBOLS`, from a top left corner in inches."""
+def draw_key(
+    figure: Figure,
+    x: float,
+    y: float,
+    names: Iterable[str],
+    columns: int,
+    others: Mapping[str, Any] | None = None,
+) -> None:
+    """These `SYMBOLS` and the `others`, from a top left corner in inches."""
     handles = [
         Patch(**style, label=name) if "fc" in style else Line2D([], [], **style, label=name)
         for name, style in SYMBOLS.items()
         if name in names
     ]
     figure.legend(
-        handles=handles,
+        [*handles, *(others or {}).values()],
+        [*(each.get_label() for each in handles), *(others or {})],
         loc="upper left",
         bbox_to_anchor=(x / figure.get_figwidth(), 1 - y / figure.get_figheight()),
         ncols=columns,

@@ -21,7 +21,7 @@ from sightwalk.core.export.legend import TARGET
 from sightwalk.core.export.lettering import width_of, wrapped
 from sightwalk.core.export.plan_drawing import WALL
 from sightwalk.core.export.report import method
-from sightwalk.core.export.report.pages import Pages
+from sightwalk.core.export.report.pages import ReportPages
 from sightwalk.core.export.report.tables import TableColumn, write_table
 from sightwalk.core.export.report.words import listed, percent
 from sightwalk.core.study.report import CaptionedView, ReportSettings
@@ -182,7 +182,7 @@ def test_a_bad_choice_is_named(choices, words):
 
 def test_long_tables_and_long_names_flow_over_pages_and_lose_nothing():
     names = [f"Room {n}" for n in range(70)] + ["W" * 3000]
-    pages = Pages("A4")
+    pages = ReportPages("A4")
     write_table(pages, [TableColumn("Name"), TableColumn("Area", 1)], [[n, "1"] for n in names])
     assert len(pages.figures) > 2
     written = []

@@ -29,10 +29,10 @@ def export_report(
     """
     check_output(path, REPORT_EXTENSIONS)
     from sightwalk.core.export.report.contents import report_bytes
-    from sightwalk.core.export.report.survey import Survey
+    from sightwalk.core.export.report.survey import ReportSurvey
 
     walk = {"walk": study.walk} if study.walk.waypoints else {}
     with showing(study), recording(groups=groups_of(study), options=walk):
-        data = report_bytes(Survey(building, study, maps, layers))
+        data = report_bytes(ReportSurvey(building, study, maps, layers))
     with atomic_write(path) as stream:
         stream.write(data)

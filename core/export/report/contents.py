@@ -10,8 +10,8 @@ from pypdf import PdfWriter
 from sightwalk.core.export.lettering import set_family
 from sightwalk.core.export.provenance import provenance
 from sightwalk.core.export.report import method, options, seen, storeys, storyboard, summary, ways
-from sightwalk.core.export.report.pages import Pages
-from sightwalk.core.export.report.survey import Survey
+from sightwalk.core.export.report.pages import ReportPages
+from sightwalk.core.export.report.survey import ReportSurvey
 from sightwalk.core.export.saving import text_as_text
 from sightwalk.core.study.report import PARTS
 from sightwalk.core.work import checkpoint
@@ -29,8 +29,8 @@ _WRITERS = {
 """Each writes nothing if it has nothing to show."""
 
 
-def report_bytes(survey: Survey) -> bytes:
-    body, front = Pages(survey.settings.paper), Pages(survey.settings.paper)
+def report_bytes(survey: ReportSurvey) -> bytes:
+    body, front = ReportPages(survey.settings.paper), ReportPages(survey.settings.paper)
     for part in PARTS:
         if part in survey.settings.parts:
             _WRITERS[part](body, survey)

@@ -2,8 +2,8 @@
 
 from sightwalk.core.export.plan_drawing import MUTED
 from sightwalk.core.export.provenance import CAUTION, provenance
-from sightwalk.core.export.report.pages import SMALL, Pages
-from sightwalk.core.export.report.survey import Survey
+from sightwalk.core.export.report.pages import SMALL, ReportPages
+from sightwalk.core.export.report.survey import ReportSurvey
 from sightwalk.core.export.report.tables import TableColumn, write_table
 from sightwalk.core.export.report.words import counted
 from sightwalk.core.isovist.targets import Targets
@@ -21,7 +21,7 @@ _SEEN = {AROUND: "all round", AHEAD: "ahead", VOLUME: "all round, above and belo
 _SIZE = 8.0
 
 
-def write_method(pages: Pages, survey: Survey) -> None:
+def write_method(pages: ReportPages, survey: ReportSurvey) -> None:
     building, cells = survey.building, survey.map("surprise")
     view, facts = survey.study.get(MemorySettings).view, cells.facts
     if ViewOutSettings in survey.used and lacks_glass(building, survey.map("view_out").layers):
@@ -64,7 +64,7 @@ def write_method(pages: Pages, survey: Survey) -> None:
     pages.write(f"{made}. Scales are true when the pages are printed at 100%.", SMALL, MUTED)
 
 
-def _write_settings(pages: Pages, survey: Survey) -> None:
+def _write_settings(pages: ReportPages, survey: ReportSurvey) -> None:
     building = survey.building
     values = {"Unit of the file": f"{building.metres_per_unit:.4g} m"}
     is_ahead = survey.study.get(MemorySettings).view == AHEAD
@@ -84,7 +84,7 @@ def _write_settings(pages: Pages, survey: Survey) -> None:
     write_table(pages, columns, [entries[n : n + 6] for n in range(0, len(entries), 6)])
 
 
-def _disclaimers(survey: Survey, view: str) -> list[tuple[str, str]]:
+def _disclaimers(survey: ReportSurvey, view: str) -> list[tuple[str, str]]:
     found = [
         (
             "That people feel it.",

@@ -14,10 +14,15 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.evidence import rooms_compared
 from sightwalk.core.export.comparison_walks import draw_walks
 from sightwalk.core.export.plan_drawing import MUTED
-from sightwalk.core.export.report.pages import SMALL, Pages, cards
+from sightwalk.core.export.report.pages import SMALL, ReportPages, cards
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows, Wash
 from sightwalk.core.export.report.storyboard import draw_cone
-from sightwalk.core.export.report.survey import Finding, Survey, share_seeing, share_with_view_out
+from sightwalk.core.export.report.survey import (
+    Finding,
+    ReportSurvey,
+    share_seeing,
+    share_with_view_out,
+)
 from sightwalk.core.export.report.tables import TableColumn, write_table
 from sightwalk.core.export.report.words import NONE, decimal, listed, metres, nats, percent
 from sightwalk.core.isovist.targets import Target, Targets
@@ -38,7 +43,7 @@ _LEAD = (
 )
 
 
-def write_options(pages: Pages, survey: Survey) -> None:
+def write_options(pages: ReportPages, survey: ReportSurvey) -> None:
     existing, *others = options_of(survey.study)
     if not others:
         return
@@ -60,7 +65,7 @@ def write_options(pages: Pages, survey: Survey) -> None:
             _write_pair(pages, survey, comparison)
 
 
-def _write_pair(pages: Pages, survey: Survey, comparison: Comparison) -> None:
+def _write_pair(pages: ReportPages, survey: ReportSurvey, comparison: Comparison) -> None:
     (a, b), study = comparison.designs, survey.study
     rooms = _changed_rooms(survey, comparison)
     words, walks = _change_words(comparison, rooms), None
@@ -95,13 +100,13 @@ def _write_pair(pages: Pages, survey: Survey, comparison: Comparison) -> None:
         pages.y += 2.1
 
 
-def _changed_rooms(survey: Survey, comparison: Comparison) -> list[tuple[str, float, float]]:
+def _changed_rooms(survey: ReportSurvey, comparison: Comparison) -> list[tuple[str, float, float]]:
     """Each one's name, and its mean in A and in B, from the greatest change down."""
     layers = ["surprise", "surprise" + ERROR]
     table = rooms_compared(comparison, layers, survey.study.get(RoomChanges))
     now, change, error = table["surprise"], table["surprise_change"], table[layers[1]]
     noise = np.hypot(error, error - table[f"{layers[1]}_change"])
-    clear = np.flatnonzero(np.abs(change) > np.fmax(ERRORS * noise, 0.01))
+    clear = np.flatnonzero(np.abs(change) > np.maximum(ERRORS * noise, 0.01))
     clear = clear[np.argsort(-np.abs(change[clear]), kind="stable")]
     return [(str(table["room"][n]), now[n] - change[n], now[n]) for n in clear]
 
@@ -114,14 +119,17 @@ def _change_words(comparison: Comparison, rooms: list[tuple[str, float, float]])
         if area
     ]
     change = listed(ways).replace("and lowers surprise", "and lowers it")
-    words = f"Against {a.name}, {b.name} {change or 'changes surprise nowhere'}"
-    words += f", of the {metres(summary.shared, '²')} where one can stand in both."
+    change = f"{change}, of" if change else "makes no clear change to surprise on"
+    words = f"Against {a.name}, {b.name} {change}"
+    words += f" the {metres(summary.shared, '²')} where one can stand in both."
     for name, was, now in rooms[:1]:
         words += f" The room that changes most is {name}, from {decimal(was, 2)} to {nats(now)}."
     return words
 
 
-def _measures(survey: Survey, comparison: Comparison, walks: Table | None) -> Iterator[list[str]]:
+def _measures(
+    survey: ReportSurvey, comparison: Comparison, walks: Table | None
+) -> Iterator[list[str]]:
     both, summary = [each.building for each in comparison.designs], comparison.summary("surprise")
 
     def seeing(building: Building, target: Target) -> str:
@@ -146,7 +154,9 @@ def _measures(survey: Survey, comparison: Comparison, walks: Table | None) -> It
         yield ["Length of the walk (m)", *(decimal(each, 0) for each in lengths)]
 
 
-def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> PlanRows:
+def _plans(
+    pages: ReportPages, survey: ReportSurvey, comparison: Comparison, pose: Pose
+) -> PlanRows:
     """A, B and the change, on each storey that has an edit or a clear change."""
     designs, maps, reach = comparison.designs, comparison.maps, comparison.reach("surprise")
     is_alike = np.ptp([each.building.focus for each in designs], axis=0).max() < 0.5
@@ -178,4 +188,4 @@ def _plans(pages: Pages, survey: Survey, comparison: Comparison, pose: Pose) -> 
                 )
         if level[0] is not None and level[1] is not None:
             panels.append(PlanPanel(drawings[1], level[1], "The change", difference))
-    return PlanRows(pages, panels, 6.8 if len(panels) <= 3 else 7.9, columns=3)
+    return PlanRows(pages, panels, 7.9, columns=3 * (len(panels) > 3))

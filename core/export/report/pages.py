@@ -36,7 +36,7 @@ class _MeasuringCanvas(FigureCanvasBase):
         return vars(self).setdefault("_ruler", RendererAgg(1, 1, DPI))
 
 
-class Pages:
+class ReportPages:
     """A4 has one column, and A3 two. `x`, `y` and `width` are where the next thing goes."""
 
     def __init__(self, paper: str) -> None:
@@ -148,7 +148,7 @@ class Pages:
             self.y += 0.08
         self.write(title, 10.5, bold=True, after=0.04)
 
-    def append(self, other: "Pages") -> None:
+    def append(self, other: "ReportPages") -> None:
         self.figures += other.figures
         self.bookmarks += other.bookmarks
         self.references += other.references
@@ -179,7 +179,7 @@ def _shortened(words: str, width: float) -> str:
 
 
 def cards(
-    pages: Pages, pictures: Sequence[Any], captions: Sequence[Sequence[str]], columns: int
+    pages: ReportPages, pictures: Sequence[Any], captions: Sequence[Sequence[str]], columns: int
 ) -> list[Axes]:
     """Rows of eye views. Each of `pictures` draws a size in pixels.
 
@@ -197,7 +197,7 @@ def cards(
             for caption in captions[first : first + columns]
         ]
         count = max(map(len, texts))
-        pages.need(height + 0.07 + count * leading(SMALL))
+        pages.need(height + 0.07 + min(count, 8) * leading(SMALL))
         places = [pages.x + column * (width + GAP) for column in range(len(texts))]
         for x, draw in zip(places, pictures[first:], strict=False):
             pixels = draw((round(1.5 * DPI * width), round(1.5 * DPI * height)))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 
@@ -13,12 +13,12 @@ from sightwalk.core.export.colours import draw_colours
 from sightwalk.core.export.framing import INCHES_PER_METRE, usual_ratio
 from sightwalk.core.export.lettering import wrapped
 from sightwalk.core.export.plan_drawing import MUTED
-from sightwalk.core.export.report.pages import GAP, SMALL, Pages, leading
+from sightwalk.core.export.report.pages import GAP, SMALL, ReportPages, leading
 from sightwalk.core.export.storey_drawing import StoreyDrawing
 from sightwalk.core.study.looks import MapStyle, Span
 from sightwalk.core.work import checkpoint
 
-_LEGEND, _UNDER, _LEAST = 0.82, 0.2, 2.3  # inches
+_LEGEND, _UNDER, _LEAST = 0.88, 0.2, 2.3  # inches
 _CAPTION = 8.0
 
 
@@ -45,13 +45,14 @@ class PlanRows:
 
     def __init__(
         self,
-        pages: Pages,
+        pages: ReportPages,
         panels: Sequence[PlanPanel],
         height: float,
         ratio: int | None = None,
         columns: int = 0,
     ) -> None:
         self._pages, self._panels, self._framing = pages, panels, panels[0].drawing.framing
+        self._changes: dict[str, Any] = {}
         size, fitting = self._framing.size, dict[int, int]()
         for count in [columns] if columns else range(min(len(panels), 3), 0, -1):
             down = (height - _LEGEND) / math.ceil(len(panels) / count) - _UNDER
@@ -111,6 +112,11 @@ class PlanRows:
         drawing, storey, _, wash, mark = panel
         drawing.framing = self._framing
         drawing.draw(axes, storey, self._scale, wash.cells if wash else None)
+        if key := axes.get_legend():  # of changed walls, which is too wide for a small plan
+            self._changes |= {
+                t.get_text(): h for t, h in zip(key.texts, key.legend_handles, strict=True)
+            }
+            key.remove()
         if wash:
             where = axes, self._framing.origin, drawing.building
             draw_colours(*where, wash.cells, wash.layer, storey, wash.style, True, wash.span)
@@ -132,6 +138,8 @@ class PlanRows:
             bar.xaxis.label.set(size=SMALL, color=MUTED)
         symbols = set[str]().union(*(each.drawing.symbols for each in panels))
         legend.draw_key(figure, x - 0.03, y + 0.48, symbols, len(legend.SYMBOLS))
+        legend.draw_key(figure, x - 0.03, y + 0.63, (), 3, self._changes)
+        self._changes = {}
         for each in panels:
             each.drawing.symbols.clear()
         pages.y += _LEGEND

@@ -11,8 +11,8 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.export.lettering import width_of
 from sightwalk.core.export.marks import badge
 from sightwalk.core.export.plan_drawing import INK, MUTED, WALL
-from sightwalk.core.export.report.pages import ACCENT, RULE, SMALL, Pages
-from sightwalk.core.export.report.survey import Survey
+from sightwalk.core.export.report.pages import ACCENT, RULE, SMALL, ReportPages
+from sightwalk.core.export.report.survey import ReportSurvey
 from sightwalk.core.export.report.words import decimal
 from sightwalk.core.isovist.embree import PACKET
 from sightwalk.core.isovist.volume import rays_along
@@ -24,7 +24,7 @@ _SAMPLES, _SLAB, _BEAM, _SKY = 1500, 0.25, 0.8, 1.2  # all but the first in metr
 _AIR, _OPEN, _LINE = "#f1f0ec", "#e0eff9", "#c8502d"
 
 
-def draw_section(pages: Pages, survey: Survey, stops: Sequence[float]) -> None:
+def draw_section(pages: ReportPages, survey: ReportSurvey, stops: Sequence[float]) -> None:
     """`stops` are the metres of the storyboard's pictures."""
     pages.need(SECTION_HEIGHT)
     way, walk, width = survey.way, survey.walk, pages.width - _LEFT - 0.08
@@ -71,7 +71,7 @@ def draw_section(pages: Pages, survey: Survey, stops: Sequence[float]) -> None:
     pages.write(words, SMALL, MUTED, after=0.14)
 
 
-def _draw_cut(axes: Axes, survey: Survey, along: Array) -> float:
+def _draw_cut(axes: Axes, survey: ReportSurvey, along: Array) -> float:
     """Gives the metres from its foot to its top."""
     building, way = survey.building, survey.way
     points = way.points_at(way.places_at(along))
@@ -95,7 +95,7 @@ def _draw_cut(axes: Axes, survey: Survey, along: Array) -> float:
     return float(high - low)
 
 
-def _name_rooms(axes: Axes, survey: Survey, along: Array, points: Array) -> None:
+def _name_rooms(axes: Axes, survey: ReportSurvey, along: Array, points: Array) -> None:
     """On the floor of each level stretch that has room for its name."""
     rooms, per_metre = survey.rooms, axes.bbox.width / axes.figure.dpi / along[-1]
     room = rooms.at(points)

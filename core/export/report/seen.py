@@ -5,9 +5,14 @@ import numpy as np
 from sightwalk.core.building import CellMap
 from sightwalk.core.export.legend import TARGET
 from sightwalk.core.export.plan_drawing import MUTED
-from sightwalk.core.export.report.pages import RULE, SMALL, Pages
+from sightwalk.core.export.report.pages import RULE, SMALL, ReportPages
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows
-from sightwalk.core.export.report.survey import Finding, Survey, share_seeing, share_with_view_out
+from sightwalk.core.export.report.survey import (
+    Finding,
+    ReportSurvey,
+    share_seeing,
+    share_with_view_out,
+)
 from sightwalk.core.export.report.words import counted, listed, metres, percent
 from sightwalk.core.isovist import SightSettings
 from sightwalk.core.isovist.target_sight import Sighting, shares_seen, sightings_of
@@ -15,7 +20,7 @@ from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.isovist.view_out import ViewOutSettings
 
 
-def write_view_out(pages: Pages, survey: Survey) -> None:
+def write_view_out(pages: ReportPages, survey: ReportSurvey) -> None:
     cells, rooms = survey.map("view_out"), survey.rooms
     if np.isnan(share := share_with_view_out(cells)):
         return
@@ -44,7 +49,7 @@ def write_view_out(pages: Pages, survey: Survey) -> None:
     plans.write()
 
 
-def write_targets(pages: Pages, survey: Survey) -> None:
+def write_targets(pages: ReportPages, survey: ReportSurvey) -> None:
     building, rooms, targets = survey.building, survey.rooms, survey.study.get(Targets).targets
     for target in targets:
         cells = survey.map("target_seen", target=target)
@@ -88,7 +93,7 @@ def _sighting_words(sighting: Sighting) -> str:
     )
 
 
-def _draw_sighting(pages: Pages, sighting: Sighting) -> None:
+def _draw_sighting(pages: ReportPages, sighting: Sighting) -> None:
     pages.need(0.55)
     left, length = 1.35, sighting.length or 1.0
     pages.put(pages.x, pages.y, "In view on the walk", SMALL, MUTED)

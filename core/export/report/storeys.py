@@ -9,9 +9,9 @@ from sightwalk.core.arrays import Array
 from sightwalk.core.export.designs import marks_of
 from sightwalk.core.export.marks import draw_marks
 from sightwalk.core.export.plan_drawing import MUTED, add_path, areas
-from sightwalk.core.export.report.pages import Pages
+from sightwalk.core.export.report.pages import ReportPages
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows
-from sightwalk.core.export.report.survey import Finding, Survey
+from sightwalk.core.export.report.survey import Finding, ReportSurvey
 from sightwalk.core.export.report.tables import Entry, TableColumn, write_table
 from sightwalk.core.export.report.words import NONE, counted, decimal, listed, metres, nats, percent
 from sightwalk.core.export.storey_drawing import storey_caption
@@ -26,10 +26,10 @@ _LEAD = (
 )
 
 
-def write_storeys(pages: Pages, survey: Survey) -> None:
+def write_storeys(pages: ReportPages, survey: ReportSurvey) -> None:
     building, drawing, count = survey.building, survey.drawing, len(survey.building.storeys)
     pages.use_width(True)
-    height = pages.height - 1.9
+    height = pages.height - 1.8
     alone = PlanRows(pages, [PlanPanel(drawing, 0)], height, survey.settings.plan_scale)
     for layer in ("surprise", *survey.layers):
         is_surprise, wash = layer == "surprise", survey.wash(layer)
@@ -55,7 +55,7 @@ def write_storeys(pages: Pages, survey: Survey) -> None:
     pages.use_width(False)
 
 
-def _mark_places(survey: Survey, axes: Axes, storey: int) -> None:
+def _mark_places(survey: ReportSurvey, axes: Axes, storey: int) -> None:
     origin, marks = survey.drawing.framing.origin, marks_of(survey.ranking)
     draw_marks({storey: axes}, origin, (each._replace(outlines=()) for each in marks))
     cell = survey.map("surprise").grid.spacing
@@ -66,7 +66,7 @@ def _mark_places(survey: Survey, axes: Axes, storey: int) -> None:
             add_path(axes, edge, fill=False, ec=MUTED, lw=0.6, ls=(0, (0.1, 3)), zorder=2.2)
 
 
-def _storey_words(survey: Survey, storey: int) -> str:
+def _storey_words(survey: ReportSurvey, storey: int) -> str:
     cells, rooms = survey.map("surprise"), [each for each in survey.rooms if each.storey == storey]
     values = cells.layers["surprise"][cells.grid.storey == storey]
     words = f"{counted(len(rooms), 'room')}, {metres(sum(each.area for each in rooms), '²')}."
@@ -81,7 +81,7 @@ def _storey_words(survey: Survey, storey: int) -> str:
     return words + f" Landmarks: {', '.join(places)}." * bool(own)
 
 
-def surprise_findings(survey: Survey) -> str:
+def surprise_findings(survey: ReportSurvey) -> str:
     ranking, words = survey.ranking, []
     if peaks := list(dict.fromkeys(survey.place(each.point) for each in ranking.landmarks)):
         words.append(f"The view is least expected at {peaks[0]}")
@@ -96,7 +96,7 @@ def surprise_findings(survey: Survey) -> str:
     return " ".join(words)
 
 
-def write_rooms(pages: Pages, survey: Survey) -> None:
+def write_rooms(pages: ReportPages, survey: ReportSurvey) -> None:
     rooms, building = survey.rooms, survey.building
     if not len(rooms):
         return
@@ -137,7 +137,7 @@ def write_rooms(pages: Pages, survey: Survey) -> None:
     write_table(pages, columns, rows)
 
 
-def _room_words(survey: Survey, surprise: Array) -> str:
+def _room_words(survey: ReportSurvey, surprise: Array) -> str:
     rooms = survey.rooms
     large = [n for n, room in enumerate(rooms) if room.area >= _LEAST_ROOM and surprise[n] >= 0]
     if len(large) < 2:

@@ -13,10 +13,10 @@ from sightwalk.core.export.framing import scale_of
 from sightwalk.core.export.legend import WALK
 from sightwalk.core.export.marks import badge
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK
-from sightwalk.core.export.report.pages import Pages, cards
+from sightwalk.core.export.report.pages import ReportPages, cards
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows
 from sightwalk.core.export.report.section import SECTION_HEIGHT, draw_section
-from sightwalk.core.export.report.survey import Finding, Survey
+from sightwalk.core.export.report.survey import Finding, ReportSurvey
 from sightwalk.core.export.report.words import counted, metres
 from sightwalk.core.surprise.moments import MOST_MOMENTS, WalkMoment
 from sightwalk.core.surprise.polylines import walk_polyline
@@ -32,7 +32,7 @@ class Shot(NamedTuple):
     caption: Sequence[str]
 
 
-def write_walk(pages: Pages, survey: Survey) -> None:
+def write_walk(pages: ReportPages, survey: ReportSurvey) -> None:
     if not survey.has_walk:
         return
     way, moments, place = survey.way, survey.walk.moments, survey.place
@@ -83,7 +83,7 @@ def write_walk(pages: Pages, survey: Survey) -> None:
     _write_shots(pages, survey, shots, 3 if len(shots) > 4 else 2)
 
 
-def write_views(pages: Pages, survey: Survey) -> None:
+def write_views(pages: ReportPages, survey: ReportSurvey) -> None:
     shots = [
         Shot(
             Pose(view.place, math.radians(view.heading), math.radians(view.pitch)),
@@ -99,7 +99,9 @@ def write_views(pages: Pages, survey: Survey) -> None:
         plans.write()
 
 
-def _write_shots(pages: Pages, survey: Survey, shots: Sequence[Shot], columns: int) -> None:
+def _write_shots(
+    pages: ReportPages, survey: ReportSurvey, shots: Sequence[Shot], columns: int
+) -> None:
     pictures = [partial(renderer_of(survey.building).first_person, *each.pose) for each in shots]
     drawn = cards(pages, pictures, [each.caption for each in shots], columns)
     for number, axes in enumerate(drawn, 1):
@@ -107,7 +109,7 @@ def _write_shots(pages: Pages, survey: Survey, shots: Sequence[Shot], columns: i
 
 
 def _key_plans(
-    pages: Pages, survey: Survey, shots: Sequence[Shot], line: Array, height: float
+    pages: ReportPages, survey: ReportSurvey, shots: Sequence[Shot], line: Array, height: float
 ) -> PlanRows:
     """Of each storey that the shots or the (n, 3) `line` touch."""
     building = survey.building

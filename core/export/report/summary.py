@@ -9,9 +9,9 @@ from sightwalk.core.export import legend
 from sightwalk.core.export.lettering import width_of, wrapped
 from sightwalk.core.export.plan_drawing import MUTED
 from sightwalk.core.export.provenance import CAUTION
-from sightwalk.core.export.report.pages import ACCENT, BODY, DPI, SMALL, Pages, leading
+from sightwalk.core.export.report.pages import ACCENT, BODY, DPI, SMALL, ReportPages, leading
 from sightwalk.core.export.report.storeys import surprise_findings
-from sightwalk.core.export.report.survey import Finding, Survey
+from sightwalk.core.export.report.survey import Finding, ReportSurvey
 from sightwalk.core.export.report.words import counted, metres
 from sightwalk.core.study.looks import colours_of
 from sightwalk.core.views.cutaway import Cutaway, Drape, Orbit
@@ -25,7 +25,7 @@ _CAVEAT = (
 )
 
 
-def write_summary(pages: Pages, body: Pages, survey: Survey) -> None:
+def write_summary(pages: ReportPages, body: ReportPages, survey: ReportSurvey) -> None:
     """`body` holds the pages that follow."""
     building, rooms, today = survey.building, survey.rooms, date.today()
     pages.need(pages.height)
@@ -78,7 +78,7 @@ def write_summary(pages: Pages, body: Pages, survey: Survey) -> None:
         pages.write(words, indent=_TOPIC, right=_PAGE, after=0.07)
 
 
-def _draw_cutaway(pages: Pages, survey: Survey, height: float) -> None:
+def _draw_cutaway(pages: ReportPages, survey: ReportSurvey, height: float) -> None:
     cells, layer, style, span = survey.wash("surprise")
     if (tall := min(height, pages.room) - 0.62) < 1.0:
         return

@@ -36,7 +36,7 @@ class Finding(NamedTuple):
     page: Figure | None
 
 
-class Survey:
+class ReportSurvey:
     def __init__(
         self, building: Building, study: Study, maps: Iterable[CellMap], layers: Iterable[str]
     ) -> None:

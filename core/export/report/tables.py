@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sightwalk.core.export.lettering import wrapped
 from sightwalk.core.export.plan_drawing import INK, MUTED
-from sightwalk.core.export.report.pages import ACCENT, SMALL, Pages, leading
+from sightwalk.core.export.report.pages import ACCENT, SMALL, ReportPages, leading
 
 _SIZE, _PAD, _BAR, _INDENT = 8.0, 0.025, 0.75, 0.24
 
@@ -23,7 +23,7 @@ Entry = str | tuple[str, float]
 
 
 def write_table(
-    pages: Pages, columns: Sequence[TableColumn], rows: Sequence[Sequence[Entry] | str]
+    pages: ReportPages, columns: Sequence[TableColumn], rows: Sequence[Sequence[Entry] | str]
 ) -> None:
     """A row that is only words heads the rows after it."""
     free = (pages.width - sum(each.width for each in columns)) / sum(not c.width for c in columns)

@@ -8,9 +8,9 @@ from sightwalk.core.arrays import Table
 from sightwalk.core.errors import InputError
 from sightwalk.core.export.marks import MapMark, draw_marks, name_place
 from sightwalk.core.export.plan_drawing import ABOVE_PLAN, INK, MUTED
-from sightwalk.core.export.report.pages import ACCENT, SMALL, Pages
+from sightwalk.core.export.report.pages import ACCENT, SMALL, ReportPages
 from sightwalk.core.export.report.plans import PlanPanel, PlanRows
-from sightwalk.core.export.report.survey import Finding, Survey
+from sightwalk.core.export.report.survey import Finding, ReportSurvey
 from sightwalk.core.export.report.tables import TableColumn, write_table
 from sightwalk.core.export.report.words import NONE, counted, decimal, listed, metres
 from sightwalk.core.wayfinding import Journeys, Signs, Wayfinding, wayfinding_of
@@ -18,7 +18,7 @@ from sightwalk.core.wayfinding import Journeys, Signs, Wayfinding, wayfinding_of
 _LAYER, _WORST, _CURVE = "wrong_turns_first", 5, 1.75
 
 
-def write_wayfinding(pages: Pages, survey: Survey) -> None:
+def write_wayfinding(pages: ReportPages, survey: ReportSurvey) -> None:
     journeys, building = survey.study.get(Journeys).journeys, survey.building
     if not journeys:
         return
@@ -80,7 +80,7 @@ def write_wayfinding(pages: Pages, survey: Survey) -> None:
         _draw_curve(pages, curve, float(result.shortest.mean()))
 
 
-def _words(survey: Survey, result: Wayfinding, curve: Table, worst: Table) -> str:
+def _words(survey: ReportSurvey, result: Wayfinding, curve: Table, worst: Table) -> str:
     words = (
         f"On average the shortest way is {metres(result.shortest.mean())}, and a simulated "
         f"newcomer walks {metres(curve['metres'][0])} at the first attempt"
@@ -93,7 +93,7 @@ def _words(survey: Survey, result: Wayfinding, curve: Table, worst: Table) -> st
     return f"{words}. Wrong turns cost most at {place}."
 
 
-def _draw_curve(pages: Pages, curve: Table, shortest: float) -> None:
+def _draw_curve(pages: ReportPages, curve: Table, shortest: float) -> None:
     pages.need(_CURVE)
     axes = pages.axes(pages.x + 0.5, pages.y + 0.05, pages.width - 0.6, _CURVE - 0.6)
     axes.plot(curve["attempt"], curve["metres"], "o-", color=ACCENT, lw=1.1, ms=3, clip_on=False)

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
+from sightwalk.app.window.results.maps import Maps
 from sightwalk.core.building.rooms import RoomChanges
 
 
@@ -39,3 +40,14 @@ def test_rooms_are_split_renamed_sorted_merged_and_restored(rooms, qtbot, tmp_pa
     assert use("Restore").keys() == {"Room 1", "Room 2"}
     rooms.workspace.document.history.undo()
     assert "<b>Porch" in listed()
+
+
+def test_the_view_out_follows_a_change_of_rooms(rooms):
+    rooms.view.layer.set("view_out")
+    rooms.press("Map Building")
+    rooms.press("Split Room")
+    rooms.wait()
+    rooms.click_plan(1, 1)
+    rooms.click_plan(1, 3)
+    rooms.wait()
+    assert rooms.state.get(RoomChanges).zones and rooms.workspace.shared(Maps).is_current

@@ -15,6 +15,7 @@ from sightwalk.app.window.workspace import Watched, Workspace
 from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of
 from sightwalk.core.building import Building, CellMap
 from sightwalk.core.building.cell_map import Draft, receiving
+from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.isovist.targets import Targets
 from sightwalk.core.isovist.visibility import Origin
 from sightwalk.core.study.looks import MapStyle, Span, ramp_of
@@ -85,6 +86,7 @@ class Maps(QObject):
         self._drafted.connect(self._keep_draft, Qt.ConnectionType.QueuedConnection)
         watched = self._jobs, self._document, self._layer, self.trial, self.visible
         on_change(self._announce, *self.results.values(), *watched)
+        on_change(self._follow_rooms, self._document)
 
     @property
     def analysis(self) -> Analysis:
@@ -215,6 +217,16 @@ class Maps(QObject):
 
         with receiving(receive):
             return _mapped(building, settings, analysis.run(building, settings))
+
+    def _follow_rooms(self) -> None:
+        """A changed room is an edit, not a setting, so a map that reads the rooms is remade."""
+        state = self._document.state
+        for analysis in ANALYSES.values():
+            made = self.results[analysis.key].value
+            if made and RoomChanges in analysis.needs:
+                wanted = analysis.inputs(state)
+                if made.settings != wanted == made.settings.having(state.get(RoomChanges)):
+                    self.request(next(iter(analysis.layers)))
 
     def _keep_draft(self, key: str, draft: Mapped) -> None:
         self._drafts[key] = draft

@@ -95,6 +95,10 @@ class SettingsForm(QWidget):
             self._apply(f"Change {spec.label}", settings)
 
 
+def suffix_of(unit: str) -> str:
+    return unit if unit in ("", "°") else f" {unit}"
+
+
 def tooltip(spec: Spec) -> str:
     heading = f"{spec.label} ({spec.unit})" if spec.unit else spec.label
     text = spec.help
@@ -134,7 +138,7 @@ def _number_editor(spec: Spec, default: float | None) -> Editor:
     box.setRange(low - step if default is None else low, min(spec.high, 1e12))
     box.setSpecialValueText(AUTOMATIC if default is None else "")
     if len(spec.unit) <= 4:  # a longer one is in the tooltip
-        box.setSuffix(f" {spec.unit}".rstrip())
+        box.setSuffix(suffix_of(spec.unit))
     return Editor(
         box,
         lambda: None if default is None and box.value() < low else spec.kind(box.value()),

@@ -64,8 +64,11 @@ QHeaderView::section {{ border-bottom: 1px solid {rule}; padding: 2px 3px; }}
 QScrollBar:vertical {{ background: {panel}; width: 8px; }}
 QScrollBar::handle:vertical {{ background: {faint}; border-radius: 3px; min-height: 24px;
                                margin-left: 2px; }}
-QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
-QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+QScrollBar:horizontal {{ background: {panel}; height: 8px; }}
+QScrollBar::handle:horizontal {{ background: {faint}; border-radius: 3px; min-width: 24px;
+                                 margin-top: 2px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QPushButton[role="option"] {{ background: {field}; border: 1px solid {rule}; border-radius: 5px;
                               padding: 4px; }}
 QPushButton[role="option"]:checked {{ background: {tint}; border-color: {accent}; }}

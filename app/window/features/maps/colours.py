@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
 
-from sightwalk.app.window.forms import FIELD_WIDTH, SettingsForm, tooltip
+from sightwalk.app.window.forms import FIELD_WIDTH, SettingsForm, suffix_of, tooltip
 from sightwalk.app.window.results.maps import Maps
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import follow, label, row
@@ -81,7 +81,7 @@ def _range(workspace: Workspace) -> tuple[QWidget, QWidget]:
             with QSignalBlocker(box):
                 box.setDecimals(max(3 - power, 2))
                 box.setSingleStep(10.0 ** (power - 1))
-                box.setSuffix(f" {LAYERS[layer.value].unit}".rstrip())
+                box.setSuffix(suffix_of(LAYERS[layer.value].unit))
                 box.setValue(value if known else box.minimum())
                 box.setSpecialValueText("" if known else "–")
                 box.setEnabled(known)

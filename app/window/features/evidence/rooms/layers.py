@@ -4,12 +4,12 @@ from itertools import cycle
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
 from sightwalk.app.window.features.evidence.results import ScatterState
 from sightwalk.app.window.plan.camera import Camera
-from sightwalk.app.window.plan.marks import use_font
+from sightwalk.app.window.plan.marks import paint_label, use_font
 from sightwalk.app.window.plan.parts import INK, Drawing, Layer, StillLayer
 from sightwalk.app.window.plan.shapes import areas, draw_lines, line_batches
 from sightwalk.app.window.results.maps import Maps
@@ -24,6 +24,7 @@ from sightwalk.core.work import checkpoint
 
 Corner = tuple[float, float]
 _MARKER, _PATH = 15, 5  # pixels from a marker's centre, and from the walk, that a name keeps clear
+_PAD = 2
 
 
 class _RoomLayer(StillLayer):
@@ -39,7 +40,7 @@ class RoomNames(_RoomLayer):
     """Rooms that have only a number show it while the table is open, or for wayfinding."""
 
     title = "Room names"
-    z = INK + 2
+    z = INK + 11  # over the walk, which on a map is a line that names do not avoid
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -54,6 +55,7 @@ class RoomNames(_RoomLayer):
         numbered = self._findings.shows_rooms or self.workspace.view.wayfinding.value
         marked = [each[:2] for each in self._found.marked.value if rooms.storey_of(each) == storey]
         route = None if self._maps.covers_plan else self._route.value  # on a map it is a hairline
+        plate = translucent(colours.paper, 0.88)
 
         def draw(painter: QPainter, camera: Camera) -> None:
             use_font(painter, 11)
@@ -62,7 +64,7 @@ class RoomNames(_RoomLayer):
             def size_of(text: str) -> tuple[float, float]:
                 checkpoint("Drawing")
                 size = letters.size(0, text)
-                return (size.width() + 2) / camera.scale, size.height() / camera.scale
+                return (size.width() + 2 * _PAD) / camera.scale, size.height() / camera.scale
 
             margin = _PATH / camera.scale
             avoid = [shapely.Point(at).buffer(_MARKER / camera.scale - margin, 2) for at in marked]
@@ -73,15 +75,9 @@ class RoomNames(_RoomLayer):
             left, right, bottom, top = camera.extent()
             seen = shapely.box(left, bottom, right, top)
             for text, x, y in room_labels(rooms, storey, size_of, avoid, 0, numbered, seen, margin):
-                path, lines = QPainterPath(), text.split("\n")
-                for row, line in enumerate(lines):
-                    down = (row - len(lines) / 2) * letters.height() + letters.ascent()
-                    start = QPointF(-letters.horizontalAdvance(line) / 2, down)
-                    path.addText(camera.to_screen(x, y) + start, painter.font(), line)
-                halo = pen(colours.paper, 3)
-                halo.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-                painter.strokePath(path, halo)
-                painter.fillPath(path, QColor(colours.text))
+                box = QRectF(QPointF(), letters.size(0, text)).adjusted(-_PAD, 0, _PAD, 0)
+                box.moveCenter(camera.to_screen(x, y))
+                paint_label(painter, box, text, plate, colours.text, Qt.PenStyle.NoPen, 3)
 
         return draw
 

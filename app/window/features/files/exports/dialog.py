@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sightwalk.app.window.forms import AUTOMATIC, choice_editor, tooltip
+from sightwalk.app.window.forms import AUTOMATIC, choice_editor, suffix_of, tooltip
 from sightwalk.app.window.shell import Shell
 from sightwalk.app.window.widgets import label, on_change
 from sightwalk.core.building import Building
@@ -291,7 +291,7 @@ def _number_box(name: str, unset: str = "", low: int | None = None) -> QSpinBox:
     box.setRange((int(spec.low) if low is None else low) - bool(unset), int(spec.high))
     box.setSpecialValueText(unset)
     box.setValue(getattr(FigureSettings, name) or box.minimum())
-    box.setSuffix(f" {spec.unit}")
+    box.setSuffix(suffix_of(spec.unit))
     return box
 
 

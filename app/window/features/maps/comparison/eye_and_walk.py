@@ -22,7 +22,8 @@ def eye_and_walk(workspace: Workspace) -> QWidget:
     comparer, paired = workspace.shared(Comparer), workspace.shared(PairedViews)
     page, chart, notice = QWidget(), _TwoCurves(workspace), label(role="muted", wrap=True)
     notice.setObjectName("compare walk notice")
-    headings, facts = ([label(role=role) for _ in "ab"] for role in ("heading", "muted"))
+    headings = [label(role="heading") for _ in "ab"]
+    facts = [label(role="muted", wrap=True) for _ in "ab"]
     grid = QGridLayout(page)
     grid.setContentsMargins(12, 8, 12, 0)
     for side in (0, 1):

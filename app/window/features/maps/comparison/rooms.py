@@ -22,7 +22,10 @@ def room_changes(workspace: Workspace) -> QWidget:
             meaning.clear()
             return
         columns = {"Room": rooms["room"], "Storey": rooms["storey_name"]}
-        columns |= {"m² in B": rooms["area"], "Change, m²": rooms["area_change"]}
+        columns |= {
+            "m² in B": rooms["area"].round(1),
+            "Change, m²": rooms["area_change"].round(1) + 0.0,
+        }
         change = rooms[f"{name}_change"]
         columns |= {"Mean in A": rooms[name] - change, "Mean in B": rooms[name], "Change": change}
         table.fill(columns, signed={"Change, m²", "Change"})

@@ -56,6 +56,7 @@ class Curves(pyqtgraph.PlotWidget):
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Curves along the walk")
         self.getAxis("left").setWidth(54)
+        self.getPlotItem().layout.setContentsMargins(1, 7, 1, 1)  # for the top tick's number
         self.curves = {name: pyqtgraph.PlotCurveItem(antialias=True) for name in SURPRISES}
         self.profile = pyqtgraph.PlotCurveItem(antialias=True, connect="finite")
         self._now = pyqtgraph.InfiniteLine()
@@ -118,16 +119,17 @@ class Curves(pyqtgraph.PlotWidget):
             self.band.setData(np.r_[metres, metres[::-1]], np.r_[high, low[::-1]])
             self.band.setVisible(True)
             top = 1.25 * max(top / 1.12, float(high.max()))
-        self._mark(moments_of(again, layer) if again else (), top / 1.25)
+        self._mark(moments_of(again, layer) if again else (), layer, top / 1.25)
         self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.12, top), padding=0)
 
-    def _mark(self, moments: tuple[WalkMoment, ...], highest: float) -> None:
+    def _mark(self, moments: tuple[WalkMoment, ...], layer: str, highest: float) -> None:
         while self.marks:
             self.removeItem(self.marks.pop())
         for moment in moments:
+            own = np.interp(moment.metres, *self.curves[layer].getData())  # it may top the band
             mark = pyqtgraph.TextItem(
                 moment.label, self._workspace.theme.colours.text, anchor=(0.5, 0.85)
             )
-            mark.setPos(moment.metres, min(moment.high, highest))
+            mark.setPos(moment.metres, min(max(moment.high, own), highest))
             self.addItem(mark, ignoreBounds=True)
             self.marks.append(mark)

@@ -47,7 +47,7 @@ def speed(path: str) -> None:
     wayfind(star(IDENTICAL), runs=1)  # loads the kernels
     building = open_building(path)
     rooms_of(building)
-    result, first = timed(partial(wayfind, building))
+    result, first = timed(partial(wayfind, building, runs=2000))
     visitors, runs = result.visitors, len(result.metres)
     _, again = timed(partial(Wayfinding, visitors))
     errands = [visitors.errand(goal) for goal in visitors.goals[:PLAIN_RUNS]]
@@ -64,8 +64,9 @@ def learning(*paths: str) -> None:
     print("| By surprise | Exits in sight | Shortest over route |\n|" + "---|" * 8)
     for path in paths:
         building = open_building(path)
-        result, blank = wayfind(building), detours(wayfind(building, memory="none"))[-1]
-        curve, surprised = detours(result), wayfind(building, by_surprise=True)
+        learn = partial(wayfind, building, runs=2000)
+        result, blank = learn(), detours(learn(memory="none"))[-1]
+        curve, surprised = detours(result), learn(by_surprise=True)
         change = (surprised.metres - result.metres)[:, 1:].mean(axis=1) / result.shortest.mean()
         network, visitors = result.visitors.network, result.visitors
         ends = network.points[np.column_stack([visitors.starts, visitors.goals])[:ROUTES]]
@@ -108,9 +109,9 @@ def wings() -> None:
     for plan in (star, comb):
         for turn in (0, 37):
             for name, sizes in (("identical", IDENTICAL), ("distinct", DISTINCT)):
-                result = wayfind(building := plan(sizes, turn))
+                result = wayfind(building := plan(sizes, turn), runs=2000)
                 worst = result.worst(1)
-                signed = wayfind(building, signs=[[worst[axis][0] for axis in "xyz"]])
+                signed = wayfind(building, runs=2000, signs=[[worst[axis][0] for axis in "xyz"]])
                 curves = map(detours, (result, signed))
                 cells = " | ".join(f"{each[0]:.2f} | {each[1:].mean():.2f}" for each in curves)
                 print(f"| {plan.__name__} | {turn}° | {name} | {cells} |")

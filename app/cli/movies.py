@@ -108,7 +108,7 @@ def movie(
     if is_way:
         own, names = study.get(WayfindingSettings), dict(WayfindingSettings.specs())
         changes = {name: given[name] for name in names if given.get(name) is not None}
-        study = study.having(replace(own, runs=max(own.runs, lab.run + 1), **changes))
+        study = study.having(replace(own, runs=lab.run + 1, **changes))
         with progress_bar():
             building = open_model(model, study, storey)
             visit = watch_visitor(building, journeys.study_for(building, study, storey), lab.run)

@@ -1,5 +1,7 @@
 """Rooms cut into bays, each of which a visitor takes in at one look from any way in."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sightwalk.core.arrays import Array
@@ -111,14 +113,20 @@ class Bays:
         if doorway.kind == LINK:
             return list(doorway.nodes), np.nan
         if doorway.kind == OUTDOORS:
-            sides = [self.all[bay].nodes for bay in doorway.rooms]
-            return [_nearest(points, own, doorway.point) for own in sides], np.nan
+            doors = zip(doorway.rooms, points[self._way_in[list(doorway.nodes)]], strict=True)
+            return [_nearest(points, self.all[bay].nodes, door) for bay, door in doors], np.nan
         near = self.surface.pairs_within(np.array(doorway.nodes), _THRESHOLD, _THRESHOLD)[:, 1]
         sides = [near[self.of_node[near] == bay] for bay in doorway.rooms]
         middles = [points[own].mean(axis=0) for own in sides]
         dx, dy, _ = middles[1] - middles[0]
         nodes = [_nearest(points, *each) for each in zip(sides, middles, strict=True)]
         return nodes, np.arctan2(dy, dx)
+
+    @cached_property
+    def _way_in(self) -> Array:
+        """For each node outside, the mapped one that is nearest on foot."""
+        mapped = np.flatnonzero(self.of_node >= 0)
+        return mapped[self.surface.graph.by_length().tree(mapped, self.rooms.walkable).source]
 
     def _is_too_much(self, building: Building, bay: int) -> bool:
         nodes, exits, points = self.all[bay].nodes, self.exits[bay], self.surface.points

@@ -77,8 +77,13 @@ class Signs:
 
 @dataclass(frozen=True)
 class WayfindingSettings(Settings):
-    runs: int = setting(
-        2000, "Newcomers", "How many visitors learn a way, in all.", low=1, high=100_000
+    runs: int | None = setting(
+        None,
+        "Newcomers",
+        "How many visitors learn a way, in all. Automatic is 100 for each goal, and 2,000 or more.",
+        int,
+        low=1,
+        high=100_000,
     )
     attempts: int = setting(6, "Attempts", "How often each makes its journey.", low=1, high=30)
     memory: str = setting(

@@ -34,6 +34,7 @@ from sightwalk.core.wayfinding.visitor_kernel import (
 from sightwalk.core.work import Memo
 
 NEEDS: tuple[type, ...] = (WayfindingSettings, Journeys, Signs, Seed, RoomChanges)
+_RUNS_A_GOAL, _RUNS = 100, (2000, 20_000)  # with fewer, a room's figure is mostly luck
 _SLOTS = 127
 # The memos hold no building, so each is freed with its own.
 _memos: WeakKeyDictionary[Building, Memo] = WeakKeyDictionary()
@@ -53,7 +54,8 @@ class Newcomers:
         ends = np.unique(np.concatenate([pool for pair in pools for pool in pair]))
         self.network = network = Network(building, bays, ends)
         wing = network.graph.components()
-        self.starts, self.goals = np.empty((2, int(settings.runs)), np.int64)
+        runs = settings.runs or np.clip(_RUNS_A_GOAL * sum(len(to) for _, to in pools), *_RUNS)
+        self.starts, self.goals = np.empty((2, int(runs)), np.int64)
         self.cut_off: list[int] = []
         """The ends that no way joins to another."""
         for index, pair in enumerate(pools):

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import made
 import numpy as np
 import pytest
 import shapely
@@ -10,6 +11,7 @@ from plain_wayfinder import plain_metres
 
 import sightwalk as sw
 from sightwalk.app.cli import main
+from sightwalk.core.building.floors.links import metres_along
 from sightwalk.core.building.rooms import rooms_of
 from sightwalk.core.study.state import Study
 from sightwalk.core.wayfinding import Journey, Journeys, Signs, WayfindingSettings, watch_visitor
@@ -177,6 +179,29 @@ def test_a_goal_is_out_of_reach_until_a_link_leads_there():
     result = sw.wayfind(linked, (1, 2), (11, 2), runs=2)
     assert result.metres == pytest.approx(7, abs=0.3)
     assert result.watch().attempts[0].metres == pytest.approx(result.metres[0, 0])
+
+
+def test_it_climbs_a_stair():
+    building = made.building(made.straight_stair())
+    ends = [room.centre for room in sorted(rooms_of(building), key=lambda room: room.storey)]
+    start, goal = ends[0], ends[-1]
+    result = sw.wayfind(building, start, goal, runs=1)
+    route, path = building.route([start, goal]), result.watch().attempts[-1].path
+    assert goal[2] - start[2] > 2 and np.abs(np.diff(path[:, 2])).max() < 0.4
+    assert result.shortest[0] == pytest.approx(metres_along(route)[-1], rel=0.2)
+
+
+def test_it_crosses_the_lawn_between_two_houses():
+    floor, west, east, _, *rest = made.shell(8, 4)
+    house = [floor, west, east, made.box(2, 8.2, -0.2, 0, 0, 3), made.box(-0.2, 1, -0.2, 0, 0, 3)]
+    house += [made.box(1, 2, -0.2, 0, 2.1, 3), *rest]
+    lawn, other = (
+        made.box(-6, 26, -6, 10, -0.3, -0.1),
+        [each + np.array([12, 0, 0]) for each in house],
+    )
+    building, ends = made.building([*house, *other, lawn]), [(6, 2), (18, 2)]
+    result = sw.wayfind(building, *ends, runs=1)
+    assert result.metres == pytest.approx(metres_along(building.route(ends))[-1], rel=0.2)
 
 
 @pytest.mark.parametrize(

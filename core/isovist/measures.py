@@ -127,7 +127,7 @@ def _radial_moments(pieces: Array, starts: Array, out: Array) -> None:
             first += integral
             second += cross
             third += p * (ends + p * integral) / 2
-        view = half_turns * math.pi + math.atan2(sin, cos) + 1e-300
+        view = half_turns * math.pi + math.atan2(abs(sin), cos) + 1e-300  # -0.0 would give -π
         mean = first / view
         variance = max(second / view - mean * mean, 0.0)
         out[0, row], out[1, row] = mean, variance

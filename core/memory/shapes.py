@@ -22,10 +22,10 @@ def encode_shapes(outlines: Array) -> Array:
     """(n, 360) complex points -> (n, WIDTH) float32 patterns, free of position and size."""
     from scipy.fft import fft
 
-    outlines = np.asarray(outlines)
-    if outlines.ndim != 2 or outlines.shape[1] != POINTS or not np.isfinite(outlines).all():
+    outlines = np.ascontiguousarray(outlines, complex)
+    if outlines.shape[1:] != (POINTS,) or not np.isfinite(outlines.view(float)).all():
         raise InputError(f"A shape must be {POINTS} finite points, given as complex numbers.")
-    spectra = fft(_centred(np.ascontiguousarray(outlines, complex)), overwrite_x=True)
+    spectra = fft(_centred(outlines), overwrite_x=True)
     shapes = empty_rows(len(outlines))
     _pack(spectra, shapes)
     sketch_shapes(shapes)

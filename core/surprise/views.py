@@ -26,8 +26,7 @@ from sightwalk.core.work import in_parallel
 
 DEFAULT_MEMORY = MemorySettings()
 VIEW_NAMES = {AROUND: "all around", AHEAD: "only ahead", VOLUME: "with height"}
-_DEGREES = np.arange(360)
-DIRECTIONS = np.exp(1j * np.radians(_DEGREES))
+DIRECTIONS = np.exp(1j * np.radians(np.arange(360)))
 FACINGS = np.arange(0.0, 360, 30)
 _SIZE_WEIGHT, _HEADROOM_WEIGHT = 0.1, 0.75  # twice the headroom is then new
 _SKY_WEIGHT = 2.0  # at most half of all directions are sky
@@ -117,13 +116,24 @@ def rays_at(
 
 
 def rays_ahead(rays: Array, headings: Array, memory: MemorySettings) -> Array:
-    aside = np.abs(_DEGREES - headings[:, None] % 360)
-    return rays * (np.abs(aside - 180) >= 180 - memory.view_angle / 2 - _EDGE)
+    """Float32 rays, with 0 for those out of view. One heading serves them all."""
+    seen, facing = np.array(rays, np.float32, order="C"), headings % 360 + np.zeros(len(rays))
+    _blinker(seen, facing, 180 - memory.view_angle / 2 - _EDGE)
+    return seen
+
+
+@kernel(_nrt=False)
+def _blinker(rays: Array, headings: Array, half_hidden: float) -> None:
+    for n in range(len(rays)):
+        heading = headings[n]
+        for k in range(360):
+            rays[n, k] *= np.float32(abs(abs(k - heading) - 180) >= half_hidden)
 
 
 def views_of_rays(rays: Array) -> Views:
     """From (n, 360) ray lengths in metres."""
-    outlines = rays * DIRECTIONS
+    outlines = rays.astype(complex)
+    outlines *= DIRECTIONS  # twice as quick as casting on the way
     return Views(encode_shapes(outlines), _features(outlines))
 
 
@@ -184,6 +194,8 @@ def _features(outlines: Array) -> Array:
         area = perimeter = x = y = xx = yy = xy = 0.0
         a = outlines[n, -1]
         for b in outlines[n]:
+            if a == 0 and b == 0:  # out of view
+                continue
             # The moments of the triangle (viewpoint, a, b), less their constant factors.
             part = (a.real * b.imag - a.imag * b.real) / 2
             both, edge = a + b, b - a

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -130,6 +131,7 @@ class Sheet:
         zoom, size = self.page.placing(across, down)
         self.page.check_size(*size)
         self.figure = Figure((across, down), dpi=self.page.dpi * zoom, facecolor="white")
+        FigureCanvasAgg(self.figure)  # or measuring each text makes a blank picture of the page
 
     def axes(self, x: float, y: float, width: float, height: float) -> Axes:
         return legend.axes_at(self.figure, x, y, width, height)

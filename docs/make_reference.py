@@ -15,7 +15,7 @@ PAGE = Path(__file__).with_name("reference.md")
 SECTIONS = {
     "Buildings": "open_building Building ImportSettings Edit",
     "Walks": "random_tour steps_along walk_surprise MemorySettings explain_step",
-    "Maps": "map_of Map compare room_table correlate score_tracks add_layer",
+    "Maps": "map_of Map compare room_table correlate score_tracks wayfind add_layer",
     "What is seen": "isovist measure first_person",
     "Files": "export report open_study save_study run_batch",
     "Memories": "AssociativeMemory RBMM Minerva2",

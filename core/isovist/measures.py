@@ -161,10 +161,10 @@ def _hull_areas(pieces: Array, starts: Array, chain: Array, out: Array) -> None:
                     size = _scan(chain, size, ax, ay, bulge)
             else:
                 size = _scan(chain, size, bx if end % 2 else ax, by if end % 2 else ay, 0.0)
-        for k in range(size):
-            before = k - 1 if k else size - 1
-            twice = chain[before, 0] * chain[k, 1] - chain[before, 1] * chain[k, 0]
-            out[row] += (twice + chain[k, 2]) / 2
+        for at in range(size):
+            before = at - 1 if at else size - 1
+            twice = chain[before, 0] * chain[at, 1] - chain[before, 1] * chain[at, 0]
+            out[row] += (twice + chain[at, 2]) / 2
 
 
 @kernel(_nrt=False, forceinline=True)

@@ -100,7 +100,7 @@ def draw_key(
     ]
     figure.legend(
         [*handles, *(others or {}).values()],
-        [*(each.get_label() for each in handles), *(others or {})],
+        [*(str(each.get_label()) for each in handles), *(others or {})],
         loc="upper left",
         bbox_to_anchor=(x / figure.get_figwidth(), 1 - y / figure.get_figheight()),
         ncols=columns,

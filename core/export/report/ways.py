@@ -29,7 +29,8 @@ def write_wayfinding(pages: ReportPages, survey: ReportSurvey) -> None:
         return
     curve, worst, origin = result.curve(), result.worst(_WORST), survey.drawing.framing.origin
     ends = {each.start: "Start" for each in journeys} | {each.goal: "Goal" for each in journeys}
-    spots = {tuple[float, ...](each): "Sign" for each in survey.study.get(Signs).places} | ends
+    spots: dict[tuple[float, ...], str] = dict.fromkeys(survey.study.get(Signs).places, "Sign")
+    spots |= ends
     spots.pop((), None)
 
     def mark(axes: Axes, storey: int) -> None:

@@ -52,6 +52,10 @@ SETTLED, NEARLY_SETTLED = 0.95, 0.85
 
 def settling(facts: Mapping[str, float], layer: str = "") -> str:
     """How far a map, or one layer, can be trusted, from `CellMap.facts`. Empty if it is exact."""
+    if "newcomers" in facts:
+        apart = int(facts["rooms_left_out"])
+        lost = f", leaving out {apart} room{'s' * (apart != 1)} that no way reaches" * (apart > 0)
+        return f"From {facts['newcomers']:,.0f} simulated newcomers{lost}"
     if "visitors" not in facts:
         errors = [
             f"{share:.2%}" + ("" if layer else f" in {name.removesuffix(ERROR)}")

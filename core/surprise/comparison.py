@@ -256,6 +256,13 @@ def compare_designs(a: Design, b: Design, make_map: Callable[[Building], CellMap
     share = (match >= 0).sum() / min(len(each.grid.points) for each in maps)
     if share < _LITTLE_SHARED:
         notes.append(f"Only {share:.0%} of the floor is shared. Check each file's origin and unit.")
+    if "newcomers" in maps[0].facts:
+        notes.append("Newcomers choose by chance. Trust a change that another seed also gives.")
+        if len(set(apart := [int(each.facts["rooms_left_out"]) for each in maps])) > 1:
+            notes.append(
+                f"The journeys differ: rooms that no way reaches are {apart[0]} in A and "
+                f"{apart[1]} in B. Choose journeys that both allow."
+            )
     return Comparison((a, b), maps, match, levels, tuple(notes))
 
 

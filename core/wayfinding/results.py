@@ -186,7 +186,10 @@ class Wayfinding:
             *self._footfall(grid),
             self._rooms()[2][bays.rooms.of_node[nodes]],
         )
-        return CellMap(grid, dict(zip(WAYFINDING_LAYERS, values, strict=True)), {}, self.settings)
+        apart = set(map(self.visitors.room_name, self.visitors.cut_off))
+        facts = {"newcomers": float(len(self.metres)), "rooms_left_out": float(len(apart))}
+        layers = dict(zip(WAYFINDING_LAYERS, values, strict=True))
+        return CellMap(grid, layers, facts, self.settings)
 
     def _footfall(self, grid: Grid) -> list[Array]:
         """The metres walked in each square metre, which is the passes through a metre of width."""

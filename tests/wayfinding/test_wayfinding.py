@@ -234,3 +234,12 @@ def test_the_command_takes_rooms_points_and_a_saved_study(identical, tmp_path):
         assert list(rows[0])[:4] == ["attempt", "metres", "detour", "error_percent"]
         assert [float(row["metres"]) for row in rows] == pytest.approx(curve["metres"])
         assert "confused_with" in (tmp_path / "worst.csv").read_text()
+
+
+def test_a_comparison_says_when_an_edit_takes_journeys_away():
+    walls = [shapely.box(0, 0, 15, 4).exterior]
+    walls += [shapely.LineString([(x, a), (x, b)]) for x in (5, 10) for a, b in ((0, 1), (2, 4))]
+    row = sw.open_building(shapely.GeometryCollection(walls))
+    shut = row.edited(sw.Edit("wall", (10, 0), (10, 4)))
+    notes = sw.compare(row, shut, "footfall_first", runs=20).notes
+    assert any("0 in A and 1 in B" in note for note in notes)

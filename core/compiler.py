@@ -20,7 +20,7 @@ _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_w
 
 
 def compiled(function: Callable[..., Any], options: dict[str, Any]) -> Any:
-    dispatcher = _Dispatcher(function, targetoptions=_OPTIONS | options)
+    dispatcher: Any = _Dispatcher(function, targetoptions=_OPTIONS | options)
     with suppress(RuntimeError):  # neither the install folder nor the home is writable
         cache = dispatcher._cache = FunctionCache(function)
         stem = Path(cache.cache_path, cache._impl.filename_base)

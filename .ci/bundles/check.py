@@ -1,6 +1,7 @@
 """Installs a bundle for a new user, makes a map, opens the window, and uninstalls it."""
 
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,15 +30,18 @@ def check(system: str, installer: Path) -> None:
             uninstall = ["sh", program / "uninstall.sh"]
         _wait(computer)
 
-        shipped, maps = _compiled(computer), []
-        for level in LEVELS:
+        def surprise(level):
             outputs = "-o", f"{level}.csv", "-o", f"{level}.png"
             computer.run(*command, "map", "sample:savoye", *outputs, level=level)
-            maps.append(np.genfromtxt(computer.home / f"{level}.csv", delimiter=",", names=True))
-        computer.rehearse(program, next(iter(LEVELS)), "window")
+            return np.genfromtxt(Path(home, f"{level}.csv"), delimiter=",", names=True)["surprise"]
+
+        shipped = _compiled(computer)
+        with ThreadPoolExecutor() as pool:
+            window = pool.submit(computer.rehearse, program, next(iter(LEVELS)), "window")
+            first, second = pool.map(surprise, LEVELS)
+            window.result()
         assert shipped, "The bundle has no compiled code."
         assert not (new := _compiled(computer) - shipped), f"These were compiled: {new}"
-        first, second = (each["surprise"] for each in maps)
         gap = np.abs(first - second).max() / np.ptp(first)
         assert gap < 1e-3, f"The levels' maps differ by {gap:.2g} of their range."
 

@@ -26,4 +26,4 @@ def line_segments(lines: Array) -> Array:
 def polygons_of(shapes: object) -> shapely.Geometry:
     """All that has an area, as one multipolygon."""
     parts = shapely.get_parts(shapely.get_parts(shapes))
-    return shapely.MultiPolygon([part for part in parts if part.area > 0])
+    return shapely.multipolygons(parts[shapely.area(parts) > 0])

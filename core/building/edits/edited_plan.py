@@ -47,7 +47,7 @@ def patched_walls(walls: shapely.Geometry, steps: list[Edit]) -> shapely.Geometr
             faces = np.concatenate([faces[~hit], shapely.get_parts(polygons_of(rest))])
         elif step.kind != GLASS:
             faces = np.append(faces, outline)
-    return shapely.MultiPolygon(list(faces))
+    return shapely.multipolygons(faces)
 
 
 def wall_changes(existing: Plan, steps: list[Edit]) -> WallChanges:

@@ -9,6 +9,7 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.geometry.segments import straightened
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
+from sightwalk.core.outlines import polygons_of
 
 LOW_CUT = 0.45
 """The height at which a model's plan cuts sills, rails and furniture."""
@@ -77,7 +78,7 @@ def with_flights(
         faces = shapely.get_parts(walls)
         touched = shapely.intersects(faces, cut)
         faces[touched] = shapely.difference(faces[touched], cut)
-        walls = shapely.MultiPolygon(list(shapely.get_parts(faces[shapely.area(faces) > 0])))
+        walls = polygons_of(faces)
         # The fill of the walls beside a flight stands in for the lines that they share with it.
         lines = lines[~shapely.intersects_xy(cut.buffer(0.01), lines.mean(axis=1))]
     return replace(
@@ -104,7 +105,7 @@ def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:
     walls = faces[(width < _THICKEST_WALL) & ~trodden]
     middles = shapely.points(lines.mean(axis=1))
     loose = np.delete(lines, shapely.STRtree(walls).query(middles, "dwithin", 0.005)[0], axis=0)
-    return shapely.MultiPolygon([*walls, *_cavities(loose, floor)])
+    return polygons_of([*walls, *_cavities(loose, floor)])
 
 
 def _cavities(lines: Array, floor: shapely.Geometry) -> list[shapely.Polygon]:

@@ -26,7 +26,10 @@ why rooms.csv --tour --step 3
 walk rooms.csv --tour --measures --sheet sheet.png
 movie rooms.csv --tour --size small --speed 20 -o walk.mp4
 movie rooms.csv --tour --size small --speed 20 -o walk.gif
-maze LRRLLR --runs 10 -o curve.csv
+report rooms.csv --tour -o report.pdf
+wayfind rooms.csv --runs 10
+maze LRRLLR --runs 10 -o curve.csv --choices choices.csv
+fit choices.csv
 """
 
 

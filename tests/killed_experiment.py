@@ -2,6 +2,7 @@
 
 import faulthandler
 import sys
+import time
 from itertools import accumulate
 
 from PySide6.QtCore import Qt
@@ -36,12 +37,13 @@ def main():
     faulthandler.dump_traceback_later(400, exit=True)  # or a fault would hang the test
     from sightwalk.app.window.desktop import start_qt
 
-    start_qt()
+    application = start_qt()
     from sightwalk.app.window.shell import Shell
 
     def until(is_done):
         while not is_done():
-            QTest.qWait(5)
+            application.processEvents()
+            time.sleep(0.005)  # QTest.qWait would keep the GIL from the jobs
 
     shell = Shell()
     shell.show()

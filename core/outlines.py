@@ -27,3 +27,11 @@ def polygons_of(shapes: object) -> shapely.Geometry:
     """All that has an area, as one multipolygon."""
     parts = shapely.get_parts(shapely.get_parts(shapes))
     return shapely.multipolygons(parts[shapely.area(parts) > 0])
+
+
+def unshared(shape: shapely.Geometry) -> shapely.Geometry:
+    """A copy for `prepare`, `contains_xy` or `intersects_xy`, of a shape that other jobs may use.
+
+    Those build an index inside the shape, and two threads that do so at once corrupt the heap.
+    """
+    return shapely.from_wkb(shape.wkb)

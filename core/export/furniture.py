@@ -11,6 +11,7 @@ from sightwalk.core.building import Building, Role
 from sightwalk.core.building.geometry.triangles import area_vectors, spans
 from sightwalk.core.building.interpretation.line_names import names_furniture
 from sightwalk.core.building.interpretation.mesh import ADDED
+from sightwalk.core.outlines import unshared
 
 _LOWEST, _LARGEST, _SMALLEST = 0.12, 30.0, 0.01  # m above the floor, and m²
 _MOST_FACES = 12_000
@@ -59,7 +60,7 @@ def _tops(building: Building, storey: int) -> Array:
     chosen = chosen[np.argsort(-areas)[: min((areas > 1e-5).sum(), _MOST_FACES)]]
     middles = mesh.triangles[chosen].mean(axis=1)
     is_trodden = building.surface.nearest(middles, 0.4, 0.08, building.layout.mapped) >= 0
-    chosen = chosen[~is_trodden & ~shapely.intersects_xy(plan.flights, middles[:, :2])]
+    chosen = chosen[~is_trodden & ~shapely.intersects_xy(unshared(plan.flights), middles[:, :2])]
     faces, part = shapely.polygons(mesh.triangles[chosen, :, :2]), mesh.part[chosen]
     parts = sorted(np.unique(part), key=lambda each: top[chosen[part == each]].max())
     tops = np.array([shapely.union_all(faces[part == each]) for each in parts], object)

@@ -5,14 +5,14 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.geometry.segments import straightened
-from sightwalk.core.outlines import line_segments
+from sightwalk.core.outlines import line_segments, unshared
 
 
 def noded(segments: Array, footprint: shapely.Geometry, grid: float) -> Array:
     """The parts (m, 2, 2) of `segments` within `footprint`, each once, with corners on `grid`."""
     segments = straightened(segments)
     lines = shapely.linestrings(segments)
-    shapely.prepare(footprint)
+    shapely.prepare(footprint := unshared(footprint))
     leaving = ~shapely.contains_xy(footprint, segments[..., 0], segments[..., 1]).all(axis=1)
     if leaving.any():
         lines[leaving] = shapely.intersection(lines[leaving], footprint)

@@ -15,7 +15,7 @@ from sightwalk.core.building.floors.surface import NODE_AREA, STEP, Surface
 from sightwalk.core.building.floors.unreached import share_of
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
-from sightwalk.core.outlines import polygons_of, sheet
+from sightwalk.core.outlines import polygons_of, sheet, unshared
 
 SITE_MARGIN = 30.0
 """How far beyond the model one can stand, in metres."""
@@ -49,7 +49,7 @@ class Outside:
         """The ground's height at each (n, 3) point, or NaN if the point is not out on it."""
         surface, walkable = self.own
         lawn = surface.nearest(points, _ON_FLOOR, np.inf, self.lawn)
-        laid = np.where(shapely.contains_xy(self.bare, points[:, :2]), self.level, np.nan)
+        laid = np.where(shapely.contains_xy(unshared(self.bare), points[:, :2]), self.level, np.nan)
         z = np.where(lawn >= 0, surface.nodes.z[lawn], laid)
         is_out = surface.nearest(points, _ON_FLOOR, _HALF_STOREY, walkable) < 0
         # A point may be given at the ground's height, or at the ground floor's.
@@ -65,7 +65,7 @@ class Outside:
         piece = wider.pieces
         laid = (wider.traits & LAID > 0) & (np.abs(wider.nodes.z - self.level) < 1e-3)
         laid &= wider.rim  # enough to tell the pieces by
-        laid[laid] = shapely.contains_xy(self.bare, wider.points[laid, :2])
+        laid[laid] = shapely.contains_xy(unshared(self.bare), wider.points[laid, :2])
         is_open = np.bincount(piece, laid | carried(self.own.surface, self.lawn, wider)) > 0
         is_open &= np.bincount(piece) * NODE_AREA >= _SMALLEST_YARD
         return is_open[piece]

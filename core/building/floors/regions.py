@@ -22,6 +22,7 @@ from sightwalk.core.building.floors.surface import NODE_AREA, Surface
 from sightwalk.core.building.floors.unreached import CloseCall, Unreached, share_of
 from sightwalk.core.building.settings import ImportSettings, Place
 from sightwalk.core.errors import InputError
+from sightwalk.core.outlines import unshared
 
 PLACE_REACH, PLACE_RISE = 0.5, 1.0
 """How far from a floor, in plan and in height, a place that chooses it may be."""
@@ -244,7 +245,7 @@ def _open_ground(surface: Surface, indoors: Array) -> Array:
     if not len(points) or indoors.sum() < 2:
         return np.zeros_like(indoors)
     footprint = footprint_of(surface, indoors)
-    shapely.prepare(footprint)
+    shapely.prepare(footprint := unshared(footprint))
     beyond = ~shapely.intersects_xy(footprint, points[:, 0], points[:, 1])
     low = points[:, 2] < np.quantile(surface.nodes.z[indoors], 0.05) + 1.5
     wide = np.bincount(patch, beyond) * NODE_AREA > 0.3 * footprint.area

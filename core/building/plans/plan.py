@@ -9,7 +9,7 @@ import shapely
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.geometry.segments import straightened
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
-from sightwalk.core.outlines import polygons_of
+from sightwalk.core.outlines import polygons_of, unshared
 
 LOW_CUT = 0.45
 """The height at which a model's plan cuts sills, rails and furniture."""
@@ -100,7 +100,7 @@ def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:
     faces = shapely.get_parts(shapely.polygonize(chains))
     faces = shapely.transform(faces, lambda points: points + origin)
     width = 2 * shapely.area(faces) / shapely.length(faces)
-    shapely.prepare(floor)
+    shapely.prepare(floor := unshared(floor))
     trodden = (width > 0.25) & shapely.contains(floor, shapely.point_on_surface(faces))
     walls = faces[(width < _THICKEST_WALL) & ~trodden]
     middles = shapely.points(lines.mean(axis=1))

@@ -16,6 +16,7 @@ from sightwalk.core.building.floors.storeys import nearest_storey
 from sightwalk.core.building.floors.surface import Surface
 from sightwalk.core.building.rooms.doorways import DOOR, Doorway, find_doorways, groups_of
 from sightwalk.core.errors import InputError
+from sightwalk.core.outlines import unshared
 
 FILE, FLOOR, USER = "file", "floor", "user"
 _REACH = 1.0
@@ -184,7 +185,7 @@ def located(rooms: Sequence[Room], points: Array, storeys: Array) -> tuple[Array
         if len(rows := first[at] + np.flatnonzero(is_near & (y[strip] <= top[at]))):
             # A copy, since threads may not share a prepared shape.
             shape = shapely.from_wkb(outlines[at].wkb)
-            shapely.prepare(shape)
+            shapely.prepare(shape := unshared(shape))
             within[at] = np.sort(by_x[rows[shapely.contains_xy(shape, x[rows], y[rows])]])
             smallest[within[at]] = at
     return smallest, within

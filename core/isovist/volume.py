@@ -24,7 +24,6 @@ from sightwalk.core.isovist.embree import PACKET, RayScene
 from sightwalk.core.isovist.horizon import horizon_of, sides_of
 from sightwalk.core.isovist.settings import UNLIMITED, SightSettings
 from sightwalk.core.layers import Quantity, describe
-from sightwalk.core.outlines import unshared
 from sightwalk.core.settings import Settings, setting
 from sightwalk.core.work import in_chunks
 
@@ -152,7 +151,7 @@ def _checked(building: Building, points: ArrayLike) -> Array:
     if places.shape[1:] != (3,) or not np.isfinite(places).all():
         raise InputError("Give points as an (n, 3) array of finite coordinates.")
     footprint = shapely.Polygon(building.confines)
-    for row in np.flatnonzero(~shapely.contains_xy(unshared(footprint), places[:, :2])):
+    for row in np.flatnonzero(~shapely.contains_xy(footprint, places[:, :2])):
         raise InputError(
             f"Point {row + 1} lies outside the model. "
             "Give points in metres, in the model's own coordinates."

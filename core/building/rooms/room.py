@@ -183,9 +183,7 @@ def located(rooms: Sequence[Room], points: Array, storeys: Array) -> tuple[Array
         strip = slice(first[at], stop[at])
         is_near = (storeys[strip] == rooms[at].storey) & (y[strip] >= bottom[at])
         if len(rows := first[at] + np.flatnonzero(is_near & (y[strip] <= top[at]))):
-            # A copy, since threads may not share a prepared shape.
-            shape = shapely.from_wkb(outlines[at].wkb)
-            shapely.prepare(shape := unshared(shape))
+            shapely.prepare(shape := unshared(outlines[at]))
             within[at] = np.sort(by_x[rows[shapely.contains_xy(shape, x[rows], y[rows])]])
             smallest[within[at]] = at
     return smallest, within

@@ -13,7 +13,6 @@ from sightwalk.core.errors import InputError
 from sightwalk.core.isovist.visibility.at_one_height import join_level
 from sightwalk.core.isovist.visibility.between_heights import join_across
 from sightwalk.core.isovist.visibility.bit_operations import FULL, ONE, count_bits
-from sightwalk.core.outlines import unshared
 from sightwalk.core.work import in_chunks
 
 MAX_POINTS = 1_500_000
@@ -120,7 +119,7 @@ def checked_points(building: Building, given: ArrayLike) -> Array:
         raise InputError(f"Give points as an (n, 2) or (n, 3) array, not {points.shape}.")
     check_size(len(points))
     footprint = shapely.Polygon(building.confines)
-    inside = shapely.contains_xy(unshared(footprint), points[:, :2]) & ~np.isinf(points).any(axis=1)
+    inside = shapely.contains_xy(footprint, points[:, :2]) & ~np.isinf(points).any(axis=1)
     for row in np.flatnonzero(~inside):
         where = ", ".join(f"{value:.10g}" for value in points[row])
         raise InputError(

@@ -99,8 +99,8 @@ def _faces(plan: Plan, lines: Array, axes: Axes) -> tuple[float, float]:
     for sign in (-1, 1):
         face = 0.0
         for offset in np.sort(sign * offsets[sign * offsets > 1e-6]):
-            between = axes.to_plan((0, sign * (face + offset) / 2))
-            is_room = offset - face > 0.35 and shapely.contains_xy(plan.floor, *between)
+            between = shapely.Point(axes.to_plan((0, sign * (face + offset) / 2)))
+            is_room = offset - face > 0.35 and plan.floor.contains(between)
             if offset > _THICKEST or is_room:
                 break
             face = offset
@@ -200,7 +200,7 @@ def doorway_at(plan: Plan, point: Spot, level: float, reach: float = 1.1) -> Edi
         hung = all((_feet(doors, jamb)[1] < 0.3).any() for jamb in gap)
         # The mapped floor may stop short of an outer door.
         sides = axes.to_plan([(width / 2, aside) for aside in (0, -0.4, 0.4)[: 1 + 2 * hung]])
-        if distance < reach and shapely.contains_xy(plan.floor, sides).any():
+        if distance < reach and shapely.contains(plan.floor, shapely.points(sides)).any():
             doubt = 0.3 * width + 0.4 * (lengths[index] < 0.45) - 0.9 * hung
             found.append((distance + doubt, index, axes, width))
     if not found:

@@ -113,7 +113,6 @@ def find_outside(surface: Surface, layout: Regions, site: shapely.Geometry) -> O
     edge &= low & ((z > storey - _HALF_STOREY) | (surface.traits & (COVERED | LAID) == 0))
     corner = np.array([lattice.x, lattice.y]) - STEP / 2
     bare = site.difference(shapely.make_valid(outline_of(taken, corner, STEP), method="structure"))
-    shapely.prepare(bare)
     level = float(z[edge].min() if edge.any() else storey)
     return Outside(Site(surface, layout.walkable), lawn, bare, level, float(storey))
 

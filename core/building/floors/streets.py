@@ -11,7 +11,7 @@ from sightwalk.core.building.floors.unreached import share_of
 from sightwalk.core.building.geometry.lattice import lattice_over
 from sightwalk.core.building.settings import ImportSettings
 from sightwalk.core.errors import InputError
-from sightwalk.core.outlines import polygons_of, sheet
+from sightwalk.core.outlines import polygons_of, sheet, unshared
 
 _POCKET = 0.05
 """Open space under this share of the largest, and cut off from it, is a yard and no street."""
@@ -33,8 +33,7 @@ def lay_streets(obstacles: Array, streets: shapely.Geometry, bounds: Array) -> G
 def find_streets(surface: Surface, streets: shapely.Geometry, settings: ImportSettings) -> Regions:
     """With `settings.outdoors`, ground that the file has beyond the outermost blocks counts too."""
     piece = surface.pieces
-    shapely.prepare(streets)
-    between = shapely.contains_xy(streets, surface.points[:, :2])
+    between = shapely.contains_xy(unshared(streets), surface.points[:, :2])
     size = np.bincount(piece, between) * (share_of(piece, surface.traits & COVERED > 0) < 0.5)
     if not size.any():
         raise InputError("There is no street with room to stand. Check the scale and the limit.")

@@ -8,6 +8,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.floors.interior import drawn_pixels
+from sightwalk.core.building.geometry.snapping import faces_of, snap_rounded
 from sightwalk.core.building.geometry.triangles import area_vectors, box_of, spans
 
 _FEW_LINES, MOST_LINES = 500, 200_000
@@ -92,8 +93,7 @@ def find_blocks(lines: Array) -> Blocks | None:
     if not len(lines) or not (size := np.ptp(lines.reshape(-1, 2), axis=0).max()):
         return None
     origin, grid = lines[0, 0], size * _GRID
-    noded = shapely.union_all(shapely.multilinestrings(lines - origin), grid_size=grid)
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.line_merge([noded]))))
+    faces = faces_of(noded := snap_rounded(lines - origin, grid))
     if len(faces) < 2:
         return None
     outlines = _filled(shapely.coverage_union_all(faces))
@@ -114,7 +114,7 @@ def find_blocks(lines: Array) -> Blocks | None:
     thin = edges[4 * shapely.area(faces) / edges < width / 10].sum()
     # A side that two faces share counts twice in `edges`, and one on an outline once.
     closed = (edges.sum() + (streets.exterior if is_bounded else whole).length) / 2
-    is_bare = thin < 0.2 * edges.sum() and closed > 0.9 * noded.length
+    is_bare = thin < 0.2 * edges.sum() and closed > 0.9 * shapely.multilinestrings(noded).length
     is_bare &= areas.sum() > 0.05 * (areas.sum() + streets.area)
     is_bare &= np.median(areas / widths**2) < 15  # strips are walls or slabs
     placed = shapely.transform([shapely.multipolygons(outlines), streets], lambda xy: xy + origin)

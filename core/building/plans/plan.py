@@ -8,6 +8,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.geometry.segments import straightened
+from sightwalk.core.building.geometry.snapping import faces_of, snap_rounded
 from sightwalk.core.building.plans.stairs import cut_flights, seen_from_above, underfoot
 from sightwalk.core.outlines import polygons_of, unshared
 
@@ -95,10 +96,7 @@ def wall_fill(lines: Array, floor: shapely.Geometry) -> shapely.Geometry:
     """The thin faces of a section that hold no floor."""
     if not len(lines) or not len(whole := straightened(lines - (origin := lines[0, 0]))):
         return shapely.MultiPolygon()
-    noded = shapely.union_all(shapely.multilinestrings(whole), grid_size=0.001)
-    chains = shapely.get_parts(shapely.line_merge([noded]))  # few, since polygonize holds the GIL
-    faces = shapely.get_parts(shapely.polygonize(chains))
-    faces = shapely.transform(faces, lambda points: points + origin)
+    faces = shapely.transform(faces_of(snap_rounded(whole, 0.001)), lambda points: points + origin)
     width = 2 * shapely.area(faces) / shapely.length(faces)
     shapely.prepare(floor := unshared(floor))
     trodden = (width > 0.25) & shapely.contains(floor, shapely.point_on_surface(faces))

@@ -10,6 +10,7 @@ import shapely
 
 from sightwalk.core.arrays import Array
 from sightwalk.core.building.building import Building
+from sightwalk.core.building.geometry.snapping import faces_of, snap_rounded
 from sightwalk.core.building.geometry.triangles import area_vectors
 from sightwalk.core.building.interpretation.room_names import (
     StatedRoom,
@@ -97,8 +98,7 @@ def _drawn(building: Building) -> Iterator[Room]:
 
 
 def _faces(lines: Array, narrowest: float) -> Array:
-    noded = shapely.union_all(shapely.linestrings(lines), grid_size=0.001) if len(lines) else None
-    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(noded)))
+    faces = faces_of(snap_rounded(lines, 0.001))
     area = shapely.area(faces)
     return faces[(area >= _SMALLEST) & (2 * area / shapely.length(faces) >= narrowest)]
 

@@ -1,3 +1,5 @@
+import threading
+
 import made
 import numpy as np
 import pytest
@@ -7,6 +9,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from sightwalk.app.window.plan.shapes import areas
+from sightwalk.app.window.results import drawn_plans
+from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.theme import DARK, LIGHT
 from sightwalk.core.rounding import round_length
 
@@ -58,3 +62,27 @@ def test_a_wall_too_intricate_to_fill_at_once_is_covered_exactly():
     for x, y in np.random.default_rng(0).uniform(-1, 31, (300, 2)):
         filled = any(path.contains(QPointF(x, y)) for path in paths)
         assert filled == shapely.contains_xy(wall, x, y)
+
+
+def test_a_large_building_shows_its_ground_floor_before_the_others_are_drawn(
+    user, tmp_path, monkeypatch, qtbot
+):
+    draw, go_on = drawn_plans._sheet, threading.Event()
+    monkeypatch.setattr(drawn_plans, "DRAWN_AT_ONCE", 0)
+    monkeypatch.setattr(
+        drawn_plans,
+        "_sheet",
+        lambda of, storey: (not storey or go_on.wait(60)) and draw(of, storey),
+    )
+    models, colours = user.workspace.shared(Models), user.workspace.theme.colours
+    models.open(str(made.write_obj(tmp_path / "block.obj", made.block(2, 1, 3))))
+    try:
+        qtbot.waitUntil(lambda: bool(models.sheet) and user.shell.plan.is_drawn, timeout=240_000)
+        assert user.colour_at(5, 2) == colours.wall
+        user.view.storey.set(2)
+        qtbot.waitUntil(lambda: user.colour_at(5, 2) == colours.paper)
+    finally:
+        go_on.set()
+    user.wait()
+    assert user.colour_at(5, 2) == colours.wall
+    assert all(models.model.value.sheets)

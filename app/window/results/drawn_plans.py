@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import dataclass, field
-from functools import partial
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -31,6 +30,8 @@ _buildings: WeakValueDictionary[tuple[Scene, ImportSettings, Edits], Building] =
     WeakValueDictionary()
 )
 _buildings_lock = threading.Lock()
+DRAWN_AT_ONCE = 10_000
+"""Square metres of floor. A larger building is shown before its other storeys are drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +59,24 @@ class Model:
     groups: dict[str, list[PartGroup]]
     bounds: Array
     notes: tuple[str, ...]
-    sheets: tuple[DrawnPlan, ...]
+    sheets: list[DrawnPlan | None]
+    """One for each storey, or None until `draw_sheet` has been called for it."""
     building: Building | None = None
     storeys: tuple[Storey, ...] = ()
     regions: tuple[float, ...] = ()
     problem: str = ""
     """Why there is no building."""
     doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def ground_storey(self) -> int:
+        """The first on show, which is not a basement."""
+        heights = [abs(each.elevation) for each in self.storeys]
+        return heights.index(min(heights)) if heights and min(heights) < 1.5 else 0
+
+    def draw_sheet(self, storey: int) -> None:
+        if self.building and self.sheets[storey] is None:
+            self.sheets[storey] = _sheet(self.building, storey)
 
 
 def build_model(subject: Scene | Maze, settings: ImportSettings, edits: Edits = NO_EDITS) -> Model:
@@ -95,20 +107,24 @@ def _shared_building(scene: Scene, settings: ImportSettings, edits: Edits) -> Bu
 
 
 def _drawn(building: Building) -> Model:
-    storeys = building.storeys
-    sheets = in_parallel("Drawing the plans", partial(_sheet, building), range(len(storeys)))
-    reading = building.reading
-    return Model(
+    storeys, reading = building.storeys, building.reading
+    model = Model(
         reading,
         _groups(reading),
         building.original.focus,  # an edit does not move the camera
         building.notes,
-        tuple(sheets),
+        [None] * len(storeys),
         building,
         storeys,
         building.regions,
         doubts=building.doubts,
     )
+    drawn = list(range(len(storeys)))
+    if sum(building.regions) > DRAWN_AT_ONCE:
+        edited = [int(building.storey_of(np.array(step.level))) for step in building.edits.steps]
+        drawn = edited[-1:] or [model.ground_storey]
+    list(in_parallel("Drawing the plans", model.draw_sheet, drawn))
+    return model
 
 
 def _sheet(building: Building, storey: int) -> DrawnPlan:
@@ -137,9 +153,9 @@ def _outlined(scene: Scene, settings: ImportSettings, problem: str) -> Model:
     )
     sheet = DrawnPlan(segments, parts, lines, glass, doors)
     notes = scene.notes + reading.notes
-    shown = reading, _groups(reading), box_of(segments), notes, (sheet,)
+    shown = reading, _groups(reading), box_of(segments), notes
     doubts = tuple(each for each in reading.doubts if each.kind not in settings.checked)
-    return Model(*shown, problem=problem, doubts=doubts)
+    return Model(*shown, [sheet], problem=problem, doubts=doubts)
 
 
 def _groups(reading: Reading) -> dict[str, list[PartGroup]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,8 @@ Change = Callable[[ImportSettings], ImportSettings]
 class Models(QObject):
     settled = Signal()
     """A change of import settings has been made, refused or cancelled."""
+    drawn = Signal()
+    """The storey on show has got its `sheet`, after its `model`."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -64,6 +67,8 @@ class Models(QObject):
         )
         """Each storey's floor that has no way in, not even by a chosen entrance."""
         self.model.changed.connect(self._keep_storey_in_range)
+        self.model.changed.connect(self._draw_next_sheet)
+        workspace.view.storey.changed.connect(self._draw_next_sheet)
 
     @property
     def building(self) -> Building | None:
@@ -77,7 +82,7 @@ class Models(QObject):
 
     @property
     def sheet(self) -> DrawnPlan | None:
-        """The plan of the storey on show."""
+        """The plan of the storey on show, once it is drawn. `Building.plan` then has it too."""
         model = self.model.value
         return model.sheets[self._workspace.view.storey.value] if model else None
 
@@ -152,8 +157,8 @@ class Models(QObject):
                 state = replace(state, groups=kept).having(ImportSettings())
             verb = "Reload" if keep_view else "Open"
             self._adopt(f"{verb} {state.subject and state.subject.name}", state, model)
-            if not keep_view and any(abs(each.elevation) < 1.5 for each in model.storeys):
-                view.storey.set(self.storey_at(0.0))  # the ground floor, not a basement
+            if not keep_view:
+                view.storey.set(model.ground_storey)
             if before.subject is None:
                 self._document.history.clear()
             done(state)
@@ -211,6 +216,23 @@ class Models(QObject):
     def _adopt(self, edit: str, state: Study, model: Model) -> None:
         self.model.offer(_inputs(state), model)
         self._document.edit(edit, state)
+
+    def _draw_next_sheet(self) -> None:
+        """The nearest to the storey on show that has none."""
+        model, shown = self.model.value, self._workspace.view.storey
+        missing = [at for at, sheet in enumerate(model.sheets) if sheet is None] if model else []
+        if not (model and missing):
+            return
+        storey = min(missing, key=lambda at: abs(at - shown.value))
+
+        def go_on(_: None) -> None:
+            if storey == shown.value:
+                self.drawn.emit()
+            self._draw_next_sheet()
+
+        title = "Drawing the plan" * (storey == shown.value)
+        draw = partial(model.draw_sheet, storey)
+        self._workspace.jobs.submit("sheet", draw, go_on, title=title, let_finish=True)
 
     def _keep_storey_in_range(self) -> None:
         storey = self._workspace.view.storey

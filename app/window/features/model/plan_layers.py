@@ -18,7 +18,7 @@ def install(shell: Shell) -> None:
     workspace = shell.workspace
     model = workspace.shared(Models).model
     for layer in (Floor, Fittings, Walls, ScaleBar):
-        shell.add_layer(layer(workspace, model.changed))
+        shell.add_layer(layer(workspace, model.changed, workspace.shared(Models).drawn))
     shell.add_layer(Sealed(workspace, workspace.shared(Models).sealed.changed))
 
     def frame() -> None:

@@ -88,7 +88,7 @@ class TargetTool(Tool):
 
     def _on_wall(self, pixel: QPointF, camera: Camera) -> Spot:
         spot, building = camera.to_world(pixel), self._board.models.building
-        if building is None:
+        if building is None or self._board.models.sheet is None:
             return spot
         plan = building.plan(self._board.workspace.view.storey.value)
         walls = np.concatenate([plan.lines, plan.glass])

@@ -29,7 +29,7 @@ class EditMarks(Layer):
 
     def annotate(self, painter: QPainter, camera: Camera) -> None:
         model, steps = self._bench.models.model.value, list(self._bench.here().values())
-        if not (steps and model and model.building):
+        if not (steps and model and model.building and self._bench.models.sheet):
             return
         existing = model.building.original.plan(self.workspace.view.storey.value)
         if self._drawn is None or self._drawn[0] != (existing, steps):

@@ -66,7 +66,10 @@ class Bench:
     def plan(self) -> Plan | None:
         """The plan on show, which may lack the latest edits."""
         model = self.models.model.value
-        if model is None or model.building is None or self.workspace.document.state.maze:
+        if (
+            not (model and model.building and self.models.sheet)
+            or self.workspace.document.state.maze
+        ):
             return None
         return model.building.plan(self.workspace.view.storey.value)
 

@@ -17,7 +17,7 @@ def snap_rounded(segments: Array, grid: float) -> Array:
     lines = shapely.linestrings(pieces)
     line, corner = shapely.STRtree(shapely.points(corners)).query(lines, "dwithin", 2 * grid)
     grazes = (pairs[line] != corner[:, None]).all(axis=1)
-    is_tight = np.isin(pairs, corner[grazes]).any(axis=1)
+    is_tight = np.isin(pairs[:, 0], corner[grazes]) | np.isin(pairs[:, 1], corner[grazes])
     is_tight[line[grazes]] = True
     # GEOS rounds these too, so that both sets break a tie the same way.
     rounded = shapely.set_precision(shapely.linestrings(corners), grid, "pointwise")
@@ -37,5 +37,6 @@ def faces_of(lines: Array) -> Array:
 def _union(segments: Array, grid: float | None = None) -> Array:
     if not len(segments):
         return np.empty((0, 2, 2))
-    union = shapely.union_all(shapely.multilinestrings(segments), grid_size=grid)
+    with np.errstate(all="ignore"):  # GEOS divides by the length of a speck, and copes
+        union = shapely.union_all(shapely.multilinestrings(segments), grid_size=grid)
     return line_segments(shapely.get_parts(union))

@@ -21,7 +21,7 @@ from sightwalk.core.building import CellMap
 from sightwalk.core.building.floors.links import metres_along
 from sightwalk.core.building.rooms import rooms_of
 from sightwalk.core.sources import open_building
-from sightwalk.core.tasks import wayfind
+from sightwalk.core.tasks.tables import wayfind
 from sightwalk.core.wayfinding import Wayfinding
 from sightwalk.core.work import set_threads
 

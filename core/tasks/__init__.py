@@ -1,0 +1,1 @@
+"""What `import sightwalk` adds to the core: one call for each task, with settings as keywords."""

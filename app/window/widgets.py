@@ -25,6 +25,8 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, name: str = "")
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setProperty("role", role)
     result.setWordWrap(wrap)
+    if wrap:
+        result.setMinimumWidth(1)  # or one long word, such as a file's name, would widen its panel
     return result
 
 

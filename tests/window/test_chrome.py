@@ -207,3 +207,12 @@ def test_a_message_leaves_the_tabs_free_and_can_be_dismissed(rooms):
     rooms.workspace.warned.emit("A long problem. " * 12)
     for widget in (shell.views.tabBar(), shell.messages.dismiss):
         assert shell.childAt(widget.mapTo(shell, widget.rect().center())) is widget
+
+
+def test_a_long_name_in_a_note_does_not_widen_its_panel(user, tmp_path):
+    path = made.write_obj(tmp_path / "rooms.obj", made.two_rooms())
+    path.write_text(f"mtllib {'House' * 20}.mtl\nusemtl brick\n{path.read_text()}")
+    user.choose_file("Open", path)
+    side = user.shell.sides["right"]
+    assert any("HouseHouse" in each.text() for each in side.findChildren(QLabel))
+    assert side.findChild(QScrollArea).horizontalScrollBar().maximum() == 0

@@ -145,3 +145,12 @@ def test_a_long_curve_keeps_its_peaks():
     drawn = peaks_of(values)
     assert len(drawn) <= MOST_POINTS
     assert values.argmax() in drawn
+
+
+def test_of_two_moments_whose_numbers_would_overlap_the_greater_shows(rooms):
+    rooms.lay_out((1, 1), (7, 3))
+    curves, first = rooms.shell.findChild(Curves), rooms.workspace.shared(Retraced).shown.moments[0]
+    others = [first._replace(rank=n, metres=first.metres + x) for n, x in ((2, 0.01), (3, -1.5))]
+    curves._mark((first, *others), "surprise", first.high)
+    curves._thin_marks()
+    assert [mark.isVisible() for mark in curves.marks] == [True, False, True]

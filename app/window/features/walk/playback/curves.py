@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -67,6 +67,7 @@ class Curves(pyqtgraph.PlotWidget):
             self.addItem(item)
         for curve in drawn:  # so that the cursor redraws none
             curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.getViewBox().sigTransformChanged.connect(self._thin_marks)
         cursor = workspace.view.cursor
         follow(lambda: self._now.setPos(cursor.value), cursor)
         follow(self._colour, workspace.theme)
@@ -121,6 +122,7 @@ class Curves(pyqtgraph.PlotWidget):
             top = 1.25 * max(top / 1.12, float(high.max()))
         self._mark(moments_of(again, layer) if again else (), layer, top / 1.25)
         self.setRange(xRange=(0, length * 1.005), yRange=(bottom * 1.12, top), padding=0)
+        self._thin_marks()
 
     def _mark(self, moments: tuple[WalkMoment, ...], layer: str, highest: float) -> None:
         while self.marks:
@@ -133,3 +135,12 @@ class Curves(pyqtgraph.PlotWidget):
             mark.setPos(moment.metres, min(max(moment.high, own), highest))
             self.addItem(mark, ignoreBounds=True)
             self.marks.append(mark)
+
+    def _thin_marks(self) -> None:
+        """Of numbers that would overlap, only the greater moment's shows."""
+        taken: list[QRectF] = []
+        for mark in self.marks:
+            box = mark.textItem.boundingRect().adjusted(3, 5, -3, -5)
+            box.moveCenter(self.getViewBox().mapViewToScene(mark.pos()))
+            mark.setVisible(is_clear := not any(map(box.intersects, taken)))
+            taken += [box] * is_clear

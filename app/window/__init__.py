@@ -28,7 +28,7 @@ def launch(source: str | None = None) -> int:
             sweeping.start()
 
     jobs.changed.connect(settle)
-    shell.show()
+    shell.show_on_screen()
     shell.start(source or FIRST_SOURCE)
     code = application.exec()
     jobs.join()

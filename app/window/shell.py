@@ -34,6 +34,7 @@ Shortcut = str | QKeySequence.StandardKey
 Area = Qt.DockWidgetArea
 MOST_RECENT = 8
 SLICE_SECONDS = 0.025
+TITLE_BAR = 40  # pixels
 
 
 class Shell(QMainWindow):
@@ -127,6 +128,12 @@ class Shell(QMainWindow):
                 self.open_requested.emit(source)
 
         jobs.submit("start", lambda: load().install(self), install, title="Starting")
+
+    def show_on_screen(self) -> None:
+        """Maximised where its title bar would push the status bar off the screen."""
+        if self.height() + TITLE_BAR > self.screen().availableSize().height():
+            self.setWindowState(self.windowState() | Qt.WindowState.WindowMaximized)
+        self.show()
 
     def add_command(
         self,

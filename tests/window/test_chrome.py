@@ -216,3 +216,26 @@ def test_a_long_name_in_a_note_does_not_widen_its_panel(user, tmp_path):
     side = user.shell.sides["right"]
     assert any("HouseHouse" in each.text() for each in side.findChildren(QLabel))
     assert side.findChild(QScrollArea).horizontalScrollBar().maximum() == 0
+
+
+def test_the_export_button_offers_the_map_first(rooms):
+    menu = rooms.find("export").menu()
+    for _ in range(2):
+        menu.aboutToShow.emit()
+    commands = rooms.shell.commands
+    assert menu.actions()[0] is commands["Export Map"]
+    assert len(menu.actions()) == sum(name.startswith("Export ") for name in commands)
+
+
+@pytest.mark.parametrize(("spare", "is_maximised"), [(0, True), (100, False)])
+def test_a_window_as_tall_as_the_screen_is_maximised(user, spare, is_maximised):
+    shell = user.shell
+    shell.resize(shell.width(), shell.screen().availableSize().height() - spare)
+    shell.show_on_screen()
+    assert shell.isMaximized() == is_maximised
+
+
+def test_a_tool_that_edits_is_put_down_when_another_file_opens(rooms, tmp_path):
+    rooms.press("Erase")
+    rooms.choose_file("Open", made.write_obj(tmp_path / "other.obj", made.shell(5, 5)))
+    assert rooms.shell.commands["Explore"].isChecked()

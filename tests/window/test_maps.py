@@ -170,6 +170,26 @@ def test_drafts_show_while_a_map_is_made_and_go_when_it_is_cancelled(rooms, monk
     assert maps.shown is None
 
 
+def test_a_draft_shows_only_the_layers_that_it_has_begun(rooms, monkeypatch):
+    def without_area(draft):
+        cells = draft()
+        publish(
+            lambda: replace(cells, layers=cells.layers | {"area": cells.layers["area"] * np.nan})
+        )
+        seen.wait(20)
+
+    seen, maps = threading.Event(), rooms.workspace.shared(Maps)
+    monkeypatch.setattr(results, "DRAFT_SECONDS", 0)
+    monkeypatch.setattr(analyses.isovists, "publish", without_area)
+    rooms.choose("layer", "Drift")
+    rooms.qtbot.waitUntil(lambda: maps.is_draft, timeout=20_000)
+    rooms.view.layer.set("area")
+    shown = maps.shown
+    seen.set()
+    rooms.wait()
+    assert shown is None and maps.shown is not None
+
+
 def test_a_thin_wall_has_a_clear_rim_on_a_dark_map(user, tmp_path):
     user.choose_file("Open", made.write_obj(tmp_path / "rooms.obj", made.two_rooms()))
     user.choose("layer", "Area")

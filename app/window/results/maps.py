@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
 from sightwalk.app.window.derived import Derived, Inputs
@@ -212,7 +213,11 @@ class Maps(QObject):
         def receive(draft: Draft) -> None:
             nonlocal due
             if time.monotonic() >= due:
-                self._drafted.emit(analysis.key, _mapped(building, settings, draft()))
+                so_far = _mapped(building, settings, cells := draft())
+                for name, values in cells.layers.items():
+                    if not np.isfinite(values).any():  # it would show a key to nothing
+                        del so_far.ranges[name]
+                self._drafted.emit(analysis.key, so_far)
                 due = time.monotonic() + DRAFT_SECONDS
 
         with receiving(receive):

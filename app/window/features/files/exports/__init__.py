@@ -37,6 +37,8 @@ from sightwalk.core.export.showing import showing
 from sightwalk.core.surprise import Entrances, MemorySettings
 from sightwalk.core.surprise.landmarks import has_landmarks, rank_places
 
+_FIRST = "Export Map", "Export Walk", "Export Report", "Export Movie"
+
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
@@ -107,11 +109,12 @@ def _export_button(shell: Shell) -> QToolButton:
     button.setToolButtonStyle(shell.toolbar.toolButtonStyle())
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     button.setMenu(menu := QMenu(button))
-    menu.aboutToShow.connect(
-        lambda: menu.addActions(
-            [action for name, action in shell.commands.items() if name.startswith("Export ")]
-        )
-    )
+
+    def fill() -> None:
+        others = [name for name in shell.commands if name.startswith("Export ")]
+        menu.addActions([shell.commands[name] for name in dict.fromkeys([*_FIRST, *others])])
+
+    menu.aboutToShow.connect(fill)
     follow(lambda: button.setIcon(theme.icon("tray-arrow-up")), theme)
     return button
 

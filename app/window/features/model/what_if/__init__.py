@@ -46,6 +46,13 @@ def install(shell: Shell) -> None:
 
     follow(show_panel, shell.workspace.document, *tools)
 
+    def put_down() -> None:
+        """Or the first click in another building would change it."""
+        if any(tool.isChecked() for tool in tools):
+            shell.commands["Explore"].trigger()
+
+    shell.workspace.leaving.connect(put_down)
+
     def new_plan() -> None:
         bench.models.start(empty_plan(), lambda state: shell.commands["Draw Wall"].trigger())
 

@@ -22,7 +22,7 @@ from sightwalk.app.cli.walk_flags import (
     way_options,
     with_places,
 )
-from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of, settings_of
+from sightwalk.core.analyses import ANALYSES, Analysis, analysis_of, every_layer, settings_of
 from sightwalk.core.building import Building
 from sightwalk.core.evidence.track_files import read_tracks
 from sightwalk.core.isovist.targets import Targets
@@ -138,6 +138,17 @@ def analysis_options(command: Command) -> Command:
     flags = _tracks_option(journey_options(way_options(gathered)))
     flags = entrance_option(origin_option(target_options(flags)))
     return settings_options("study", settings_of(ANALYSES.values()))(flags)
+
+
+def layers_option(help: str) -> Decorator:
+    return click.option(
+        "--layer",
+        "layers",
+        type=click.Choice(every_layer(), case_sensitive=False),
+        multiple=True,
+        metavar="NAME",
+        help=f"{help}, as `map` names them. May repeat.",
+    )
 
 
 def layer_option(layers: Iterable[str], help: str, default: str | None = "surprise") -> Decorator:

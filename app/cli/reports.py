@@ -7,11 +7,10 @@ from pathlib import Path
 import click
 import numpy as np
 
-from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options
+from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options, layers_option
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, note, progress_bar, write_files
 from sightwalk.app.cli.options import counted_numbers, files_option, parsed_option, settings_options
-from sightwalk.core.analyses import every_layer
 from sightwalk.core.export.report import REPORT_EXTENSIONS, export_report
 from sightwalk.core.formats import sample_walk
 from sightwalk.core.isovist.targets import Targets
@@ -39,14 +38,7 @@ def _view(text: str) -> CaptionedView:
     multiple=True,
     help="Add the eye's view from a place, facing so many degrees from +x. May repeat.",
 )
-@click.option(
-    "--layer",
-    "layers",
-    type=click.Choice(every_layer(), case_sensitive=False),
-    multiple=True,
-    metavar="NAME",
-    help="Draw each storey with this layer too, as `map` names them. May repeat.",
-)
+@layers_option("Draw each storey with this layer too")
 @analysis_options
 @files_option("Write the report here.", "PDF", required=True)
 def report(

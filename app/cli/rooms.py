@@ -6,12 +6,11 @@ from pathlib import Path
 
 import click
 
-from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options
+from sightwalk.app.cli.analysis_flags import PlaceFlags, analysis_options, layers_option
 from sightwalk.app.cli.buildings import model_options, open_model
 from sightwalk.app.cli.console import check_outputs, deliver, progress_bar
 from sightwalk.app.cli.options import file_option, outputs_option
 from sightwalk.app.cli.pairs import pair_option, with_pair
-from sightwalk.core.analyses import every_layer
 from sightwalk.core.building.rooms import RoomChanges
 from sightwalk.core.design_pairs import pair_of
 from sightwalk.core.evidence import mapped_rooms, read_zones
@@ -22,14 +21,7 @@ from sightwalk.core.study.state import Study
 @click.command()
 @model_options
 @click.argument("other", required=False)
-@click.option(
-    "--layer",
-    "layers",
-    type=click.Choice(every_layer(), case_sensitive=False),
-    multiple=True,
-    metavar="NAME",
-    help="Add the mean of a layer, as `map` names them. May repeat.",
-)
+@layers_option("Add the mean of a layer")
 @click.option("--change", is_flag=True, help="Add the change between a study's pair of options.")
 @pair_option
 @file_option("--zones", "More rooms: corners (zone, x, y), or closed polylines.", "CSV|DXF")

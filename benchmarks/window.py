@@ -77,6 +77,10 @@ def script(meter):
         QTest.mouseMove(plan, QPoint(int(across * plan.width()), int(across * plan.height())))
 
     yield from frames("Hovering", lambda: meter.paints, hover)
+    yield from edit(meter, shell.workspace)
+    yield from job("All else after that wall", lambda: None)
+    shell.workspace.document.history.undo()
+    yield from job("Undoing it", lambda: None)
     yield from job("Tour of every room", shell.commands["Tour Every Room"].trigger)
     view.playing.set(True)
     yield from frames("Playback", lambda: meter.paints)
@@ -95,6 +99,27 @@ def script(meter):
     shell.views.setCurrentIndex(0)
     yield from job("Surprise map", shell.commands["Map Building"].trigger)
     yield from frames("Hovering over the map", lambda: meter.paints, hover)
+
+
+def edit(meter, workspace):
+    """A walk from one end of the largest region to the other, and then a short wall."""
+    from sightwalk.app.window.results.models import Models
+    from sightwalk.app.window.results.walks import Walks
+    from sightwalk.core.building.edits import Edit, Edits
+
+    grid, document = workspace.shared(Models).building.grid(2.0), workspace.document
+    places = list(map(tuple, grid.points[grid.region == 0].tolist()))
+    document.edit("Walk", document.state.with_waypoints((places[0], places[-1])))
+    while not workspace.jobs.is_idle:
+        yield
+    (x, y, z), walk = places[len(places) // 3], workspace.shared(Walks).experience
+    before, began, meter.stall = walk.value, time.perf_counter(), 0.0
+    document.put(
+        "Wall", document.state.get(Edits).adding(Edit("wall", (x, y), (x + 0.3, y), level=z))
+    )
+    while walk.value is before or not walk.is_current:
+        yield
+    meter.report("A walk after a new wall", f"{time.perf_counter() - began:.2f} s")
 
 
 def main():

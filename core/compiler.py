@@ -50,6 +50,10 @@ class _Dispatcher(CPUDispatcher):
             finally:
                 gc.set_threshold(*thresholds)
 
+    # CPython maps its stack in small pieces, and would take and free one 100,000 times in numba's
+    # deep calls. A frame this large gets one piece, with room for them all.
+    compile.__code__ = compile.__code__.replace(co_stacksize=2**16)
+
 
 class _Callee(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:

@@ -4,32 +4,40 @@ numba compiles one kernel at a time in a process, but processes share its cache.
 """
 
 import atexit
+import compileall
 import gc
+import os
 import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
 import numpy as np
-from numba.core import event
 
 from sightwalk.core.work import thread_count
 
 _ROOM = np.array([(0, 0), (4, 0), (4, 3), (0, 3)], float)
 
 
-class _FirstCompilation(event.Listener):
-    def on_start(self, _: event.Event) -> None:
-        _start_processes()
-
-    def on_end(self, _: event.Event) -> None:
-        pass
-
-
 @cache
 def on_first_compilation() -> None:
-    event.register("numba:compile", _FirstCompilation())
+    """Or at once, if nothing has run since an install that wrote no bytecode, such as uv's."""
+    compiler = Path(__file__).with_name("compiler.py")
+    can_keep = os.access(compiler.parent, os.W_OK) and not sys.dont_write_bytecode
+    if can_keep and not Path(cache_from_source(compiler)).exists():
+        _start_processes()
+    from numba.core import event
+
+    class FirstCompilation(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            _start_processes()
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    event.register("numba:compile", FirstCompilation())
 
 
 @cache
@@ -48,6 +56,13 @@ def _start_processes() -> None:
             atexit.register(process.kill)
 
 
+def _bytecode() -> None:
+    """Importing it would also lock the list of fonts, and this process may be killed."""
+    if not sys.dont_write_bytecode and (spec := find_spec("matplotlib")) and spec.origin:
+        for part in (".", "axes"):
+            compileall.compile_dir(Path(spec.origin).parent / part, maxlevels=0, quiet=2)
+
+
 def _isovists() -> None:
     from sightwalk.core.isovist.horizon import Horizon
     from sightwalk.core.isovist.section import Section
@@ -57,14 +72,17 @@ def _isovists() -> None:
 
 
 def _memory() -> None:
+    """Not the views' small kernels. With those too, the main process would catch up."""
     from sightwalk.core.building import Tree
-    from sightwalk.core.memory import MemorySettings
-    from sightwalk.core.surprise.arrival import visit
-    from sightwalk.core.surprise.views import views_of_rays
+    from sightwalk.core.memory import AssociativeMemory, depth_first
+    from sightwalk.core.memory.kernels import WIDTH
+    from sightwalk.core.surprise.arrival import looks_along
 
+    memory = AssociativeMemory()
+    for block in (memory.imb, memory.amb):
+        block.present(np.zeros((1, WIDTH)))
     nodes, metres = np.arange(3, dtype=np.int32), np.arange(3.0)
-    views = views_of_rays(np.ones((3, 360), np.float32))
-    visit(Tree(nodes - 1, nodes, metres, metres, nodes), views, MemorySettings(), 1.0)
+    depth_first(looks_along(Tree(nodes - 1, nodes, metres, metres, nodes), 1.0).previous)
 
 
 def _picture() -> None:
@@ -83,7 +101,7 @@ def _picture() -> None:
     cells_at(building, grid, 0, *_ROOM.T)
 
 
-STAGES = {stage.__name__: stage for stage in (_isovists, _memory, _picture)}
+STAGES = {stage.__name__: stage for stage in (_bytecode, _isovists, _memory, _picture)}
 
 if __name__ == "__main__":
     gc.disable()

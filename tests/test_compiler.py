@@ -70,3 +70,20 @@ def test_warming_up_compiles_only_what_a_first_map_needs(tmp_path):
     for stage in warm_up.STAGES.values():
         stage()
     assert signatures() == needed
+
+
+@pytest.mark.parametrize(
+    ("has_run", "writes", "starts"), [(False, True, 1), (True, True, 0), (False, False, 0)]
+)
+def test_only_the_first_start_warms_up_before_anything_compiles(
+    tmp_path, monkeypatch, has_run, writes, starts
+):
+    started, bytecode = [], tmp_path / "compiler.pyc"
+    if has_run:
+        bytecode.touch()
+    monkeypatch.setattr(warm_up, "cache_from_source", lambda _: bytecode)
+    monkeypatch.setattr(warm_up, "_start_processes", lambda: started.append(1))
+    monkeypatch.setattr("numba.core.event.register", lambda *_: None)
+    monkeypatch.setattr(sys, "dont_write_bytecode", not writes)
+    warm_up.on_first_compilation.__wrapped__()
+    assert len(started) == starts

@@ -1,7 +1,10 @@
 """The `sightwalk` command."""
 
+import atexit
 import errno
+import gc
 import io
+import os
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -43,6 +46,9 @@ class _Sightwalk(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Only the program's own start comes this way."""
         self._owns_process = True
+        # With colours, numba swaps the standard streams thousands of times as it compiles.
+        os.environ["NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING"] = "1"
+        atexit.register(gc.freeze)  # or Python would sweep every object before it ends
         return super().__call__(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -52,10 +58,9 @@ class _Sightwalk(click.Group):
         if cmd_name not in _COMMANDS:
             return super().get_command(ctx, cmd_name)
         module, function, _ = _COMMANDS[cmd_name]
-        command = getattr(import_module(f"{__name__}.{module}"), function)
         if self._owns_process:
             import_module("sightwalk.core.warm_up").on_first_compilation()
-        return command
+        return getattr(import_module(f"{__name__}.{module}"), function)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         rows = [(name, each.get_short_help_str(70)) for name, each in self.commands.items()]

@@ -19,6 +19,7 @@ class Spec:
     low: float = -math.inf
     high: float = math.inf
     choices: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # of the choices, in a form
 
     def check(self, value: Any) -> None:
         if self.choices:

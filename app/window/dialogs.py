@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 Role = QMessageBox.ButtonRole
@@ -63,7 +63,7 @@ def ask_to_save(
 
 def _file_dialog(parent: QWidget, title: str, chosen: Callable[[str], None]) -> QFileDialog:
     dialog = QFileDialog(parent, title)
-    dialog.fileSelected.connect(chosen)
+    dialog.fileSelected.connect(lambda path: chosen(QDir.toNativeSeparators(path)))
     dialog.finished.connect(dialog.deleteLater)
     return dialog
 

@@ -155,7 +155,8 @@ def _editor(spec: Spec, default: Any) -> Editor:
         return _number_editor(spec, default)
     if spec.choices and spec.kind is not tuple:
         automatic = {AUTOMATIC: None} if default is None else {}
-        return choice_editor({**automatic, **{choice: choice for choice in spec.choices}})
+        named = zip(spec.names or spec.choices, spec.choices, strict=True)
+        return choice_editor({**automatic, **dict(named)})
     line = QLineEdit()
     if spec.kind is tuple:
         return Editor(

@@ -21,7 +21,11 @@ class AgentSettings(Settings):
     """
 
     memory: str = setting(
-        "rbmm", "Memory", "The model that remembers the turns.", choices=("rbmm", "minerva", "none")
+        "rbmm",
+        "Memory",
+        "The model that remembers the turns.",
+        choices=tuple(MEMORY_NAMES),
+        names=tuple(MEMORY_NAMES.values()),
     )
     default_sigma: float = setting(
         2.2, "Default sigma", "The radius of a trace in the first attempt.", low=0.1, high=10
@@ -43,6 +47,7 @@ class AgentSettings(Settings):
         "Choice",
         "Draw a turn in proportion to its echo, or take the greatest.",
         choices=("chance", "greatest"),
+        names=("By chance", "Greatest"),
     )
     lapse: float = setting(
         0.0, "Lapse rate", "The share of choices that are guesses, as by a slip.", low=0, high=1

@@ -87,7 +87,11 @@ class WayfindingSettings(Settings):
     )
     attempts: int = setting(6, "Attempts", "How often each makes its journey.", low=1, high=30)
     memory: str = setting(
-        "rbmm", "Memory", "The model that remembers the way.", choices=("rbmm", "none")
+        "rbmm",
+        "Memory",
+        "The model that remembers the way.",
+        choices=("rbmm", "none"),
+        names=("RBMM", "No memory"),
     )
     default_sigma: float = setting(
         0.2, "Default sigma", "How unlike two exits can look and be confused.", low=0.01, high=10

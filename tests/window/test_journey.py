@@ -63,7 +63,7 @@ def test_open_walk_map_and_export(user, qtbot, tmp_path):
 
     for command, name in [("Map", "map"), ("Map", "map.csv"), ("Walk", "walk.csv")]:
         user.choose_file(f"Export {command}", tmp_path / name)
-        assert user.message.startswith("Saved")
+        assert user.message.startswith(f"Saved {tmp_path / name}")
     assert QImage(str(tmp_path / "map.png")).width() > 500
     building = open_building(model)
     expected = arrival_map(building, MapSettings(visitors=4)).layers["surprise"]

@@ -18,20 +18,17 @@ from sightwalk.core.export import CURVE_EXTENSIONS, TABLE_EXTENSIONS, export_cur
 from sightwalk.core.maze import PRESETS, AgentSettings, Experiment, ExperimentSettings
 from sightwalk.core.maze.charts import junctions_table
 from sightwalk.core.maze.lab import Comparisons, KeptCurve, LabSettings
-from sightwalk.core.maze.settings import EXTENSIONS, MEMORY_NAMES, PARAMETERS
+from sightwalk.core.maze.settings import EXTENSIONS, PARAMETERS
 
 MOST_KEPT = 4
 
 
 def install(shell: Shell) -> None:
     workspace = shell.workspace
-    memories = choice_editor({name: kind for kind, name in MEMORY_NAMES.items()})
-    choices = choice_editor({"By chance": "chance", "Greatest": "greatest"})
     form = SettingsForm(
         workspace,
         AgentSettings,
         ("memory", *PARAMETERS, "learning_rate", "choice", "lapse", *EXTENSIONS),
-        editors={"memory": memories, "choice": choices},
     )
     presets = row(*(_preset(workspace, name) for name in PRESETS))
     shell.add_panel("right", "Learning", presets, form, page="Agent")

@@ -9,7 +9,7 @@ from sightwalk.app.window.features.wayfinding import worst
 from sightwalk.app.window.features.wayfinding.journey_panel import JourneyPanel
 from sightwalk.app.window.features.wayfinding.layers import ExitMarks, JourneyMarks, WaySoFar
 from sightwalk.app.window.features.wayfinding.tools import JourneyTool, SignTool
-from sightwalk.app.window.forms import SettingsForm, choice_editor
+from sightwalk.app.window.forms import SettingsForm
 from sightwalk.app.window.results.journeys import Journeying
 from sightwalk.app.window.results.models import Models
 from sightwalk.app.window.results.walks import Walks
@@ -58,12 +58,11 @@ def install(shell: Shell) -> None:
     tools = row(_tool_button("Click Start and Goal", ends), _tool_button("Place Signs", signs))
     shell.add_panel("right", "", JourneyPanel(workspace, tools, ends.trigger), page=PAGE)
     _borrow_mind(shell)
-    memories = choice_editor({"RBMM": "rbmm", "None": "none"})
     shell.add_panel(
         "right",
         "Many visitors",
         button("Map Wrong Turns", lambda: worst.show_map(shell), "Where visitors go wrong"),
-        SettingsForm(workspace, WayfindingSettings, editors={"memory": memories}),
+        SettingsForm(workspace, WayfindingSettings),
         SettingsForm(workspace, LabSettings, ["run"]),
         page=PAGE,
     )

@@ -4,6 +4,7 @@ Traces of the same experience share one pattern. Patterns never change, so a pro
 with them are kept in a slot, and a probe that recurs is compared only with the new ones.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,10 @@ _LEAST_RADIUS = 1e-100
 _FAR = 10.0  # exp(-_FAR) is below the least activation
 _ROUNDING = 1e-12
 
-# Nothing here allocates, and counting references to the store's arrays would double the time.
-lean_kernel = kernel(_nrt=False)
+# Nothing here allocates. Counting references to the store's arrays would double the time, and so
+# can passing them all in a call.
+_lean = partial(kernel, _nrt=False, forceinline=True)
+lean_kernel = _lean()
 
 
 class Store(NamedTuple):
@@ -130,7 +133,7 @@ def _measure_distances(store: Store, probe: Array, slot: int) -> None:
     store.slots[slot, _COMPARED] = last
 
 
-@kernel(_nrt=False, fastmath={"reassoc", "contract", "arcp", "nsz"})
+@_lean(fastmath={"reassoc", "contract", "arcp", "nsz"})
 def activate(store: Store, probe: Array, slot: int) -> float:
     """Probe the RBMM: set each trace's activation, and return the intensity."""
     if store.slots[slot, _COMPARED] < store.counts[PATTERNS]:
@@ -169,7 +172,7 @@ def activate_minerva(store: Store, probe: Array, slot: int) -> float:
     return intensity
 
 
-@kernel(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
+@_lean(fastmath={"reassoc", "contract", "nsz"})
 def echo(store: Store, values: Array, minerva: bool) -> float:
     """The echo of a component that has these values in the traces. The RBMM's is a mean."""
     total, intensity = 0.0, 0.0
@@ -212,7 +215,7 @@ def draw(chances: Array, number: float) -> int:
     return len(chances) - 1
 
 
-@kernel(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
+@_lean(fastmath={"reassoc", "contract", "nsz"})
 def inherited_radius(store: Store, intensity: float, default: float) -> float:
     total = 0.0
     for trace in range(store.counts[TRACES]):
@@ -294,7 +297,7 @@ def pass_on(store: Store, action: int, primed: Array) -> None:
         primed[trace + 1] = store.activation[trace] * (store.recommends[trace] == action)
 
 
-@kernel(_nrt=False, fastmath={"reassoc", "contract", "nsz"})
+@_lean(fastmath={"reassoc", "contract", "nsz"})
 def follow_links(store: Store, primed: Array, link: float) -> float:
     """Mix what was passed on into the probe's activations, and return the intensity."""
     intensity = 0.0

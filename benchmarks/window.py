@@ -83,7 +83,13 @@ def script(meter):
     yield from job("Undoing it", lambda: None)
     yield from job("Tour of every room", shell.commands["Tour Every Room"].trigger)
     view.playing.set(True)
-    yield from frames("Playback", lambda: meter.paints)
+    places = {}
+
+    def note_place(_):
+        places.setdefault(meter.paints, view.cursor.value)
+
+    # Not every paint is a frame: the strip under a message is also painted with the inset.
+    yield from frames("Playback", lambda: len(set(places.values())), note_place)
 
     eye, pictures = shell.findChild(QWidget, "Eye"), []
 

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sightwalk.core.arrays import Array
+from sightwalk.core.arrays import Array, kernel
 from sightwalk.core.errors import InputError
 from sightwalk.core.memory import kernels, rings, shapes
 from sightwalk.core.memory.kernels import ADAPT, ENTRY, GROW, RESPONSE, UNIT, Rule, State
@@ -29,7 +29,26 @@ def depth_first(parent: Array) -> tuple[Array, Array]:
     parent = np.asarray(parent, np.int64)
     if ((parent < -1) | (parent >= np.arange(len(parent)))).any():
         raise ValueError("Each node must come after its parent.")
-    return kernels.order_depth_first(parent)
+    return _order_depth_first(parent)
+
+
+@kernel
+def _order_depth_first(parent: Array) -> tuple[Array, Array]:
+    """The nodes of a forest with each subtree in one run, and their depths. Parents come first."""
+    count = len(parent)
+    size = np.ones(count, np.int64)
+    for node in range(count - 1, -1, -1):
+        if parent[node] >= 0:
+            size[parent[node]] += size[node]
+    order, depth = np.empty(count, np.int64), np.empty(count, np.int64)
+    free, level = np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
+    free[-1], level[-1] = 0, -1  # the parent of the roots
+    for node in range(count):
+        place = free[parent[node]]
+        free[parent[node]] += size[node]
+        free[node], level[node] = place + 1, level[parent[node]] + 1
+        order[place], depth[place] = node, level[node]
+    return order, depth
 
 
 class Block(ABC):

@@ -421,22 +421,3 @@ def present_rings(
             overlap = _merge_rings(stack, centre, turns, fits, new)
         learn(state, step, rule, response, (1 - overlap) / 2, (1 - overlap) / 2)
         step += 1
-
-
-@kernel
-def order_depth_first(parent: Array) -> tuple[Array, Array]:
-    """The nodes of a forest with each subtree in one run, and their depths. Parents come first."""
-    count = len(parent)
-    size = np.ones(count, np.int64)
-    for node in range(count - 1, -1, -1):
-        if parent[node] >= 0:
-            size[parent[node]] += size[node]
-    order, depth = np.empty(count, np.int64), np.empty(count, np.int64)
-    free, level = np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
-    free[-1], level[-1] = 0, -1  # the parent of the roots
-    for node in range(count):
-        place = free[parent[node]]
-        free[parent[node]] += size[node]
-        free[node], level[node] = place + 1, level[parent[node]] + 1
-        order[place], depth[place] = node, level[node]
-    return order, depth
